@@ -1,0 +1,88 @@
+import type { Position } from './schema/fields.ts';
+
+/** A player's key or a creature's id. */
+export type Actor = string | number;
+
+export type SpawnKind = 'point' | 'marker' | 'beacon' | 'world' | 'summon' | 'host';
+export type ReturnReason = 'leash' | 'targetLost' | 'unreachable';
+export type RemovalReason = 'corpse' | 'idle' | 'vacant' | 'far' | 'time' | 'unloaded' | 'host' | 'fault';
+
+export interface Damage {
+  by: Actor;
+  damage: number;
+}
+
+/** Shares out the XP of a kill. Commit calls it, on the main thread; it must be a pure function. */
+export type CreditFunction = (kill: {
+  creature: number;
+  template: string;
+  experience: number;
+  by: Actor | null;
+  damageBy: Damage[];
+}) => { player: string; experience: number }[];
+
+export type EventBody =
+  | {
+      type: 'spawned';
+      creature: number;
+      template: string;
+      at: Position;
+      kind: SpawnKind;
+      source: string | null;
+      rule: string | null;
+      flock: number | null;
+    }
+  | { type: 'aggro'; creature: number; target: Actor }
+  | { type: 'attack'; creature: number; target: Actor; damage: number; spell: string | null }
+  | { type: 'damaged'; creature: number; by: Actor | null; damage: number; health: number }
+  | { type: 'healed'; creature: number; amount: number; health: number }
+  | { type: 'parked' | 'unparked' | 'returned'; creature: number }
+  | { type: 'returning'; creature: number; reason: ReturnReason }
+  | {
+      type: 'killed';
+      creature: number;
+      template: string;
+      source: string | null;
+      at: Position;
+      by: Actor | null;
+      damageBy: Damage[];
+    }
+  | { type: 'experience'; player: string; gain: number; experience: number; level: number }
+  | { type: 'levelUp'; player: string; level: number; required: number | null }
+  | { type: 'loot'; creature: number; player: string | null; items: { item: string; count: number }[] }
+  | { type: 'removed'; creature: number; reason: RemovalReason }
+  | { type: 'playerDied'; player: string; by: Actor | null }
+  | { type: 'playerSpawned'; player: string; at: Position; site: string | null }
+  | { type: 'refused'; reason: string }
+  | { type: 'fault'; what: string; where: string; action: string; message: string; creature?: number };
+
+/** Something that happened. `seq` counts from 0 in each tick; `input` is the number of the input that caused it. */
+export type WorldEvent = { tick: number; seq: number; input?: number } & EventBody;
+
+/** The events of the tick under way. */
+export class EventLog {
+  tick = 0;
+  /** The number of the input being applied, or 0. */
+  cause = 0;
+  private events: WorldEvent[] = [];
+
+  get seq(): number {
+    return this.events.length;
+  }
+
+  emit(body: EventBody): void {
+    this.add(Object.assign({ tick: this.tick, seq: this.events.length }, body));
+  }
+
+  /** Takes an event made whole in one literal, which is smaller than one that `emit` builds. */
+  add(event: WorldEvent): void {
+    if (this.cause !== 0) event.input = this.cause;
+    this.events.push(event);
+  }
+
+  drain(): WorldEvent[] {
+    const { events } = this;
+    this.events = [];
+    return events;
+  }
+}

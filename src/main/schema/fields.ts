@@ -1,0 +1,23 @@
+import { z } from 'zod';
+import { LIMITS } from '../../shared/limits.ts';
+
+export const name = z.string().min(1).max(LIMITS.nameLength);
+export const coordinate = z.number().min(-LIMITS.coordinate).max(LIMITS.coordinate);
+export const position = z.tuple([coordinate, coordinate, coordinate]);
+export const distance = z.number().min(0).max(LIMITS.radius);
+export const durationMs = z.number().min(0).max(LIMITS.durationMs);
+export const points = z.int().min(0).max(LIMITS.health);
+export const experience = z.int().min(0);
+export const hour = z.number().min(0).max(24);
+export const day = z.int().min(0).max(1e9);
+
+/** `[x, y, z]` in blocks, y up, at the feet. */
+export type Position = [x: number, y: number, z: number];
+
+/** Reports a rectangle that holds no ground. */
+export function checkRectangle(area: { min?: number[]; max?: number[] }, context: z.RefinementCtx): void {
+  const { min, max } = area;
+  if (min && max && (max[0] <= min[0] || max[1] <= min[1])) {
+    context.addIssue({ code: 'custom', path: ['max'], message: 'must be greater than min in both x and z' });
+  }
+}

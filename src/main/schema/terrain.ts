@@ -1,0 +1,115 @@
+import { z } from 'zod';
+import { LIMITS } from '../../shared/limits.ts';
+import { CHUNK_COLUMNS, CHUNK_SIZE } from '../../shared/terrain/layout.ts';
+import { checkRectangle, name } from './fields.ts';
+
+const level = z.int().min(-LIMITS.height).max(LIMITS.height);
+const light = z.int().min(0).max(15);
+const edge = z.int().min(-LIMITS.coordinate).max(LIMITS.coordinate);
+const corner = z.tuple([edge, edge]);
+const furthestChunk = LIMITS.coordinate / CHUNK_SIZE;
+const chunkEdge = z.int().min(-furthestChunk).max(furthestChunk);
+
+const spanFields = {
+  floor: level.optional(),
+  ceiling: level.nullable().optional(),
+  block: name.optional(),
+  environment: name.nullable().optional(),
+  skyLight: light.optional(),
+  blockLight: light.optional(),
+  fluid: z
+    .strictObject({ tag: name, depth: z.int().min(0).max(LIMITS.fluidDepth) })
+    .nullable()
+    .optional(),
+};
+
+const span = z.strictObject(spanFields);
+
+const columnFields = {
+  ...spanFields,
+  solid: z.boolean().optional(),
+  spans: z.array(span).max(LIMITS.spansPerColumn).optional(),
+};
+
+/** One open stretch of a column, from a floor up to a ceiling or the sky. */
+export type Span = z.output<typeof span>;
+/** What one column of terrain is like. */
+export type Column = Span & { solid?: boolean; spans?: Span[] };
+
+function checkColumn(column: Column, context: z.RefinementCtx): void {
+  const complain = (path: PropertyKey[], message: string): void => context.addIssue({ code: 'custom', path, message });
+  if (column.floor !== undefined && (column.ceiling ?? Infinity) <= column.floor) {
+    complain(['ceiling'], `must be above the floor (${column.floor})`);
+  }
+  const spans = (column.spans ?? [])
+    .map((own, index) => ({ index, floor: own.floor ?? column.floor ?? 64, ceiling: own.ceiling ?? Infinity }))
+    .toSorted((a, b) => a.floor - b.floor);
+  spans.forEach(({ index, floor, ceiling }, i) => {
+    if (ceiling <= floor) complain(['spans', index, 'ceiling'], `must be above the floor (${floor})`);
+    else if (i + 1 < spans.length && ceiling > spans[i + 1].floor) {
+      complain(['spans', index], `overlaps the span with floor ${spans[i + 1].floor}; give it a ceiling below that`);
+    }
+  });
+}
+
+export const columnSchema = z.strictObject(columnFields).superRefine(checkColumn);
+
+export const patchFields = { min: corner, max: corner, ...columnFields };
+
+export function checkPatch(patch: Column & { min?: number[]; max?: number[] }, context: z.RefinementCtx): void {
+  checkRectangle(patch, context);
+  checkColumn(patch, context);
+}
+
+const patchSchema = z.strictObject(patchFields).superRefine(checkPatch);
+export type Patch = z.output<typeof patchSchema>;
+
+export const terrainSchema = z
+  .strictObject({
+    min: corner.optional(),
+    max: corner.optional(),
+    rows: z.array(z.string().max(LIMITS.coordinate)).min(1).max(LIMITS.coordinate).optional(),
+    ...columnFields,
+    patches: z.array(patchSchema).default([]),
+  })
+  .superRefine((terrain, context) => {
+    checkPatch(terrain, context);
+    for (const key of ['min', 'max'] as const) {
+      if (!terrain.rows === !terrain[key]) {
+        const message = terrain.rows ? 'cannot be given with rows' : 'is required, unless rows is given';
+        context.addIssue({ code: 'custom', path: [key], message });
+      }
+    }
+  });
+export type TerrainOptions = z.output<typeof terrainSchema>;
+
+export const chunkAt = z.tuple([chunkEdge, chunkEdge]);
+
+// Checked by hand below: zod would spend longer on the 1,024 numbers than the world does loading them.
+const paletteIndexes = z
+  .custom<ArrayLike<number>>((value) => Array.isArray(value) || value instanceof Uint16Array, {
+    message: `must be a list of ${CHUNK_COLUMNS} palette indexes`,
+  })
+  .meta({ type: 'array', items: { type: 'integer' } });
+
+export const chunkSchema = z
+  .strictObject({ at: chunkAt, palette: z.array(columnSchema).min(1).max(CHUNK_COLUMNS), columns: paletteIndexes })
+  .transform((chunk, context) => {
+    const { columns, palette } = chunk;
+    const complain = (path: PropertyKey[], message: string): never => {
+      context.addIssue({ code: 'custom', path, message });
+      return z.NEVER;
+    };
+    if (columns.length !== CHUNK_COLUMNS) return complain(['columns'], `must hold ${CHUNK_COLUMNS} palette indexes`);
+    for (let i = 0; i < CHUNK_COLUMNS; i++) {
+      const index = columns[i];
+      if (!Number.isInteger(index) || index < 0 || index >= palette.length) {
+        return complain(['columns', i], `must be a palette index, from 0 to ${palette.length - 1}`);
+      }
+    }
+    // A copy, so that the host may reuse its array while the input waits.
+    return { ...chunk, columns: new Uint16Array(columns) as ArrayLike<number> };
+  });
+
+/** 32×32 columns at chunk coordinate `at`. Column (x, z) of it is `palette[columns[z * 32 + x]]`. */
+export type Chunk = z.output<typeof chunkSchema>;

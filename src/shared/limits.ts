@@ -1,0 +1,45 @@
+/** Bounds that no option changes. docs/limits.md gives the same table to users. */
+export const LIMITS = {
+  /** Furthest x or z from the origin, in blocks. */
+  coordinate: 1_048_000,
+  /** Highest and lowest floor or ceiling, in blocks. */
+  height: 30_000,
+  /** Any radius, range or distance, in blocks. */
+  radius: 10_000,
+  speed: 1000,
+  /** Health, damage and threat of one hit. */
+  health: 2_000_000_000,
+  durationMs: 100 * 366 * 86_400_000,
+  spansPerColumn: 32,
+  fluidDepth: 30_000,
+  /** Distinct block, environment and fluid names in one world. */
+  terrainNames: 65_000,
+  templates: 65_000,
+  waypoints: 10_000,
+  nameLength: 1000,
+  threads: 64,
+  /** Nodes that one path search may expand before its goal counts as out of reach. */
+  pathNodes: 65_536,
+  flockSize: 256,
+  /** Draws in one round of a beacon. */
+  concurrentSpawns: 256,
+  /** Creatures that one beacon, chunk or player may be asked to hold. */
+  spawnCap: 100_000,
+  entriesPerRule: 1000,
+  rules: 50_000,
+  ruleFileBytes: 1 << 20,
+  worldFileBytes: 64 << 20,
+  /** Depth of brackets in a JSON file, of folders in a pack, and of `Parent` or group chains. */
+  nesting: 64,
+} as const;
+
+/** The settable limits: the `limits` option with its defaults filled in. */
+export interface Limits {
+  creatures: number;
+  players: number;
+  chunks: number;
+  /** Spawn points, markers, beacons and suppressors together. */
+  sources: number;
+  inputsPerTick: number;
+  pathNodesPerTick: number;
+}

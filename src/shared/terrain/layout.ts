@@ -1,0 +1,17 @@
+/** Columns along a chunk's side. */
+export const CHUNK_SIZE = 32;
+export const CHUNK_COLUMNS = CHUNK_SIZE * CHUNK_SIZE;
+
+/** The ceiling of a span under open sky. */
+export const SKY = 32_767;
+/** No floor: the answer of a step that cannot be taken, and the ground of a solid column. */
+export const NO_FLOOR = -32_768;
+/** The ground of a column with a ceiling, deep fluid or several spans: its spans must be read. */
+export const LAYERED = -32_767;
+/** Fluid at least this deep is swum in. */
+export const DEEP_FLUID = 2;
+
+/** One number for a chunk coordinate, which sorts by x and then z. */
+export function chunkKey(chunkX: number, chunkZ: number): number {
+  return chunkX * 65_536 + chunkZ;
+}
