@@ -1,0 +1,74 @@
+import { Dice } from './dice.ts';
+import { reject } from './fields.ts';
+import { Crowd, isPoint, rejectPoint, type Point } from './geometry.ts';
+import type { Arrival } from './state.ts';
+import type { Setup } from './setup.ts';
+import type { SpawnRequest } from './types.ts';
+
+/** The world as one request sees it. The host is asked for each part once, and only if something reads it. */
+export class Scene {
+  readonly setup: Setup;
+  readonly request: SpawnRequest;
+  readonly #dimensions: number;
+  readonly #arrivals: readonly Arrival[];
+  #dice: Dice | undefined;
+  #enemies: Crowd | undefined;
+  #friends: Crowd | undefined;
+  #occupants: Crowd | undefined;
+
+  constructor(setup: Setup, request: SpawnRequest, dimensions: number, arrivals: readonly Arrival[]) {
+    this.setup = setup;
+    this.request = request;
+    this.#dimensions = dimensions;
+    this.#arrivals = arrivals;
+  }
+
+  get dice(): Dice {
+    return (this.#dice ??= new Dice(this.setup.seed, this.request));
+  }
+
+  get enemies(): Crowd {
+    return (this.#enemies ??= this.#ask('enemies'));
+  }
+
+  get friends(): Crowd {
+    return (this.#friends ??= this.#ask('friends'));
+  }
+
+  get occupants(): Crowd {
+    return (this.#occupants ??= this.#gatherOccupants());
+  }
+
+  /** Whether `tick` is among the `ticks` that end with the request's. */
+  isRecent(tick: number, ticks: number): boolean {
+    return tick <= this.request.tick && this.request.tick < tick + ticks;
+  }
+
+  /** A callback that a condition reads without having declared it. To go on without it would let anything pass. */
+  require<Name extends 'enemies' | 'friends' | 'canSee'>(name: Name): NonNullable<Setup['host'][Name]> {
+    return this.setup.host[name] ?? reject(`options.${name}`, 'is needed by a condition, but was not given');
+  }
+
+  #ask(name: 'enemies' | 'friends'): Crowd {
+    return new Crowd(this.#checked(this.require(name)(this.request.team, this.request), name));
+  }
+
+  #gatherOccupants(): Crowd {
+    const { host, rules } = this.setup;
+    const points = host.occupants ? this.#checked(host.occupants(this.request), 'occupants') : [];
+    for (const { at, tick } of this.#arrivals) {
+      // The sites may have been swapped between 2D and 3D since.
+      if (this.isRecent(tick, rules.occupancyTicks) && at.length === this.#dimensions) points.push(at);
+    }
+    return new Crowd(points);
+  }
+
+  #checked(answer: Iterable<Point>, name: string): Point[] {
+    if (typeof answer?.[Symbol.iterator] !== 'function') reject(`${name}()`, 'must return a list of positions');
+    const points = [...answer];
+    for (let i = 0; i < points.length; i++) {
+      if (!isPoint(points[i], this.#dimensions)) rejectPoint(`${name}()[${i}]`, this.#dimensions);
+    }
+    return points;
+  }
+}

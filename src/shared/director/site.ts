@@ -1,0 +1,65 @@
+import * as z from 'zod/mini';
+import { name, point, signed, unsigned } from './fields.ts';
+import type { Point } from './geometry.ts';
+import { isJson, isRecord, type Json } from './plain-json.ts';
+
+/** A place where something may enter the world. It has exactly one of `at`, `box` and `sphere`. */
+export interface Site {
+  readonly id: string;
+  readonly at?: Point;
+  readonly box?: { readonly min: Point; readonly max: Point };
+  /** A disc in 2D. */
+  readonly sphere?: { readonly center: Point; readonly radius: number };
+  /** Only requests that name this team, or one of these, may use the site. */
+  readonly team?: string | readonly string[];
+  /** Only requests that name this class, or one of these, may use the site. */
+  readonly class?: string | readonly string[];
+  /** The facing, handed back untouched. Default 0. */
+  readonly yaw?: number;
+  /** Higher wins ties, and scores more in `safest`. Default 0. */
+  readonly priority?: number;
+  /** Your own JSON data, for conditions to read. */
+  readonly meta?: { readonly [key: string]: Json };
+  /** Default true. */
+  readonly enabled?: boolean;
+}
+
+const names = z.union([name, z.array(name).check(z.minLength(1))], 'must be a name, or a list of one or more');
+
+// z.record would drop a key named __proto__.
+const meta = z.unknown().check(
+  z.refine((value) => isRecord(value) && isJson(value), 'must be an object of plain JSON data'),
+  z.meta({ type: 'object' }),
+) as z.ZodMiniType<Site['meta'], Site['meta']>;
+
+function checkShape(site: Site, context: z.core.$RefinementCtx): void {
+  const complain = (path: string[], message: string): void => context.addIssue({ code: 'custom', path, message });
+  const shapes = (['at', 'box', 'sphere'] as const).filter((shape) => site[shape]);
+  if (shapes.length === 0) complain(['at'], 'is required, unless box or sphere is given');
+  if (shapes.length > 1) complain([shapes[1]], `cannot be given with ${shapes[0]}`);
+  if (!site.box) return;
+  const { min, max } = site.box;
+  if (min.length !== max.length) complain(['box', 'max'], 'must have as many coordinates as min');
+  else if (min.some((low, axis) => low > max[axis])) complain(['box', 'max'], 'must not be below min on any axis');
+}
+
+/** The schema of a site whose positions match `position`. A world passes its own, which is 3D and bounded. */
+export function siteSchemaOf(position: z.core.$ZodType<Point, Point>): z.ZodMiniType<Site, Site> {
+  return z
+    .strictObject({
+      id: name,
+      at: z.optional(position),
+      box: z.optional(z.strictObject({ min: position, max: position })),
+      sphere: z.optional(z.strictObject({ center: position, radius: unsigned })),
+      team: z.optional(names),
+      class: z.optional(names),
+      yaw: z.optional(signed),
+      priority: z.optional(signed),
+      meta: z.optional(meta),
+      enabled: z.optional(z.boolean()),
+    })
+    .check(z.superRefine(checkShape));
+}
+
+/** The schema of a site in 2D or 3D. */
+export const siteSchema = siteSchemaOf(point);

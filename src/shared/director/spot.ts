@@ -1,0 +1,81 @@
+import { reject } from './fields.ts';
+import { distance, type Point } from './geometry.ts';
+import type { Scene } from './scene.ts';
+import type { Entry } from './site-list.ts';
+import type { Site } from './site.ts';
+import type { Condition, Spot } from './types.ts';
+
+/** A spot that takes each measure once, when it is first read. */
+export class MeasuredSpot implements Spot {
+  readonly scene: Scene;
+  readonly entry: Entry;
+  readonly at: Point;
+  /** The first condition found to refuse it. */
+  refusedBy: Condition | undefined;
+  #enemyDistance: number | undefined;
+  #friendDistance: number | undefined;
+  #occupantDistance: number | undefined;
+  #seen: boolean | undefined;
+  #bonus: number | undefined;
+
+  constructor(scene: Scene, entry: Entry, at: Point) {
+    this.scene = scene;
+    this.entry = entry;
+    this.at = at;
+  }
+
+  get site(): Site {
+    return this.entry.site;
+  }
+
+  get enemyDistance(): number {
+    return (this.#enemyDistance ??= this.scene.enemies.nearest(this.at));
+  }
+
+  get friendDistance(): number {
+    return (this.#friendDistance ??= this.scene.friends.nearest(this.at));
+  }
+
+  get occupantDistance(): number {
+    return (this.#occupantDistance ??= this.scene.occupants.nearest(this.at));
+  }
+
+  get seen(): boolean {
+    return (this.#seen ??= this.#look());
+  }
+
+  /** The sum of the conditions' bonuses. */
+  get bonus(): number {
+    return (this.#bonus ??= this.#sumBonuses());
+  }
+
+  /** Asks `conditions` in turn, and notes the first that refuses. */
+  passes(conditions: readonly Condition[]): boolean {
+    for (let i = 0; i < conditions.length && !this.refusedBy; i++) {
+      if (!conditions[i].allows?.(this, this.scene.request)) this.refusedBy = conditions[i];
+    }
+    return !this.refusedBy;
+  }
+
+  #look(): boolean {
+    const canSee = this.scene.require('canSee');
+    const { at, enemyDistance } = this;
+    const { points } = this.scene.enemies;
+    // Each ray gets its own copy, since a host may lift the position to eye height in place.
+    const sees = (enemy: Point): boolean => canSee(enemy, at.slice());
+    // One witness is enough, and the nearest enemy is the likeliest.
+    const nearest = points.findIndex((enemy) => distance(enemy, at) === enemyDistance);
+    if (nearest >= 0 && sees(points[nearest])) return true;
+    return points.some((enemy, index) => index !== nearest && sees(enemy));
+  }
+
+  #sumBonuses(): number {
+    let sum = 0;
+    for (const condition of this.scene.setup.bonuses) {
+      const bonus = condition.bonus?.(this, this.scene.request) ?? NaN;
+      if (!Number.isFinite(bonus)) reject(`${condition.name}.bonus()`, 'must return a finite number');
+      sum += bonus;
+    }
+    return sum;
+  }
+}
