@@ -1,7 +1,7 @@
 /** Bounds that no option changes. docs/limits.md gives the same table to users. */
 export const LIMITS = {
   /** Furthest x or z from the origin, in blocks. */
-  coordinate: 1_048_000,
+  coordinate: 1_024_000,
   /** Highest and lowest floor or ceiling, in blocks. */
   height: 30_000,
   /** Any radius, range or distance, in blocks. */
@@ -19,13 +19,21 @@ export const LIMITS = {
   nameLength: 1000,
   threads: 64,
   /** Nodes that one path search may expand before its goal counts as out of reach. */
-  pathNodes: 65_536,
+  pathNodes: 32_768,
   flockSize: 256,
   /** Draws in one round of a beacon. */
   concurrentSpawns: 256,
   /** Creatures that one beacon, chunk or player may be asked to hold. */
   spawnCap: 100_000,
   entriesPerRule: 1000,
+  /** The weight of an entry or a flock size, or a moon phase's factor. */
+  weight: 1_000_000_000_000,
+  /** Environments, groups or patterns in one list of a rule, group or block set file. */
+  namesPerList: 10_000,
+  /** Comparisons made in sorting roles into groups. */
+  groupMatches: 10_000_000,
+  /** Pretend players in one run. */
+  bots: 100_000,
   rules: 50_000,
   ruleFileBytes: 1 << 20,
   worldFileBytes: 64 << 20,

@@ -1,0 +1,108 @@
+/** Checks of the options against each other and against the rules. */
+import { LIMITS } from '../../shared/limits.ts';
+import { builtInScript } from '../../shared/scripts.ts';
+import { CHUNK_SIZE } from '../../shared/terrain/layout.ts';
+import { formatPath, type Place, within } from '../problems/place.ts';
+import type { Report } from '../problems/report.ts';
+import { didYouMean, suggester } from '../problems/suggest.ts';
+import { counted, either, quote } from '../problems/text.ts';
+import { NOUNS } from '../schema/assets.ts';
+import { type Fields, isFields } from '../schema/inspect.ts';
+import type { Options } from '../schema/options.ts';
+import type { TerrainOptions } from '../schema/terrain.ts';
+import type { Library } from './book.ts';
+
+const SCRIPTS = ['idle', 'patrol', 'rangeDetector', 'combat'];
+const LISTS = ['spawnPoints', 'markers', 'beacons', 'suppressors'] as const;
+const RULE_KIND = { markers: 'markers', beacons: 'beacons', suppressors: 'suppression' } as const;
+
+export function checkScripts(options: Options, top: Place, report: Report): void {
+  for (const [name, { script }] of Object.entries(options.templates)) {
+    if (builtInScript(script) !== undefined) continue;
+    const fix = didYouMean(script.replace(/^Creature|Script$/g, ''), SCRIPTS) ?? `Use ${either(SCRIPTS)}.`;
+    report.error(within(top, 'templates', name, 'script'), 'unknown-script', `unknown script ${quote(script)}`, fix);
+  }
+}
+
+export function checkSizes(options: Options, roles: number, top: Place, report: Report): void {
+  const { limits, terrain } = options;
+  const refuse = (key: string, amount: string, limit: string, fix: string): void =>
+    report.error(within(top, key), 'limit', `${amount} are more than ${limit}`, fix);
+  const chunks = terrain ? countChunks(terrain) : 0;
+  if (chunks > limits.chunks) {
+    const fix = 'Make the terrain smaller, raise the limit, or load chunks as players need them.';
+    refuse('terrain', counted(chunks, 'chunk'), `limits.chunks (${limits.chunks})`, fix);
+  }
+  const placed = LISTS.reduce((sum, list) => sum + options[list].length, 0);
+  if (placed > limits.sources) {
+    const [longest] = LISTS.toSorted((a, b) => options[b].length - options[a].length);
+    const fix = 'Place fewer, or raise the limit.';
+    refuse(longest, counted(placed, 'placed thing'), `limits.sources (${limits.sources})`, fix);
+  }
+  if (roles > LIMITS.templates) {
+    refuse('templates', `${counted(roles, 'template')} and roles`, `the limit of ${LIMITS.templates}`, 'Use fewer.');
+  }
+}
+
+function countChunks({ min = [0, 0], max, rows = [] }: TerrainOptions): number {
+  const end = max ?? [rows.reduce((widest, row) => Math.max(widest, row.length), 0), rows.length];
+  const across = (axis: number): number => Math.ceil(end[axis] / CHUNK_SIZE) - Math.floor(min[axis] / CHUNK_SIZE);
+  return across(0) * across(1);
+}
+
+/** What a placed thing may name. `library` is null when a pack is missing, and any rule might have been in it. */
+export interface Known {
+  roles: ReadonlyMap<string, unknown>;
+  library: Library | null;
+}
+
+/** Reads the options as given, so that one malformed item does not hide what is wrong with the others. */
+export function checkPlaced(given: Fields, known: Known, top: Place, report: Report): void {
+  const firstUses = new Map<string, [list: string, index: number]>();
+  for (const list of LISTS) {
+    const items = given[list];
+    if (!Array.isArray(items)) continue;
+    const [key, check] = referenceCheck(list, known, report);
+    items.forEach((item: unknown, index) => {
+      if (!isFields(item)) return;
+      const { name, [key]: reference } = item;
+      if (typeof reference === 'string' && reference !== '') check(reference, () => within(top, list, index, key));
+      if (typeof name !== 'string') return;
+      const first = firstUses.get(name);
+      if (!first) firstUses.set(name, [list, index]);
+      else {
+        const message = `${quote(name)} is also the name of ${formatPath(first)}`;
+        report.error(within(top, list, index, 'name'), 'duplicate-name', message, 'Give each placed thing its own.');
+      }
+    });
+  }
+}
+
+type Check = (name: string, place: () => Place) => void;
+
+function referenceCheck(list: (typeof LISTS)[number], { roles, library }: Known, report: Report): [string, Check] {
+  if (list === 'spawnPoints') {
+    const suggest = suggester(roles.keys());
+    const check: Check = (name, place) => {
+      if (roles.has(name)) return;
+      report.error(
+        place(),
+        'unknown-template',
+        `unknown template ${quote(name)}`,
+        suggest(name, 'Add it to templates.'),
+      );
+    };
+    return ['template', check];
+  }
+  const kind = RULE_KIND[list];
+  const suggest = suggester(library?.[kind].ids ?? []);
+  const check: Check = (name, place) => {
+    if (!library || library[kind].ids.has(name)) return;
+    const other = Object.entries(RULE_KIND).find(([, each]) => library[each].ids.has(name));
+    const fix = other
+      ? `It is a ${NOUNS[other[1]]}: list this under ${other[0]}.`
+      : suggest(name, `Add it to a pack, or to rules.${kind}.`);
+    report.error(place(), 'unknown-rule', `unknown ${NOUNS[kind]} ${quote(name)}`, fix);
+  };
+  return ['rule', check];
+}

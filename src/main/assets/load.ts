@@ -1,0 +1,72 @@
+import type { RuleBook } from '../../shared/rules.ts';
+import type { Place, Source } from '../problems/place.ts';
+import { ContentError, type Problem } from '../problems/problem.ts';
+import { Report } from '../problems/report.ts';
+import { RULE_KINDS } from '../schema/assets.ts';
+import { isFields } from '../schema/inspect.ts';
+import type { Options } from '../schema/options.ts';
+import { compileBook, defineAll } from './book.ts';
+import { checkPlaced, checkScripts, checkSizes } from './cross-checks.ts';
+import { looksLikeGame } from './game-signs.ts';
+import { readPacks } from './packs.ts';
+import { readOptions } from './read-options.ts';
+
+/** The world file that some options came from, and the problems met in reading it. */
+export interface Origin {
+  source: Source;
+  errors: readonly Problem[];
+  warnings: readonly Problem[];
+}
+
+export interface LoadedContent {
+  /** Its maps by name, such as `templates`, have no prototype. */
+  options: Options;
+  book: RuleBook;
+  warnings: Problem[];
+  /** Whether the rules seem made for the game, whichever dialect was chosen. */
+  looksLikeGame: boolean;
+}
+
+export interface CheckedContent {
+  /** How many spawn rules were found, with or without errors. */
+  rules: number;
+  errors: Problem[];
+  warnings: Problem[];
+}
+
+/** Checks the options and reads their rules. Throws one ContentError that holds every error. */
+export async function loadContent(options: unknown, origin?: Origin): Promise<LoadedContent> {
+  const { rules: _rules, errors, ...content } = await examineContent(options, origin);
+  if (errors.length > 0) throw new ContentError(errors, content.warnings);
+  return content;
+}
+
+/** Says what is wrong with some content, without throwing. */
+export async function checkContent(options: unknown, origin?: Origin): Promise<CheckedContent> {
+  const { rules, errors, warnings } = await examineContent(options, origin);
+  return { rules, errors, warnings };
+}
+
+/** Does the work of both. Where there are errors, the options and the book are only what could be saved. */
+export async function examineContent(given: unknown, origin?: Origin): Promise<LoadedContent & CheckedContent> {
+  const report = new Report(origin?.errors, origin?.warnings);
+  const top: Place = { source: origin?.source ?? { file: null }, path: [] };
+  const options = readOptions(given === undefined ? {} : given, top, report);
+  const packs = await readPacks(options, top, report);
+  const library = defineAll(packs, report);
+  const book = compileBook(library, options, top, report);
+
+  const roles = book.groupsByRole;
+  checkScripts(options, top, report);
+  checkSizes(options, roles.size, top, report);
+  if (isFields(given)) checkPlaced(given, { roles, library: packs.complete ? library : null }, top, report);
+
+  return {
+    options,
+    book,
+    looksLikeGame: looksLikeGame(library, packs.layouts),
+    rules: RULE_KINDS.reduce((sum, kind) => sum + library[kind].ids.size, 0),
+    errors: report.errors(),
+    warnings: report.warnings(),
+  };
+}
