@@ -31,7 +31,7 @@ export const LIMITS = {
   /** Environments, groups or patterns in one list of a rule, group or block set file. */
   namesPerList: 10_000,
   /** Comparisons made in sorting roles into groups. */
-  groupMatches: 10_000_000,
+  groupMatches: 5_000_000,
   /** Pretend players in one run. */
   bots: 100_000,
   rules: 50_000,

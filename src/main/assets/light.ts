@@ -1,4 +1,5 @@
 import type { Dialect, LightRange, Range } from '../../shared/rules.ts';
+import { sunlight } from '../../shared/time.ts';
 import type { Report } from '../problems/report.ts';
 import type { WorldRuleFile } from '../schema/rules.ts';
 import type { Definition } from './definitions.ts';
@@ -46,10 +47,13 @@ export function isLightPossible(light: readonly LightRange[], hours: Range | nul
     const levels = light.filter((range) => range.reads === reads).map((range) => range.levels);
     return [Math.max(least, ...levels.map(([min]) => min)), Math.min(most, ...levels.map(([, max]) => max))];
   };
-  const [dimmest, brightest] = daylightDuring(hours ?? [0, 24]);
+  const extremes = extremeHours(hours ?? [0, 24]);
   const block = allowed('block', [0, FULL_LIGHT]);
   const sky = allowed('sky', [0, FULL_LIGHT]);
-  const sun = allowed('sun', [Math.floor(sky[0] * dimmest), Math.ceil(sky[1] * brightest)]);
+  const sun = allowed('sun', [
+    Math.min(...extremes.map((hour) => sunlight(sky[0], hour))),
+    Math.max(...extremes.map((hour) => sunlight(sky[1], hour))),
+  ]);
   const either = allowed('brightest', [Math.max(block[0], sun[0]), Math.max(block[1], sun[1])]);
   return [block, sky, sun, either].every(([min, max]) => min <= max) && [block, sky].every(holdsWholeLevel);
 }
@@ -58,11 +62,8 @@ function holdsWholeLevel([min, max]: Range): boolean {
   return Math.ceil(min) <= max;
 }
 
-/** The least and greatest share of sky light that is sunlight. Daylight peaks at noon and is lowest at midnight. */
-function daylightDuring([from, to]: Range): Range {
+/** The hours of a range at which the sun may be lowest or highest: its ends, midnight and noon. */
+function extremeHours([from, to]: Range): number[] {
   const includes = (hour: number): boolean => (from <= to ? from <= hour && hour < to : from <= hour || hour < to);
-  const shares = [from, to, ...[0, 12].filter(includes)].map((hour) =>
-    Math.max(0, Math.min(1, (hour - 5) / 2, (19 - hour) / 2)),
-  );
-  return [Math.min(...shares), Math.max(...shares)];
+  return [from, to, ...[0, 12].filter(includes)];
 }

@@ -38,6 +38,7 @@ export function wordSyntaxError(name: string, token: string, text: string): Word
 }
 
 function symbolFix(token: string): string {
+  if (token.startsWith('```')) return 'Remove the lines of backticks around the JSON.';
   if (/^[“”„‘’«'`]/.test(token)) return 'Use straight double quotes.';
   if (/^(true|false|null)$/i.test(token)) return `Write ${token.toLowerCase()}, in small letters.`;
   if (token.startsWith('#')) return 'Start a comment with //.';

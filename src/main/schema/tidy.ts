@@ -3,13 +3,14 @@ import { z } from 'zod';
 import { keyOf, type Place, within } from '../problems/place.ts';
 import type { Report } from '../problems/report.ts';
 import { quote } from '../problems/text.ts';
+import { name } from './fields.ts';
 import { childOf, type Fields, isFields, type Schema, setOwn, type Shape } from './inspect.ts';
 import { shapeFor, shapeOf, wordsOf } from './inspect.ts';
 
 export interface Leniency {
   report: Report;
   isComment: (key: string) => boolean;
-  /** Whether null stands for a field that was left out. */
+  /** Whether null clears a field that has no default. */
   nullIsAbsent: boolean;
   /** Hears of each unknown key, which is then dropped. Without it they stay, for the schema to refuse. */
   onUnknownKey?: (holder: Place, key: string, known: string[]) => void;
@@ -34,10 +35,11 @@ export function tidy(schema: Schema, value: unknown, place: Place, leniency: Len
   const result: Fields = {};
   for (const written of Object.keys(value)) {
     if (leniency.isComment(written)) continue;
-    const key = shape.type === 'object' ? respell(shape, value, written, result, place, leniency) : written;
+    const key = shape.type === 'object' ? respell(shape, value, written, result, place, leniency) : written.normalize();
     if (key === undefined) continue;
     const child = value[written];
-    setOwn(result, key, child === null && leniency.nullIsAbsent ? undefined : tidyChild(key, child));
+    const cleared = child === null && leniency.nullIsAbsent && childOf(shape, key) instanceof z.ZodOptional;
+    setOwn(result, key, cleared ? undefined : tidyChild(key, child));
   }
   return result;
 }
@@ -67,6 +69,8 @@ function respell(
 
 function tidyText(schema: Schema, text: string): unknown {
   const shape = shapeOf(schema);
+  // An accent can be stored in two ways that look alike. Paths and seeds stay exactly as written.
+  if (shapeFor(schema, text) === shapeOf(name)) return text.normalize();
   if (shape.type === 'string') return text;
   // A seed or a player's key may be digits, and is still text.
   if (takesNumbers(shape) && NUMBER.test(text) && !z.safeParse(schema, text).success) return Number(text);
