@@ -31,11 +31,16 @@ export type EventBody =
       source: string | null;
       rule: string | null;
       flock: number | null;
+      /** The template's `data`, if it has any. */
+      data?: unknown;
     }
   | { type: 'aggro'; creature: number; target: Actor }
   | { type: 'attack'; creature: number; target: Actor; damage: number; spell: string | null }
   | { type: 'damaged'; creature: number; by: Actor | null; damage: number; health: number }
   | { type: 'healed'; creature: number; amount: number; health: number }
+  | { type: 'castStarted'; creature: number; spell: string; target: Actor; endsTick: number }
+  | { type: 'castCancelled'; creature: number; spell: string; target: Actor | null; endsTick: number }
+  | { type: 'custom'; creature: number; name: string; data: unknown }
   | { type: 'parked' | 'unparked' | 'returned'; creature: number }
   | { type: 'returning'; creature: number; reason: ReturnReason }
   | {
@@ -52,26 +57,48 @@ export type EventBody =
   | { type: 'loot'; creature: number; player: string | null; items: { item: string; count: number }[] }
   | { type: 'removed'; creature: number; reason: RemovalReason }
   | { type: 'playerDied'; player: string; by: Actor | null }
-  | { type: 'playerSpawned'; player: string; at: Position; site: string | null }
+  | { type: 'playerSpawned'; player: string; at: Position; site: string | null; yaw?: number }
+  | {
+      type: 'playerWaiting';
+      player: string;
+      reason: 'noSites' | 'vetoed';
+      vetoes: { site: string; condition: string }[];
+    }
   | { type: 'refused'; reason: string }
-  | { type: 'fault'; what: string; where: string; action: string; message: string; creature?: number };
+  | {
+      type: 'fault';
+      /** What failed, and for a script or a spawn condition its name and the hook. */
+      what: 'script' | 'condition' | 'credit' | 'director';
+      script: string | null;
+      hook: string | null;
+      creature: number | null;
+      message: string;
+      /** The frames of the user's own code. */
+      stack: string[];
+      /** What was done about it. */
+      action: string;
+    };
 
 /** Something that happened. `seq` counts from 0 in each tick; `input` is the number of the input that caused it. */
 export type WorldEvent = { tick: number; seq: number; input?: number } & EventBody;
 
 /** The events of the tick under way. */
 export class EventLog {
-  tick = 0;
   /** The number of the input being applied, or 0. */
   cause = 0;
   private events: WorldEvent[] = [];
+  private readonly clock: { tick: number };
+
+  constructor(clock: { tick: number }) {
+    this.clock = clock;
+  }
 
   get seq(): number {
     return this.events.length;
   }
 
   emit(body: EventBody): void {
-    this.add(Object.assign({ tick: this.tick, seq: this.events.length }, body));
+    this.add(Object.assign({ tick: this.clock.tick, seq: this.events.length }, body));
   }
 
   /** Takes an event made whole in one literal, which is smaller than one that `emit` builds. */

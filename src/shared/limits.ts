@@ -7,6 +7,8 @@ export const LIMITS = {
   /** Any radius, range or distance, in blocks. */
   radius: 10_000,
   speed: 1000,
+  /** A template's `radius`. */
+  bodyRadius: 100,
   /** Health, damage and threat of one hit. */
   health: 2_000_000_000,
   durationMs: 100 * 366 * 86_400_000,
@@ -18,8 +20,17 @@ export const LIMITS = {
   waypoints: 10_000,
   nameLength: 1000,
   threads: 64,
+  spellsPerTemplate: 64,
+  /** Numbers in one script's memory. */
+  scriptMemory: 256,
+  /** Summons, events and attacks that one creature's script may ask for in one tick. */
+  scriptRequests: 1000,
+  /** Characters of JSON in one event from a script. */
+  customEventLength: 65_536,
   /** Nodes that one path search may expand before its goal counts as out of reach. */
   pathNodes: 32_768,
+  /** The same for `world.findPath`. */
+  findPathNodes: 2_000_000,
   flockSize: 256,
   /** Draws in one round of a beacon. */
   concurrentSpawns: 256,
@@ -50,4 +61,6 @@ export interface Limits {
   sources: number;
   inputsPerTick: number;
   pathNodesPerTick: number;
+  /** How long one call of a user's script may run on a worker. */
+  scriptTimeoutMs: number;
 }

@@ -47,6 +47,8 @@ export interface Habitat extends TimeWindow {
   id: string;
   environments: readonly string[];
   light: readonly LightRange[];
+  /** The names of the user's spawn conditions, all of which must allow a spot. */
+  conditions: readonly string[];
   entries: readonly Entry[];
 }
 
@@ -76,6 +78,7 @@ export interface BeaconRule extends Habitat {
 
 export interface MarkerRule {
   id: string;
+  conditions: readonly string[];
   entries: readonly Entry[];
   exclusionRadius: number;
   realtimeRespawn: boolean;

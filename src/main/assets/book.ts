@@ -1,5 +1,6 @@
 import { byCodeUnit } from '../../shared/order.ts';
 import type { RuleBook } from '../../shared/rules.ts';
+import type { UserCode } from '../../shared/user-code.ts';
 import type { Place } from '../problems/place.ts';
 import type { Report } from '../problems/report.ts';
 import { suggester } from '../problems/suggest.ts';
@@ -34,11 +35,12 @@ export function listRoles(library: Library, options: Options): Set<string> {
   return roles;
 }
 
-export function compileBook(library: Library, options: Options, top: Place, report: Report): RuleBook {
+export function compileBook(library: Library, options: Options, code: UserCode, top: Place, report: Report): RuleBook {
   const groups = new Groups(library.groups, options, listRoles(library, options), report);
   const entries = entryCompiler(options, library.flocks, library.blockSets, report);
   const findSuppression = suppressionFinder(library.suppression.ids, report);
-  const context: Context = { dialect: options.dialect, entries, groups, findSuppression, report };
+  const conditions = new Set(code.names('condition'));
+  const context: Context = { dialect: options.dialect, entries, groups, findSuppression, conditions, report };
 
   function compileAll<File, Rule>(
     files: Definitions<File>,

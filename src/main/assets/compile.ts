@@ -1,9 +1,11 @@
 /** Turns checked rule files into the rules that the simulation reads. */
 import type { BeaconRule, Dialect, Habitat, MarkerRule, SuppressionRule } from '../../shared/rules.ts';
 import type { TimeWindow, Wait, WorldRule } from '../../shared/rules.ts';
+import { MOON_PHASES } from '../../shared/time.ts';
 import type { Place } from '../problems/place.ts';
 import type { Report } from '../problems/report.ts';
-import { counted } from '../problems/text.ts';
+import { didYouMean } from '../problems/suggest.ts';
+import { counted, quote } from '../problems/text.ts';
 import { secondsOf } from '../schema/rule-fields.ts';
 import type { BeaconFile, MarkerFile, SuppressionFile, WorldRuleFile } from '../schema/rules.ts';
 import type { Definition } from './definitions.ts';
@@ -11,14 +13,13 @@ import type { EntryCompiler } from './entries.ts';
 import type { Groups } from './groups.ts';
 import { compileLight } from './light.ts';
 
-export const MOON_PHASES = 5;
-
 export interface Context {
   dialect: Dialect;
   entries: EntryCompiler;
   groups: Groups;
   /** The id if there is such a suppression rule, else null. */
   findSuppression: (id: string, place: Place) => string | null;
+  conditions: ReadonlySet<string>;
   report: Report;
 }
 
@@ -81,15 +82,26 @@ function compileHabitat(rule: Definition<BeaconFile | WorldRuleFile>, context: C
     environments: [...new Set(rule.value.Environments)],
     ...toTimeWindow(rule.value),
     light: compileLight(rule, context.dialect, context.report),
+    conditions: conditionsOf(rule, context),
     entries: context.entries.compile(rule, 'Id'),
   };
+}
+
+function conditionsOf(rule: Definition<{ Conditions: string[] }>, { conditions, report }: Context): string[] {
+  rule.value.Conditions.forEach((name, index) => {
+    if (conditions.has(name)) return;
+    const fix = didYouMean(name, conditions) ?? 'Export it from a module that the scripts option lists.';
+    report.error(rule.at('Conditions', index), 'unknown-condition', `unknown spawn condition ${quote(name)}`, fix);
+  });
+  return rule.value.Conditions;
 }
 
 function toTimeWindow({ DayTimeRange, MoonPhaseRange }: NonNullable<WorldRuleFile['Despawn']>): TimeWindow {
   return { hours: DayTimeRange ?? null, moonPhases: MoonPhaseRange ?? null };
 }
 
-export function compileMarker(rule: Definition<MarkerFile>, { entries, report }: Context): MarkerRule {
+export function compileMarker(rule: Definition<MarkerFile>, context: Context): MarkerRule {
+  const { entries, report } = context;
   const { value } = rule;
   for (const [index, entry] of value.NPCs.entries()) {
     const [used, unused] = value.RealtimeRespawn
@@ -102,6 +114,7 @@ export function compileMarker(rule: Definition<MarkerFile>, { entries, report }:
   }
   return {
     id: rule.id,
+    conditions: conditionsOf(rule, context),
     entries: entries.compile(rule, 'Name'),
     exclusionRadius: value.ExclusionRadius,
     realtimeRespawn: value.RealtimeRespawn,

@@ -1,8 +1,10 @@
 /** Checks of the options against each other and against the rules. */
 import { LIMITS } from '../../shared/limits.ts';
-import { builtInScript } from '../../shared/scripts.ts';
+import type { RuleBook } from '../../shared/rules.ts';
+import { builtInScript, Script } from '../../shared/scripts.ts';
 import { CHUNK_SIZE } from '../../shared/terrain/layout.ts';
-import { formatPath, type Place, within } from '../problems/place.ts';
+import type { UserCode } from '../../shared/user-code.ts';
+import { formatPath, type Path, type Place, within } from '../problems/place.ts';
 import type { Report } from '../problems/report.ts';
 import { didYouMean, suggester } from '../problems/suggest.ts';
 import { counted, either, quote } from '../problems/text.ts';
@@ -12,15 +14,34 @@ import type { Options } from '../schema/options.ts';
 import type { TerrainOptions } from '../schema/terrain.ts';
 import type { Library } from './book.ts';
 
-const SCRIPTS = ['idle', 'patrol', 'rangeDetector', 'combat'];
 const LISTS = ['spawnPoints', 'markers', 'beacons', 'suppressors'] as const;
 const RULE_KIND = { markers: 'markers', beacons: 'beacons', suppressors: 'suppression' } as const;
 
-export function checkScripts(options: Options, top: Place, report: Report): void {
-  for (const [name, { script }] of Object.entries(options.templates)) {
-    if (builtInScript(script) !== undefined) continue;
-    const fix = didYouMean(script.replace(/^Creature|Script$/g, ''), SCRIPTS) ?? `Use ${either(SCRIPTS)}.`;
-    report.error(within(top, 'templates', name, 'script'), 'unknown-script', `unknown script ${quote(script)}`, fix);
+export function checkTemplates(options: Options, code: UserCode, book: RuleBook, top: Place, report: Report): void {
+  const scripts = [...Object.keys(Script), ...code.names('script')];
+  const groups = new Set([...book.groupsByRole.values()].flat());
+  const suggestSpell = suggester(Object.keys(options.spells));
+  const suggestGroup = suggester(groups);
+  for (const [name, { script, spellIds, hostileTo }] of Object.entries(options.templates)) {
+    const at = (...path: PropertyKey[]): Place => within(top, 'templates', name, ...path);
+    if (builtInScript(script) === undefined && !code.script(script)) {
+      const fix = didYouMean(script.replace(/^Creature|Script$/g, ''), scripts) ?? `Use ${either(scripts)}.`;
+      report.error(at('script'), 'unknown-script', `unknown script ${quote(script)}`, fix);
+    }
+    spellIds.forEach((id, i) => {
+      if (id in options.spells) return;
+      report.error(
+        at('spellIds', i),
+        'unknown-spell',
+        `unknown spell ${quote(id)}`,
+        suggestSpell(id, 'Add it to spells.'),
+      );
+    });
+    hostileTo.forEach((group, i) => {
+      if (groups.has(group)) return;
+      const fix = suggestGroup(group, "Add it to a template's groups.");
+      report.warn(at('hostileTo', i), 'unknown-group', `group ${quote(group)} has no members`, fix);
+    });
   }
 }
 
@@ -58,7 +79,7 @@ export interface Known {
 
 /** Reads the options as given, so that one malformed item does not hide what is wrong with the others. */
 export function checkPlaced(given: Fields, known: Known, top: Place, report: Report): void {
-  const firstUses = new Map<string, [list: string, index: number]>();
+  const firstUses = new Map<string, Path>();
   for (const list of LISTS) {
     const items = given[list];
     if (!Array.isArray(items)) continue;
@@ -70,12 +91,21 @@ export function checkPlaced(given: Fields, known: Known, top: Place, report: Rep
       if (typeof name !== 'string') return;
       const first = firstUses.get(name);
       if (!first) firstUses.set(name, [list, index]);
-      else {
-        const message = `${quote(name)} is also the name of ${formatPath(first)}`;
-        report.error(within(top, list, index, 'name'), 'duplicate-name', message, 'Give each placed thing its own.');
-      }
+      else refuseName(name, first, within(top, list, index, 'name'), report);
     });
   }
+  const sites: unknown = isFields(given.director) && given.director.sites;
+  for (const [index, site] of (Array.isArray(sites) ? sites : []).entries()) {
+    if (!isFields(site) || typeof site.id !== 'string') continue;
+    const first = firstUses.get(site.id);
+    if (first) refuseName(site.id, first, within(top, 'director', 'sites', index, 'id'), report);
+    else firstUses.set(site.id, ['director', 'sites', index]);
+  }
+}
+
+function refuseName(name: string, first: Path, place: Place, report: Report): void {
+  const message = `${quote(name)} is also the name of ${formatPath(first)}`;
+  report.error(place, 'duplicate-name', message, 'Give each placed thing its own.');
 }
 
 type Check = (name: string, place: () => Place) => void;

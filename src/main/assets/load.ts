@@ -1,4 +1,5 @@
 import type { RuleBook } from '../../shared/rules.ts';
+import type { UserCode } from '../../shared/user-code.ts';
 import type { Place, Source } from '../problems/place.ts';
 import { ContentError, type Problem } from '../problems/problem.ts';
 import { Report } from '../problems/report.ts';
@@ -6,10 +7,11 @@ import { RULE_KINDS } from '../schema/assets.ts';
 import { isFields } from '../schema/inspect.ts';
 import type { Options } from '../schema/options.ts';
 import { compileBook, defineAll } from './book.ts';
-import { checkPlaced, checkScripts, checkSizes } from './cross-checks.ts';
+import { checkPlaced, checkSizes, checkTemplates } from './cross-checks.ts';
 import { looksLikeGame } from './game-signs.ts';
 import { readPacks } from './packs.ts';
 import { readOptions } from './read-options.ts';
+import { loadScripts, toModuleUrl } from './scripts.ts';
 
 /** The world file that some options came from, and the problems met in reading it. */
 export interface Origin {
@@ -22,6 +24,8 @@ export interface LoadedContent {
   /** Its maps by name, such as `templates`, have no prototype. */
   options: Options;
   book: RuleBook;
+  code: UserCode;
+  scriptUrls: string[];
   warnings: Problem[];
   /** Whether the rules seem made for the game, whichever dialect was chosen. */
   looksLikeGame: boolean;
@@ -54,16 +58,20 @@ export async function examineContent(given: unknown, origin?: Origin): Promise<L
   const options = readOptions(given === undefined ? {} : given, top, report);
   const packs = await readPacks(options, top, report);
   const library = defineAll(packs, report);
-  const book = compileBook(library, options, top, report);
+  const scriptUrls = options.scripts.map(toModuleUrl);
+  const code = await loadScripts(scriptUrls, options, top, report);
+  const book = compileBook(library, options, code, top, report);
 
   const roles = book.groupsByRole;
-  checkScripts(options, top, report);
+  checkTemplates(options, code, book, top, report);
   checkSizes(options, roles.size, top, report);
   if (isFields(given)) checkPlaced(given, { roles, library: packs.complete ? library : null }, top, report);
 
   return {
     options,
     book,
+    code,
+    scriptUrls,
     looksLikeGame: looksLikeGame(library, packs.layouts),
     rules: RULE_KINDS.reduce((sum, kind) => sum + library[kind].ids.size, 0),
     errors: report.errors(),

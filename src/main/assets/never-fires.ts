@@ -1,6 +1,6 @@
 /** Finds rules that are well formed and yet can spawn nothing in any world. */
 import type { BeaconRule, Habitat, MarkerRule, RuleBook, WorldRule } from '../../shared/rules.ts';
-import { MOON_PHASES } from './compile.ts';
+import { MOON_PHASES } from '../../shared/time.ts';
 import { isLightPossible } from './light.ts';
 
 export type Obstacle = [field: string, reason: string, fix: string];

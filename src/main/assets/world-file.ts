@@ -56,7 +56,9 @@ export async function parseWorldFile(path: string): Promise<WorldFile> {
 
   const { ticks, bots, inputs, ...options } = fields;
   const run = parseOrReport(runSchema, { ticks, bots, inputs }, (...keys) => within(place, ...keys), report);
-  if (options.assets !== undefined) options.assets = resolvePaths(options.assets, dirname(path));
+  for (const key of ['assets', 'scripts']) {
+    if (options[key] !== undefined) options[key] = resolvePaths(options[key], dirname(path));
+  }
   const timed = (run?.inputs ?? []).map(({ tick, ...input }) => ({ tick: tick as number, input: input as Input }));
   return {
     options,

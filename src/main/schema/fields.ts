@@ -21,3 +21,16 @@ export function checkRectangle(area: { min?: number[]; max?: number[] }, context
     context.addIssue({ code: 'custom', path: ['max'], message: 'must be greater than min in both x and z' });
   }
 }
+
+/** Reports an object that does not have just one of these keys. */
+export function exactlyOne(...keys: string[]): (input: Record<string, unknown>, context: z.RefinementCtx) => void {
+  return (input, context) => {
+    const given = keys.filter((key) => input[key] !== undefined);
+    if (given.length === 1) return;
+    context.addIssue({
+      code: 'custom',
+      path: [given[1] ?? keys[0]],
+      message: `give exactly one of ${keys.join(', ')}`,
+    });
+  };
+}

@@ -1,24 +1,15 @@
 import { z } from 'zod';
-import { day, durationMs, experience, hour, name, points, position } from './fields.ts';
+import { LIMITS } from '../../shared/limits.ts';
+import { siteSchema } from './director.ts';
+import { day, durationMs, exactlyOne, experience, hour, name, points, position } from './fields.ts';
 import { placedRuleSchema, spawnPointSchema } from './placed.ts';
 import { checkPatch, chunkAt, chunkSchema, patchFields } from './terrain.ts';
 
 const player = name;
 const creatureId = z.int().min(1);
 const creature = z.union([creatureId, z.strictObject({ source: name })]);
+const shift = z.number().min(-LIMITS.radius).max(LIMITS.radius);
 const actor = z.union([player, creatureId]);
-
-function exactlyOne(...keys: string[]): (input: Record<string, unknown>, context: z.RefinementCtx) => void {
-  return (input, context) => {
-    const given = keys.filter((key) => input[key] !== undefined);
-    if (given.length === 1) return;
-    context.addIssue({
-      code: 'custom',
-      path: [given[1] ?? keys[0]],
-      message: `give exactly one of ${keys.join(', ')}`,
-    });
-  };
-}
 
 export const inputSchema = z.discriminatedUnion('type', [
   z.strictObject({
@@ -63,7 +54,25 @@ export const inputSchema = z.discriminatedUnion('type', [
       amount: z.int().min(0),
     })
     .superRefine(exactlyOne('creature', 'player')),
-  z.strictObject({ type: z.literal('spawn'), template: name, at: position, name: name.optional() }),
+  z.strictObject({
+    type: z.literal('spawn'),
+    template: name,
+    at: position,
+    name: name.optional(),
+    owner: player.optional(),
+  }),
+  z.strictObject({ type: z.literal('taunt'), creature, by: actor, durationMs }),
+  z
+    .strictObject({
+      type: z.literal('control'),
+      creature,
+      durationMs,
+      stun: z.literal(true).optional(),
+      speedFactor: z.number().min(0).max(10).optional(),
+    })
+    .superRefine(exactlyOne('stun', 'speedFactor')),
+  z.strictObject({ type: z.literal('push'), creature, offset: z.tuple([shift, shift, shift]) }),
+  z.strictObject({ type: z.literal('publish'), key: name, value: z.json().optional() }),
   z
     .strictObject({
       type: z.literal('place'),
@@ -71,8 +80,9 @@ export const inputSchema = z.discriminatedUnion('type', [
       marker: placedRuleSchema.optional(),
       beacon: placedRuleSchema.optional(),
       suppressor: placedRuleSchema.optional(),
+      site: z.optional(siteSchema),
     })
-    .superRefine(exactlyOne('spawnPoint', 'marker', 'beacon', 'suppressor')),
+    .superRefine(exactlyOne('spawnPoint', 'marker', 'beacon', 'suppressor', 'site')),
   z.strictObject({ type: z.literal('trigger'), name }),
   z.strictObject({ type: z.literal('remove'), name }),
   z.strictObject({ type: z.literal('setClock'), hour, day: day.optional() }),

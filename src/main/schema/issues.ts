@@ -6,7 +6,7 @@ import { didYouMean } from '../problems/suggest.ts';
 import { counted, either, quote, show } from '../problems/text.ts';
 import { branchFor, discriminatorOf, type Fields, follow, isFields, type Schema } from './inspect.ts';
 import { shapeFor, shapeOf, tagsOf, wanted, wordsOf } from './inspect.ts';
-import { isPlannedInput, isPlannedKey } from './planned.ts';
+import { isPlannedKey } from './planned.ts';
 
 type Issue = z.core.$ZodIssue;
 type Wording = [code: string, message: string, fix: string | null];
@@ -70,9 +70,6 @@ function unknownTag(value: unknown, tags: string[]): Wording {
   const all = `Use ${either(tags)}.`;
   if (value === undefined) return ['missing', 'is required', all];
   if (typeof value !== 'string') return ['wrong-type', `must be text, not ${show(value)}`, all];
-  if (!tags.some((tag) => tag.toLowerCase() === value.toLowerCase()) && isPlannedInput(value)) {
-    return ['unsupported', `${quote(value)} is not supported in this version`, null];
-  }
   return ['bad-value', `unknown type ${quote(value)}`, didYouMean(value, tags) ?? all];
 }
 

@@ -1,9 +1,10 @@
 import { z } from 'zod';
 import { LIMITS } from '../../shared/limits.ts';
 import type { CreditFunction } from '../events.ts';
+import { directorSchema } from './director.ts';
 import { day, distance, experience, hour, name } from './fields.ts';
 import { placedRuleSchema, spawnPointSchema } from './placed.ts';
-import { templateSchema } from './templates.ts';
+import { spellSchema, templateSchema } from './templates.ts';
 import { terrainSchema } from './terrain.ts';
 
 // The rule loader checks what these hold, so that inline rules and rule files are read alike.
@@ -30,6 +31,10 @@ export const optionsSchema = z.strictObject({
     .prefault({}),
   terrain: terrainSchema.optional(),
   templates: z.record(name, templateSchema).default({}),
+  spells: z.record(name, spellSchema).default({}),
+  scripts: z.array(z.union([z.string().min(1), z.instanceof(URL)])).default([]),
+  checkDeterminism: z.boolean().default(false),
+  sleepDistance: distance.optional(),
   levels: z
     .array(experience.min(1))
     .max(100_000)
@@ -63,6 +68,7 @@ export const optionsSchema = z.strictObject({
     })
     .prefault({}),
   autoBeacons: z.boolean().default(true),
+  director: directorSchema.optional(),
   limits: z
     .strictObject({
       creatures: count(2_000_000, 8_000_000),
@@ -70,7 +76,8 @@ export const optionsSchema = z.strictObject({
       chunks: count(100_000, 1_000_000),
       sources: count(2_000_000, 8_000_000),
       inputsPerTick: count(1_000_000, 16_000_000),
-      pathNodesPerTick: count(65_536, 1e9),
+      pathNodesPerTick: count(131_072, 1e9),
+      scriptTimeoutMs: count(2000, 1e9),
     })
     .prefault({}),
 });

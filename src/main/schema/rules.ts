@@ -33,11 +33,15 @@ const entrySchema = z
 
 const NPCs = z.array(entrySchema).max(LIMITS.entriesPerRule).describe('What may spawn. Each spawn draws one entry.');
 const Model = z.string().optional().describe("The game's model for the spawner. It has no effect here.");
+const Conditions = names
+  .default([])
+  .describe("Teeming's own: spawn conditions, from `scripts`, that must allow the spot.");
 const light = range(z.number().min(0).max(100)).optional();
 
 const habitatFields = {
   Parent: parent,
   NPCs,
+  Conditions,
   ...timeFields,
   LightRanges: z
     .strictObject({
@@ -103,6 +107,7 @@ export const markerSchema = z.strictObject({
   Parent: parent,
   Model,
   NPCs,
+  Conditions,
   ExclusionRadius: distance
     .default(0)
     .describe('Holds back other markers within it. In the game dialect, a player within it holds this one back.'),

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { LIMITS } from '../../shared/limits.ts';
-import { distance, durationMs, experience, name, points } from './fields.ts';
+import { distance, durationMs, exactlyOne, experience, name, points } from './fields.ts';
 
 const speed = z.number().min(0).max(LIMITS.speed);
 const blocks = z.number().min(0).max(LIMITS.height);
@@ -32,9 +32,26 @@ export const templateSchema = z.strictObject({
   attackRange: distance.default(1.5),
   attackDamage: points.default(10),
   attackIntervalMs: durationMs.default(2250),
+  spellIds: z.array(name).max(LIMITS.spellsPerTemplate).default([]),
+  whenHit: z.enum(['fight', 'flee', 'ignore']).default('fight'),
+  fleeBelow: z.number().min(0).max(1).default(0),
+  helpRange: distance.default(0),
+  radius: z.number().min(0).max(LIMITS.bodyRadius).default(0),
   groups: z.array(name).default([]),
+  hostileTo: z.array(name).default([]),
+  attacksPlayers: z.boolean().default(true),
   loot: z.array(lootSchema).max(LIMITS.entriesPerRule).default([]),
   data: z.unknown().optional(),
 });
+
+export const spellSchema = z
+  .strictObject({
+    damage: points.optional(),
+    heal: points.optional(),
+    range: distance.default(10),
+    cooldownMs: durationMs.default(5000),
+    castMs: durationMs.default(0),
+  })
+  .superRefine(exactlyOne('damage', 'heal'));
 
 export type TemplateOptions = z.output<typeof templateSchema>;

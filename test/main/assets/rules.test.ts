@@ -23,7 +23,15 @@ test('fields left out get their defaults', async () => {
   const { book } = await loadContent({
     rules: { beacons: { R: habitat }, world: { R: habitat }, markers: { R: { NPCs } }, suppression },
   });
-  const common = { id: 'R', environments: ['Bog'], hours: null, moonPhases: null, light: [], entries: [entry] };
+  const common = {
+    id: 'R',
+    environments: ['Bog'],
+    hours: null,
+    moonPhases: null,
+    light: [],
+    conditions: [],
+    entries: [entry],
+  };
   const wait = { clock: 'real', seconds: [5, 10] };
   expect(book.beacons).toEqual([
     {
@@ -47,6 +55,7 @@ test('fields left out get their defaults', async () => {
   expect(book.markers).toEqual([
     {
       id: 'R',
+      conditions: [],
       entries: [entry],
       exclusionRadius: 0,
       realtimeRespawn: false,

@@ -1,0 +1,79 @@
+import type { Spell } from '../../shared/content.ts';
+import { isPresent, State } from '../../shared/creatures/codes.ts';
+import type { Creature } from '../../shared/creatures/record.ts';
+import { type Intent, Want } from '../../shared/intents.ts';
+import { rouse, stateOf, templateOf } from '../creatures/states.ts';
+import type { Actor } from '../events.ts';
+import { healCreature, hitCreature, hitPlayer, immunityOf } from '../fights/hits.ts';
+import { cancelCast, endCast, targetOf, toTarget } from '../fights/targets.ts';
+import { reconsider } from '../fights/threat.ts';
+import type { Sim } from '../sim.ts';
+import type { Intents } from './intents.ts';
+
+export function landAttacks(sim: Sim, intents: Intents): void {
+  intents.forCreatures(Want.melee, (creature, intent) => {
+    const state = stateOf(sim, creature);
+    if (!isPresent(state) || state === State.returning) return;
+    if (intent.want === Want.melee) melee(sim, creature, intent);
+    else if (intent.want === Want.startCast) startCast(sim, creature, intent);
+    else if (intent.want === Want.finishCast) finishCast(sim, creature);
+    else cancelCast(sim, creature);
+  });
+}
+
+/** Its target, unless something earlier in this commit has killed it or turned the creature on another. */
+function victimOf(sim: Sim, creature: Creature, intended = creature.target): Actor | null {
+  const actor = creature.target === intended ? targetOf(sim, creature) : null;
+  return typeof actor === 'number' && toTarget(sim, actor) === 0 ? null : actor;
+}
+
+function melee(sim: Sim, creature: Creature, { detail }: Intent): void {
+  const victim = victimOf(sim, creature, detail);
+  if (victim === null) return;
+  const { attackDamage, attackTicks } = templateOf(sim, creature);
+  creature.nextAttackTick = sim.tick + attackTicks;
+  strike(sim, creature, victim, attackDamage, null);
+  // Someone may have come into melee range with enough threat, without hitting it again.
+  const fight = sim.fights.get(creature.id);
+  if (fight && fight.threats.size > 1) reconsider(sim, creature, fight);
+}
+
+function strike(sim: Sim, { id }: Creature, victim: Actor, damage: number, spell: string | null): void {
+  sim.log.add({ tick: sim.tick, seq: sim.log.seq, type: 'attack', creature: id, target: victim, damage, spell });
+  if (typeof victim === 'string') hitPlayer(sim, sim.roster.byKey.get(victim)!, id, damage);
+  else hitCreature(sim, sim.state.creatures.byId(victim)!, id, damage);
+}
+
+function startCast(sim: Sim, creature: Creature, { value: index, detail }: Intent): void {
+  const spell = templateOf(sim, creature).spells[index];
+  const target = spell.heals ? detail : victimOf(sim, creature, detail);
+  if (target === null || creature.casting !== 0) return;
+  creature.casting = index + 1;
+  creature.castOn = spell.heals ? detail : 0;
+  creature.castEndsTick = sim.tick + spell.castTicks;
+  if (spell.castTicks === 0) return finishCast(sim, creature);
+  sim.log.emit({
+    type: 'castStarted',
+    creature: creature.id,
+    spell: spell.id,
+    target,
+    endsTick: creature.castEndsTick,
+  });
+  rouse(sim, creature);
+}
+
+/** The cooldown runs from when a spell lands, so one that is cancelled costs none. */
+function finishCast(sim: Sim, creature: Creature): void {
+  const index = creature.casting - 1;
+  if (index < 0) return;
+  const spell: Spell = templateOf(sim, creature).spells[index];
+  const patient = spell.heals ? sim.state.creatures.byId(creature.castOn) : undefined;
+  const victim = spell.heals ? null : victimOf(sim, creature);
+  if (victim === null && (!patient || immunityOf(sim, patient))) {
+    return spell.castTicks === 0 ? endCast(creature) : cancelCast(sim, creature);
+  }
+  endCast(creature);
+  sim.state.creatures.extras.values[creature.extras + index] = sim.tick + spell.cooldownTicks;
+  if (patient) healCreature(sim, patient, spell.amount);
+  else strike(sim, creature, victim!, spell.amount, spell.id);
+}

@@ -1,0 +1,53 @@
+import { State } from '../../shared/creatures/codes.ts';
+import type { Creature } from '../../shared/creatures/record.ts';
+import { LEAVE_REASONS, Want } from '../../shared/intents.ts';
+import { removeCreature } from '../creatures/removal.ts';
+import { stateOf } from '../creatures/states.ts';
+import type { RemovalReason } from '../events.ts';
+import { isFree } from '../fights/engage.ts';
+import type { Sim } from '../sim.ts';
+import { removeSource } from '../sources/placing.ts';
+import type { Intents } from './intents.ts';
+
+/** No rule removes a creature that is fighting. A script's fault removes it whatever it is doing. */
+export function despawn(sim: Sim, intents: Intents): void {
+  const { creatures, sources } = sim.state;
+  const going = new Map<number, RemovalReason>();
+  const expired = intents.groupWith(Want.beaconExpired).filter(({ want }) => want === Want.beaconExpired);
+  for (const { who: row } of expired) {
+    for (const creature of sim.sources.membersOf(sim.sources.beacons[row]!)) {
+      if (isFree(sim, creature) || stateOf(sim, creature) === State.parked) going.set(creature.id, 'vacant');
+    }
+  }
+  for (const id of idleTooLong(sim)) going.set(id, 'idle');
+  intents.forCreatures(Want.despawn, (creature, { value }) => {
+    const reason = LEAVE_REASONS[value];
+    if (reason === 'fault' ? stateOf(sim, creature) !== State.dead : isFree(sim, creature))
+      going.set(creature.id, reason);
+  });
+  for (const [id, reason] of [...going].sort(([a], [b]) => a - b)) removeCreature(sim, creatures.byId(id)!, reason);
+
+  const { automatic, living } = sources.beacons.table;
+  for (const { who: row } of expired) {
+    if (automatic[row] === 1 && living[row] === 0) removeSource(sim, sim.sources.beacons[row]!, null);
+  }
+}
+
+export function limitIdleTime(sim: Sim, { id }: Creature, ticks: number): void {
+  sim.idleLimits.set(id, ticks);
+  sim.idleTimers.set({ due: sim.tick + ticks, id, kind: 0 });
+}
+
+/** A creature has one such timer. If it has fought since, the timer is set again for the time that is left. */
+function idleTooLong(sim: Sim): number[] {
+  const ids: number[] = [];
+  for (let timer; (timer = sim.idleTimers.takeDue(sim.tick));) {
+    const ticks = sim.idleLimits.get(timer.id);
+    if (ticks === undefined) continue;
+    const creature = sim.state.creatures.byId(timer.id)!;
+    const due = isFree(sim, creature) ? creature.sinceTick + ticks : sim.tick + Math.max(1, ticks);
+    if (due <= sim.tick) ids.push(timer.id);
+    else sim.idleTimers.set({ ...timer, due });
+  }
+  return ids;
+}

@@ -1,0 +1,136 @@
+/** Spawns that workers have found spots for. Only what an earlier spawn could have changed is checked again. */
+import type { SpawnEntry } from '../../shared/content.ts';
+import type { Creature } from '../../shared/creatures/record.ts';
+import { rowPoint } from '../../shared/geometry.ts';
+import { type Intent, RULE_KINDS, Want } from '../../shared/intents.ts';
+import { byCodeUnit } from '../../shared/order.ts';
+import { Purpose } from '../../shared/random.ts';
+import { beaconNear, excludingMarker, type Gate, GATES } from '../../shared/spawning/gates.ts';
+import { markIfTransient, reportLimit, roomForCreatures, spawnCreature } from '../creatures/birth.ts';
+import { setKeeper } from '../creatures/keepers.ts';
+import { settle } from '../creatures/states.ts';
+import type { Sim } from '../sim.ts';
+import { chunkSource, placeBeacon } from '../sources/placing.ts';
+import type { Beacon, ChunkSource, Marker } from '../sources/source.ts';
+import { limitIdleTime } from './despawns.ts';
+import type { Intents } from './intents.ts';
+
+type Rule = { id: string; entries: readonly SpawnEntry[] };
+
+/** Each flock's intents as one list, and each other intent as a list of one. */
+function intoFlocks(intents: Intent[]): Intent[][] {
+  const flocks: Intent[][] = [];
+  for (const intent of intents) {
+    if (intent.detail === 0) flocks.push([intent]);
+    else flocks.at(-1)!.push(intent);
+  }
+  return flocks;
+}
+
+/** Spawns as much of a flock as `limits.creatures` allows. */
+function spawnFlock(sim: Sim, source: Marker | Beacon | ChunkSource, rule: Rule, flock: Intent[]): Creature[] {
+  const { template, flock: sizes } = rule.entries[flock[0].value];
+  const leader = sizes.minSize + sizes.weights.length > 2 ? sim.nextId : 0;
+  const room = roomForCreatures(sim);
+  const spawned = flock
+    .slice(0, room)
+    .map((at) => spawnCreature(sim, { template, at, kind: source.kind, source, rule: rule.id, leader }));
+  if (room < flock.length) reportLimit(sim);
+  return spawned;
+}
+
+export function spawnFromMarkers(sim: Sim, intents: Intents): void {
+  const { table } = sim.state.sources.markers;
+  const { markers } = sim.sources;
+  const byName = intents
+    .groupWith(Want.markerSpawn)
+    .sort((a, b) => byCodeUnit(markers[a.who]!.label, markers[b.who]!.label));
+  for (const flock of intoFlocks(byName)) {
+    const [{ want, who: row, slot, value }] = flock;
+    const marker = markers[row]!;
+    const rule = sim.content.markers[slot]!;
+    sim.log.cause = marker.cause;
+    marker.cause = table.triggered[row] = 0;
+    const isExcluded = want === Want.markerSpawn && excludingMarker(sim, rule, rowPoint(table, row), row) >= 0;
+    const gate = want === Want.markerRefused ? GATES[value] : isExcluded ? 'exclusion' : null;
+    if (gate) refuseMarker(sim, marker, rule, gate);
+    else {
+      marker.respawnTicks = rule.entries[value].respawnTicks;
+      // A trigger may come while no player is near.
+      for (const creature of spawnFlock(sim, marker, rule, flock)) if (table.active[row] === 0) settle(sim, creature);
+    }
+  }
+  sim.log.cause = 0;
+}
+
+/** It tries again in a second, or sooner if an entry comes of age before then. */
+function refuseMarker(sim: Sim, { row }: Marker, rule: Rule, gate: Gate): void {
+  const { table } = sim.state.sources.markers;
+  const comingOfAge = rule.entries.map(({ eligibleTicks }) => table.placedTick[row] + eligibleTicks);
+  table.retryTick[row] = Math.min(sim.tick + sim.content.watchTicks, ...comingOfAge.filter((tick) => tick > sim.tick));
+  countRefusal(sim, rule.id, GATES.indexOf(gate));
+  if (sim.log.cause !== 0) sim.log.emit({ type: 'refused', reason: gate });
+}
+
+export function spawnFromBeacons(sim: Sim, intents: Intents): void {
+  const { table } = sim.state.sources.beacons;
+  const { beacons } = sim.sources;
+  const byName = intents
+    .groupWith(Want.beaconSpawn)
+    .sort((a, b) => byCodeUnit(beacons[a.who]!.label, beacons[b.who]!.label));
+  for (const flock of intoFlocks(byName)) {
+    const [{ want, who: row, slot, value: wasHeld }] = flock;
+    const rule = sim.content.beacons[slot]!;
+    if (want === Want.beaconRound) {
+      const dice = sim.dice.at(sim.tick, table.key[row], Purpose.beaconWait);
+      table.retryTick[row] = sim.tick + (wasHeld ? dice.between(...rule.waitTicks) : sim.content.watchTicks);
+      continue;
+    }
+    for (const creature of spawnFlock(sim, beacons[row]!, rule, flock)) {
+      if (rule.idleTicks !== null) limitIdleTime(sim, creature, rule.idleTicks);
+    }
+  }
+  raiseBeacons(sim, intents);
+}
+
+function raiseBeacons(sim: Sim, intents: Intents): void {
+  const { rank } = sim.roster.table;
+  for (const intent of intents.groupWith(Want.raiseBeacon).sort((a, b) => rank[a.who] - rank[b.who])) {
+    const rule = sim.content.beacons[intent.slot]!;
+    if (beaconNear(sim, rule, intent) >= 0) continue;
+    if (sim.sources.placed < sim.options.limits.sources) placeBeacon(sim, null, rule, intent);
+    else reportLimit(sim);
+  }
+}
+
+export function spawnFromWorldRules(sim: Sim, intents: Intents): void {
+  const { x, z } = sim.state.terrain.chunks;
+  const { nearPlayers } = sim.content.worldSpawns;
+  const byChunk = intents.groupWith(Want.worldSpawn).sort((a, b) => x[a.who] - x[b.who] || z[a.who] - z[b.who]);
+  for (const flock of intoFlocks(byChunk)) {
+    const [leader] = flock;
+    const rule = sim.content.world[leader.slot]!;
+    const row = nearPlayers ? sim.state.players.nearest(leader, nearPlayers.distance, nearPlayers.cap) : -1;
+    if (nearPlayers && row < 0) {
+      countRefusal(sim, rule.id, GATES.indexOf('cap'));
+      continue;
+    }
+    const allowed = nearPlayers ? flock.slice(0, nearPlayers.cap - sim.roster.table.kept[row]) : flock;
+    for (const creature of spawnFlock(sim, chunkSource(sim, leader.who), rule, allowed)) {
+      creature.worldRule = rule.index + 1;
+      markIfTransient(sim, creature);
+      if (nearPlayers) setKeeper(sim, creature, sim.roster.byRow[row]);
+    }
+  }
+}
+
+export function countRefusals(sim: Sim, intents: Intents): void {
+  for (const { who, slot, value } of intents.groupWith(Want.refusal))
+    countRefusal(sim, sim.catalogue[RULE_KINDS[who]].names[slot], value);
+}
+
+function countRefusal({ counts }: Sim, rule: string, gate: number): void {
+  let byGate = counts.refusals.get(rule);
+  if (!byGate) counts.refusals.set(rule, (byGate = GATES.map(() => 0)));
+  byGate[gate]++;
+}

@@ -1,0 +1,104 @@
+import { isCalm, isFighting, State } from '../../shared/creatures/codes.ts';
+import type { Creature } from '../../shared/creatures/record.ts';
+import { type Intent, type Report, RETURN_REASONS, textOf, Want } from '../../shared/intents.ts';
+import { byCodeUnit } from '../../shared/order.ts';
+import { REST_SECONDS } from '../../shared/scripts.ts';
+import { nearestStandingPlace } from '../../shared/terrain/standing.ts';
+import { setKeeper } from '../creatures/keepers.ts';
+import { park } from '../creatures/parking.ts';
+import { putToSleep, relocate, settle, stateOf, templateOf } from '../creatures/states.ts';
+import { changeFooting, engage, isFree, retarget, startReturn } from '../fights/engage.ts';
+import { targetOf, toTarget } from '../fights/targets.ts';
+import { currentThreat, fightOf, loseTarget, passOver, reconsider, threatOf } from '../fights/threat.ts';
+import type { Sim } from '../sim.ts';
+import type { Intents } from './intents.ts';
+
+const CHANGES: Record<number, (sim: Sim, creature: Creature, intent: Intent) => void> = {
+  [Want.aggro]: (sim, creature, { value }) => {
+    const isThere = value < 0 || toTarget(sim, value) !== 0;
+    if (isThere && isFree(sim, creature)) engage(sim, creature, value, false);
+  },
+  [Want.attackByName]: attackByName,
+  [Want.loseTarget]: (sim, creature) => isFighting(stateOf(sim, creature)) && loseTarget(sim, creature),
+  [Want.cannotReach]: (sim, creature) => stateOf(sim, creature) === State.combat && passOver(sim, creature),
+  [Want.return]: (sim, creature, { value }) => startReturn(sim, creature, RETURN_REASONS[value]),
+  [Want.arriveHome]: arriveHome,
+  [Want.sleep]: (sim, creature) => putToSleep(sim, creature, State.asleep),
+  [Want.wake]: (sim, creature) => isFree(sim, creature) && settle(sim, creature),
+  [Want.changeKeeper]: (sim, creature, { value }) => setKeeper(sim, creature, sim.roster.byRow[value]),
+  [Want.report]: (sim, creature, intent) => report(sim, creature, textOf(intent)),
+};
+
+export function changeStates(sim: Sim, intents: Intents): void {
+  // A condition that throws does so for many spots, and one event says it all.
+  const fromConditions = intents.groupWith(Want.report).filter(({ who }) => who === 0);
+  for (const json of [...new Set(fromConditions.map(textOf))].sort(byCodeUnit)) report(sim, null, json);
+  intents.forCreatures(Want.aggro, (creature, intent) => CHANGES[intent.want](sim, creature, intent));
+  for (let timer; (timer = sim.tauntTimers.takeDue(sim.tick));) {
+    const fight = sim.fights.get(timer.id);
+    if (fight?.tauntedUntilTick === timer.due) reconsider(sim, sim.state.creatures.byId(timer.id)!, fight);
+  }
+}
+
+/** Markers and beacons that a player has come to or left. It makes no events, so the order does not matter. */
+export function changeActivity(sim: Sim, intents: Intents): void {
+  const { markers, beacons } = sim.state.sources;
+  for (const { want, who: row, value: active } of intents.groupWith(Want.markerActivity)) {
+    if (want === Want.beaconActivity) beacons.table.vacantSinceTick[row] = active ? 0 : sim.tick;
+    if (want !== Want.markerActivity) continue;
+    markers.table.active[row] = active;
+    for (const creature of sim.sources.membersOf(sim.sources.markers[row]!)) {
+      if (!active) putToSleep(sim, creature, State.dormant);
+      else if (stateOf(sim, creature) === State.dormant) settle(sim, creature);
+    }
+  }
+}
+
+function attackByName(sim: Sim, creature: Creature, intent: Intent): void {
+  const actor = intent.value || textOf(intent);
+  const target = actor === creature.id ? 0 : toTarget(sim, actor);
+  if (target === 0) return;
+  if (isFree(sim, creature)) return engage(sim, creature, target, false);
+  if (stateOf(sim, creature) !== State.combat || targetOf(sim, creature) === actor) return;
+  const fight = fightOf(sim, creature);
+  if (sim.tick < fight.tauntedUntilTick) return;
+  // It takes on its old target's threat, or the next hit would turn it straight back.
+  const before = currentThreat(sim, creature, fight)?.amount ?? 0;
+  const threat = threatOf(sim, fight, actor);
+  threat.amount = Math.max(threat.amount, before);
+  retarget(sim, creature, target);
+}
+
+function arriveHome(sim: Sim, creature: Creature, { value: foundNoWay }: Intent): void {
+  const { terrain, creatures } = sim.state;
+  const template = templateOf(sim, creature);
+  const anchor = { x: creature.anchorX, y: creature.anchorY, z: creature.anchorZ };
+  const walked = { ...anchor, y: creatures.now.y[creature.slot] };
+  const isLoaded = !foundNoWay || terrain.isLoaded(terrain.columnUnder(anchor));
+  const place = foundNoWay ? isLoaded && nearestStandingPlace(terrain, anchor, template.body) : walked;
+  creature.health = template.health;
+  changeFooting(sim, creature, State.idle);
+  settle(sim, creature);
+  if (isCalm(stateOf(sim, creature)))
+    creature.legTick = creature.waypoint === 0 ? sim.tick + REST_SECONDS[0] * sim.content.tickRate : 0;
+  if (place && creature.homeX === anchor.x && creature.homeZ === anchor.z) {
+    [creature.homeX, creature.homeY, creature.homeZ] = [place.x, place.y, place.z];
+  }
+  sim.log.add({ tick: sim.tick, seq: sim.log.seq, type: 'returned', creature: creature.id });
+  if (!place) park(sim, creature);
+  relocate(sim, creature, place || anchor);
+}
+
+function report(sim: Sim, creature: Creature | null, json: string): void {
+  const told = JSON.parse(json) as Report;
+  if (told.type === 'custom')
+    return sim.log.emit({ type: 'custom', creature: creature!.id, name: told.name, data: told.data ?? null });
+  const { name: script, hook, message, stack } = told;
+  const what = creature ? 'script' : 'condition';
+  const action = !creature
+    ? 'the spawn was refused'
+    : stateOf(sim, creature) === State.dead
+      ? 'the hook was abandoned'
+      : 'the creature was removed';
+  sim.log.emit({ type: 'fault', what, script, hook, creature: creature?.id ?? null, message, stack, action });
+}

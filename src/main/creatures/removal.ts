@@ -1,0 +1,49 @@
+/** The end of a life, and of a corpse. */
+import { State } from '../../shared/creatures/codes.ts';
+import type { Creature } from '../../shared/creatures/record.ts';
+import type { RemovalReason } from '../events.ts';
+import { dropTarget } from '../fights/targets.ts';
+import type { Sim } from '../sim.ts';
+import { takeExtras } from './extras.ts';
+import { setKeeper } from './keepers.ts';
+import { stateOf, templateOf } from './states.ts';
+
+export const Due = { corpse: 0, respawn: 1, retry: 2 } as const;
+
+/** Cuts a creature's ties to the living world, and tells its source that it is one short. */
+export function endLife(sim: Sim, creature: Creature): void {
+  const { id } = creature;
+  const { timerTick } = sim.moment;
+  dropTarget(sim, creature);
+  sim.state.creatures.abandonTravel(creature);
+  sim.fights.delete(id);
+  sim.routes.forget(id);
+  sim.flocks.leave(creature);
+  sim.pets.delete(id);
+  sim.idleLimits.delete(id);
+  setKeeper(sim, creature, undefined);
+  creature.waypoint = 0;
+  const source = sim.sources.of(creature);
+  if (!source) return;
+  const living = sim.sources.countLiving(source, -1);
+  if (source.kind === 'point') {
+    sim.timers.set({ due: timerTick + templateOf(sim, creature).respawnTicks, id, kind: Due.respawn, point: source });
+  } else if (source.kind === 'marker' && living === 0) {
+    sim.state.sources.markers.table.dueTimerTick[source.row] = timerTick + source.respawnTicks;
+  }
+}
+
+/** Every cursor is stale afterwards. */
+export function removeCreature(sim: Sim, creature: Creature, reason: RemovalReason): void {
+  const { id } = creature;
+  const state = stateOf(sim, creature);
+  const source = sim.sources.of(creature);
+  if (state !== State.dead) endLife(sim, creature);
+  takeExtras(sim, creature, templateOf(sim, creature));
+  sim.mailbox.forget(id);
+  sim.counts.byState[state]--;
+  sim.counts.removed++;
+  sim.regions.remove(creature);
+  if (source) sim.sources.discharge(source);
+  sim.log.emit({ type: 'removed', creature: id, reason });
+}

@@ -1,0 +1,85 @@
+/** How fights begin and end. */
+import { Errand, isCalm, isFighting, isSleeping, State, Trait } from '../../shared/creatures/codes.ts';
+import { areAllies } from '../../shared/creatures/groups.ts';
+import type { Creature } from '../../shared/creatures/record.ts';
+import { Sight } from '../../shared/terrain/sight.ts';
+import { rouse, setState, stateOf, templateOf } from '../creatures/states.ts';
+import type { ReturnReason } from '../events.ts';
+import type { Sim } from '../sim.ts';
+import { dropTarget, setTarget, toActor } from './targets.ts';
+
+const sight = new Sight();
+
+export function isFree(sim: Sim, creature: Creature): boolean {
+  const state = stateOf(sim, creature);
+  return isCalm(state) || isSleeping(state);
+}
+
+/** Starts a fight, which the creature's flock and anyone that it calls then join. */
+export function engage(sim: Sim, creature: Creature, target: number, flees: boolean): void {
+  enterFight(sim, creature, target, flees);
+  const { creatures } = sim.state;
+  const called = templateOf(sim, creature).helpRange > 0 && !flees ? alliesInSight(sim, creature) : [];
+  for (const id of [...sim.flocks.of(creature), ...called].sort((a, b) => a - b)) {
+    if (id !== target) joinFight(sim, creatures.byId(id)!, target);
+  }
+}
+
+/** Answers a call, and does not pass it on. */
+export function joinFight(sim: Sim, creature: Creature, target: number): void {
+  const { whenHit } = templateOf(sim, creature);
+  if (whenHit !== 'ignore' && isFree(sim, creature)) enterFight(sim, creature, target, whenHit === 'flee');
+}
+
+function enterFight(sim: Sim, creature: Creature, target: number, flees: boolean): void {
+  const { now, hot } = sim.state.creatures;
+  const { slot } = creature;
+  // Those that range far from home are leashed to where the fight began.
+  const rangesFar = creature.waypoint !== 0 || (hot.traits[slot] & Trait.pet) !== 0;
+  creature.anchorX = rangesFar ? now.x[slot] : creature.homeX;
+  creature.anchorY = rangesFar ? now.y[slot] : creature.homeY;
+  creature.anchorZ = rangesFar ? now.z[slot] : creature.homeZ;
+  changeFooting(sim, creature, flees ? State.fleeing : State.combat);
+  retarget(sim, creature, target);
+}
+
+/** Whatever it was walking to or waiting for is dropped. */
+export function changeFooting(sim: Sim, creature: Creature, state: number): void {
+  setState(sim, creature, state);
+  sim.state.creatures.abandonTravel(creature);
+  creature.sinceTick = sim.tick;
+  creature.stuckSinceTick = creature.scriptTick = creature.searchTier = 0;
+  rouse(sim, creature);
+}
+
+export function retarget(sim: Sim, creature: Creature, target: number): void {
+  setTarget(sim, creature, target);
+  if (creature.errand === Errand.none) sim.state.creatures.abandonTravel(creature);
+  if (stateOf(sim, creature) !== State.combat) return;
+  sim.log.add({ tick: sim.tick, seq: sim.log.seq, type: 'aggro', creature: creature.id, target: toActor(sim, target) });
+}
+
+export function startReturn(sim: Sim, creature: Creature, reason: ReturnReason): void {
+  if (!isFighting(stateOf(sim, creature))) return;
+  const { id } = creature;
+  dropTarget(sim, creature);
+  sim.fights.delete(id);
+  sim.mailbox.forget(id);
+  creature.slowedUntilTick = 0;
+  changeFooting(sim, creature, State.returning);
+  sim.log.add({ tick: sim.tick, seq: sim.log.seq, type: 'returning', creature: id, reason });
+}
+
+function alliesInSight(sim: Sim, creature: Creature): number[] {
+  const { creatures, terrain } = sim.state;
+  const template = templateOf(sim, creature);
+  const at = creatures.position(creature.slot);
+  Object.assign(sight.from, at).y += template.eyeHeight;
+  return sim.regions.idsNear(at, template.helpRange, (slot) => {
+    const other = sim.content.templates[creatures.hot.template[slot]];
+    const state = creatures.hot.state[slot];
+    if (!(isCalm(state) || isSleeping(state)) || !areAllies(template, other)) return false;
+    Object.assign(sight.to, creatures.position(slot)).y += other.eyeHeight;
+    return (creatures.hot.traits[slot] & Trait.pet) === 0 && sight.isClear(terrain);
+  });
+}

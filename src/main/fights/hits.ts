@@ -1,0 +1,88 @@
+/** Damage and healing, whoever deals them. Intake and commit both come through here. */
+import { isFighting, State } from '../../shared/creatures/codes.ts';
+import type { Creature } from '../../shared/creatures/record.ts';
+import { distanceSquared } from '../../shared/geometry.ts';
+import { creditedFor } from '../creatures/keepers.ts';
+import { rouse, stateOf, templateOf } from '../creatures/states.ts';
+import type { Actor } from '../events.ts';
+import type { Player } from '../roster.ts';
+import type { Sim } from '../sim.ts';
+import { killPlayer, settleKill } from './death.ts';
+import { changeFooting, engage, isFree, joinFight } from './engage.ts';
+import { cancelCast, targetPosition, toTarget } from './targets.ts';
+import { currentThreat, fightOf, reconsider, threatOf } from './threat.ts';
+
+/** Why a creature cannot be hit, healed or pushed about now; null if it can. */
+export function immunityOf(sim: Sim, creature: Creature): 'dead' | 'returning' | 'parked' | null {
+  const state = stateOf(sim, creature);
+  return state === State.dead
+    ? 'dead'
+    : state === State.returning
+      ? 'returning'
+      : state === State.parked
+        ? 'parked'
+        : null;
+}
+
+export function hitCreature(sim: Sim, creature: Creature, by: Actor | null, dealt: number, threat = dealt): void {
+  const { id } = creature;
+  const damage = Math.min(dealt, creature.health);
+  creature.health -= damage;
+  creature.sinceTick = sim.tick;
+  if (by !== null && damage > 0) recordDamage(sim, creature, by, damage);
+  sim.log.emit({ type: 'damaged', creature: id, by, damage, health: creature.health });
+  if (creature.health === 0) return settleKill(sim, creature, by);
+  if (by !== null && by !== id && toTarget(sim, by) !== 0) react(sim, creature, by, threat);
+  if (creature.health < templateOf(sim, creature).fleeHealth && stateOf(sim, creature) === State.combat) {
+    cancelCast(sim, creature);
+    changeFooting(sim, creature, State.fleeing);
+  }
+  if (typeof by === 'string' && sim.pets.owners.get(id) !== by) setPetsOn(sim, by, id);
+  if (sim.hearsHits(creature)) {
+    sim.mailbox.post(id, { by, damage });
+    rouse(sim, creature);
+  }
+}
+
+function recordDamage(sim: Sim, creature: Creature, by: Actor, damage: number): void {
+  const credited = creditedFor(sim, by);
+  const list = fightOf(sim, creature).damage;
+  const serial = (typeof credited === 'string' && sim.roster.byKey.get(credited)?.serial) || 0;
+  list.set(credited, { damage: (list.get(credited)?.damage ?? 0) + damage, serial });
+}
+
+function react(sim: Sim, creature: Creature, by: Actor, threat: number): void {
+  const { whenHit } = templateOf(sim, creature);
+  const isOwner = typeof by === 'string' && sim.pets.owners.get(creature.id) === by;
+  if (isOwner || (whenHit === 'ignore' && !isFighting(stateOf(sim, creature)))) return;
+  const fight = fightOf(sim, creature);
+  currentThreat(sim, creature, fight);
+  threatOf(sim, fight, by).amount += threat;
+  if (isFree(sim, creature)) engage(sim, creature, toTarget(sim, by), whenHit === 'flee');
+  else if (whenHit === 'flee' && stateOf(sim, creature) === State.combat) changeFooting(sim, creature, State.fleeing);
+  else if (whenHit === 'fight') reconsider(sim, creature, fight, [by]);
+}
+
+/** A player's idle pets join in against a creature that it hits or is hit by, if that is within their leash. */
+function setPetsOn(sim: Sim, owner: string, enemy: number): void {
+  const { creatures } = sim.state;
+  for (const id of sim.pets.of(owner)) {
+    const pet = creatures.byId(id)!;
+    if (id === enemy || toTarget(sim, enemy) === 0) continue;
+    const { leash } = templateOf(sim, pet);
+    const gap = distanceSquared(creatures.position(pet.slot), targetPosition(sim, enemy));
+    if (gap <= leash * leash) joinFight(sim, pet, enemy);
+  }
+}
+
+export function hitPlayer(sim: Sim, player: Player, by: Actor | null, damage: number): void {
+  if (player.health !== null) player.health = Math.max(0, player.health - damage);
+  if (player.health === 0) killPlayer(sim, player, by);
+  else if (typeof by === 'number') setPetsOn(sim, player.key, by);
+}
+
+export function healCreature(sim: Sim, creature: Creature, offered: number): void {
+  const amount = Math.min(offered, templateOf(sim, creature).health - creature.health);
+  creature.health += amount;
+  sim.log.emit({ type: 'healed', creature: creature.id, amount, health: creature.health });
+}

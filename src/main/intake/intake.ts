@@ -1,0 +1,58 @@
+/** The first phase of a tick: the host's inputs, in the order that they were sent. */
+import type { CheckedInput, InputOf } from '../schema/inputs.ts';
+import type { Sim } from '../sim.ts';
+import * as creatures from './creatures.ts';
+import * as places from './places.ts';
+import * as players from './players.ts';
+import type { InputBatch } from './queue.ts';
+import * as terrain from './terrain.ts';
+import * as world from './world.ts';
+
+/** Why an input could not apply; nothing if it did. A refused input changes nothing. */
+export type Refusal = string | void;
+
+const HANDLERS: { [Type in CheckedInput['type']]: (sim: Sim, input: InputOf<Type>) => Refusal } = {
+  join: players.join,
+  leave: players.leave,
+  die: players.die,
+  move: (sim, { player, at }) => players.move(sim, player, at, 0),
+  revive: players.revive,
+  setPlayer: players.setPlayer,
+  grantExperience: players.grantExperience,
+  hit: (sim, input) => (input.player === undefined ? creatures.hit(sim, input) : players.hit(sim, input)),
+  heal: (sim, input) => (input.player === undefined ? creatures.heal(sim, input) : players.heal(sim, input)),
+  kill: creatures.kill,
+  despawn: creatures.despawn,
+  taunt: creatures.taunt,
+  control: creatures.control,
+  push: creatures.push,
+  spawn: creatures.spawn,
+  place: places.place,
+  trigger: places.trigger,
+  remove: places.remove,
+  publish: world.publish,
+  setClock: (sim, { hour, day }) => sim.clock.set(hour, day),
+  skipTime: world.skipTime,
+  loadChunk: terrain.loadChunk,
+  unloadChunk: terrain.unloadChunk,
+  patch: terrain.patch,
+};
+
+export function intake(sim: Sim, batch: InputBatch): void {
+  const { log } = sim;
+  for (let i = 0; i < batch.length + batch.excess; i++) {
+    log.cause = batch.firstNumber + i;
+    const reason = i < batch.length ? apply(sim, batch, i) : 'limit';
+    if (reason) log.emit({ type: 'refused', reason });
+  }
+  log.cause = 0;
+  sim.roster.index();
+  sim.mailbox.deliver(sim);
+}
+
+function apply(sim: Sim, batch: InputBatch, index: number): Refusal {
+  const input = batch.items[index]!;
+  if (typeof input === 'string') return players.move(sim, input, batch.coordinates, index * 3);
+  batch.items[index] = null;
+  return (HANDLERS[input.type] as (sim: Sim, input: CheckedInput) => Refusal)(sim, input);
+}

@@ -1,0 +1,103 @@
+import { setKeeper } from '../creatures/keepers.ts';
+import type { Actor } from '../events.ts';
+import { killPlayer } from '../fights/death.ts';
+import { hitPlayer } from '../fights/hits.ts';
+import { grantExperience as grant } from '../fights/rewards.ts';
+import { locate } from '../positions.ts';
+import { revive as bringBack } from '../respawns.ts';
+import type { InputOf } from '../schema/inputs.ts';
+import type { Sim } from '../sim.ts';
+import type { Refusal } from './intake.ts';
+
+export function join(sim: Sim, input: InputOf<'join'>): Refusal {
+  const { roster } = sim;
+  if (roster.byKey.has(input.player)) return 'duplicate';
+  if (roster.byKey.size >= sim.options.limits.players) return 'limit';
+  const health = input.health ?? null;
+  const fields = {
+    key: input.player,
+    team: input.team ?? null,
+    class: input.class ?? null,
+    level: input.level ?? 1,
+    experience: input.experience ?? 0,
+    health,
+    maxHealth: health,
+    alive: true,
+    targetable: true,
+    isProtected: false,
+  };
+  const player = roster.join(fields, locate(input.at));
+  for (const id of sim.pets.of(player.key)) setKeeper(sim, sim.state.creatures.byId(id)!, player);
+}
+
+export function leave(sim: Sim, input: InputOf<'leave'>): Refusal {
+  const player = sim.roster.byKey.get(input.player);
+  if (!player) return 'unknown';
+  sim.respawns?.forget(player);
+  sim.roster.leave(player);
+}
+
+export function die(sim: Sim, input: InputOf<'die'>): Refusal {
+  const player = sim.roster.byKey.get(input.player);
+  if (!player?.alive) return player ? 'dead' : 'unknown';
+  killPlayer(sim, player, null);
+}
+
+/** The position is the three numbers from `at[from]` on. */
+export function move(sim: Sim, key: string, at: ArrayLike<number>, from: number): Refusal {
+  const player = sim.roster.byKey.get(key);
+  if (!player) return 'unknown';
+  sim.roster.move(player, at[from], at[from + 1], at[from + 2]);
+  if (player.isProtected) sim.respawns!.director.reportMove(key, [at[from], at[from + 1], at[from + 2]], sim.tick);
+}
+
+export function revive(sim: Sim, input: InputOf<'revive'>): Refusal {
+  const player = sim.roster.byKey.get(input.player);
+  if (!player || player.alive) return player ? 'alive' : 'unknown';
+  sim.respawns?.forget(player);
+  bringBack(sim, player, locate(input.at), null, null);
+}
+
+export function setPlayer(sim: Sim, { player: key, targetable, team, maxHealth }: InputOf<'setPlayer'>): Refusal {
+  const player = sim.roster.byKey.get(key);
+  if (!player) return 'unknown';
+  if (targetable !== undefined) player.targetable = targetable;
+  if (team !== undefined) player.team = team;
+  if (maxHealth !== undefined) {
+    player.maxHealth = maxHealth;
+    player.health = player.alive ? Math.min(player.health ?? maxHealth, maxHealth) : 0;
+  }
+  sim.roster.update(player);
+}
+
+export function grantExperience(sim: Sim, input: InputOf<'grantExperience'>): Refusal {
+  const player = sim.roster.byKey.get(input.player);
+  if (!player) return 'unknown';
+  grant(sim, player, input.amount);
+}
+
+export function hit(sim: Sim, input: InputOf<'hit'>): Refusal {
+  const player = sim.roster.byKey.get(input.player!);
+  if (!player || !isKnown(sim, input.by)) return 'unknown';
+  if (!player.alive) return 'dead';
+  if (player.isProtected) return 'protected';
+  noteAttack(sim, input.by);
+  hitPlayer(sim, player, input.by ?? null, input.damage);
+}
+
+export function heal(sim: Sim, input: InputOf<'heal'>): Refusal {
+  const player = sim.roster.byKey.get(input.player!);
+  if (!player?.alive) return player ? 'dead' : 'unknown';
+  if (player.health !== null) player.health = Math.min(player.maxHealth!, player.health + input.amount);
+}
+
+/** Whether an input's `by`, if it has one, names someone. */
+export function isKnown({ roster, state }: Sim, by: Actor | undefined): boolean {
+  return by === undefined || (typeof by === 'string' ? roster.byKey.has(by) : state.creatures.slotById.get(by) >= 0);
+}
+
+/** Attacking ends a player's protection. */
+export function noteAttack(sim: Sim, by: Actor | undefined): void {
+  const player = typeof by === 'string' ? sim.roster.byKey.get(by) : undefined;
+  if (player?.isProtected) sim.respawns!.forget(player);
+}

@@ -1,0 +1,56 @@
+import { setImmediate, setTimeout } from 'node:timers/promises';
+import type { TickResult } from './tick.ts';
+
+/** Is given each tick's result. `overrunMs` is how long after the next tick was due this one ended; 0 if it was in time. */
+export type OnTick = (result: TickResult & { overrunMs: number }) => unknown;
+
+export interface Loop {
+  /** No tick starts after this. It resolves once the one under way, if any, has ended. */
+  stop(): Promise<void>;
+  /** Resolves when the loop has stopped, and rejects if a tick or `onTick` threw. */
+  readonly done: Promise<void>;
+  /** How many ticks have ended late. */
+  readonly overruns: number;
+}
+
+/** After falling this far behind, the loop starts its timetable afresh instead of racing to catch up. */
+const MAX_BACKLOG_MS = 1000;
+
+/** Each tick is due at a multiple of the period from the start, so lateness never adds up. */
+export function startLoop(tick: () => Promise<TickResult>, tickRate: number, onTick: OnTick, onStop: () => void): Loop {
+  const stopped = new AbortController();
+  const { signal } = stopped;
+  signal.addEventListener('abort', onStop);
+  const periodMs = 1000 / tickRate;
+  let overruns = 0;
+  let ticking: Promise<unknown> = Promise.resolve();
+
+  async function run(): Promise<void> {
+    await setImmediate();
+    for (let due = performance.now(); !signal.aborted;) {
+      const pending = tick();
+      ticking = pending.catch(() => {});
+      const result = await pending;
+      due += periodMs;
+      const overrunMs = Math.max(0, performance.now() - due);
+      if (overrunMs > 0) overruns++;
+      await onTick({ ...result, overrunMs });
+      const waitMs = due - performance.now();
+      if (waitMs < -MAX_BACKLOG_MS) due = performance.now();
+      // Even when it is behind, it lets the host's own work run between ticks.
+      await (waitMs > 0 ? setTimeout(waitMs, null, { signal }).catch(() => {}) : setImmediate());
+    }
+  }
+
+  return {
+    done: run().finally(() => stopped.abort()),
+    // It does not wait for `onTick`, which may be the very code that awaits this.
+    stop: async () => {
+      stopped.abort();
+      await ticking;
+    },
+    get overruns(): number {
+      return overruns;
+    },
+  };
+}

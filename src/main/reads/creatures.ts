@@ -1,0 +1,78 @@
+import { STATE_NAMES } from '../../shared/creatures/codes.ts';
+import { healthOf } from '../../shared/creatures/health.ts';
+import type { Creature } from '../../shared/creatures/record.ts';
+import { HALF_TURN } from '../../shared/geometry.ts';
+import type { Actor } from '../events.ts';
+import { requiredAt } from '../fights/rewards.ts';
+import { targetOf } from '../fights/targets.ts';
+import { toPosition } from '../positions.ts';
+import type { Player } from '../roster.ts';
+import type { Position } from '../schema/fields.ts';
+import type { Sim } from '../sim.ts';
+
+export type CreatureState = (typeof STATE_NAMES)[number];
+
+/** A copy of a creature, as it was when asked for. */
+export interface CreatureInfo {
+  id: number;
+  template: string;
+  at: Position;
+  /** In radians: 0 faces +z, and π/2 faces +x. */
+  yaw: number;
+  home: Position;
+  health: number;
+  maxHealth: number;
+  state: CreatureState;
+  target: Actor | null;
+  source: string | null;
+  /** The template's `data`, if it has any. */
+  data?: unknown;
+}
+
+/** A copy of a player, as it was when asked for. */
+export interface PlayerInfo {
+  key: string;
+  at: Position;
+  level: number;
+  experience: number;
+  /** The XP needed to leave this level; null at the top one. */
+  required: number | null;
+  /** Null if the host keeps it. */
+  health: number | null;
+  alive: boolean;
+}
+
+/** Reads only what think leaves alone, so it is safe while workers run. */
+export function describeCreature(sim: Sim, creature: Creature): CreatureInfo {
+  const { now, hot } = sim.state.creatures;
+  const { slot } = creature;
+  const template = sim.content.templates[hot.template[slot]];
+  const info: CreatureInfo = {
+    id: creature.id,
+    template: template.name,
+    at: [now.x[slot], now.y[slot], now.z[slot]],
+    yaw: (now.yaw[slot] * Math.PI) / HALF_TURN,
+    home: [creature.homeX, creature.homeY, creature.homeZ],
+    health: healthOf(sim, creature),
+    maxHealth: template.health,
+    state: STATE_NAMES[hot.state[slot]],
+    target: targetOf(sim, creature),
+    source: sim.sources.of(creature)?.name ?? null,
+  };
+  const data = sim.templateData[hot.template[slot]];
+  if (data !== undefined) info.data = data;
+  return info;
+}
+
+export function describePlayer(sim: Sim, player: Player): PlayerInfo {
+  const { key, level, experience, health, alive } = player;
+  return {
+    key,
+    at: toPosition(sim.roster.position(player)),
+    level,
+    experience,
+    required: requiredAt(sim, level),
+    health,
+    alive,
+  };
+}

@@ -1,0 +1,131 @@
+/** The hash is a sum over things, so their order is not in it; and of what rows and slots name, not of their numbers. */
+import { RouteEnd, Search } from '../../shared/creatures/codes.ts';
+import { FRAME_COLUMNS, HOT_COLUMNS } from '../../shared/creatures/creatures.ts';
+import { type Creature, FIELDS } from '../../shared/creatures/record.ts';
+import { byCodeUnit } from '../../shared/order.ts';
+import { extrasLength } from '../creatures/extras.ts';
+import { keeperOf } from '../creatures/keepers.ts';
+import { Due } from '../creatures/removal.ts';
+import { templateOf } from '../creatures/states.ts';
+import { Digest } from '../digest.ts';
+import type { Fight } from '../fights/fight.ts';
+import { targetOf } from '../fights/targets.ts';
+import { isCurrent } from '../fights/threat.ts';
+import { publishedJson } from '../intake/world.ts';
+import type { Sim } from '../sim.ts';
+import type { Source } from '../sources/source.ts';
+
+const MEANINGFUL = FIELDS.filter((field) => field.meaningful);
+const contentDigests = new WeakMap<object, Digest>();
+
+export function hashOf(sim: Sim): string {
+  const sum = new Digest();
+  const part = new Digest();
+  const add = (digest: Digest): void => sum.addAndReset(digest);
+  const whole = [
+    sim.moment,
+    sim.clock.setting,
+    sim.nextId,
+    publishedJson(sim.published),
+    sim.respawns?.director.save(),
+  ];
+  add(part.digest(contentDigest(sim)).data(whole));
+  const templates = sim.content.templates.map((template) => new Digest().data(template));
+  const creature = sim.state.creatures.at(0);
+  for (const slot of sim.regions.slots()) add(hashCreature(sim, creature.select(slot), templates, part));
+  for (const chunk of sim.terrain.chunks.values()) add(part.digest(sim.terrain.digestOf(chunk)));
+  for (const { row, serial: _serial, ...player } of sim.roster.byKey.values()) {
+    const { x, y, z, seats } = sim.roster.table;
+    add(part.data([player, x[row], y[row], z[row], seats[row]]));
+  }
+  for (const source of sim.sources.all()) {
+    if (source.kind !== 'world' && source.kind !== 'host') add(part.text(source.label).data(sourceState(sim, source)));
+  }
+  for (const { due, id, kind, point } of sim.timers.all) {
+    const isLive = point ? point.number !== 0 && kind !== Due.retry : sim.state.creatures.slotById.get(id) >= 0;
+    if (isLive)
+      add(
+        part
+          .number(due)
+          .number(id)
+          .text(point?.name ?? ''),
+      );
+  }
+  return sum.toString();
+}
+
+/** Options that decide what happens. Threads and region size do not. */
+function contentDigest({ loaded, content }: Sim): Digest {
+  const { seed, tickRate, clock, levels, credit, sleepDistance, worldSpawns, autoBeacons, limits, director } =
+    loaded.options;
+  if (!contentDigests.has(content)) {
+    const templates = content.templates
+      .filter(({ name }) => content.templateByName.has(name))
+      .sort((a, b) => byCodeUnit(a.name, b.name));
+    const conditions = director?.conditions.map(({ name }) => name);
+    const settings = [
+      String(seed),
+      tickRate,
+      clock.daySeconds,
+      clock.frozen,
+      levels,
+      credit,
+      sleepDistance,
+      worldSpawns,
+      autoBeacons,
+    ];
+    const bounds = { ...limits, scriptTimeoutMs: 0 };
+    contentDigests.set(
+      content,
+      new Digest().data([settings, bounds, director?.rules, conditions, templates, loaded.book]),
+    );
+  }
+  return contentDigests.get(content)!;
+}
+
+function hashCreature(sim: Sim, creature: Creature, templates: Digest[], digest: Digest): Digest {
+  const { now, hot, extras } = sim.state.creatures;
+  const { slot, id } = creature;
+  for (const name of FRAME_COLUMNS) digest.number(now[name][slot]);
+  for (const name of HOT_COLUMNS) if (name !== 'template') digest.number(hot[name][slot]);
+  for (const { name } of MEANINGFUL) digest.number(creature[name]);
+  digest.digest(templates[hot.template[slot]]).text(sim.sources.of(creature)?.label ?? '');
+  for (let i = 0; i < extrasLength(templateOf(sim, creature)); i++) digest.number(extras.values[creature.extras + i]);
+  digest.number(creature.waypoint === 0 ? -1 : sim.state.sources.waypoints.ordinal[creature.waypoint - 1]);
+  if (creature.target !== 0) digest.data(targetOf(sim, creature));
+  if (creature.worldRule !== 0) digest.text(sim.catalogue.world.names[creature.worldRule - 1]);
+  if (creature.keeper !== 0) digest.data([keeperOf(sim, creature)?.key, sim.pets.owners.get(id)]);
+  if (creature.search === Search.queued) digest.data(sim.routes.queue.get(id));
+  if (creature.routeEnd === RouteEnd.stored) digest.data(sim.routes.stored.get(id));
+  if (sim.fights.has(id)) digest.data(fightState(sim, sim.fights.get(id)!));
+  if (sim.mailbox.hits.has(id)) digest.data(sim.mailbox.hits.get(id));
+  return digest.number(sim.idleLimits.get(id) ?? -1);
+}
+
+function fightState(sim: Sim, { threats, damage, tauntedUntilTick }: Fight): unknown {
+  return [
+    [...threats].map(
+      ([actor, threat]) => isCurrent(sim, actor, threat) && [actor, threat.amount, threat.unreachableUntilTick],
+    ),
+    [...damage].map(([actor, dealt]) => [
+      actor,
+      dealt.damage,
+      sim.roster.byKey.get(actor as string)?.serial === dealt.serial,
+    ]),
+    tauntedUntilTick,
+  ];
+}
+
+function sourceState({ state, catalogue }: Sim, source: Exclude<Source, { kind: 'world' | 'host' }>): unknown {
+  if (source.kind === 'point') return [source.options, source.missing, source.retryTick, source.retryTicks];
+  const { markers, beacons, suppressors } = state.sources;
+  const [{ table }, rules] =
+    source.kind === 'marker'
+      ? [markers, catalogue.markers]
+      : source.kind === 'beacon'
+        ? [beacons, catalogue.beacons]
+        : [suppressors, catalogue.suppression];
+  const { header: _header, rows: _rows, rule, ...columns } = table;
+  const values = Object.values(columns).map((column) => column[source.row]);
+  return [source.kind, rules.names[rule[source.row] - 1], values, source.kind === 'marker' && source.respawnTicks];
+}

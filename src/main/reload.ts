@@ -1,0 +1,108 @@
+/** Swapping rules and templates under a running world. */
+import type { Template } from '../shared/content.ts';
+import { isStill, Pending, State } from '../shared/creatures/codes.ts';
+import type { Creature } from '../shared/creatures/record.ts';
+import { LIMITS } from '../shared/limits.ts';
+import { byCodeUnit } from '../shared/order.ts';
+import type { LoadedContent } from './assets/load.ts';
+import { terrainNamesOf } from './content/compile.ts';
+import { markIfTransient } from './creatures/birth.ts';
+import { migrateExtras } from './creatures/extras.ts';
+import { replan, settle, stateOf, templateOf } from './creatures/states.ts';
+import { isFree } from './fights/engage.ts';
+import { cancelCast } from './fights/targets.ts';
+import { wholeFile, within } from './problems/place.ts';
+import { ContentError } from './problems/problem.ts';
+import { problemAt } from './problems/report.ts';
+import type { Options } from './schema/options.ts';
+import type { Sim } from './sim.ts';
+import { fitSuppressor } from './sources/placing.ts';
+
+/** The options that a reload reads again. The rest are fixed for a world's life. */
+export const RELOADABLE = [
+  'assets',
+  'rules',
+  'templates',
+  'spells',
+  'dialect',
+  'groups',
+  'blockSets',
+  'flocks',
+] as const;
+
+export function pickReloadable<Given extends Partial<Record<keyof Options, unknown>>>(
+  options: Given,
+): Pick<Given, (typeof RELOADABLE)[number]> {
+  return Object.fromEntries(RELOADABLE.map((key) => [key, options[key]])) as Pick<Given, (typeof RELOADABLE)[number]>;
+}
+
+export function overLimit(field: string, message: string): ContentError {
+  return new ContentError([problemAt(within(wholeFile(null), field), 'limit', message, 'Use fewer.')], []);
+}
+
+/** Throws before it has changed anything, or not at all. */
+export function swapContent(sim: Sim, fresh: LoadedContent): void {
+  const templates = new Set([...sim.catalogue.templates.names, ...fresh.book.groupsByRole.keys()]);
+  if (templates.size > LIMITS.templates)
+    throw overLimit('templates', `a world may have ${LIMITS.templates} in its life`);
+  if (!sim.terrain.names.hasRoomFor(terrainNamesOf(fresh))) throw tooManyNames('rules');
+
+  const before = sim.content;
+  const loaded = {
+    ...sim.loaded,
+    book: fresh.book,
+    warnings: fresh.warnings,
+    options: { ...sim.options, ...pickReloadable(fresh.options) },
+  };
+  const content = sim.compile(loaded, before);
+  const changed = before.templates.map(
+    (template, i) => JSON.stringify(template) !== JSON.stringify(content.templates[i]),
+  );
+  const { creatures } = sim.state;
+  const affected = [...sim.regions.slots()]
+    .filter((slot) => changed[creatures.hot.template[slot]])
+    .map((slot) => creatures.at(slot))
+    .sort((a, b) => a.id - b.id);
+  // While the spells that they name are still there.
+  for (const creature of affected) cancelCast(sim, creature);
+  sim.loaded = loaded;
+  sim.content = content;
+  for (const creature of affected) refit(sim, creature, before.templates[creatures.hot.template[creature.slot]]);
+  refitSources(sim);
+}
+
+export function tooManyNames(field: string): ContentError {
+  return overLimit(field, `a world may have ${LIMITS.terrainNames} names of blocks, environments and fluids`);
+}
+
+function refit(sim: Sim, creature: Creature, before: Template): void {
+  const template = templateOf(sim, creature);
+  migrateExtras(sim, creature, before, template);
+  const hasNewScript = template.routine !== before.routine || template.customScript !== before.customScript;
+  if (hasNewScript) {
+    creature.pending = 0;
+    sim.mailbox.forget(creature.id);
+  }
+  if (stateOf(sim, creature) === State.dead) return;
+  creature.health = creature.health === before.health ? template.health : Math.min(creature.health, template.health);
+  if (hasNewScript) {
+    creature.routine = template.routine;
+    creature.scriptTick = 0;
+    if (template.customScript !== null) creature.pending = Pending.spawn;
+    sim.state.creatures.abandonTravel(creature);
+  }
+  // One that stood still for good may now have somewhere to go.
+  if (creature.legTick === Infinity) creature.legTick = 0;
+  replan(sim, creature);
+  if (isFree(sim, creature) && !isStill(stateOf(sim, creature))) settle(sim, creature);
+}
+
+function refitSources(sim: Sim): void {
+  for (const source of sim.sources.all().sort((a, b) => byCodeUnit(a.label, b.label))) {
+    if (source.kind === 'beacon') fitSuppressor(sim, source);
+    if (source.kind === 'world') for (const creature of sim.sources.membersOf(source)) markIfTransient(sim, creature);
+  }
+  // A template's body may now fit where it did not.
+  sim.terrain.version++;
+  for (const point of sim.points.barrenAt.keys()) sim.points.toFill.add(point);
+}

@@ -1,0 +1,124 @@
+import { availableParallelism } from 'node:os';
+import seedrandom from 'seedrandom';
+import type { Content } from '../shared/content.ts';
+import { STATE_NAMES } from '../shared/creatures/codes.ts';
+import type { Creature } from '../shared/creatures/record.ts';
+import { Dice } from '../shared/random.ts';
+import { type Scene, SharedState } from '../shared/state.ts';
+import type { Moment } from '../shared/time.ts';
+import type { LoadedContent } from './assets/load.ts';
+import { Clock } from './clock.ts';
+import { compileContent, emptyCatalogue } from './content/compile.ts';
+import { Flocks } from './creatures/flocks.ts';
+import { Pets } from './creatures/keepers.ts';
+import { Mailbox } from './creatures/mailbox.ts';
+import { Routes } from './creatures/routes.ts';
+import { templateOf } from './creatures/states.ts';
+import { EventLog } from './events.ts';
+import type { Fight } from './fights/fight.ts';
+import { Respawns } from './respawns.ts';
+import { Roster } from './roster.ts';
+import type { Options } from './schema/options.ts';
+import { SourceRegistry, type SpawnPoint } from './sources/source.ts';
+import { WaitingPoints } from './sources/waiting-points.ts';
+import { Blocks } from './storage/blocks.ts';
+import { Regions } from './storage/regions.ts';
+import { TerrainStore } from './terrain/store.ts';
+import { type Timer, Timers } from './timers.ts';
+
+/** `'auto'` never uses more workers than this; past it, the main thread's share of a tick dominates. */
+const MAX_AUTO_THREADS = 16;
+
+/** Everything that the main thread knows of one world. Intake and commit are functions over this. */
+export class Sim implements Scene {
+  loaded: LoadedContent;
+  content: Content;
+  /** The host's own `data` for each template, which never leaves this thread. */
+  templateData: unknown[] = [];
+  readonly catalogue = emptyCatalogue();
+  readonly state: SharedState;
+  readonly clock: Clock;
+  readonly moment: Moment;
+  readonly dice: Dice;
+  readonly log: EventLog;
+
+  readonly terrain: TerrainStore;
+  readonly regions: Regions;
+  readonly extraRows: Blocks;
+  readonly roster: Roster;
+  readonly sources: SourceRegistry;
+  readonly points = new WaitingPoints();
+  readonly respawns: Respawns | null;
+
+  nextId = 1;
+  readonly fights = new Map<number, Fight>();
+  readonly flocks: Flocks;
+  readonly pets = new Pets();
+  readonly routes = new Routes();
+  readonly mailbox = new Mailbox();
+  /** Each published value, as JSON. */
+  published = new Map<string, string>();
+  /** Corpses and respawns, on the timer clock. */
+  readonly timers = new Timers<Timer & { point: SpawnPoint | null }>();
+  readonly tauntTimers = new Timers<Timer>();
+  readonly idleTimers = new Timers<Timer>();
+  /** How many ticks without a fight each creature that has such a limit may last. */
+  readonly idleLimits = new Map<number, number>();
+  limitReportedTick = 0;
+
+  /** For `stats`; nothing here affects what happens. */
+  readonly counts = {
+    byState: STATE_NAMES.map(() => 0),
+    spawned: 0,
+    killed: 0,
+    removed: 0,
+    paths: 0,
+    pathNodes: 0,
+    longPaths: 0,
+    latePaths: 0,
+    lastTick: { moving: 0, longPathNodes: 0 },
+    /** By rule, and then by gate. */
+    refusals: new Map<string, number[]>(),
+  };
+
+  constructor(loaded: LoadedContent) {
+    const { seed, threads, regionSize, limits, director } = loaded.options;
+    const generator = seedrandom(String(seed));
+    const seedKeys = [generator.int32(), generator.int32()] as const;
+    const lanes = threads === 'auto' ? Math.min(availableParallelism(), MAX_AUTO_THREADS) : Math.max(1, threads);
+    this.loaded = loaded;
+    this.state = new SharedState({ seedKeys, regionSize, lanes, limits });
+    this.clock = new Clock(loaded.options);
+    this.moment = this.clock.moment;
+    this.log = new EventLog(this.moment);
+    this.dice = new Dice(seedKeys);
+    this.terrain = new TerrainStore(this.state);
+    this.regions = new Regions(this.state);
+    this.extraRows = new Blocks(this.state.memory, this.state.creatures.extras);
+    this.roster = new Roster(this.state);
+    this.sources = new SourceRegistry(this.state);
+    this.flocks = new Flocks(this.state.creatures);
+    this.content = this.compile(loaded);
+    this.respawns = director ? new Respawns(this, director) : null;
+  }
+
+  /** The tick under way or, between ticks, the next one. */
+  get tick(): number {
+    return this.moment.tick;
+  }
+
+  get options(): Options {
+    return this.loaded.options;
+  }
+
+  compile(loaded: LoadedContent, previous?: Content): Content {
+    const content = compileContent(loaded, this.catalogue, this.terrain.names, previous);
+    for (const [name, index] of content.templateByName) this.templateData[index] = loaded.options.templates[name]?.data;
+    return content;
+  }
+
+  hearsHits(creature: Creature): boolean {
+    const { customScript } = templateOf(this, creature);
+    return customScript !== null && this.loaded.code.script(customScript)!.onHit !== undefined;
+  }
+}

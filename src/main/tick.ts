@@ -1,0 +1,71 @@
+import { JobKind, MAX_JOB_PAGES } from '../shared/jobs.ts';
+import { commit } from './commit/commit.ts';
+import { Intents } from './commit/intents.ts';
+import type { WorldEvent } from './events.ts';
+import { intake } from './intake/intake.ts';
+import type { InputBatch } from './intake/queue.ts';
+import type { Sim } from './sim.ts';
+import type { Pool } from './threads/pool.ts';
+
+export interface TickResult {
+  tick: number;
+  events: WorldEvent[];
+}
+
+export type PhaseTimes = Record<'intake' | 'think' | 'commit' | 'publish', number>;
+
+/** Enough jobs for each thread that none is left with a long one at the end. */
+const JOBS_PER_THREAD = 16;
+const SOURCES_PER_JOB = 512;
+const CHUNKS_PER_JOB = 4096;
+
+export async function tick(sim: Sim, pool: Pool, inputs: InputBatch, phaseMs: PhaseTimes): Promise<TickResult> {
+  const start = performance.now();
+  intake(sim, inputs);
+  const intakeEnd = performance.now();
+  await think(sim, pool);
+  const thinkEnd = performance.now();
+  commit(sim, takeResults(sim));
+  const commitEnd = performance.now();
+  const result = publish(sim);
+  phaseMs.intake = intakeEnd - start;
+  phaseMs.think = thinkEnd - intakeEnd;
+  phaseMs.commit = commitEnd - thinkEnd;
+  phaseMs.publish = performance.now() - commitEnd;
+  return result;
+}
+
+function think(sim: Sim, pool: Pool): Promise<void> {
+  const { content, sources, regions } = sim;
+  const { jobs, creatures } = sim.state;
+  const pagesPerJob = Math.ceil(regions.pageCount / (Math.max(1, pool.threads) * JOBS_PER_THREAD));
+  jobs.clear();
+  // Spawn rules go first: their jobs vary most in length, and the even ones that follow take up the slack.
+  if (content.worldByEnvironment.size > 0) jobs.post(JobKind.chunks, sim.terrain.rowCount, CHUNKS_PER_JOB);
+  if (content.autoBeaconsByEnvironment.size > 0) jobs.post(JobKind.players, sim.roster.rowCount, CHUNKS_PER_JOB);
+  jobs.post(JobKind.beacons, sources.rows.beacons.end, SOURCES_PER_JOB);
+  jobs.post(JobKind.markers, sources.rows.markers.end, SOURCES_PER_JOB);
+  jobs.post(JobKind.creatures, regions.pageCount, Math.max(1, Math.min(MAX_JOB_PAGES, pagesPerJob)));
+  return pool.run(creatures.slotById.size + sources.placed + sim.terrain.chunks.size);
+}
+
+/** Makes think's frame the current one. No host code runs between here and the end of the tick. */
+function takeResults(sim: Sim): Intents {
+  const { counts, state } = sim;
+  const { moving, paths, pathNodes, longPathNodes } = state.jobs.table;
+  const total = (column: Int32Array): number => column.subarray(0, state.jobs.count).reduce((sum, n) => sum + n, 0);
+  counts.paths += total(paths);
+  counts.pathNodes += total(pathNodes);
+  counts.lastTick = { moving: total(moving), longPathNodes: total(longPathNodes) };
+  state.creatures.swapFrames();
+  sim.mailbox.collect(sim);
+  sim.roster.settleNewcomers(sim.content.watchTicks);
+  return new Intents(state);
+}
+
+/** Hands over the tick's events, and leaves the clock and the indexes ready for reads. */
+function publish(sim: Sim): TickResult {
+  const result = { tick: sim.tick, events: sim.log.drain() };
+  sim.clock.advance();
+  return result;
+}

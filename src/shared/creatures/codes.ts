@@ -1,0 +1,56 @@
+/** Only commit changes a creature's state. The order matters: see `isCalm` and `isStill`. */
+export const State = {
+  idle: 0,
+  patrol: 1,
+  combat: 2,
+  fleeing: 3,
+  returning: 4,
+  /** No player is within `sleepDistance`. */
+  asleep: 5,
+  /** Its marker is not active. Users see this as `asleep` too. */
+  dormant: 6,
+  parked: 7,
+  dead: 8,
+} as const;
+
+export const isCalm = (state: number): boolean => state <= State.patrol;
+export const isFighting = (state: number): boolean => state === State.combat || state === State.fleeing;
+export const isSleeping = (state: number): boolean => state === State.asleep || state === State.dormant;
+export const isStill = (state: number): boolean => state >= State.asleep;
+export const isPresent = (state: number): boolean => state < State.parked;
+export const isAttackable = (state: number): boolean => isPresent(state) && state !== State.returning;
+
+/** Whether it is going anywhere. `planning` has a goal and no route yet; `circling` is taking its seat at a target. */
+export const Travel = { resting: 0, planning: 1, walking: 2, circling: 3 } as const;
+
+/** What follows the last corner that a creature holds. */
+export const RouteEnd = { stop: 0, goal: 1, stored: 2 } as const;
+
+/** Where its request for a long path search stands. */
+export const Search = { none: 0, queued: 1, granted: 2 } as const;
+
+/** Bits of the `traits` column: what the once-a-second watch has to look at. */
+export const Trait = { leaves: 1, pet: 2 } as const;
+
+/** Bits of the `pending` field: hooks that a custom script is owed. */
+export const Pending = { spawn: 1, death: 2 } as const;
+
+/** A target is a creature's id, or a player's row as a negative number; 0 is none. */
+export const playerTarget = (row: number): number => -1 - row;
+export const targetRow = (target: number): number => (-1 - target) | 0;
+
+/** How a custom script's own walk goes. */
+export const Errand = { none: 0, walk: 1, run: 2 } as const;
+
+/** What users call each state. */
+export const STATE_NAMES = [
+  'idle',
+  'patrol',
+  'combat',
+  'fleeing',
+  'returning',
+  'asleep',
+  'asleep',
+  'parked',
+  'dead',
+] as const;

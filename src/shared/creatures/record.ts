@@ -1,0 +1,201 @@
+/**
+ * A creature's record: what is read only when it thinks. These fields sit side by side, since a creature that wakes
+ * needs many of them and its neighbours in memory need none. Accessors, the journal and the hash all follow from the
+ * tables here. Fields marked `storage` are row numbers, which say nothing of meaning; the hash looks up what they name.
+ */
+
+type FieldType = 'f64' | 'i32' | 'i16' | 'u8';
+type Field = readonly [type: FieldType, storage?: 'storage'];
+
+/** Written by commit, and read on every tick of a fight: one cache line. */
+const FIGHT = {
+  id: ['f64'],
+  /** Where its leash is tied. */
+  anchorX: ['f64'],
+  anchorZ: ['f64'],
+  target: ['f64', 'storage'],
+  nextAttackTick: ['f64'],
+  slowedUntilTick: ['f64'],
+  /** The targeted player's `life` when it was chosen. */
+  targetLife: ['i32', 'storage'],
+  health: ['i32'],
+  /** Its share of the ring around its target, a bit for each of 32 bearings, and the middle one. */
+  seatMask: ['i32'],
+  anchorY: ['i16'],
+  seat: ['u8'],
+  /** One more than the index, among its template's spells, of the one being cast. */
+  casting: ['u8'],
+} as const satisfies Record<string, Field>;
+
+/** Written by the creature's own job, and so saved in the journal first. Nobody else reads these. */
+const MIND = {
+  /** The end of the straight leg that it is walking. */
+  wayX: ['f64'],
+  wayZ: ['f64'],
+  goalX: ['f64'],
+  goalZ: ['f64'],
+  /** When its leg, or its rest, next needs attention. */
+  legTick: ['f64'],
+  stuckSinceTick: ['f64'],
+  scriptTick: ['f64'],
+  /** The next corners, each an offset in columns from the one before; 0 ends the list. */
+  corner0: ['i32'],
+  corner1: ['i32'],
+  corner2: ['i32'],
+  corner3: ['i32'],
+  waypoint: ['i32', 'storage'],
+  goalY: ['i16'],
+  travel: ['u8'],
+  routeEnd: ['u8'],
+  search: ['u8'],
+  searchTier: ['u8'],
+  /** The built-in script that runs it in peace, or `NO_ROUTINE`. */
+  routine: ['u8'],
+  errand: ['u8'],
+  pending: ['u8'],
+} as const satisfies Record<string, Field>;
+
+/** Written by commit, and seldom read. */
+const LIFE = {
+  homeX: ['f64'],
+  homeZ: ['f64'],
+  /** When it last spawned, was hit, began to return or got home. */
+  sinceTick: ['f64'],
+  /** Its flock's leader, which may be itself; 0 if it has no flock. */
+  leader: ['f64'],
+  castEndsTick: ['f64'],
+  /** The creature that it is healing. */
+  castOn: ['f64'],
+  stunnedUntilTick: ['f64'],
+  speedFactor: ['f64'],
+  source: ['i32', 'storage'],
+  /** The world rule that made it, plus one. */
+  worldRule: ['i32', 'storage'],
+  /** The row, plus one, and `serial` of the player who owns it or whose cap it counts against. */
+  keeper: ['i32', 'storage'],
+  keeperSerial: ['i32', 'storage'],
+  /** Where its spell cooldowns and script memory start. */
+  extras: ['i32', 'storage'],
+  /** The first hit that its script has yet to hear of, plus one. */
+  mail: ['i32', 'storage'],
+  /** The bearings around it that its attackers hold. */
+  seats: ['i32'],
+  homeY: ['i16'],
+  /** The state that it was parked in. */
+  parkedState: ['u8'],
+} as const satisfies Record<string, Field>;
+
+export const NO_ROUTINE = 255;
+export const RECORD_BYTES = 256;
+export const RECORD_WORDS = RECORD_BYTES / 4;
+
+export type RecordField = keyof typeof FIGHT | keyof typeof MIND | keyof typeof LIFE;
+
+const BYTES: Record<FieldType, number> = { f64: 8, i32: 4, i16: 2, u8: 1 };
+
+export interface PlacedField {
+  name: RecordField;
+  type: FieldType;
+  /** In units of its own size, from the start of the record. */
+  index: number;
+  meaningful: boolean;
+}
+
+export const FIELDS: PlacedField[] = [];
+let endByte = 0;
+
+function place(fields: Record<string, Field>): { firstWord: number; words: number } {
+  const start = Math.ceil(endByte / 8) * 8;
+  endByte = start;
+  for (const [name, [type, storage]] of Object.entries(fields)) {
+    const index = Math.ceil(endByte / BYTES[type]);
+    FIELDS.push({ name: name as RecordField, type, index, meaningful: storage === undefined });
+    endByte = (index + 1) * BYTES[type];
+  }
+  if (endByte > RECORD_BYTES) throw new RangeError(`A creature's record needs ${endByte} bytes`);
+  return { firstWord: start / 4, words: Math.ceil((endByte - start) / 4) };
+}
+
+place(FIGHT);
+export const { firstWord: MIND_FIRST_WORD, words: MIND_WORDS } = place(MIND);
+place(LIFE);
+
+/** A cursor over the records: `select` a slot, then read and write its fields by name. */
+export type Creature = Cursor & Record<RecordField, number>;
+
+export interface RecordViews {
+  f64: Float64Array;
+  i32: Int32Array;
+  i16: Int16Array;
+  u8: Uint8Array;
+}
+
+class Cursor implements RecordViews {
+  readonly f64: Float64Array;
+  readonly i32: Int32Array;
+  readonly i16: Int16Array;
+  readonly u8: Uint8Array;
+  slot = 0;
+  at64 = 0;
+  at32 = 0;
+  at16 = 0;
+  at8 = 0;
+
+  constructor(views: RecordViews) {
+    this.f64 = views.f64;
+    this.i32 = views.i32;
+    this.i16 = views.i16;
+    this.u8 = views.u8;
+  }
+
+  select(slot: number): this {
+    this.slot = slot;
+    this.at64 = slot * (RECORD_BYTES / 8);
+    this.at32 = slot * (RECORD_BYTES / 4);
+    this.at16 = slot * (RECORD_BYTES / 2);
+    this.at8 = slot * RECORD_BYTES;
+    return this;
+  }
+}
+
+// One pair of functions for each type, so that each sees a single kind of array and compiles to a bare load or store.
+const ACCESSORS: Record<FieldType, (index: number) => PropertyDescriptor & ThisType<Cursor>> = {
+  f64: (index) => ({
+    get(): number {
+      return this.f64[this.at64 + index];
+    },
+    set(value: number): void {
+      this.f64[this.at64 + index] = value;
+    },
+  }),
+  i32: (index) => ({
+    get(): number {
+      return this.i32[this.at32 + index];
+    },
+    set(value: number): void {
+      this.i32[this.at32 + index] = value;
+    },
+  }),
+  i16: (index) => ({
+    get(): number {
+      return this.i16[this.at16 + index];
+    },
+    set(value: number): void {
+      this.i16[this.at16 + index] = value;
+    },
+  }),
+  u8: (index) => ({
+    get(): number {
+      return this.u8[this.at8 + index];
+    },
+    set(value: number): void {
+      this.u8[this.at8 + index] = value;
+    },
+  }),
+};
+
+for (const { name, type, index } of FIELDS) Object.defineProperty(Cursor.prototype, name, ACCESSORS[type](index));
+
+export function cursorOver(views: RecordViews): Creature {
+  return new Cursor(views) as Creature;
+}

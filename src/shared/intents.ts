@@ -1,0 +1,159 @@
+import type { Located } from './geometry.ts';
+import type { Memory, Table } from './memory.ts';
+
+/** What a job may ask of commit. Commit takes them in groups, by the tens digit. */
+export const Want = {
+  // Changes of state. `who` is a creature's id and `slot` its slot.
+  /** `value` is the target. */
+  aggro: 10,
+  /** A script names its target by key, in `data`, or by id, in `value`. */
+  attackByName: 11,
+  loseTarget: 12,
+  /** No path leads to its target. */
+  cannotReach: 13,
+  /** `value` indexes `RETURN_REASONS`. */
+  return: 14,
+  /** `value` is 1 if it found no way, and must be put there. */
+  arriveHome: 15,
+  sleep: 16,
+  /** Also after a script has handed over, which may turn idling into a patrol. */
+  wake: 17,
+  /** `value` is the row of the player whose cap it should now count against. */
+  changeKeeper: 18,
+  /** `data` is the JSON of a `Report`. `who` is 0 for a spawn condition. */
+  report: 19,
+  // Paths.
+  longSearch: 20,
+  /** `data` holds the corners that did not fit in its record, and `value` is the `RouteEnd` after them. */
+  storeRoute: 21,
+  moreRoute: 22,
+  // Attacks and heals.
+  /** `detail` is the target. */
+  melee: 30,
+  /** `value` is the spell, and `detail` the target or the creature to heal. */
+  startCast: 31,
+  finishCast: 32,
+  cancelCast: 33,
+  /** `value` indexes `LEAVE_REASONS`. */
+  despawn: 40,
+  /** `value` is the template, and `detail` how many idle ticks it lasts, or -1. */
+  summon: 50,
+  // Sources. `who` is a row, and `slot` a rule. A spawn's `value` is the entry, and `detail` its place in its flock.
+  markerActivity: 60,
+  beaconActivity: 61,
+  beaconExpired: 62,
+  markerSpawn: 70,
+  /** `value` is the gate. */
+  markerRefused: 71,
+  beaconSpawn: 80,
+  /** `value` is 1 if the round was held, and 0 if it found no spot. */
+  beaconRound: 81,
+  worldSpawn: 90,
+  /** `who` is the player's row. */
+  raiseBeacon: 100,
+  /** For `stats`. `who` indexes `RULE_KINDS`, and `value` is the gate. */
+  refusal: 110,
+  /** A creature has strayed from its region. */
+  refile: 120,
+} as const;
+
+/** What a user's code has to tell the host, or did wrong. */
+export type Report =
+  | { type: 'custom'; name: string; data: unknown }
+  | { type: 'fault'; name: string; hook: string; message: string; stack: string[] };
+
+export const RETURN_REASONS = ['leash', 'targetLost', 'unreachable'] as const;
+export const LEAVE_REASONS = ['time', 'far', 'idle', 'fault'] as const;
+export const RULE_KINDS = ['beacons', 'world', 'markers'] as const;
+
+export interface Intent extends Located {
+  want: number;
+  who: number;
+  slot: number;
+  value: number;
+  detail: number;
+  data: Float64Array | null;
+}
+
+const [WANT, WHO, SLOT, VALUE, DETAIL, X, Y, Z, DATA_LENGTH, HEAD] = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9];
+
+/** The intents of one lane. It grows as they come, so none is ever dropped. */
+export class IntentStream {
+  /** Where the next one goes. */
+  end = 0;
+  private last = 0;
+  private readonly memory: Memory;
+  private readonly table: Table<{ words: Float64ArrayConstructor }>;
+
+  constructor(memory: Memory, name: string) {
+    this.memory = memory;
+    this.table = memory.table(name, { words: Float64Array }, Infinity);
+  }
+
+  add(want: number, who: number, slot: number, value = 0, detail = 0): this {
+    const at = this.end;
+    if (at + HEAD > this.table.rows) this.memory.reserve(this.table, at + 4096);
+    const { words } = this.table;
+    words[at + WANT] = want;
+    words[at + WHO] = who;
+    words[at + SLOT] = slot;
+    words[at + VALUE] = value;
+    words[at + DETAIL] = detail;
+    words[at + X] = words[at + Y] = words[at + Z] = words[at + DATA_LENGTH] = 0;
+    this.last = at;
+    this.end = at + HEAD;
+    return this;
+  }
+
+  /** Gives the last intent a place. */
+  at(place: Located): this {
+    const { words } = this.table;
+    words[this.last + X] = place.x;
+    words[this.last + Y] = place.y;
+    words[this.last + Z] = place.z;
+    return this;
+  }
+
+  /** Adds a number to the last intent's data. */
+  push(value: number): void {
+    if (this.end === this.table.rows) this.memory.reserve(this.table, this.end + 4096);
+    this.table.words[this.end++] = value;
+    this.table.words[this.last + DATA_LENGTH]++;
+  }
+
+  text(text: string): void {
+    for (let i = 0; i < text.length; i++) this.push(text.charCodeAt(i));
+  }
+
+  words(from: number, to: number): Float64Array {
+    return this.table.words.subarray(from, to);
+  }
+
+  /** Appends each intent between two positions to the list for its group. */
+  read(from: number, to: number, groups: Intent[][]): void {
+    const { words } = this.table;
+    for (let at = from; at < to;) {
+      const end = at + HEAD + words[at + DATA_LENGTH];
+      const want = words[at + WANT] | 0;
+      groups[groupOf(want)].push({
+        want,
+        who: words[at + WHO],
+        slot: words[at + SLOT] | 0,
+        value: words[at + VALUE],
+        detail: words[at + DETAIL],
+        x: words[at + X],
+        y: words[at + Y],
+        z: words[at + Z],
+        data: end > at + HEAD ? words.subarray(at + HEAD, end) : null,
+      });
+      at = end | 0;
+    }
+  }
+}
+
+export const groupOf = (want: number): number => (want / 10) | 0;
+export const GROUP_COUNT = groupOf(Math.max(...Object.values(Want))) + 1;
+
+export function textOf(intent: Intent): string {
+  return Array.from(intent.data ?? [], (unit) => String.fromCharCode(unit)).join('');
+}

@@ -1,0 +1,78 @@
+import type { Creatures } from './creatures/creatures.ts';
+import { MIND_FIRST_WORD, MIND_WORDS, RECORD_WORDS } from './creatures/record.ts';
+import type { Memory, Table } from './memory.ts';
+
+const MINDS = 0;
+const VALUES = 1;
+
+// An entry is the three hot columns as six words, then the slot, then the mind.
+const SLOT_WORD = 6;
+const ENTRY_WORDS = Math.ceil((SLOT_WORD + 1 + MIND_WORDS) / 2) * 2;
+
+/**
+ * What the job under way in one lane has overwritten, so that it can be undone and run again. Only the few creatures
+ * that think on a tick are saved. An entry counts only once it is whole, and nothing changes before it counts.
+ */
+export class Journal {
+  private readonly memory: Memory;
+  private readonly creatures: Creatures;
+  private readonly minds: Table<{ words: Int32ArrayConstructor }>;
+  /** Script memory: where, then what was there. */
+  private readonly values: Table<{ pairs: Float64ArrayConstructor }>;
+  private readonly wide: Float64Array;
+
+  constructor(memory: Memory, name: string, creatures: Creatures, maxEntries: number) {
+    this.memory = memory;
+    this.creatures = creatures;
+    this.minds = memory.table(`${name}.minds`, { words: Int32Array }, maxEntries * ENTRY_WORDS);
+    this.values = memory.table(`${name}.values`, { pairs: Float64Array }, 1 << 25);
+    memory.reserve(this.minds, maxEntries * ENTRY_WORDS);
+    const { buffer, byteOffset, length } = this.minds.words;
+    this.wide = new Float64Array(buffer, byteOffset, length / 2);
+  }
+
+  clear(): void {
+    this.minds.header[MINDS] = 0;
+    this.minds.header[VALUES] = 0;
+  }
+
+  saveMind(slot: number): void {
+    const { words, header } = this.minds;
+    const { hot } = this.creatures;
+    const records = this.creatures.records.words;
+    const at = header[MINDS];
+    this.wide[at >> 1] = hot.stepX[slot];
+    this.wide[(at >> 1) + 1] = hot.stepZ[slot];
+    this.wide[(at >> 1) + 2] = hot.wakeTick[slot];
+    words[at + SLOT_WORD] = slot;
+    const from = slot * RECORD_WORDS + MIND_FIRST_WORD;
+    for (let i = 0; i < MIND_WORDS; i++) words[at + SLOT_WORD + 1 + i] = records[from + i];
+    header[MINDS] = at + ENTRY_WORDS;
+  }
+
+  saveExtras(from: number, count: number): void {
+    const { header } = this.minds;
+    let at = header[VALUES];
+    this.memory.reserve(this.values, at + count * 2);
+    for (let i = from; i < from + count; i++) {
+      this.values.pairs[at++] = i;
+      this.values.pairs[at++] = this.creatures.extras.values[i];
+    }
+    header[VALUES] = at;
+  }
+
+  /** Newest first, since a creature may have been saved twice. */
+  undo(): void {
+    const { words, header } = this.minds;
+    const { hot, records, extras } = this.creatures;
+    for (let at = header[MINDS] - ENTRY_WORDS; at >= 0; at -= ENTRY_WORDS) {
+      const slot = words[at + SLOT_WORD];
+      [hot.stepX[slot], hot.stepZ[slot], hot.wakeTick[slot]] = this.wide.subarray(at >> 1, (at >> 1) + 3);
+      const mind = words.subarray(at + SLOT_WORD + 1, at + SLOT_WORD + 1 + MIND_WORDS);
+      records.words.set(mind, slot * RECORD_WORDS + MIND_FIRST_WORD);
+    }
+    const { pairs } = this.values;
+    for (let at = header[VALUES] - 2; at >= 0; at -= 2) extras.values[pairs[at]] = pairs[at + 1];
+    this.clear();
+  }
+}

@@ -1,0 +1,40 @@
+/** What passes between the main thread and a worker, apart from shared memory. */
+import type { Content } from './content.ts';
+import type { Buffers } from './memory.ts';
+import type { Shape } from './state.ts';
+import type { Moment } from './time.ts';
+
+/** All that a worker must know before it can take jobs. A new or replaced worker asks for it. */
+export interface Briefing {
+  version: number;
+  shape: Shape;
+  buffers: Buffers;
+  content: Content;
+  terrainNames: readonly string[];
+  scriptUrls: readonly string[];
+  checkDeterminism: boolean;
+}
+
+/** "Take jobs until none is left." A worker whose briefing is not of this version asks for the new one first. */
+export interface Task {
+  version: number;
+  /** -1 only gets the worker ready. */
+  lane: number;
+  moment: Moment;
+}
+
+export interface TaskResult {
+  jobs: number;
+  /** The name of a script or condition that did not do the same thing twice. */
+  unstable: string | null;
+}
+
+export interface WorkerResult extends TaskResult {
+  threadId: number;
+  busyMs: number;
+}
+
+/** What the main thread answers over comlink. */
+export interface Host {
+  briefing(): Briefing;
+}

@@ -1,0 +1,32 @@
+import type { SpawnCondition, SpawnPlace } from '../script-api.ts';
+import type { Scene } from '../state.ts';
+import { moonPhase } from '../time.ts';
+import type { Spot } from './gates.ts';
+
+/** Asks one of the user's spawn conditions about a spot. Whatever it throws is the caller's to deal with. */
+export function askCondition(scene: Scene, names: readonly string[], condition: SpawnCondition, spot: Spot): boolean {
+  const { state, moment } = scene;
+  const { spans } = state.terrain;
+  const place: SpawnPlace = {
+    at: [spot.x, spot.y, spot.z],
+    environment: names[spans.environment[spot.span]] || null,
+    block: names[spans.block[spot.span]],
+    skyLight: spans.skyLight[spot.span],
+    blockLight: spans.blockLight[spot.span],
+    tick: moment.tick,
+    hour: moment.hour,
+    day: moment.day,
+    moonPhase: moonPhase(moment),
+    published: (key) => state.published.get(key),
+  };
+  const answer: unknown = condition.allows(place);
+  refusePromise(answer);
+  return Boolean(answer);
+}
+
+/** An async function would finish after the tick has, on whichever thread it happened to run. */
+export function refusePromise(result: unknown): void {
+  if (!(result instanceof Promise)) return;
+  result.catch(() => {});
+  throw new TypeError('It returned a promise; scripts and conditions cannot be async');
+}

@@ -1,0 +1,237 @@
+/** The checks that stand between a rule and a spawn. Workers and `explainSpawn` both run these. */
+import type {
+  CompiledBeaconRule,
+  CompiledHabitat,
+  CompiledMarkerRule,
+  CompiledWorldRule,
+  SpawnEntry,
+} from '../content.ts';
+import { distanceSquared, type Located, rowPoint } from '../geometry.ts';
+import type { LightRange, TimeWindow } from '../rules.ts';
+import type { Scene } from '../state.ts';
+import { DEEP_FLUID } from '../terrain/layout.ts';
+import { type Moment, moonPhase, sunlight, withinHours } from '../time.ts';
+
+/** Every gate. An intent names one by its place here. */
+export const GATES = [
+  'floor',
+  'environment',
+  'dayTime',
+  'moonPhase',
+  'playerRange',
+  'playerDistance',
+  'light',
+  'condition',
+  'weight',
+  'gameTime',
+  'headroom',
+  'deepFluid',
+  'blockSet',
+  'fluid',
+  'suppression',
+  'exclusion',
+  'cap',
+  'occupied',
+  'timer',
+  'manual',
+  'unplaced',
+  'room',
+] as const;
+
+export type Gate = (typeof GATES)[number];
+
+/** A place to stand. */
+export interface Spot extends Located {
+  span: number;
+}
+
+/** Who is asking, which decides how old an entry is and what suppresses it. */
+export interface Asker {
+  ageTicks: number;
+  suppressedAs: 'beaconOrWorld' | 'marker' | 'nothing';
+  /** The asking beacon's row, or -1. */
+  beacon: number;
+}
+
+export interface GateScene extends Scene {
+  /** Runs one of the user's spawn conditions. */
+  conditionAllows(name: string, spot: Spot): boolean;
+}
+
+export const FLUID_RANGE = 4;
+
+export function timeGate(window: TimeWindow, moment: Moment): Gate | null {
+  if (window.hours && !withinHours(window.hours, moment.hour)) return 'dayTime';
+  const phase = moonPhase(moment);
+  if (window.moonPhases && (phase < window.moonPhases[0] || phase > window.moonPhases[1])) return 'moonPhase';
+  return null;
+}
+
+export function lightAt({ state, moment }: Scene, span: number, reads: LightRange['reads']): number {
+  const { skyLight, blockLight } = state.terrain.spans;
+  if (reads === 'block') return blockLight[span];
+  if (reads === 'sky') return skyLight[span];
+  const sun = sunlight(skyLight[span], moment.hour);
+  return reads === 'sun' ? sun : Math.max(sun, blockLight[span]);
+}
+
+export function failingLight(scene: Scene, rule: CompiledHabitat, spot: Spot): LightRange | undefined {
+  return rule.light.find(({ reads, levels }) => {
+    const level = lightAt(scene, spot.span, reads);
+    return level < levels[0] || level > levels[1];
+  });
+}
+
+export function failingCondition(scene: GateScene, conditions: readonly string[], spot: Spot): string | undefined {
+  return conditions.find((name) => !scene.conditionAllows(name, spot));
+}
+
+export function environmentGate({ state }: Scene, rule: CompiledHabitat, spot: Spot): Gate | null {
+  const { environmentIds } = rule;
+  const matches = environmentIds.size === 0 || environmentIds.has(state.terrain.spans.environment[spot.span]);
+  return matches ? null : 'environment';
+}
+
+function habitatGate(scene: GateScene, rule: CompiledHabitat, spot: Spot): Gate | null {
+  const gate = environmentGate(scene, rule, spot) ?? timeGate(rule, scene.moment);
+  if (gate) return gate;
+  if (failingLight(scene, rule, spot)) return 'light';
+  return failingCondition(scene, rule.conditions, spot) === undefined ? null : 'condition';
+}
+
+function playerDistanceGate({ state }: Scene, spot: Spot, minDistance: number): Gate | null {
+  return state.players.nearestDistance(spot, minDistance) < minDistance ? 'playerDistance' : null;
+}
+
+export function worldRuleGate(scene: GateScene, rule: CompiledWorldRule, spot: Spot): Gate | null {
+  // A world rule with no environments has none to match.
+  if (rule.environmentIds.size === 0) return 'environment';
+  return habitatGate(scene, rule, spot) ?? (rule.moonWeights[moonPhase(scene.moment)] > 0 ? null : 'moonPhase');
+}
+
+/** What `worldSpawns` asks of a spot, whatever the rule. */
+export function worldSpotGate(scene: Scene, spot: Spot): Gate | null {
+  const { minPlayerDistance, nearPlayers } = scene.content.worldSpawns;
+  const { players } = scene.state;
+  if (nearPlayers) {
+    if (!players.anyWithin(spot, nearPlayers.distance)) return 'playerRange';
+    if (players.nearest(spot, nearPlayers.distance, nearPlayers.cap) < 0) return 'cap';
+  }
+  return playerDistanceGate(scene, spot, minPlayerDistance);
+}
+
+export function beaconSpotGate(scene: GateScene, rule: CompiledBeaconRule, spot: Spot): Gate | null {
+  return habitatGate(scene, rule, spot) ?? playerDistanceGate(scene, spot, rule.minPlayerDistance);
+}
+
+export function withinBeacon(rule: CompiledBeaconRule, beacon: Located, spot: Located): boolean {
+  const rise = spot.y - beacon.y;
+  const inHeight = rise >= rule.yRange[0] && rise <= rule.yRange[1];
+  return inHeight && distanceSquared(beacon, spot) <= rule.spawnRadius * rule.spawnRadius;
+}
+
+/** Where a marker's creature would stand. */
+export function markerSpot({ state }: Scene, rule: CompiledMarkerRule, marker: Located): Spot | null {
+  const { terrain } = state;
+  const span = terrain.spanBelow(terrain.columnUnder(marker), marker.y);
+  if (span < 0 || marker.y - terrain.spans.floor[span] > rule.maxDropHeight) return null;
+  return { x: marker.x, y: terrain.spans.floor[span], z: marker.z, span };
+}
+
+export function markerSpotGate(scene: GateScene, rule: CompiledMarkerRule, spot: Spot): Gate | null {
+  return failingCondition(scene, rule.conditions, spot) === undefined ? null : 'condition';
+}
+
+/** The row of a marker with a living creature that holds back one at `at`, or -1. */
+export function excludingMarker({ state, content }: Scene, rule: CompiledMarkerRule, at: Located, own: number): number {
+  const { table, grid } = state.sources.markers;
+  if (content.playersExclude || content.maxExclusionRadius === 0) return -1;
+  for (const row of grid.around(at, content.maxExclusionRadius)) {
+    if (row === own || table.living[row] === 0) continue;
+    const radius = Math.max(rule.exclusionRadius, content.markers[table.rule[row] - 1]?.exclusionRadius ?? 0);
+    if (radius > 0 && distanceSquared(at, rowPoint(table, row)) <= radius * radius) return row;
+  }
+  return -1;
+}
+
+export function exclusionGate(scene: Scene, rule: CompiledMarkerRule, at: Located, own: number): Gate | null {
+  const excluded = scene.content.playersExclude
+    ? rule.exclusionRadius > 0 && scene.state.players.anyWithin(at, rule.exclusionRadius)
+    : excludingMarker(scene, rule, at, own) >= 0;
+  return excluded ? 'exclusion' : null;
+}
+
+export function entryGate(scene: Scene, entry: SpawnEntry, spot: Spot, asker: Asker): Gate | null {
+  const { state, content } = scene;
+  const { spans } = state.terrain;
+  if (entry.weight === 0) return 'weight';
+  if (asker.ageTicks < entry.eligibleTicks) return 'gameTime';
+  if (state.terrain.headroom(spot.span) < content.templates[entry.template].body.height) return 'headroom';
+  if (spans.depth[spot.span] >= DEEP_FLUID && spans.fluid[spot.span] !== entry.fluid) return 'deepFluid';
+  const membership = spans.block[spot.span] * content.blockSets.length + entry.blockSet;
+  if (entry.blockSet >= 0 && state.sources.blockSets.member[membership] === 0) return 'blockSet';
+  if (entry.fluid !== 0 && !hasFluidNear(scene, spot, entry.fluid)) return 'fluid';
+  return suppressorOf(scene, entry, spot, asker) < 0 ? null : 'suppression';
+}
+
+function hasFluidNear({ state }: Scene, spot: Spot, fluid: number): boolean {
+  const { terrain } = state;
+  const { spans } = terrain;
+  for (let dz = -FLUID_RANGE; dz <= FLUID_RANGE; dz++) {
+    for (let dx = -FLUID_RANGE; dx <= FLUID_RANGE; dx++) {
+      const column = terrain.columnAt(Math.floor(spot.x) + dx, Math.floor(spot.z) + dz);
+      for (let span = terrain.lowestSpan(column); span >= 0; span = terrain.spanAbove(span)) {
+        if (spans.fluid[span] !== fluid) continue;
+        const dy = Math.max(0, spans.floor[span] - spot.y, spot.y - spans.floor[span] - spans.depth[span]);
+        if (dx * dx + dy * dy + dz * dz <= FLUID_RANGE * FLUID_RANGE) return true;
+      }
+    }
+  }
+  return false;
+}
+
+/** The row of a suppressor that blocks this entry here, or -1. */
+export function suppressorOf({ state, content }: Scene, entry: SpawnEntry, spot: Spot, asker: Asker): number {
+  const { table, grid } = state.sources.suppressors;
+  const { groups } = content.templates[entry.template];
+  if (asker.suppressedAs === 'nothing' || groups.length === 0) return -1;
+  for (const row of grid.around(spot, content.maxSuppressionRadius)) {
+    const rule = content.suppression[table.rule[row] - 1];
+    if (!rule || (asker.suppressedAs === 'marker' && !rule.suppressMarkers)) continue;
+    if (asker.beacon >= 0 && table.beacon[row] === asker.beacon + 1) continue;
+    const inside = distanceSquared(spot, rowPoint(table, row)) <= rule.radius * rule.radius;
+    if (inside && rule.groups.some((group) => groups.includes(group))) return row;
+  }
+  return -1;
+}
+
+/** Of the gates that stopped several tries, the one that a try got furthest to; null if one got through. */
+export function furthestGate(gates: readonly (Gate | null)[], first: Gate = 'weight'): Gate | null {
+  if (gates.includes(null)) return null;
+  return gates.reduce<Gate>((best, gate) => (GATES.indexOf(gate!) > GATES.indexOf(best) ? gate! : best), first);
+}
+
+export function worldAsker({ moment }: Scene): Asker {
+  return { ageTicks: moment.tick - 1, suppressedAs: 'beaconOrWorld', beacon: -1 };
+}
+
+/** `row` is -1 for a beacon that is not there yet. */
+export function beaconAsker({ state, moment }: Scene, rule: CompiledBeaconRule, row: number): Asker {
+  const ageTicks = row < 0 ? 0 : moment.tick - state.sources.beacons.table.placedTick[row];
+  return { ageTicks, suppressedAs: rule.overrideSuppressors ? 'nothing' : 'beaconOrWorld', beacon: row };
+}
+
+/** A trigger waits for nothing. */
+export function markerAsker({ state, moment }: Scene, rule: CompiledMarkerRule, row: number): Asker {
+  const age = row < 0 ? 0 : moment.tick - state.sources.markers.table.placedTick[row];
+  return { ageTicks: rule.manual ? Infinity : age, suppressedAs: 'marker', beacon: -1 };
+}
+
+/** The row of a beacon of this rule within its own `BeaconRadius` of a place, or -1. */
+export function beaconNear({ state }: Scene, rule: CompiledBeaconRule, at: Located): number {
+  const { table, grid } = state.sources.beacons;
+  const reach = rule.beaconRadius * rule.beaconRadius;
+  const isIt = (row: number): boolean =>
+    table.rule[row] === rule.index + 1 && distanceSquared(at, rowPoint(table, row)) <= reach;
+  return grid.around(at, rule.beaconRadius).find(isIt) ?? -1;
+}

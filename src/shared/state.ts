@@ -1,0 +1,67 @@
+import type { Content } from './content.ts';
+import { Creatures } from './creatures/creatures.ts';
+import { maxPages, PAGE_SLOTS, Pages } from './creatures/pages.ts';
+import { JobBoard, Lane } from './jobs.ts';
+import type { Limits } from './limits.ts';
+import { type Buffers, Memory, type Table } from './memory.ts';
+import { Players } from './players.ts';
+import { Published } from './published.ts';
+import type { SeedKeys } from './random.ts';
+import { Sources } from './spawning/sources.ts';
+import { Terrain } from './terrain/terrain.ts';
+import type { Moment } from './time.ts';
+
+/** What fixes the shape of a world's memory. */
+export interface Shape {
+  seedKeys: SeedKeys;
+  regionSize: number;
+  lanes: number;
+  limits: Limits;
+}
+
+/** Hits that scripts have yet to hear of. `by` is a target, and `next` a row plus one. */
+const MAIL_TABLE = { by: Float64Array, damage: Float64Array, next: Int32Array };
+
+/** All of a world that threads share. Each thread has its own instance, over the same buffers. */
+export class SharedState {
+  readonly shape: Shape;
+  readonly memory: Memory;
+  readonly terrain: Terrain;
+  readonly creatures: Creatures;
+  readonly pages: Pages;
+  readonly players: Players;
+  readonly sources: Sources;
+  readonly published: Published;
+  readonly mail: Table<typeof MAIL_TABLE>;
+  readonly jobs: JobBoard;
+  readonly lanes: Lane[];
+
+  constructor(shape: Shape, buffers?: Buffers) {
+    const { limits } = shape;
+    const memory = new Memory(buffers);
+    this.shape = shape;
+    this.memory = memory;
+    this.terrain = new Terrain(memory, limits.chunks);
+    this.creatures = new Creatures(memory, maxPages(limits.creatures) * PAGE_SLOTS, limits.creatures);
+    this.pages = new Pages(memory, limits.creatures, shape.regionSize);
+    this.players = new Players(memory, limits.players);
+    this.sources = new Sources(memory, limits.sources);
+    this.published = new Published(memory);
+    this.mail = memory.table('mail', MAIL_TABLE, 1 << 25);
+    this.jobs = new JobBoard(memory);
+    this.lanes = Array.from({ length: shape.lanes }, (_, index) => new Lane(memory, index, this.creatures));
+  }
+
+  /** Catches up with what other threads have done since this one last looked. */
+  refresh(): void {
+    this.memory.refresh();
+    this.creatures.refresh();
+  }
+}
+
+/** A world as any code that only looks at it sees it. */
+export interface Scene {
+  readonly state: SharedState;
+  readonly content: Content;
+  readonly moment: Moment;
+}

@@ -1,0 +1,114 @@
+import { DEEP_FLUID, LAYERED, NO_FLOOR } from './layout.ts';
+import type { Terrain } from './terrain.ts';
+
+/** What a creature can get through, in whole blocks. */
+export interface Body {
+  height: number;
+  stepHeight: number;
+  dropHeight: number;
+  swims: boolean;
+}
+
+/** The floor that a body at `y` in column `from` comes to stand on in the column beside it, or `NO_FLOOR`. */
+export function step(terrain: Terrain, from: number, y: number, to: number, body: Body): number {
+  const ground = terrain.surface.ground[to];
+  return ground === y ? y : stepUneven(terrain, from, y, to, body);
+}
+
+function stepUneven(terrain: Terrain, from: number, y: number, to: number, body: Body): number {
+  const ground = terrain.surface.ground[to];
+  if (ground === LAYERED) return stepIntoLayers(terrain, from, y, to, body);
+  if (ground < y) return y - ground <= body.dropHeight ? ground : NO_FLOOR;
+  return ground - y <= body.stepHeight && terrain.ceilingOver(from, y) >= ground + body.height ? ground : NO_FLOOR;
+}
+
+function stepIntoLayers(terrain: Terrain, from: number, y: number, to: number, body: Body): number {
+  const span = terrain.spanBelow(to, y + body.stepHeight);
+  const { floor, ceiling, depth } = terrain.spans;
+  // A ledge that it cannot mount may have a way underneath.
+  for (let at = span; at >= 0; at = at === terrain.lowestSpan(to) ? -1 : at - 1) {
+    if (y - floor[at] > body.dropHeight) break;
+    const head = Math.max(y, floor[at]) + body.height;
+    if (ceiling[at] < head || (floor[at] > y && terrain.ceilingOver(from, y) < head)) continue;
+    return body.swims || depth[at] < DEEP_FLUID ? floor[at] : NO_FLOOR;
+  }
+  return NO_FLOOR;
+}
+
+/** A diagonal step. It cuts no corner: going round by either side must work, and end on the same floor. */
+export function stepAcross(
+  terrain: Terrain,
+  from: number,
+  y: number,
+  sideA: number,
+  sideB: number,
+  to: number,
+  body: Body,
+): number {
+  const floorA = step(terrain, from, y, sideA, body);
+  const floorB = step(terrain, from, y, sideB, body);
+  if (floorA === NO_FLOOR || floorB === NO_FLOOR) return NO_FLOOR;
+  const floor = step(terrain, sideA, floorA, to, body);
+  return floor === step(terrain, sideB, floorB, to, body) ? floor : NO_FLOOR;
+}
+
+/** A straight walk to be tried. Set its ends and `y`, then call `walk`. */
+export class Line {
+  fromX = 0.5;
+  fromZ = 0.5;
+  toX = 0.5;
+  toZ = 0.5;
+  /** The floor at the start; afterwards, the last floor reached. */
+  y = 0;
+  /** Afterwards, the share of the line that could be walked. */
+  share = 0.5;
+  private readonly clearance: number;
+
+  /** Passing a corner within `clearance` blocks, along the line, counts as a diagonal step. */
+  constructor(clearance: number) {
+    this.clearance = clearance;
+  }
+
+  walk(terrain: Terrain, body: Body): boolean {
+    const { fromX, fromZ } = this;
+    const dx = this.toX - fromX;
+    const dz = this.toZ - fromZ;
+    let x = Math.floor(fromX) | 0;
+    let z = Math.floor(fromZ) | 0;
+    const endX = Math.floor(this.toX) | 0;
+    const endZ = Math.floor(this.toZ) | 0;
+    const signX = dx > 0 ? 1 : -1;
+    const signZ = dz > 0 ? 1 : -1;
+    const strideX = 1 / Math.abs(dx);
+    const strideZ = 1 / Math.abs(dz);
+    let crossX = (dx > 0 ? x + 1 - fromX : fromX - x) * strideX;
+    let crossZ = (dz > 0 ? z + 1 - fromZ : fromZ - z) * strideZ;
+    const corner = this.clearance / Math.sqrt(dx * dx + dz * dz);
+    let column = terrain.columnAt(x, z);
+    let { y } = this;
+    while (x !== endX || z !== endZ) {
+      const diagonal = x !== endX && z !== endZ && Math.abs(crossX - crossZ) <= corner;
+      const alongX = z === endZ || (x !== endX && crossX < crossZ);
+      const nextX = diagonal || alongX ? x + signX : x;
+      const nextZ = diagonal || !alongX ? z + signZ : z;
+      const next = terrain.columnAt(nextX, nextZ);
+      const floor = diagonal
+        ? stepAcross(terrain, column, y, terrain.columnAt(nextX, z), terrain.columnAt(x, nextZ), next, body)
+        : step(terrain, column, y, next, body);
+      if (floor === NO_FLOOR) {
+        this.y = y;
+        this.share = alongX ? crossX : crossZ;
+        return false;
+      }
+      if (nextX !== x) crossX += strideX;
+      if (nextZ !== z) crossZ += strideZ;
+      x = nextX;
+      z = nextZ;
+      column = next;
+      y = floor;
+    }
+    this.y = y;
+    this.share = 1;
+    return true;
+  }
+}

@@ -1,0 +1,44 @@
+/** Runs from its target, in short dashes. */
+import { Travel } from '../../shared/creatures/codes.ts';
+import { BEARING_X, BEARING_Z, BEARINGS } from '../../shared/creatures/seats.ts';
+import type { Job } from '../job.ts';
+import { advance, lineFromHere, takeLine } from '../paths/follow.ts';
+import { giveUp } from './combat.ts';
+
+const DASH = 6;
+const WALL_GAP = 0.5;
+/** It calms down after this long without being hit. */
+const PANIC_SECONDS = 10;
+
+export function flee(job: Job): void {
+  const { me, tick, content } = job;
+  if (tick - me.sinceTick >= PANIC_SECONDS * content.tickRate) giveUp(job, 'targetLost');
+  else if (tick < me.legTick || (me.travel === Travel.walking && advance(job, true))) return;
+  else if (!chooseDash(job) || !advance(job, true)) me.legTick = tick + Math.ceil(content.watchTicks / 2);
+}
+
+/** Of sixteen directions, the one that ends furthest from the threat. */
+function chooseDash(job: Job): boolean {
+  const { here, other, line } = job;
+  let bestX = here.x;
+  let bestZ = here.z;
+  let furthest = (here.x - other.x) * (here.x - other.x) + (here.z - other.z) * (here.z - other.z);
+  for (let bearing = 0; bearing < BEARINGS; bearing += 2) {
+    lineFromHere(job);
+    line.toX = here.x + BEARING_X[bearing] * DASH;
+    line.toZ = here.z + BEARING_Z[bearing] * DASH;
+    const length = line.walk(job.terrain, job.template.roamBody) ? DASH : DASH * line.share - WALL_GAP;
+    const x = here.x + BEARING_X[bearing] * length;
+    const z = here.z + BEARING_Z[bearing] * length;
+    const distance = (x - other.x) * (x - other.x) + (z - other.z) * (z - other.z);
+    if (length < WALL_GAP || distance <= furthest) continue;
+    furthest = distance;
+    bestX = x;
+    bestZ = z;
+  }
+  if ((bestX === here.x && bestZ === here.z) || job.template.runStep === 0) return false;
+  line.toX = bestX;
+  line.toZ = bestZ;
+  takeLine(job);
+  return true;
+}

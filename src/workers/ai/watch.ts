@@ -1,0 +1,43 @@
+/** Once a second, a creature that is not fighting looks around: should it go, sleep, wake or attack? */
+import { isCalm, isSleeping, State, Trait } from '../../shared/creatures/codes.ts';
+import { LEAVE_REASONS, Want } from '../../shared/intents.ts';
+import { timeGate } from '../../shared/spawning/gates.ts';
+import type { Job } from '../job.ts';
+import { keeperRow } from './others.ts';
+import { detect } from './range-detector.ts';
+
+export function watch(job: Job, slot: number): void {
+  const { hot } = job.creatures;
+  const state = hot.state[slot];
+  if (!isCalm(state) && !isSleeping(state)) return;
+  job.become(slot);
+  if (((hot.traits[slot] & Trait.leaves) !== 0 && leaves(job)) || state === State.dormant) return;
+  const { sleepDistance } = job.content;
+  if (sleepDistance !== null && (hot.traits[slot] & Trait.pet) === 0) {
+    const awake = job.state.players.anyWithin(job.here, sleepDistance);
+    if (awake === (state === State.asleep)) job.want(awake ? Want.wake : Want.sleep);
+    if (!awake) return;
+  }
+  detect(job);
+}
+
+/** For a creature that a world rule made. */
+function leaves(job: Job): boolean {
+  const { content, here, me } = job;
+  const despawn = content.world[me.worldRule - 1]?.despawn;
+  if (despawn && timeGate(despawn, job.moment) === null) {
+    job.want(Want.despawn, LEAVE_REASONS.indexOf('time'));
+    return true;
+  }
+  const { nearPlayers } = content.worldSpawns;
+  if (!nearPlayers) return false;
+  const { players } = job.state;
+  const distance = nearPlayers.despawnDistance;
+  const keeper = keeperRow(job);
+  if (keeper >= 0 && players.distanceSquared(keeper, here) <= distance * distance) return false;
+  // Someone else may still be near, and then it counts against their cap instead.
+  const heir = players.nearest(here, distance);
+  if (heir >= 0) job.want(Want.changeKeeper, heir);
+  else job.want(Want.despawn, LEAVE_REASONS.indexOf('far'));
+  return heir < 0;
+}

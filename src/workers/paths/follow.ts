@@ -1,0 +1,75 @@
+/** Walking a route, one straight leg at a time. A creature does not think again until its leg ends. */
+import { RouteEnd, Travel } from '../../shared/creatures/codes.ts';
+import { cornerX, cornerZ } from '../../shared/paths/corners.ts';
+import { Want } from '../../shared/intents.ts';
+import type { Job } from '../job.ts';
+
+const ARRIVED_WITHIN = 1e-6;
+
+/** Gives the creature a route of one leg, to the end of `job.line`. */
+export function takeLine({ me, line }: Job): void {
+  me.wayX = line.toX;
+  me.wayZ = line.toZ;
+  me.corner0 = 0;
+  me.routeEnd = RouteEnd.stop;
+  me.travel = Travel.walking;
+  me.legTick = 0;
+}
+
+/** Starts `job.line` where the creature stands. */
+export function lineFromHere({ line, here }: Job): void {
+  line.fromX = here.x;
+  line.fromZ = here.z;
+  line.y = here.y | 0;
+}
+
+/** Sets the step for the rest of the leg. Returns false, and stops, at the end of the route. */
+export function advance(job: Job, running: boolean): boolean {
+  const { me, here, heading, template, terrain, tick } = job;
+  let distance = 0;
+  for (;;) {
+    heading.x = me.wayX - here.x;
+    heading.z = me.wayZ - here.z;
+    distance = Math.sqrt(heading.x * heading.x + heading.z * heading.z);
+    if (distance > ARRIVED_WITHIN) break;
+    if (!turnCorner(job)) {
+      job.creatures.halt(me.slot);
+      me.travel = Travel.resting;
+      return false;
+    }
+  }
+  const swimming = terrain.isDeep(terrain.columnAt(Math.floor(here.x) | 0, Math.floor(here.z) | 0), here.y | 0);
+  const slowed = tick < me.slowedUntilTick;
+  const pace = swimming ? template.swimStep : running ? template.runStep : template.walkStep;
+  const steps = distance / (slowed ? pace * me.speedFactor : pace);
+  const share = steps > 1 ? 1 / steps : 1;
+  const { stepX, stepZ } = job.creatures.hot;
+  stepX[me.slot] = heading.x * share;
+  stepZ[me.slot] = heading.z * share;
+  // Rounding could carry a creature over the edge of a column, so a leg that ends on one aims its last step afresh.
+  const endsOnEdge = me.wayX === Math.floor(me.wayX) || me.wayZ === Math.floor(me.wayZ);
+  const legTick = tick + Math.max(1, Math.floor(steps + (endsOnEdge ? -1e-5 : 1e-9)));
+  me.legTick = slowed ? Math.min(legTick, me.slowedUntilTick) : legTick;
+  job.turn();
+  return true;
+}
+
+function turnCorner(job: Job): boolean {
+  const { me } = job;
+  const corner = me.corner0;
+  if (corner === 0) {
+    if (me.routeEnd !== RouteEnd.goal) return false;
+    me.wayX = me.goalX;
+    me.wayZ = me.goalZ;
+    me.routeEnd = RouteEnd.stop;
+    return true;
+  }
+  me.wayX += cornerX(corner);
+  me.wayZ += cornerZ(corner);
+  me.corner0 = me.corner1;
+  me.corner1 = me.corner2;
+  me.corner2 = me.corner3;
+  me.corner3 = 0;
+  if (me.corner0 === 0 && me.routeEnd === RouteEnd.stored) job.want(Want.moreRoute);
+  return true;
+}

@@ -1,0 +1,153 @@
+/** What a custom script can do. */
+import type { Template } from '../../shared/content.ts';
+import { Errand, State } from '../../shared/creatures/codes.ts';
+import { NO_ROUTINE } from '../../shared/creatures/record.ts';
+import { Point } from '../../shared/geometry.ts';
+import { type Report, Want } from '../../shared/intents.ts';
+import { LIMITS } from '../../shared/limits.ts';
+import { Dice, Purpose } from '../../shared/random.ts';
+import type { CreatureScript, ScriptContext } from '../../shared/script-api.ts';
+import { builtInScript } from '../../shared/scripts.ts';
+import { secondsToTicks } from '../../shared/time.ts';
+import { cast } from '../ai/spells.ts';
+import type { Job } from '../job.ts';
+import { setOut } from '../paths/plan.ts';
+import { checkNumber, readPosition, Senses } from './senses.ts';
+
+type Position = [x: number, y: number, z: number];
+
+const place = new Point();
+
+export class Context extends Senses implements ScriptContext {
+  readonly memory: Record<string, number>;
+  readonly script: CreatureScript;
+  /** The script's place among the user's exports. */
+  readonly index: number;
+  /** The hook that is running. */
+  hook = '';
+  /** When `onUpdate` is next due. */
+  resumeTick = 0;
+  hasCast = false;
+  private isAlive = true;
+  private requests = 0;
+  private hasDrawn = false;
+  private readonly dice: Dice;
+
+  constructor(job: Job) {
+    super(job);
+    const { code } = job.userCalls;
+    this.index = code.indexOf('script', job.template.customScript!);
+    this.script = code.exports[this.index].value as CreatureScript;
+    this.memory = memoryOf(job, job.template);
+    this.dice = new Dice(job.state.shape.seedKeys);
+  }
+
+  begin(state: number): void {
+    const { scriptTick } = this.job.me;
+    this.resumeTick = scriptTick === Infinity ? 0 : scriptTick;
+    this.isAlive = state !== State.dead;
+    this.hasCast = false;
+    this.hasDrawn = false;
+    this.requests = 0;
+  }
+
+  during(hook: string): this {
+    this.hook = hook;
+    return this;
+  }
+
+  random(): number {
+    if (!this.hasDrawn) this.dice.at(this.job.tick, this.job.me.id, Purpose.script);
+    this.hasDrawn = true;
+    return this.dice.unit();
+  }
+
+  walkTo(at: Position, options?: { run?: boolean }): void {
+    readPosition(at, 'at', place);
+    if (!this.isAlive) return;
+    setOut(this.job, place);
+    this.job.me.errand = options?.run ? Errand.run : Errand.walk;
+  }
+
+  wait(durationMs: number): void {
+    this.resumeTick = this.job.tick + this.ticks(durationMs, 'durationMs');
+  }
+
+  attack(target: string | number): void {
+    if (typeof target !== 'string' && !(Number.isSafeInteger(target) && target > 0)) {
+      throw new TypeError(`target must be a player's key or a creature's id, not ${String(target)}`);
+    }
+    const intent = this.request(Want.attackByName, typeof target === 'number' ? target : 0);
+    if (typeof target === 'string') intent.text(target.slice(0, LIMITS.nameLength + 1));
+  }
+
+  cast(spell: string): boolean {
+    const { job } = this;
+    const index = job.template.spells.findIndex(({ id }) => id === spell);
+    if (index < 0) throw new RangeError(`"${spell}" is in neither the template's spellIds nor the script's spells`);
+    if (!this.isAlive || this.hasCast || job.me.casting !== 0) return false;
+    this.hasCast = cast(job, index, true);
+    return this.hasCast;
+  }
+
+  summon(template: string, options: { at?: Position; idleDespawnMs?: number } = {}): void {
+    const index = this.job.content.templateByName.get(template);
+    if (index === undefined) throw new RangeError(`There is no template "${template}"`);
+    const at = options.at === undefined ? this.job.here : readPosition(options.at, 'at', place);
+    const idleTicks = options.idleDespawnMs === undefined ? -1 : this.ticks(options.idleDespawnMs, 'idleDespawnMs');
+    this.request(Want.summon, index, idleTicks).at(at);
+  }
+
+  handOver(script: string | null): void {
+    const routine = script === null ? NO_ROUTINE : builtInScript(script);
+    if (routine === undefined) throw new RangeError(`"${script}" is not a built-in script`);
+    const { me, creatures } = this.job;
+    if (!this.isAlive || routine === me.routine) return;
+    me.routine = routine;
+    creatures.abandonTravel(me);
+    this.request(Want.wake);
+  }
+
+  emit(name: string, data: unknown = null): void {
+    if (typeof name !== 'string') throw new TypeError('name must be a string');
+    const json = JSON.stringify({ type: 'custom', name, data } satisfies Report);
+    if (json.length > LIMITS.customEventLength) {
+      throw new RangeError(`An event may hold ${LIMITS.customEventLength} characters of JSON, not ${json.length}`);
+    }
+    this.request(Want.report).text(json);
+  }
+
+  private request(want: number, value = 0, detail = 0): ReturnType<Job['want']> {
+    if (++this.requests > LIMITS.scriptRequests) {
+      throw new RangeError(`A creature may summon, emit or attack ${LIMITS.scriptRequests} times in one tick`);
+    }
+    return this.job.want(want, value, detail);
+  }
+
+  private ticks(durationMs: number, name: string): number {
+    return secondsToTicks(checkNumber(durationMs, name, 0, LIMITS.durationMs) / 1000, this.job.content.tickRate);
+  }
+}
+
+/** Reads and writes the thinking creature's extras. A name that was not declared cannot be written. */
+function memoryOf(job: Job, template: Template): Record<string, number> {
+  const memory = {};
+  template.memory.forEach(({ name }, i) => {
+    const offset = template.spells.length + i;
+    Object.defineProperty(memory, name, {
+      enumerable: true,
+      get: () => job.creatures.extras.values[job.me.extras + offset],
+      set: (value: number) => {
+        if (!Number.isFinite(value))
+          throw new TypeError(`memory.${name} must be a finite number, not ${String(value)}`);
+        job.creatures.extras.values[job.me.extras + offset] = value;
+      },
+    });
+  });
+  return Object.preventExtensions(memory);
+}
+
+/** One context serves every creature of a template. */
+export function contextFor(job: Job): Context {
+  return (job.contexts[job.creatures.hot.template[job.me.slot]] ??= new Context(job));
+}

@@ -1,0 +1,77 @@
+/** Gives a custom script its turn. */
+import { Errand, isFighting, Pending, State } from '../../shared/creatures/codes.ts';
+import { LEAVE_REASONS, type Report, Want } from '../../shared/intents.ts';
+import type { CreatureScript } from '../../shared/script-api.ts';
+import { refusePromise } from '../../shared/spawning/conditions.ts';
+import { describeThrow } from '../../shared/user-code.ts';
+import { staysInFight } from '../ai/combat.ts';
+import type { Job } from '../job.ts';
+import { journey, Progress } from '../paths/plan.ts';
+import { type Context, contextFor } from './context.ts';
+
+/** Returns true if the script has taken this tick for itself, so that no built-in one should move the creature. */
+export function runScript(job: Job, state: number): boolean {
+  const { me, template, userCalls, intents } = job;
+  const context = contextFor(job);
+  const intentsFrom = intents.end;
+  if (template.memory.length > 0)
+    job.lane.journal.saveExtras(me.extras + template.spells.length, template.memory.length);
+  context.begin(state);
+  userCalls.enter(job, context.index);
+  let busy = true;
+  try {
+    deliverNews(job, context.script, context);
+    if (state !== State.dead) busy = takeTurn(job, context.script, context, state);
+  } catch (thrown) {
+    // Nothing that it asked for on this tick happens.
+    intents.end = intentsFrom;
+    job.creatures.abandonTravel(me);
+    const report: Report = {
+      type: 'fault',
+      name: template.customScript!,
+      hook: context.hook,
+      ...describeThrow(thrown),
+    };
+    job.want(Want.report).text(JSON.stringify(report));
+    if (state !== State.dead) job.want(Want.despawn, LEAVE_REASONS.indexOf('fault'));
+  }
+  userCalls.leave(job);
+  userCalls.traceTurn(job, context.index, intentsFrom);
+  return busy;
+}
+
+function deliverNews(job: Job, script: CreatureScript, context: Context): void {
+  const { me } = job;
+  const { pending } = me;
+  me.pending = 0;
+  if ((pending & Pending.spawn) !== 0) refusePromise(script.onSpawn?.(context.during('onSpawn')));
+  const { mail } = job.state;
+  for (let row = me.mail - 1; row >= 0; row = mail.next[row] - 1) {
+    const hit = { by: context.actor(mail.by[row]), damage: mail.damage[row] };
+    refusePromise(script.onHit?.(context.during('onHit'), hit));
+  }
+  if ((pending & Pending.death) !== 0) refusePromise(script.onDeath?.(context.during('onDeath')));
+}
+
+function takeTurn(job: Job, script: CreatureScript, context: Context, state: number): boolean {
+  const { me, tick } = job;
+  if (me.errand !== Errand.none && isFighting(state) && !staysInFight(job)) return true;
+  continueErrand(job, script, context);
+  if (me.errand === Errand.none && tick >= context.resumeTick && script.onUpdate) {
+    refusePromise(script.onUpdate(context.during('onUpdate')));
+    continueErrand(job, script, context);
+  }
+  // A walk wakes the creature by itself; a wait that is still running is kept for when it ends.
+  me.scriptTick =
+    script.onUpdate && (me.errand === Errand.none || context.resumeTick > tick) ? context.resumeTick : Infinity;
+  return me.errand !== Errand.none || context.hasCast;
+}
+
+function continueErrand(job: Job, script: CreatureScript, context: Context): void {
+  const { me } = job;
+  if (me.errand === Errand.none || me.casting !== 0) return;
+  const progress = journey(job, me.errand === Errand.run);
+  if (progress === Progress.underWay) return;
+  job.creatures.abandonTravel(me);
+  refusePromise(script.onArrive?.(context.during('onArrive'), progress === Progress.arrived));
+}

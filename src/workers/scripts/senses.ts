@@ -1,0 +1,153 @@
+/** What a custom script can find out. */
+import { STATE_NAMES, targetRow } from '../../shared/creatures/codes.ts';
+import { healthOf } from '../../shared/creatures/health.ts';
+import { distanceSquared, type Located, rowPoint } from '../../shared/geometry.ts';
+import { LIMITS } from '../../shared/limits.ts';
+import { byCodeUnit } from '../../shared/order.ts';
+import type { Neighbour, ScriptContext } from '../../shared/script-api.ts';
+import { NO_FLOOR } from '../../shared/terrain/layout.ts';
+import { PLAYER_EYES } from '../../shared/terrain/sight.ts';
+import { floorNear } from '../../shared/terrain/standing.ts';
+import { considerTarget } from '../ai/others.ts';
+import type { Job } from '../job.ts';
+
+type Position = [x: number, y: number, z: number];
+
+const toPosition = ({ x, y, z }: Located): Position => [x, y, z];
+
+export function checkNumber(value: number, name: string, min: number, max: number): number {
+  if (typeof value === 'number' && value >= min && value <= max) return value;
+  throw new RangeError(`${name} must be a number from ${min} to ${max}, not ${String(value)}`);
+}
+
+/** Copies a script's `[x, y, z]` into a point. */
+export function readPosition<P extends { x: number; y: number; z: number }>(at: Position, name: string, into: P): P {
+  if (!Array.isArray(at) || at.length !== 3) throw new TypeError(`${name} must be [x, y, z]`);
+  const isOnMap = Math.abs(at[0]) <= LIMITS.coordinate && Math.abs(at[2]) <= LIMITS.coordinate;
+  if (!isOnMap || !(Math.abs(at[1]) <= LIMITS.height) || typeof (at[0] + at[1] + at[2]) !== 'number') {
+    throw new RangeError(`${name} must be three numbers within the world's limits, not [${at.join(', ')}]`);
+  }
+  into.x = at[0];
+  into.y = at[1];
+  into.z = at[2];
+  return into;
+}
+
+export class Senses {
+  protected readonly job: Job;
+
+  constructor(job: Job) {
+    this.job = job;
+  }
+
+  get id(): number {
+    return this.job.me.id;
+  }
+
+  get template(): string {
+    return this.job.template.name;
+  }
+
+  get at(): Position {
+    return toPosition(this.job.here);
+  }
+
+  get home(): Position {
+    const { me } = this.job;
+    return [me.homeX, me.homeY, me.homeZ];
+  }
+
+  get health(): number {
+    return this.job.me.health;
+  }
+
+  get maxHealth(): number {
+    return this.job.template.health;
+  }
+
+  get state(): ScriptContext['state'] {
+    return STATE_NAMES[this.job.creatures.hot.state[this.job.me.slot]] as ScriptContext['state'];
+  }
+
+  get target(): string | number | null {
+    return considerTarget(this.job) ? this.actor(this.job.me.target) : null;
+  }
+
+  get targetAt(): Position | null {
+    return considerTarget(this.job) ? toPosition(this.job.other) : null;
+  }
+
+  get tick(): number {
+    return this.job.tick;
+  }
+
+  get tickRate(): number {
+    return this.job.content.tickRate;
+  }
+
+  get hour(): number {
+    return this.job.moment.hour;
+  }
+
+  published(key: string): unknown {
+    return this.job.state.published.get(key);
+  }
+
+  neighbours(radius: number): Neighbour[] {
+    const { job } = this;
+    const { creatures, neighbours, here, peer } = job;
+    const count = neighbours.collect(here, checkNumber(radius, 'radius', 0, LIMITS.radius));
+    const slots = Array.from(neighbours.found.subarray(0, count)).filter((slot) => slot !== job.me.slot);
+    const list = slots.map((slot) => {
+      const template = job.content.templates[creatures.hot.template[slot]];
+      const at = creatures.position(slot);
+      return {
+        id: peer.select(slot).id,
+        template: template.name,
+        at: toPosition(at),
+        health: healthOf(job, peer),
+        maxHealth: template.health,
+        state: STATE_NAMES[creatures.hot.state[slot]],
+        distance: Math.sqrt(distanceSquared(here, at)),
+      };
+    });
+    return list.sort((a, b) => a.distance - b.distance || a.id - b.id);
+  }
+
+  players(radius: number): ReturnType<ScriptContext['players']> {
+    const { here, state } = this.job;
+    const { players } = state;
+    const rows = Array.from(players.grid.around(here, checkNumber(radius, 'radius', 0, LIMITS.radius)));
+    const list = rows
+      .filter((row) => players.distanceSquared(row, here) <= radius * radius)
+      .map((row) => ({
+        key: players.keyOf(row),
+        at: toPosition(rowPoint(players.table, row)),
+        distance: Math.sqrt(players.distanceSquared(row, here)),
+        targetable: players.table.life[row] !== 0,
+      }));
+    return list.sort((a, b) => a.distance - b.distance || byCodeUnit(a.key, b.key));
+  }
+
+  floorAt(x: number, z: number): number | null {
+    const { terrain, here, template } = this.job;
+    const limit = LIMITS.coordinate;
+    const column = terrain.columnUnder({
+      x: checkNumber(x, 'x', -limit, limit),
+      z: checkNumber(z, 'z', -limit, limit),
+    });
+    const floor = floorNear(terrain, column, here.y, template.body);
+    return floor === NO_FLOOR ? null : floor;
+  }
+
+  canSee(at: Position): boolean {
+    readPosition(at, 'at', this.job.other).eyes = PLAYER_EYES;
+    return this.job.seesOtherFrom(this.job.here);
+  }
+
+  /** A target, as users name one. */
+  actor(target: number): string | number | null {
+    if (target === 0) return null;
+    return target > 0 ? target : this.job.state.players.keyOf(targetRow(target));
+  }
+}
