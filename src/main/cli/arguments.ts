@@ -1,0 +1,46 @@
+/** Reads the values of flags. */
+import { InvalidArgumentError } from 'commander';
+import { LIMITS } from '../../shared/limits.ts';
+import type { Position } from '../schema/fields.ts';
+
+/** A mistake in the command line itself, which exits with status 2. */
+export class UsageError extends Error {}
+
+const DECIMAL = /^[+-]?(\d+\.?\d*|\.\d+)$/;
+
+export function wholeNumber(least: number, most = Number.MAX_SAFE_INTEGER): (text: string) => number {
+  return (text) => {
+    const value = /^\d+$/.test(text) ? Number(text) : NaN;
+    if (value >= least && value <= most) return value;
+    const range = most === Number.MAX_SAFE_INTEGER ? `, ${least} or more` : ` from ${least} to ${most}`;
+    throw new InvalidArgumentError(`Give a whole number${range}.`);
+  };
+}
+
+export function threads(text: string): number | 'auto' {
+  return text === 'auto' ? text : wholeNumber(0, LIMITS.threads)(text);
+}
+
+/** `--seed 7` is the same seed as `"seed": 7` in a file. */
+export function seed(text: string): string | number {
+  return DECIMAL.test(text) && String(Number(text)) === text ? Number(text) : text;
+}
+
+export function hour(text: string): number {
+  const clock = /^(\d\d?):([0-5]\d)$/.exec(text);
+  const value = clock ? Number(clock[1]) + Number(clock[2]) / 60 : DECIMAL.test(text) ? Number(text) : NaN;
+  if (value >= 0 && value <= 24) return value;
+  throw new InvalidArgumentError('Give an hour from 0 to 24, such as 21.5 or 21:30.');
+}
+
+/** It also takes a position as events and world files write it, in brackets. */
+export function position(text: string): Position {
+  const parts = text.replace(/^\s*\[(.*)\]\s*$/, '$1').split(',');
+  const values = parts.map((part) => (DECIMAL.test(part.trim()) ? Number(part) : NaN));
+  if (values.length === 3 && values.every((value) => Math.abs(value) <= LIMITS.coordinate)) return values as Position;
+  throw new InvalidArgumentError(`Give three numbers within ±${LIMITS.coordinate}, such as -20,64,8.5.`);
+}
+
+export function addPosition(text: string, earlier: Position[] = []): Position[] {
+  return [...earlier, position(text)];
+}

@@ -1,0 +1,119 @@
+/** The commands and their flags. Each command is loaded when it is used, so that `--help` is quick. */
+import { createRequire } from 'node:module';
+import { Command, CommanderError, Option } from 'commander';
+import { LIMITS } from '../../shared/limits.ts';
+import { printProblems } from '../problems/print.ts';
+import { ContentError } from '../problems/problem.ts';
+import { counted, printable } from '../problems/text.ts';
+import { addPosition, hour, position, seed, threads, UsageError, wholeNumber } from './arguments.ts';
+import type { CheckFlags } from './check.ts';
+import type { ExplainFlags } from './explain.ts';
+import type { RunFlags } from './run.ts';
+
+const PLANNED_FLAGS = ['db', 'save', 'load', 'record'];
+const PLANNED_COMMANDS = ['inspect', 'replay'];
+
+/** Runs a command line, and gives its exit status. */
+export async function main(args: string[]): Promise<number> {
+  let status = 0;
+  try {
+    await program((result) => (status = result)).parseAsync(args, { from: 'user' });
+    return status;
+  } catch (error) {
+    if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : 2;
+    reportError(error);
+    return error instanceof UsageError ? 2 : 1;
+  }
+}
+
+function reportError(error: unknown): void {
+  if (error instanceof ContentError) {
+    printProblems({ errors: error.errors });
+    process.stderr.write(`${counted(error.errors.length, 'error')}; nothing was run.\n`);
+  } else writeLines(`error: ${error instanceof Error ? error.message : String(error)}\n`);
+  if (process.env.TEEMING_DEBUG) console.error(error);
+}
+
+function writeLines(text: string): void {
+  process.stderr.write(text.split('\n').map(printable).join('\n'));
+}
+
+function program(finish: (status: number) => void): Command {
+  const { version } = createRequire(import.meta.url)('../../../package.json') as { version: string };
+  const teeming = new Command('teeming')
+    .description('Populates a game world and runs its creatures.')
+    .version(version)
+    .exitOverride()
+    .configureOutput({ outputError: writeLines })
+    .showHelpAfterError('(add --help for usage)');
+
+  const run = teeming
+    .command('run')
+    .description('run a world and print a summary')
+    .argument('[world]', 'a world file, or an assets folder to make a world for (default: the bundled example)')
+    .option('--ticks <n>', 'how many ticks to run', wholeNumber(0))
+    .option('--threads <n>', 'worker threads: a number, 0 for none, or auto', threads)
+    .option('--region-size <n>', "chunks along a region's side", wholeNumber(1))
+    .option('--seed <seed>', 'any text or number', seed)
+    .addOption(dialectOption())
+    .option('--bots <n>', 'how many pretend players to add', wholeNumber(0, LIMITS.bots))
+    .option('--events <file>', 'write every event as JSON Lines; - is stdout')
+    .option('--json', 'print the summary as one JSON object')
+    .option('--watch', 'run in real time, and reload rules and templates when their files change')
+    .action(async (path: string | undefined, flags: RunFlags) =>
+      finish(await (await import('./run.ts')).runCommand(path, flags)),
+    );
+  for (const flag of PLANNED_FLAGS) {
+    run.addOption(new Option(`--${flag} [value]`).hideHelp()).on(`option:${flag}`, () => refusePlanned(`--${flag}`));
+  }
+
+  teeming
+    .command('check')
+    .description('list every error and warning')
+    .argument('<world>', 'a world file or an assets folder')
+    .option('--strict', 'fail on warnings too')
+    .addOption(dialectOption())
+    .option('--json', 'print { rules, errors, warnings }')
+    .action(async (path: string, flags: CheckFlags) =>
+      finish(await (await import('./check.ts')).checkCommand(path, flags)),
+    );
+
+  teeming
+    .command('explain')
+    .description('say why each rule can or cannot spawn at a place')
+    .argument('<world>', 'a world file or an assets folder')
+    .requiredOption('--at <x,y,z>', 'the place', position)
+    .option('--rule <id>', 'only this rule')
+    .option('--hour <hour>', 'the time of day, such as 21.5 or 21:30', hour)
+    .option('--day <n>', 'the day; the moon phase is this modulo 5', wholeNumber(0, 1e9))
+    .option('--ticks <n>', 'ticks to run first, with their inputs', wholeNumber(1), 1)
+    .option('--player <x,y,z>', 'put a player here; may be repeated', addPosition)
+    .option('--bots <n>', 'pretend players to add', wholeNumber(0, LIMITS.bots), 0)
+    .option('--seed <seed>', 'any text or number', seed)
+    .addOption(dialectOption())
+    .option('--json', 'print the answers as a JSON list')
+    .action(async (path: string, flags: ExplainFlags) =>
+      finish(await (await import('./explain.ts')).explainCommand(path, flags)),
+    );
+
+  for (const name of PLANNED_COMMANDS) {
+    teeming
+      .command(name, { hidden: true })
+      .helpOption(false)
+      .allowUnknownOption()
+      .allowExcessArguments()
+      .action(() => refusePlanned(`teeming ${name}`));
+  }
+  return teeming;
+}
+
+function dialectOption(): Option {
+  return new Option('--dialect <name>', 'read rules as their documentation does, or as the game does').choices([
+    'docs',
+    'game',
+  ]);
+}
+
+function refusePlanned(what: string): never {
+  throw new UsageError(`${what} is not in this version`);
+}

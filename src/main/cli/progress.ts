@@ -1,0 +1,40 @@
+import { figure } from './summary/print.ts';
+import type { Tally } from './summary/tally.ts';
+
+const REDRAW_MS = 100;
+const BAR_WIDTH = 24;
+const ERASE_LINE = '\r\x1b[K';
+
+/** One line that is redrawn as a run goes on. It draws only on a terminal. */
+export class Progress {
+  private readonly total: number;
+  private readonly terminal: NodeJS.WriteStream | null;
+  private drawnAt = -Infinity;
+
+  constructor(total: number, stream: NodeJS.WriteStream | null) {
+    this.total = total;
+    this.terminal = stream?.isTTY && process.env.TERM !== 'dumb' ? stream : null;
+  }
+
+  show(ticks: number, { spawned, killed }: Tally): void {
+    const { terminal, total } = this;
+    if (!terminal || performance.now() - this.drawnAt < REDRAW_MS) return;
+    this.drawnAt = performance.now();
+    const bar = '█'.repeat(Math.floor((ticks / total) * BAR_WIDTH)).padEnd(BAR_WIDTH, '░');
+    const where = total === Infinity ? `tick ${figure(ticks)}` : `${bar} ${figure(ticks)}/${figure(total)}`;
+    const line = `${where}  ${figure(spawned)} spawned, ${figure(killed)} killed`;
+    // A line that wrapped could not be erased.
+    terminal.write(ERASE_LINE + line.slice(0, (terminal.columns || 80) - 1));
+  }
+
+  /** Prints a message to stderr, above the bar. */
+  say(text: string): void {
+    this.clear();
+    process.stderr.write(`${text}\n`);
+  }
+
+  clear(): void {
+    if (this.drawnAt !== -Infinity) this.terminal?.write(ERASE_LINE);
+    this.drawnAt = -Infinity;
+  }
+}

@@ -1,0 +1,69 @@
+/** Turns the argument of a command, a world file or a folder, into something to run. */
+import { stat } from 'node:fs/promises';
+import { type LoadedContent, loadContent, type Origin } from '../assets/load.ts';
+import { readWorldFile } from '../assets/world-file.ts';
+import type { Input } from '../schema/inputs.ts';
+import type { WorldOptions } from '../schema/options.ts';
+import { type Post, postsOf } from './bots/posts.ts';
+import type { PlacedPlot } from './showcase/layout.ts';
+import { showcase } from './showcase/showcase.ts';
+
+export type Overrides = Pick<WorldOptions, 'threads' | 'regionSize' | 'seed' | 'dialect'>;
+
+export interface Scenario {
+  options: WorldOptions;
+  origin?: Origin;
+  /** The same options, checked, with their rules. */
+  content: LoadedContent;
+  ticks: number;
+  bots: number;
+  posts: Post[];
+  /** Player keys that the inputs use, and bots must not. */
+  players: ReadonlySet<string>;
+  inputsAt(tick: number): readonly Input[];
+  /** For a folder: the ground that was made for each rule, and what else was arranged, in words. */
+  generated?: { plots: PlacedPlot[]; notes: string[] };
+}
+
+const DEFAULT_SECONDS = 60;
+
+export async function loadScenario(path: string, { threads, regionSize, seed, dialect }: Overrides): Promise<Scenario> {
+  const given = Object.entries({ threads, regionSize, seed, dialect }).filter(([, value]) => value !== undefined);
+  const overrides: Overrides = Object.fromEntries(given);
+  const isFolder = (await stat(path).catch(() => null))?.isDirectory();
+  return isFolder ? fromFolder({ assets: path, ...overrides }) : fromFile(path, overrides);
+}
+
+async function fromFolder(base: WorldOptions): Promise<Scenario> {
+  const content = await loadContent(base);
+  const { options, plots, notes, ...run } = showcase(content.book, content.options.tickRate);
+  return {
+    ...run,
+    options: { ...base, ...options },
+    content: { ...content, options: { ...content.options, terrain: options.terrain } },
+    bots: run.posts.length,
+    players: new Set(),
+    generated: { plots, notes },
+  };
+}
+
+async function fromFile(path: string, overrides: Overrides): Promise<Scenario> {
+  const file = await readWorldFile(path);
+  const options = { ...file.options, ...overrides };
+  const content = await loadContent(options, file.origin);
+  const byTick = new Map<number, Input[]>();
+  for (const { tick, input } of file.inputs) {
+    if (!byTick.get(tick)?.push(input)) byTick.set(tick, [input]);
+  }
+  const inputs = file.inputs.map(({ input }) => input);
+  return {
+    options,
+    origin: file.origin,
+    content,
+    ticks: file.ticks ?? Math.max(Math.ceil(DEFAULT_SECONDS * content.options.tickRate), file.inputs.at(-1)?.tick ?? 0),
+    bots: file.bots,
+    posts: postsOf(content, inputs),
+    players: new Set(inputs.flatMap((input) => (input.type === 'join' ? [input.player] : []))),
+    inputsAt: (tick) => byTick.get(tick) ?? [],
+  };
+}

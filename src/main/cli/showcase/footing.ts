@@ -1,0 +1,22 @@
+/** The blocks and fluids that a rule's entries want underfoot. */
+import { matchesPattern } from '../../../shared/pattern.ts';
+import type { BlockSet, Entry, RuleBook } from '../../../shared/rules.ts';
+import type { Column } from '../../schema/terrain.ts';
+
+const PLAIN_BLOCK = 'Soil';
+
+/** One kind of ground for each different want. A fluid is ankle deep, so that it stops nothing else. */
+export function footingsOf(entries: readonly Entry[], book: RuleBook): Column[] {
+  const footings = new Map<string, Column>();
+  for (const { blockSet, fluidTag, weight } of entries) {
+    const block = blockSet === null ? PLAIN_BLOCK : blockIn(book.blockSets.get(blockSet)!);
+    const footing = { block, fluid: fluidTag === null ? null : { tag: fluidTag, depth: 1 } };
+    if (weight > 0) footings.set(JSON.stringify(footing), footing);
+  }
+  return footings.size > 0 ? [...footings.values()] : [{}];
+}
+
+function blockIn({ include, exclude }: BlockSet): string {
+  const names = include.flatMap((pattern) => ['', PLAIN_BLOCK, '_'].map((filler) => pattern.replaceAll('*', filler)));
+  return names.find((name) => name && !exclude.some((pattern) => matchesPattern(pattern, name))) ?? PLAIN_BLOCK;
+}
