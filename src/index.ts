@@ -1,5 +1,6 @@
 export { createWorld } from './main/open.ts';
 export { ContentError } from './main/problems/problem.ts';
+export { chunkFromHeights, chunkFromTiles, chunkFromVoxels } from './main/terrain/chunks.ts';
 export { defineCondition, defineScript } from './shared/script-api.ts';
 export { CHUNK_SIZE } from './shared/terrain/layout.ts';
 
@@ -13,7 +14,10 @@ export type { Stats } from './main/reads/stats.ts';
 export type { Position } from './main/schema/fields.ts';
 export type { Input } from './main/schema/inputs.ts';
 export type { WorldOptions } from './main/schema/options.ts';
-export type { Chunk, Column } from './main/schema/terrain.ts';
+export type { Chunk, Column, Span } from './main/schema/terrain.ts';
+export type { ChunkGrid } from './main/terrain/chunks.ts';
+export type { Voxels } from './main/terrain/voxels.ts';
 export type { TickResult } from './main/tick.ts';
 export type { World } from './main/world.ts';
+export type { Gate } from './shared/spawning/gates.ts';
 export type { CreatureScript, ScriptContext, SpawnCondition, SpawnPlace } from './shared/script-api.ts';

@@ -16,7 +16,7 @@ import { ContentError } from './problems/problem.ts';
 import { problemAt } from './problems/report.ts';
 import type { Options } from './schema/options.ts';
 import type { Sim } from './sim.ts';
-import { fitSuppressor } from './sources/placing.ts';
+import { fitExclusion, fitSuppressor } from './sources/placing.ts';
 
 /** The options that a reload reads again. The rest are fixed for a world's life. */
 export const RELOADABLE = [
@@ -99,6 +99,7 @@ function refit(sim: Sim, creature: Creature, before: Template): void {
 
 function refitSources(sim: Sim): void {
   for (const source of sim.sources.all().sort((a, b) => byCodeUnit(a.label, b.label))) {
+    if (source.kind === 'marker') fitExclusion(sim, source.row);
     if (source.kind === 'beacon') fitSuppressor(sim, source);
     if (source.kind === 'world') for (const creature of sim.sources.membersOf(source)) markIfTransient(sim, creature);
   }

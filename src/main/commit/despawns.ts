@@ -45,7 +45,8 @@ function idleTooLong(sim: Sim): number[] {
     const ticks = sim.idleLimits.get(timer.id);
     if (ticks === undefined) continue;
     const creature = sim.state.creatures.byId(timer.id)!;
-    const due = isFree(sim, creature) ? creature.sinceTick + ticks : sim.tick + Math.max(1, ticks);
+    // At most once a second, so that a short limit does not cost every tick for as long as it is parked or fighting.
+    const due = isFree(sim, creature) ? creature.sinceTick + ticks : sim.tick + Math.max(sim.content.watchTicks, ticks);
     if (due <= sim.tick) ids.push(timer.id);
     else sim.idleTimers.set({ ...timer, due });
   }

@@ -1,11 +1,11 @@
 /** Spawns that workers have found spots for. Only what an earlier spawn could have changed is checked again. */
-import type { SpawnEntry } from '../../shared/content.ts';
+import type { CompiledMarkerRule, SpawnEntry } from '../../shared/content.ts';
 import type { Creature } from '../../shared/creatures/record.ts';
 import { rowPoint } from '../../shared/geometry.ts';
 import { type Intent, RULE_KINDS, Want } from '../../shared/intents.ts';
 import { byCodeUnit } from '../../shared/order.ts';
 import { Purpose } from '../../shared/random.ts';
-import { beaconNear, excludingMarker, type Gate, GATES } from '../../shared/spawning/gates.ts';
+import { excludingMarker, type Gate, GATES, lackingBeacons } from '../../shared/spawning/gates.ts';
 import { markIfTransient, reportLimit, roomForCreatures, spawnCreature } from '../creatures/birth.ts';
 import { setKeeper } from '../creatures/keepers.ts';
 import { settle } from '../creatures/states.ts';
@@ -36,6 +36,7 @@ function spawnFlock(sim: Sim, source: Marker | Beacon | ChunkSource, rule: Rule,
     .slice(0, room)
     .map((at) => spawnCreature(sim, { template, at, kind: source.kind, source, rule: rule.id, leader }));
   if (room < flock.length) reportLimit(sim);
+  if (room <= 0) countRefusal(sim, rule.id, GATES.indexOf('limit'));
   return spawned;
 }
 
@@ -51,8 +52,7 @@ export function spawnFromMarkers(sim: Sim, intents: Intents): void {
     const rule = sim.content.markers[slot]!;
     sim.log.cause = marker.cause;
     marker.cause = table.triggered[row] = 0;
-    const isExcluded = want === Want.markerSpawn && excludingMarker(sim, rule, rowPoint(table, row), row) >= 0;
-    const gate = want === Want.markerRefused ? GATES[value] : isExcluded ? 'exclusion' : null;
+    const gate = want === Want.markerRefused ? GATES[value] : closedSince(sim, rule, row);
     if (gate) refuseMarker(sim, marker, rule, gate);
     else {
       marker.respawnTicks = rule.entries[value].respawnTicks;
@@ -63,6 +63,11 @@ export function spawnFromMarkers(sim: Sim, intents: Intents): void {
   sim.log.cause = 0;
 }
 
+function closedSince(sim: Sim, rule: CompiledMarkerRule, row: number): Gate | null {
+  if (excludingMarker(sim, rule, rowPoint(sim.state.sources.markers.table, row), row) >= 0) return 'exclusion';
+  return roomForCreatures(sim) > 0 ? null : 'limit';
+}
+
 /** It tries again in a second, or sooner if an entry comes of age before then. */
 function refuseMarker(sim: Sim, { row }: Marker, rule: Rule, gate: Gate): void {
   const { table } = sim.state.sources.markers;
@@ -70,6 +75,7 @@ function refuseMarker(sim: Sim, { row }: Marker, rule: Rule, gate: Gate): void {
   table.retryTick[row] = Math.min(sim.tick + sim.content.watchTicks, ...comingOfAge.filter((tick) => tick > sim.tick));
   countRefusal(sim, rule.id, GATES.indexOf(gate));
   if (sim.log.cause !== 0) sim.log.emit({ type: 'refused', reason: gate });
+  else if (gate === 'limit') reportLimit(sim);
 }
 
 export function spawnFromBeacons(sim: Sim, intents: Intents): void {
@@ -95,11 +101,17 @@ export function spawnFromBeacons(sim: Sim, intents: Intents): void {
 
 function raiseBeacons(sim: Sim, intents: Intents): void {
   const { rank } = sim.roster.table;
+  const byPlayer = new Map<number, Intent[]>();
   for (const intent of intents.groupWith(Want.raiseBeacon).sort((a, b) => rank[a.who] - rank[b.who])) {
-    const rule = sim.content.beacons[intent.slot]!;
-    if (beaconNear(sim, rule, intent) >= 0) continue;
-    if (sim.sources.placed < sim.options.limits.sources) placeBeacon(sim, null, rule, intent);
-    else reportLimit(sim);
+    if (!byPlayer.has(intent.who)) byPlayer.set(intent.who, []);
+    byPlayer.get(intent.who)!.push(intent);
+  }
+  for (const wanted of byPlayer.values()) {
+    const rules = wanted.map(({ slot }) => sim.content.beacons[slot]!);
+    for (const rule of lackingBeacons(sim, rules, wanted[0])) {
+      if (sim.sources.placed < sim.options.limits.sources) placeBeacon(sim, null, rule, wanted[0]);
+      else reportLimit(sim);
+    }
   }
 }
 

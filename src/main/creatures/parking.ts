@@ -22,9 +22,9 @@ export function unpark(sim: Sim, creature: Creature): void {
   const state = creature.parkedState;
   creature.parkedState = 0;
   sim.log.emit({ type: 'unparked', creature: creature.id });
+  creature.sinceTick = sim.tick;
   if (isCalm(state) || isSleeping(state)) return settle(sim, creature);
   setState(sim, creature, state);
-  creature.sinceTick = sim.tick;
   creature.stuckSinceTick = 0;
   resume(sim, creature);
 }

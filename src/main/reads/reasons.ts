@@ -2,15 +2,8 @@
 import type { CompiledHabitat, CompiledWorldRule, SpawnEntry } from '../../shared/content.ts';
 import { distanceSquared, rowPoint } from '../../shared/geometry.ts';
 import type { Range } from '../../shared/rules.ts';
-import {
-  type Asker,
-  failingLight,
-  FLUID_RANGE,
-  type Gate,
-  lightAt,
-  type Spot,
-  suppressorOf,
-} from '../../shared/spawning/gates.ts';
+import { failingLight, type Gate, lightAt } from '../../shared/spawning/gates.ts';
+import { type Asker, FLUID_RANGE, type Spot, suppressorOf } from '../../shared/spawning/surroundings.ts';
 import { moonPhase } from '../../shared/time.ts';
 import { either } from '../problems/text.ts';
 import type { Sim } from '../sim.ts';

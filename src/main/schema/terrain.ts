@@ -3,7 +3,7 @@ import { LIMITS } from '../../shared/limits.ts';
 import { CHUNK_COLUMNS, CHUNK_SIZE } from '../../shared/terrain/layout.ts';
 import { checkRectangle, name } from './fields.ts';
 
-const level = z.int().min(-LIMITS.height).max(LIMITS.height);
+export const level = z.int().min(-LIMITS.height).max(LIMITS.height);
 const light = z.int().min(0).max(15);
 const edge = z.int().min(-LIMITS.coordinate).max(LIMITS.coordinate);
 const corner = z.tuple([edge, edge]);
@@ -40,6 +40,9 @@ function checkColumn(column: Column, context: z.RefinementCtx): void {
   const complain = (path: PropertyKey[], message: string): void => context.addIssue({ code: 'custom', path, message });
   if (column.floor !== undefined && (column.ceiling ?? Infinity) <= column.floor) {
     complain(['ceiling'], `must be above the floor (${column.floor})`);
+  }
+  for (const key of ['ceiling', 'fluid'] as const) {
+    if (column.spans && column[key]) complain([key], 'cannot be given with spans; give it to one of them');
   }
   const spans = (column.spans ?? [])
     .map((own, index) => ({ index, floor: own.floor ?? column.floor ?? 64, ceiling: own.ceiling ?? Infinity }))

@@ -2,7 +2,7 @@
 import type { CompiledBeaconRule } from '../../shared/content.ts';
 import { type Located, rowPoint } from '../../shared/geometry.ts';
 import { nameKey, Purpose } from '../../shared/random.ts';
-import type { PlacedTable } from '../../shared/spawning/sources.ts';
+import { EXCLUSION_TIERS, type PlacedTable } from '../../shared/spawning/sources.ts';
 import { chunkKey } from '../../shared/terrain/layout.ts';
 import { secondsToTicks } from '../../shared/time.ts';
 import { removeCreature } from '../creatures/removal.ts';
@@ -66,6 +66,19 @@ export function placeMarker(sim: Sim, { name, rule, at }: PlacedRule): void {
   table.key[row] = nameKey(name);
   table.placedTick[row] = sim.tick;
   sim.sources.markers[row] = sim.sources.add({ kind: 'marker', ...blankSource(name), row, respawnTicks: 0, cause: 0 });
+  fitExclusion(sim, row);
+}
+
+/** Files a marker under the `ExclusionRadius` that its rule now has. */
+export function fitExclusion({ state, content }: Sim, row: number): void {
+  const { markers, occupiedMarkers } = state.sources;
+  const { rule, living, tier } = markers.table;
+  const radius = content.markers[rule[row] - 1]?.exclusionRadius ?? 0;
+  const before = tier[row];
+  tier[row] = EXCLUSION_TIERS.findIndex((most) => radius <= most);
+  if (living[row] === 0 || tier[row] === before) return;
+  occupiedMarkers[before].remove(row);
+  occupiedMarkers[tier[row]].insert(row);
 }
 
 export function placeSuppressor(sim: Sim, { name, rule, at }: PlacedRule): void {

@@ -54,6 +54,7 @@ export class SpotFinder {
     if (spot || this.allowsDeep) return spot;
     this.allowsDeep = true;
     this.listed.clear();
+    this.chunks = null;
     return this.draw(dice);
   }
 
@@ -68,10 +69,13 @@ export class SpotFinder {
 
   private search(dice: Dice): Located | null {
     const chunks = (this.chunks ??= this.sim.terrain.chunksIn(this.area));
-    const start = dice.between(0, chunks.length - 1);
-    for (let i = 0; i < chunks.length; i++) {
-      const spots = this.list(chunks[(start + i) % chunks.length]);
+    while (chunks.length > 0) {
+      const index = dice.between(0, chunks.length - 1);
+      const spots = this.list(chunks[index]);
       if (spots.length > 0) return spots[dice.between(0, spots.length - 1)];
+      // Dropped, so that no later creature of this point has to pass over it.
+      chunks[index] = chunks.at(-1)!;
+      chunks.pop();
     }
     return null;
   }

@@ -141,7 +141,14 @@ export class SourceRegistry {
   /** Changes the count that workers read, and returns it. */
   countLiving(source: Source, change: number): number {
     const { sources, terrain } = this.state;
-    if (source.kind === 'marker') return (sources.markers.table.living[source.row] += change);
+    if (source.kind === 'marker') {
+      const { living, tier } = sources.markers.table;
+      const grid = sources.occupiedMarkers[tier[source.row]];
+      if (living[source.row] === 0) grid.insert(source.row);
+      living[source.row] += change;
+      if (living[source.row] === 0) grid.remove(source.row);
+      return living[source.row];
+    }
     if (source.kind === 'beacon') return (sources.beacons.table.living[source.row] += change);
     return source.kind === 'world' ? (terrain.chunks.living[source.row] += change) : 0;
   }

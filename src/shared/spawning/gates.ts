@@ -11,6 +11,10 @@ import type { LightRange, TimeWindow } from '../rules.ts';
 import type { Scene } from '../state.ts';
 import { DEEP_FLUID } from '../terrain/layout.ts';
 import { type Moment, moonPhase, sunlight, withinHours } from '../time.ts';
+import { EXCLUSION_TIERS } from './sources.ts';
+import { type Asker, fluidsNear, type Spot, suppressorOf } from './surroundings.ts';
+
+export type { Asker, Spot };
 
 /** Every gate. An intent names one by its place here. */
 export const GATES = [
@@ -36,29 +40,15 @@ export const GATES = [
   'manual',
   'unplaced',
   'room',
+  'limit',
 ] as const;
 
 export type Gate = (typeof GATES)[number];
-
-/** A place to stand. */
-export interface Spot extends Located {
-  span: number;
-}
-
-/** Who is asking, which decides how old an entry is and what suppresses it. */
-export interface Asker {
-  ageTicks: number;
-  suppressedAs: 'beaconOrWorld' | 'marker' | 'nothing';
-  /** The asking beacon's row, or -1. */
-  beacon: number;
-}
 
 export interface GateScene extends Scene {
   /** Runs one of the user's spawn conditions. */
   conditionAllows(name: string, spot: Spot): boolean;
 }
-
-export const FLUID_RANGE = 4;
 
 export function timeGate(window: TimeWindow, moment: Moment): Gate | null {
   if (window.hours && !withinHours(window.hours, moment.hour)) return 'dayTime';
@@ -144,12 +134,14 @@ export function markerSpotGate(scene: GateScene, rule: CompiledMarkerRule, spot:
 
 /** The row of a marker with a living creature that holds back one at `at`, or -1. */
 export function excludingMarker({ state, content }: Scene, rule: CompiledMarkerRule, at: Located, own: number): number {
-  const { table, grid } = state.sources.markers;
+  const { markers, occupiedMarkers } = state.sources;
   if (content.playersExclude || content.maxExclusionRadius === 0) return -1;
-  for (const row of grid.around(at, content.maxExclusionRadius)) {
-    if (row === own || table.living[row] === 0) continue;
-    const radius = Math.max(rule.exclusionRadius, content.markers[table.rule[row] - 1]?.exclusionRadius ?? 0);
-    if (radius > 0 && distanceSquared(at, rowPoint(table, row)) <= radius * radius) return row;
+  for (const [tier, grid] of occupiedMarkers.entries()) {
+    const reach = Math.max(rule.exclusionRadius, Math.min(EXCLUSION_TIERS[tier], content.maxExclusionRadius));
+    for (const row of reach === 0 ? [] : grid.around(at, reach)) {
+      const radius = Math.max(rule.exclusionRadius, content.markers[markers.table.rule[row] - 1]?.exclusionRadius ?? 0);
+      if (row !== own && radius > 0 && distanceSquared(at, rowPoint(markers.table, row)) <= radius * radius) return row;
+    }
   }
   return -1;
 }
@@ -170,39 +162,8 @@ export function entryGate(scene: Scene, entry: SpawnEntry, spot: Spot, asker: As
   if (spans.depth[spot.span] >= DEEP_FLUID && spans.fluid[spot.span] !== entry.fluid) return 'deepFluid';
   const membership = spans.block[spot.span] * content.blockSets.length + entry.blockSet;
   if (entry.blockSet >= 0 && state.sources.blockSets.member[membership] === 0) return 'blockSet';
-  if (entry.fluid !== 0 && !hasFluidNear(scene, spot, entry.fluid)) return 'fluid';
+  if (entry.fluid !== 0 && !fluidsNear(scene, spot).has(entry.fluid)) return 'fluid';
   return suppressorOf(scene, entry, spot, asker) < 0 ? null : 'suppression';
-}
-
-function hasFluidNear({ state }: Scene, spot: Spot, fluid: number): boolean {
-  const { terrain } = state;
-  const { spans } = terrain;
-  for (let dz = -FLUID_RANGE; dz <= FLUID_RANGE; dz++) {
-    for (let dx = -FLUID_RANGE; dx <= FLUID_RANGE; dx++) {
-      const column = terrain.columnAt(Math.floor(spot.x) + dx, Math.floor(spot.z) + dz);
-      for (let span = terrain.lowestSpan(column); span >= 0; span = terrain.spanAbove(span)) {
-        if (spans.fluid[span] !== fluid) continue;
-        const dy = Math.max(0, spans.floor[span] - spot.y, spot.y - spans.floor[span] - spans.depth[span]);
-        if (dx * dx + dy * dy + dz * dz <= FLUID_RANGE * FLUID_RANGE) return true;
-      }
-    }
-  }
-  return false;
-}
-
-/** The row of a suppressor that blocks this entry here, or -1. */
-export function suppressorOf({ state, content }: Scene, entry: SpawnEntry, spot: Spot, asker: Asker): number {
-  const { table, grid } = state.sources.suppressors;
-  const { groups } = content.templates[entry.template];
-  if (asker.suppressedAs === 'nothing' || groups.length === 0) return -1;
-  for (const row of grid.around(spot, content.maxSuppressionRadius)) {
-    const rule = content.suppression[table.rule[row] - 1];
-    if (!rule || (asker.suppressedAs === 'marker' && !rule.suppressMarkers)) continue;
-    if (asker.beacon >= 0 && table.beacon[row] === asker.beacon + 1) continue;
-    const inside = distanceSquared(spot, rowPoint(table, row)) <= rule.radius * rule.radius;
-    if (inside && rule.groups.some((group) => groups.includes(group))) return row;
-  }
-  return -1;
 }
 
 /** Of the gates that stopped several tries, the one that a try got furthest to; null if one got through. */
@@ -227,11 +188,23 @@ export function markerAsker({ state, moment }: Scene, rule: CompiledMarkerRule, 
   return { ageTicks: rule.manual ? Infinity : age, suppressedAs: 'marker', beacon: -1 };
 }
 
-/** The row of a beacon of this rule within its own `BeaconRadius` of a place, or -1. */
-export function beaconNear({ state }: Scene, rule: CompiledBeaconRule, at: Located): number {
+/** Of these rules, those with no beacon within their own `BeaconRadius` of a place. */
+export function lackingBeacons(
+  { state, content }: Scene,
+  rules: readonly CompiledBeaconRule[],
+  at: Located,
+): CompiledBeaconRule[] {
   const { table, grid } = state.sources.beacons;
-  const reach = rule.beaconRadius * rule.beaconRadius;
-  const isIt = (row: number): boolean =>
-    table.rule[row] === rule.index + 1 && distanceSquared(at, rowPoint(table, row)) <= reach;
-  return grid.around(at, rule.beaconRadius).find(isIt) ?? -1;
+  const reach = rules.reduce((most, rule) => Math.max(most, rule.beaconRadius), 0);
+  const near = new Set<CompiledBeaconRule>();
+  for (const row of grid.around(at, reach)) {
+    const rule = content.beacons[table.rule[row] - 1];
+    if (rule && distanceSquared(at, rowPoint(table, row)) <= rule.beaconRadius * rule.beaconRadius) near.add(rule);
+  }
+  return rules.filter((rule) => !near.has(rule));
+}
+
+/** A source whose chunk is not loaded waits for it. */
+export function isParked({ state }: Scene, source: Located): boolean {
+  return !state.terrain.isLoaded(state.terrain.columnUnder(source));
 }

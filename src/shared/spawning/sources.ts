@@ -1,4 +1,5 @@
 import { Grid } from '../grid.ts';
+import { LIMITS } from '../limits.ts';
 import type { Columns, Memory, Table } from '../memory.ts';
 
 const POSITION = { x: Float64Array, y: Float64Array, z: Float64Array };
@@ -16,12 +17,17 @@ const SPAWNER = {
   living: Int32Array,
 };
 
+/** Occupied markers are indexed by how far they exclude, so that one wide rule does not widen every search. */
+export const EXCLUSION_TIERS = [0, 64, 512, LIMITS.radius];
+
 export const MARKER_TABLE = {
   ...SPAWNER,
   /** When its respawn timer ends, on the timer clock. */
   dueTimerTick: Float64Array,
   active: Uint8Array,
   triggered: Uint8Array,
+  /** The first of `EXCLUSION_TIERS` that covers its `ExclusionRadius`. */
+  tier: Uint8Array,
 };
 
 export const BEACON_TABLE = {
@@ -45,6 +51,8 @@ export interface PlacedTable<C extends Columns = typeof PLACED> {
 /** What workers know of the things that the host has placed. */
 export class Sources {
   readonly markers: PlacedTable<typeof MARKER_TABLE>;
+  /** The markers that have a living creature, by tier. */
+  readonly occupiedMarkers: Grid[];
   readonly beacons: PlacedTable<typeof BEACON_TABLE>;
   readonly suppressors: PlacedTable<typeof SUPPRESSOR_TABLE>;
   readonly waypoints: Table<typeof WAYPOINT_TABLE>;
@@ -57,6 +65,9 @@ export class Sources {
       return { table, grid: new Grid(memory, `${name}.grid`, table, maxSources) };
     };
     this.markers = placed('markers', MARKER_TABLE);
+    this.occupiedMarkers = EXCLUSION_TIERS.map(
+      (_, tier) => new Grid(memory, `markers.occupied${tier}`, this.markers.table, maxSources),
+    );
     this.beacons = placed('beacons', BEACON_TABLE);
     this.suppressors = placed('suppressors', SUPPRESSOR_TABLE);
     this.waypoints = memory.table('waypoints', WAYPOINT_TABLE, Infinity);

@@ -5,20 +5,32 @@ import { JUST_JOINED } from '../../shared/players.ts';
 import { Purpose } from '../../shared/random.ts';
 import {
   beaconAsker,
-  beaconNear,
   beaconSpotGate,
-  entryGate,
   furthestGate,
   type Gate,
+  isParked,
+  lackingBeacons,
   type Spot,
   timeGate,
   withinBeacon,
 } from '../../shared/spawning/gates.ts';
+import { type Admits, beaconAdmits } from '../../shared/spawning/room.ts';
 import type { Job } from '../job.ts';
-import { countRefusal, drawFlockSize, gatherFlock, spotsIn, wantFlock, weigh } from './draw.ts';
+import { countRefusal, CRAMPED_TRIES, drawFlockSize, gatherFlock, spotsIn, wantFlock, weigh } from './draw.ts';
 
 /** Columns tried for each draw. */
 const TRIES = 24;
+/** A round makes no more draws once it has done this much work. An entry weighed counts 1, and a spot `SPOT_WORK`. */
+const ROUND_WORK = 1 << 20;
+const SPOT_WORK = 32;
+
+interface Round {
+  /** How many more the cap allows. */
+  room: number;
+  /** The columns that it has used. */
+  taken: Set<number>;
+  work: number;
+}
 
 const at = new Point();
 
@@ -26,13 +38,24 @@ export function runBeacons(job: Job, from: number, to: number): void {
   const { table } = job.state.sources.beacons;
   const { tick } = job;
   for (let row = from; row < to; row++) {
-    const rule = table.rule[row] === 0 ? undefined : job.content.beacons[table.rule[row] - 1];
-    if (!rule) continue;
+    if (table.rule[row] === 0) continue;
+    const rule = job.content.beacons[table.rule[row] - 1];
+    if (!rule) {
+      // A reload has taken its rule. An automatic one goes with the last of its creatures.
+      const isSpent = table.automatic[row] === 1 && table.living[row] === 0;
+      if (isSpent) job.intents.add(Want.beaconExpired, row, table.rule[row] - 1);
+      continue;
+    }
     at.x = table.x[row];
     at.y = table.y[row];
     at.z = table.z[row];
-    const active = job.state.players.anyWithin(at, rule.beaconRadius);
     const vacantSince = table.vacantSinceTick[row];
+    if (isParked(job, at)) {
+      // Time spent parked is not time spent vacant, or its creatures would not come back as they were.
+      if (vacantSince !== 0) job.intents.add(Want.beaconActivity, row, rule.index, 1);
+      continue;
+    }
+    const active = job.state.players.anyWithin(at, rule.beaconRadius);
     if (active !== (vacantSince === 0)) job.intents.add(Want.beaconActivity, row, rule.index, +active);
     if (active) {
       if (tick >= table.retryTick[row]) job.intents.add(Want.beaconRound, row, rule.index, +holdRound(job, rule, row));
@@ -46,49 +69,55 @@ export function runBeacons(job: Job, from: number, to: number): void {
 function holdRound(job: Job, rule: CompiledBeaconRule, row: number): boolean {
   const { table } = job.state.sources.beacons;
   const free = rule.maxSpawned - table.living[row];
-  let room = free;
+  const round: Round = { room: free, taken: new Set(), work: 0 };
   let gate = free <= 0 ? 'cap' : timeGate(rule, job.moment);
   if (!gate) {
     const draws = job.dice.at(job.tick, table.key[row], Purpose.beaconRound).between(...rule.concurrentSpawns);
-    const taken = new Set<number>();
-    for (let draw = 0; draw < draws && room > 0; draw++) {
-      const outcome = drawOnce(job, rule, row, room, taken);
-      if (typeof outcome === 'number') room -= outcome;
-      else gate = outcome;
+    for (let draw = 0; draw < draws && round.room > 0 && round.work < ROUND_WORK; draw++) {
+      gate = drawOnce(job, rule, row, round) ?? gate;
     }
   }
   if (gate) countRefusal(job, 'beacons', rule.index, gate);
-  return !gate || gate === 'cap' || room < free;
+  return !gate || gate === 'cap' || round.room < free;
 }
 
-/** Returns how many it asked to spawn, or the gate that stopped it. */
-function drawOnce(job: Job, rule: CompiledBeaconRule, row: number, room: number, taken: Set<number>): number | Gate {
+/** Returns the gate that stopped it, if one did. */
+function drawOnce(job: Job, rule: CompiledBeaconRule, row: number, round: Round): Gate | null {
   const { terrain, dice } = job;
   const beacon = rowPoint(job.state.sources.beacons.table, row);
   const asker = beaconAsker(job, rule, row);
-  const isFree = (spot: Spot): boolean => withinBeacon(rule, beacon, spot) && !taken.has(terrain.columnUnder(spot));
+  const passes = beaconAdmits(job, rule, beacon, asker);
+  const isFree = (spot: Spot): boolean => !round.taken.has(terrain.columnUnder(spot));
+  const admits: Admits = (entry, spot) => {
+    round.work += SPOT_WORK;
+    return isFree(spot) && passes(entry, spot);
+  };
+  const spots = sampleSpots(job, rule, beacon).filter((spot) => withinBeacon(rule, beacon, spot) && isFree(spot));
+  round.work += spots.length * SPOT_WORK;
   const gates: Gate[] = [];
-  for (const leader of byNearnessToIdeal(job, rule, beacon, sampleSpots(job, rule, beacon).filter(isFree))) {
+  let cramped = 0;
+  for (const leader of byNearnessToIdeal(job, rule, beacon, spots)) {
     const spotGate = beaconSpotGate(job, rule, leader);
     const { weights, gate } = spotGate ? { weights: [], gate: spotGate } : weigh(job, rule.entries, leader, asker);
+    round.work += weights.length;
     if (gate) {
       gates.push(gate);
       continue;
     }
     const index = dice.weighted(weights);
     const entry = rule.entries[index];
-    const passes = (spot: Spot): boolean =>
-      isFree(spot) && !beaconSpotGate(job, rule, spot) && !entryGate(job, entry, spot, asker);
-    const flock = gatherFlock(job, entry, leader, Math.min(room, drawFlockSize(job, entry)), passes);
-    if (flock.length < Math.min(room, entry.flock.minSize)) {
+    const flock = gatherFlock(job, entry, leader, Math.min(round.room, drawFlockSize(job, entry)), admits);
+    if (flock.length < Math.min(round.room, entry.flock.minSize)) {
       gates.push('room');
+      if (++cramped === CRAMPED_TRIES) break;
       continue;
     }
-    for (const spot of flock) taken.add(terrain.columnUnder(spot));
+    for (const spot of flock) round.taken.add(terrain.columnUnder(spot));
+    round.room -= flock.length;
     wantFlock(job, Want.beaconSpawn, row, rule.index, index, flock);
-    return flock.length;
+    return null;
   }
-  return furthestGate(gates, 'floor')!;
+  return furthestGate(gates, 'floor');
 }
 
 function sampleSpots(job: Job, rule: CompiledBeaconRule, beacon: Located): Spot[] {
@@ -124,8 +153,9 @@ export function raiseBeacons(job: Job, from: number, to: number): void {
     const player = rowPoint(table, row);
     const span = terrain.spanBelow(terrain.columnUnder(player), player.y + 0.5);
     if (span < 0 || player.y >= terrain.spans.ceiling[span]) continue;
-    for (const rule of content.autoBeaconsByEnvironment.get(terrain.spans.environment[span]) ?? []) {
-      if (beaconNear(job, rule, player) < 0) job.intents.add(Want.raiseBeacon, row, rule.index).at(player);
+    const rules = content.autoBeaconsByEnvironment.get(terrain.spans.environment[span]);
+    for (const rule of rules ? lackingBeacons(job, rules, player) : []) {
+      job.intents.add(Want.raiseBeacon, row, rule.index).at(player);
     }
   }
 }

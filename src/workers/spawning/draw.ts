@@ -2,16 +2,11 @@
 import type { SpawnEntry } from '../../shared/content.ts';
 import { RULE_KINDS, Want } from '../../shared/intents.ts';
 import { type Asker, entryGate, furthestGate, type Gate, GATES, type Spot } from '../../shared/spawning/gates.ts';
-import { NO_FLOOR } from '../../shared/terrain/layout.ts';
-import { step } from '../../shared/terrain/walk.ts';
+import { type Admits, spotsAround } from '../../shared/spawning/room.ts';
 import type { Job } from '../job.ts';
 
-const SIDES = [
-  [1, 0],
-  [0, 1],
-  [-1, 0],
-  [0, -1],
-];
+/** A try ends after this many flocks have found no room, since looking for room is the dear part. */
+export const CRAMPED_TRIES = 3;
 
 /** Each span of a column, as a spot in its middle. */
 export function spotsIn({ terrain }: Job, x: number, z: number): Spot[] {
@@ -37,34 +32,10 @@ export function drawFlockSize({ dice }: Job, { flock }: SpawnEntry): number {
   return flock.minSize + Math.max(0, dice.weighted(flock.weights));
 }
 
-/** Up to `size` spots, the leader's first, each in a column of its own that can be walked to from the leader's. */
-export function gatherFlock(
-  job: Job,
-  entry: SpawnEntry,
-  leader: Spot,
-  size: number,
-  passes: (spot: Spot) => boolean,
-): Spot[] {
-  const { terrain, dice } = job;
-  const { roamBody } = job.content.templates[entry.template];
-  const wanted = (size - 1) * 3;
-  const reached = [leader];
-  const seen = new Set([terrain.columnUnder(leader)]);
-  const candidates: Spot[] = [];
-  for (let i = 0; i < reached.length && i < size * 8 + 16 && candidates.length < wanted; i++) {
-    const from = reached[i];
-    for (const [dx, dz] of SIDES) {
-      const x = Math.floor(from.x) + dx;
-      const z = Math.floor(from.z) + dz;
-      const column = terrain.columnAt(x, z);
-      const y = seen.has(column) ? NO_FLOOR : step(terrain, terrain.columnUnder(from), from.y, column, roamBody);
-      if (y === NO_FLOOR) continue;
-      const spot = { x: x + 0.5, y, z: z + 0.5, span: terrain.spanBelow(column, y) };
-      seen.add(column);
-      reached.push(spot);
-      if (passes(spot)) candidates.push(spot);
-    }
-  }
+/** Up to `size` spots, the leader's first. */
+export function gatherFlock(job: Job, entry: SpawnEntry, leader: Spot, size: number, admits: Admits): Spot[] {
+  const { dice } = job;
+  const candidates = spotsAround(job, entry, leader, size, admits);
   const flock = [leader];
   while (flock.length < size && candidates.length > 0) {
     flock.push(...candidates.splice(dice.between(0, candidates.length - 1), 1));

@@ -3,15 +3,14 @@ import { Point, rowPoint } from '../../shared/geometry.ts';
 import { Want } from '../../shared/intents.ts';
 import { Purpose } from '../../shared/random.ts';
 import {
-  entryGate,
   exclusionGate,
   type Gate,
   GATES,
   markerAsker,
   markerSpot,
   markerSpotGate,
-  type Spot,
 } from '../../shared/spawning/gates.ts';
+import { markerAdmits } from '../../shared/spawning/room.ts';
 import type { Job } from '../job.ts';
 import { drawFlockSize, gatherFlock, wantFlock, weigh } from './draw.ts';
 
@@ -21,8 +20,13 @@ export function runMarkers(job: Job, from: number, to: number): void {
   const { table } = job.state.sources.markers;
   const { tick, timerTick } = job.moment;
   for (let row = from; row < to; row++) {
-    const rule = table.rule[row] === 0 ? undefined : job.content.markers[table.rule[row] - 1];
-    if (!rule) continue;
+    if (table.rule[row] === 0) continue;
+    const rule = job.content.markers[table.rule[row] - 1];
+    if (!rule) {
+      // A reload has taken its rule, and nothing else would ever wake its creatures.
+      if (table.active[row] === 0) job.intents.add(Want.markerActivity, row, table.rule[row] - 1, 1);
+      continue;
+    }
     at.x = table.x[row];
     at.y = table.y[row];
     at.z = table.z[row];
@@ -47,8 +51,8 @@ function trySpawn(job: Job, rule: CompiledMarkerRule, row: number): Gate | null 
   if (refusal) return refusal;
   const index = job.dice.at(job.tick, table.key[row], Purpose.marker).weighted(weights);
   const entry = rule.entries[index];
-  const passes = (spot: Spot): boolean => !markerSpotGate(job, rule, spot) && !entryGate(job, entry, spot, asker);
-  const flock = gatherFlock(job, entry, leader, drawFlockSize(job, entry), passes);
+  const flock = gatherFlock(job, entry, leader, drawFlockSize(job, entry), markerAdmits(job, rule, asker));
+  if (flock.length < entry.flock.minSize) return 'room';
   wantFlock(job, Want.markerSpawn, row, rule.index, index, flock);
   return null;
 }

@@ -1,18 +1,12 @@
 import type { CompiledWorldRule } from '../../shared/content.ts';
 import { Want } from '../../shared/intents.ts';
 import { Purpose } from '../../shared/random.ts';
-import {
-  entryGate,
-  type Gate,
-  type Spot,
-  worldAsker,
-  worldRuleGate,
-  worldSpotGate,
-} from '../../shared/spawning/gates.ts';
+import { type Gate, type Spot, worldAsker, worldRuleGate, worldSpotGate } from '../../shared/spawning/gates.ts';
+import { worldAdmits } from '../../shared/spawning/room.ts';
 import { CHUNK_SIZE, chunkKey } from '../../shared/terrain/layout.ts';
 import { moonPhase } from '../../shared/time.ts';
 import type { Job } from '../job.ts';
-import { countRefusal, drawFlockSize, gatherFlock, spotsIn, wantFlock, weigh } from './draw.ts';
+import { countRefusal, CRAMPED_TRIES, drawFlockSize, gatherFlock, spotsIn, wantFlock, weigh } from './draw.ts';
 
 /** Columns looked at in one try. */
 const TRIES = 8;
@@ -32,19 +26,24 @@ function tryChunk(job: Job, row: number): void {
   const dice = job.dice.at(job.tick, chunkKey(chunkX, chunkZ), Purpose.worldSpawn);
   // One refusal for each rule in a try, however many spots it failed on.
   const refusals = new Map<CompiledWorldRule, Gate>();
-  for (let i = 0; i < TRIES; i++) {
+  for (let i = 0, cramped = 0; i < TRIES && cramped < CRAMPED_TRIES; i++) {
     const x = chunkX * CHUNK_SIZE + dice.between(0, CHUNK_SIZE - 1);
     const z = chunkZ * CHUNK_SIZE + dice.between(0, CHUNK_SIZE - 1);
     const spots = spotsIn(job, x, z).filter(({ span }) =>
       content.worldByEnvironment.has(terrain.spans.environment[span]),
     );
-    if (spots.length > 0 && trySpot(job, row, spots[dice.between(0, spots.length - 1)], refusals)) break;
+    if (spots.length === 0) continue;
+    const outcome = trySpot(job, row, spots[dice.between(0, spots.length - 1)], refusals);
+    if (outcome === 'spawned') break;
+    if (outcome === 'cramped') cramped++;
   }
   for (const [rule, gate] of refusals) countRefusal(job, 'world', rule.index, gate);
 }
 
+type Outcome = 'spawned' | 'refused' | 'cramped';
+
 /** All the rules that match share one draw. */
-function trySpot(job: Job, row: number, leader: Spot, refusals: Map<CompiledWorldRule, Gate>): boolean {
+function trySpot(job: Job, row: number, leader: Spot, refusals: Map<CompiledWorldRule, Gate>): Outcome {
   const asker = worldAsker(job);
   const spotGate = worldSpotGate(job, leader);
   const choices: { rule: CompiledWorldRule; index: number; weight: number }[] = [];
@@ -57,16 +56,14 @@ function trySpot(job: Job, row: number, leader: Spot, refusals: Map<CompiledWorl
     weights.forEach((weight, index) => weight > 0 && choices.push({ rule, index, weight: weight * factor }));
   }
   const chosen = job.dice.weighted(choices.map(({ weight }) => weight));
-  if (chosen < 0) return false;
+  if (chosen < 0) return 'refused';
   const { rule, index } = choices[chosen];
   const entry = rule.entries[index];
-  const passes = (spot: Spot): boolean =>
-    !worldRuleGate(job, rule, spot) && !worldSpotGate(job, spot) && !entryGate(job, entry, spot, asker);
-  const flock = gatherFlock(job, entry, leader, drawFlockSize(job, entry), passes);
+  const flock = gatherFlock(job, entry, leader, drawFlockSize(job, entry), worldAdmits(job, rule, asker));
   if (flock.length < entry.flock.minSize) {
     refusals.set(rule, 'room');
-    return false;
+    return 'cramped';
   }
   wantFlock(job, Want.worldSpawn, row, rule.index, index, flock);
-  return true;
+  return 'spawned';
 }

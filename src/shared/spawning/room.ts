@@ -1,0 +1,58 @@
+/** Where the rest of a flock may stand. Workers and `explainSpawn` both run this. */
+import type { CompiledBeaconRule, CompiledMarkerRule, CompiledWorldRule, SpawnEntry } from '../content.ts';
+import type { Located } from '../geometry.ts';
+import type { Scene } from '../state.ts';
+import { NO_FLOOR } from '../terrain/layout.ts';
+import { step } from '../terrain/walk.ts';
+import { beaconSpotGate, entryGate, type GateScene, markerSpotGate, withinBeacon } from './gates.ts';
+import { worldRuleGate, worldSpotGate } from './gates.ts';
+import type { Asker, Spot } from './surroundings.ts';
+
+/** Whether a member of a flock passes every gate at a spot. */
+export type Admits = (entry: SpawnEntry, spot: Spot) => boolean;
+
+export function worldAdmits(scene: GateScene, rule: CompiledWorldRule, asker: Asker): Admits {
+  return (entry, spot) =>
+    !worldRuleGate(scene, rule, spot) && !worldSpotGate(scene, spot) && !entryGate(scene, entry, spot, asker);
+}
+
+export function beaconAdmits(scene: GateScene, rule: CompiledBeaconRule, beacon: Located, asker: Asker): Admits {
+  return (entry, spot) =>
+    withinBeacon(rule, beacon, spot) && !beaconSpotGate(scene, rule, spot) && !entryGate(scene, entry, spot, asker);
+}
+
+export function markerAdmits(scene: GateScene, rule: CompiledMarkerRule, asker: Asker): Admits {
+  return (entry, spot) => !markerSpotGate(scene, rule, spot) && !entryGate(scene, entry, spot, asker);
+}
+
+const SIDES = [
+  [1, 0],
+  [0, 1],
+  [-1, 0],
+  [0, -1],
+];
+
+/** A few times as many spots as a flock of `size` needs, each in a column of its own that its leader can walk to. */
+export function spotsAround(scene: Scene, entry: SpawnEntry, leader: Spot, size: number, admits: Admits): Spot[] {
+  const { terrain } = scene.state;
+  const { roamBody } = scene.content.templates[entry.template];
+  const wanted = (size - 1) * 3;
+  const reached = [leader];
+  const seen = new Set([terrain.columnUnder(leader)]);
+  const spots: Spot[] = [];
+  for (let i = 0; i < reached.length && i < size * 8 + 16 && spots.length < wanted; i++) {
+    const from = reached[i];
+    for (const [dx, dz] of SIDES) {
+      const x = Math.floor(from.x) + dx;
+      const z = Math.floor(from.z) + dz;
+      const column = terrain.columnAt(x, z);
+      const y = seen.has(column) ? NO_FLOOR : step(terrain, terrain.columnUnder(from), from.y, column, roamBody);
+      if (y === NO_FLOOR) continue;
+      const spot = { x: x + 0.5, y, z: z + 0.5, span: terrain.spanBelow(column, y) };
+      seen.add(column);
+      reached.push(spot);
+      if (admits(entry, spot)) spots.push(spot);
+    }
+  }
+  return spots;
+}

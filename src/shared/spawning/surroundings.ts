@@ -1,0 +1,76 @@
+/** The dear questions about a spot. Each is answered once, however many entries ask. */
+import type { CompiledSuppressionRule, SpawnEntry, Template } from '../content.ts';
+import { distanceSquared, type Located, rowPoint } from '../geometry.ts';
+import type { Scene } from '../state.ts';
+
+/** A place to stand. It lasts for one try, since it remembers what is around it. */
+export interface Spot extends Located {
+  span: number;
+  fluids?: Set<number>;
+  suppressors?: number[];
+}
+
+/** Who is asking, which decides how old an entry is and what suppresses it. */
+export interface Asker {
+  ageTicks: number;
+  suppressedAs: 'beaconOrWorld' | 'marker' | 'nothing';
+  /** The asking beacon's row, or -1. */
+  beacon: number;
+}
+
+export const FLUID_RANGE = 4;
+
+export function fluidsNear({ state }: Scene, spot: Spot): Set<number> {
+  if (spot.fluids) return spot.fluids;
+  const { terrain } = state;
+  const { floor, depth, fluid } = terrain.spans;
+  const fluids = (spot.fluids = new Set<number>());
+  for (let dz = -FLUID_RANGE; dz <= FLUID_RANGE; dz++) {
+    for (let dx = -FLUID_RANGE; dx <= FLUID_RANGE; dx++) {
+      const left = FLUID_RANGE * FLUID_RANGE - dx * dx - dz * dz;
+      if (left < 0) continue;
+      let span = terrain.lowestSpan(terrain.columnAt(Math.floor(spot.x) + dx, Math.floor(spot.z) + dz));
+      for (; span >= 0 && floor[span] <= spot.y + FLUID_RANGE; span = terrain.spanAbove(span)) {
+        if (fluid[span] === 0) continue;
+        const dy = Math.max(0, floor[span] - spot.y, spot.y - floor[span] - depth[span]);
+        if (dy * dy <= left) fluids.add(fluid[span]);
+      }
+    }
+  }
+  return fluids;
+}
+
+/** The row of a suppressor that blocks this entry here, or -1. */
+export function suppressorOf(scene: Scene, entry: SpawnEntry, spot: Spot, asker: Asker): number {
+  const { table } = scene.state.sources.suppressors;
+  const template = scene.content.templates[entry.template];
+  if (asker.suppressedAs === 'nothing' || template.groups.length === 0) return -1;
+  for (const row of (spot.suppressors ??= suppressorsOver(scene, spot))) {
+    const rule = scene.content.suppression[table.rule[row] - 1]!;
+    if (asker.suppressedAs === 'marker' && !rule.suppressMarkers) continue;
+    if (asker.beacon >= 0 && table.beacon[row] === asker.beacon + 1) continue;
+    if (suppresses(rule, template)) return row;
+  }
+  return -1;
+}
+
+function suppressorsOver({ state, content }: Scene, at: Located): number[] {
+  const { table, grid } = state.sources.suppressors;
+  const rows: number[] = [];
+  for (const row of grid.around(at, content.maxSuppressionRadius)) {
+    const rule = content.suppression[table.rule[row] - 1];
+    if (rule && distanceSquared(at, rowPoint(table, row)) <= rule.radius * rule.radius) rows.push(row);
+  }
+  return rows;
+}
+
+/** Both lists of groups may run to thousands. A reload makes new rules, so an answer is never stale. */
+const verdicts = new WeakMap<CompiledSuppressionRule, { groups: Set<string>; byTemplate: Map<Template, boolean> }>();
+
+function suppresses(rule: CompiledSuppressionRule, template: Template): boolean {
+  if (!verdicts.has(rule)) verdicts.set(rule, { groups: new Set(rule.groups), byTemplate: new Map() });
+  const { groups, byTemplate } = verdicts.get(rule)!;
+  let verdict = byTemplate.get(template);
+  if (verdict === undefined) byTemplate.set(template, (verdict = template.groups.some((group) => groups.has(group))));
+  return verdict;
+}
