@@ -1,5 +1,5 @@
 import { byCodeUnit } from '../../shared/order.ts';
-import type { RuleBook } from '../../shared/rules.ts';
+import type { Dialect, RuleBook } from '../../shared/rules.ts';
 import type { UserCode } from '../../shared/user-code.ts';
 import type { Place } from '../problems/place.ts';
 import type { Report } from '../problems/report.ts';
@@ -12,7 +12,7 @@ import { compileBeacon, compileMarker, compileSuppression, compileWorldRule, typ
 import { define, type Definition, type Definitions } from './definitions.ts';
 import { entryCompiler } from './entries.ts';
 import { Groups } from './groups.ts';
-import { beaconObstacles, markerObstacles, type Obstacle, worldObstacles } from './never-fires.ts';
+import { beaconObstacles, markerObstacles, neverFires, type Obstacle, worldObstacles } from './never-fires.ts';
 import type { Packs } from './packs.ts';
 
 export type Library = { [Kind in AssetKind]: Definitions<AssetFile<Kind>> };
@@ -45,13 +45,13 @@ export function compileBook(library: Library, options: Options, code: UserCode, 
   function compileAll<File, Rule>(
     files: Definitions<File>,
     compile: (file: Definition<File>, context: Context) => Rule,
-    obstacles: (rule: Rule, blockSets: RuleBook['blockSets']) => Iterable<Obstacle>,
+    obstacles: (rule: Rule, blockSets: RuleBook['blockSets'], dialect: Dialect) => Iterable<Obstacle>,
   ): Rule[] {
     return files.valid.map((file) => {
       const rule = compile(file, context);
       // A base for other rules need not spawn anything itself.
-      for (const [field, reason, fix] of file.isParent ? [] : obstacles(rule, entries.blockSets)) {
-        report.warn(file.at(field), 'never-fires', `rule ${quote(file.id)} can never spawn: ${reason}`, fix);
+      for (const [field, reason, fix] of file.isParent ? [] : obstacles(rule, entries.blockSets, options.dialect)) {
+        report.warn(file.at(field), 'never-fires', neverFires(file.id, reason), fix);
       }
       return rule;
     });

@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { checkContent, loadContent } from '../../../src/main/assets/load.ts';
 import { formatProblems } from '../../../src/main/problems/print.ts';
 import { hasShared, sharedPath } from '../../support/shared-data.ts';
-import { folderOf, sourceExamples, SPAWN } from './support.ts';
+import { brief, folderOf, sourceExamples, SPAWN } from './support.ts';
 
 function mods(): string[] {
   const items = readdirSync(sharedPath('data', 'hytale'), { withFileTypes: true });
@@ -13,14 +13,17 @@ function mods(): string[] {
 describe.skipIf(!hasShared)('packs that other people made', () => {
   test.each(['docs', 'game'])('all 53 spawn files load in the %s dialect', async (dialect) => {
     let rules = 0;
+    const others: string[] = [];
     for (const assets of mods()) {
       const { book, warnings, looksLikeGame } = await loadContent({ assets, dialect });
       rules += book.beacons.length + book.world.length + book.markers.length + book.suppression.length;
-      expect(warnings.filter(({ code }) => !/^unknown-(role|block-set|group)$/.test(code))).toEqual([]);
+      others.push(...brief(warnings.filter(({ code }) => !/^unknown-(role|block-set|group)$/.test(code))));
       expect(formatProblems({ warnings }).length).toBeLessThan(10);
       expect(looksLikeGame).toBe(true);
     }
     expect(rules).toBe(53);
+    // One marker keeps players further off than they must be to wake it.
+    expect(others).toEqual(dialect === 'game' ? ['never-fires ExclusionRadius'] : []);
   });
 
   test('the mods load together', async () => {
