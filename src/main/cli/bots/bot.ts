@@ -4,7 +4,7 @@ import type { Position } from '../../schema/fields.ts';
 import type { World } from '../../world.ts';
 import type { Ground } from './ground.ts';
 import type { Post } from './posts.ts';
-import { distance } from './route.ts';
+import { distance, SEARCH_NODES } from './route.ts';
 import { Walker } from './walker.ts';
 
 const HEALTH = 100;
@@ -13,7 +13,7 @@ const REACH = 2.5;
 const SIGHT = 16;
 const DAMAGE = { least: 15, most: 35 };
 const HEALING = 10;
-const SECONDS = { swing: 0.75, look: 1, chase: 0.5, calm: 4, dead: 3, giveUp: 20 };
+const SECONDS = { swing: 0.75, look: 1, chase: 0.5, calm: 4, dead: 3, giveUp: 20, sulk: 3, betweenLongSearches: 1 };
 /** How many creatures a bot remembers as out of its reach. */
 const SHUNNED = 8;
 const OUT_OF_PLAY = new Set<CreatureInfo['state']>(['dead', 'returning', 'parked']);
@@ -27,6 +27,8 @@ export interface Field {
   tickRate: number;
   /** With a director, a dead bot waits to be brought back. */
   hasDirector: boolean;
+  /** Long searches take turns: none starts before this time. */
+  longSearchAt: number;
   random(): number;
 }
 
@@ -42,7 +44,7 @@ export class Bot {
   private shunned: number[] = [];
   private diedAt: number | null = null;
   private hurtAt: number | null = null;
-  private readonly due = { swing: 0, look: 0, chase: 0, giveUp: 0 };
+  private readonly due = { swing: 0, look: 0, chase: 0, giveUp: 0, hunt: 0 };
 
   constructor(key: string, post: Post | null, field: Field) {
     this.key = key;
@@ -115,6 +117,12 @@ export class Bot {
   }
 
   private look(now: number): void {
+    const prey = now >= this.due.hunt ? this.nearestPrey() : null;
+    if (prey) this.engage(prey.id, now);
+    else if (!this.legs.isWalking && this.isGrounded) this.stroll(now);
+  }
+
+  private nearestPrey(): CreatureInfo | null {
     const { at } = this.legs;
     const area = this.post?.hunts ?? { at, radius: SIGHT };
     let nearest: CreatureInfo | null = null;
@@ -122,18 +130,19 @@ export class Bot {
       if (OUT_OF_PLAY.has(creature.state) || this.shunned.includes(creature.id)) continue;
       if (!nearest || distance(at, creature.at) < distance(at, nearest.at)) nearest = creature;
     }
-    if (nearest) this.engage(nearest.id, now);
-    else if (!this.legs.isWalking && this.isGrounded) this.stroll();
+    return nearest;
   }
 
-  private stroll(): void {
+  private stroll(now: number): void {
     const { field } = this;
     const { at, roam } = this.post ?? { at: this.legs.at, roam: SIGHT };
     const offset = (): number => (field.random() * 2 - 1) * roam;
     const goal = field.ground.standNear([at[0] + offset(), at[1], at[2] + offset()], 2);
-    if (goal) this.legs.head(goal);
     // From another place, what was out of reach may not be.
     this.shunned.shift();
+    if (!goal || this.legs.head(goal) <= SIGHT || !this.post || now < field.longSearchAt) return;
+    field.longSearchAt = now + SECONDS.betweenLongSearches;
+    this.legs.head(goal, SEARCH_NODES.long);
   }
 
   private engage(creature: number, now: number): void {
@@ -158,6 +167,8 @@ export class Bot {
     due.chase = now + SECONDS.chase;
     if (now >= due.giveUp || legs.head(creature.at) > REACH) {
       this.shunned = [...this.shunned.slice(1 - SHUNNED), id];
+      // Or a crowd behind a wall would hold it there for good.
+      due.hunt = now + SECONDS.sulk;
       this.target = null;
     }
     return false;

@@ -32,7 +32,7 @@ export class Bots {
     const { tickRate, hasDirector, seed } = setup;
     this.ground = ground;
     this.setup = setup;
-    this.field = { world, ground, tickRate, hasDirector, random: seedrandom.alea(`bots of ${seed}`) };
+    this.field = { world, ground, tickRate, hasDirector, longSearchAt: 0, random: seedrandom.alea(`bots of ${seed}`) };
   }
 
   /** Sends the bots' inputs for the tick that comes next. */

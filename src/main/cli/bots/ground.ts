@@ -55,6 +55,7 @@ export class Ground {
   /** Whether nothing solid lies between two who stand close together. */
   isClear(from: Position, to: Position): boolean {
     const y = Math.max(from[1], to[1]) + 0.5;
+    if (![from, to].every((end) => this.isOpen([end[0], y, end[2]], end[1]))) return false;
     return [0.2, 0.4, 0.6, 0.8].every((t) =>
       this.isOpen([from[0] + (to[0] - from[0]) * t, y, from[2] + (to[2] - from[2]) * t], y),
     );

@@ -3,7 +3,8 @@ import TinyQueue from 'tinyqueue';
 import type { Position } from '../../schema/fields.ts';
 import type { Ground } from './ground.ts';
 
-const SEARCH_NODES = 400;
+/** Columns that a search may try: in a fight or a stroll, and on the way back to a distant post. */
+export const SEARCH_NODES = { short: 400, long: 12_000 };
 /** Hurries the search, at the price of a slightly longer way. */
 const GREED = 1.5;
 const DIRECTIONS = [-1, 0, 1].flatMap((dx) => [-1, 0, 1].map((dz) => [dx, dz])).filter(([dx, dz]) => dx || dz);
@@ -22,9 +23,9 @@ export function distance(a: Position, b: Position): number {
   return Math.sqrt(dx * dx + dy * dy + dz * dz);
 }
 
-/** Middles of columns from `from`, which is one, to `goal` or as near as a short search gets. The last comes first. */
-export function findRoute(ground: Ground, from: Position, goal: Position): Position[] {
-  return beeline(ground, from, goal) ?? search(ground, from, goal);
+/** Middles of columns from `from`, which is one, to `goal` or as near as the search gets. The last comes first. */
+export function findRoute(ground: Ground, from: Position, goal: Position, nodes: number): Position[] {
+  return beeline(ground, from, goal) ?? search(ground, from, goal, nodes);
 }
 
 /** It cuts no corner. */
@@ -41,7 +42,7 @@ function move(ground: Ground, from: Position, dx: number, dz: number): Position 
 /** Most ways are open, and need no search. */
 function beeline(ground: Ground, from: Position, goal: Position): Position[] | null {
   const route: Position[] = [];
-  for (let at: Position | null = from; route.length < SEARCH_NODES; route.push(at)) {
+  for (let at: Position | null = from; route.length < SEARCH_NODES.short; route.push(at)) {
     const dx: number = Math.floor(goal[0]) + 0.5 - at[0];
     const dz: number = Math.floor(goal[2]) + 0.5 - at[2];
     const longer = Math.max(Math.abs(dx), Math.abs(dz));
@@ -52,13 +53,13 @@ function beeline(ground: Ground, from: Position, goal: Position): Position[] | n
   return route.reverse();
 }
 
-function search(ground: Ground, from: Position, goal: Position): Position[] {
-  // A search never gets 512 columns from its start, so these are distinct.
-  const keyOf = ([x, y, z]: Position): number => (y * 1024 + x - from[0]) * 1024 + z - from[2];
+function search(ground: Ground, from: Position, goal: Position, nodes: number): Position[] {
+  // A search never gets 32,768 columns from its start, so these are distinct.
+  const keyOf = ([x, y, z]: Position): number => (y * 65_536 + (x - from[0])) * 65_536 + (z - from[2]);
   let best: Node = { at: from, parent: null, cost: 0, left: distance(from, goal) };
   const open = new TinyQueue([best], (a, b) => a.cost - b.cost + (a.left - b.left) * GREED);
   const seen = new Set([keyOf(from)]);
-  for (let count = 0; count < SEARCH_NODES && open.length > 0 && best.left > 1; count++) {
+  for (let count = 0; count < nodes && open.length > 0 && best.left > 1; count++) {
     const parent = open.pop()!;
     if (parent.left < best.left) best = parent;
     for (const [dx, dz] of DIRECTIONS) {

@@ -1,6 +1,6 @@
 import type { Position } from '../../schema/fields.ts';
 import type { Ground } from './ground.ts';
-import { distance, findRoute } from './route.ts';
+import { distance, findRoute, SEARCH_NODES } from './route.ts';
 
 /** A bot's legs: it goes from the middle of one column to the middle of the next. */
 export class Walker {
@@ -22,9 +22,9 @@ export class Walker {
   }
 
   /** Sets off, after the step under way. Returns how near to the goal it will get. */
-  head(goal: Position): number {
+  head(goal: Position, nodes = SEARCH_NODES.short): number {
     const underWay = this.gone > 0 ? this.route.slice(-1) : [];
-    this.route = [...findRoute(this.ground, underWay[0] ?? this.from, goal), ...underWay];
+    this.route = [...findRoute(this.ground, underWay[0] ?? this.from, goal, nodes), ...underWay];
     return distance(this.route[0] ?? this.from, goal);
   }
 

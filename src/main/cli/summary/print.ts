@@ -58,8 +58,10 @@ function shortened(lines: string[]): string[] {
   return more <= 0 ? lines : [...lines.slice(0, ROWS_SHOWN), `and ${figure(more)} more; --json lists them all`];
 }
 
-function whySilent({ kind, gate, refusals }: SilentRule): string {
-  return gate ? `stopped by the ${gate} gate ${counted(refusals, 'time')}` : NEVER_TRIED[kind]!;
+function whySilent({ kind, gate, refusals, impossible }: SilentRule): string {
+  const stopped = gate && `stopped by the ${gate} gate ${counted(refusals, 'time')}`;
+  if (impossible) return `${stopped ?? 'never tried'}; it never can: ${impossible}`;
+  return stopped ?? NEVER_TRIED[kind]!;
 }
 
 function sourceLines({ sources }: Summary): string[] {

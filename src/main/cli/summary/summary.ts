@@ -1,4 +1,5 @@
 import { byCodeUnit } from '../../../shared/order.ts';
+import { neverFires } from '../../assets/never-fires.ts';
 import type { SpawnKind, WorldEvent } from '../../events.ts';
 import type { Stats } from '../../reads/stats.ts';
 import type { World } from '../../world.ts';
@@ -12,6 +13,8 @@ export interface SilentRule {
   /** The gate that refused it most, and how often; null if it was never tried. */
   gate: string | null;
   refusals: number;
+  /** Why no world could ever spawn it, if that is so. */
+  impossible: string | null;
 }
 
 /** What `--json` prints. Only `tickMs`, `seconds` and `threads` differ between two runs of one world. */
@@ -91,16 +94,19 @@ export function summarize(
   };
 }
 
-function silentRules({ content: { book } }: Scenario, tally: Tally, stats: Stats): SilentRule[] {
+function silentRules({ content: { book, warnings } }: Scenario, tally: Tally, stats: Stats): SilentRule[] {
   const spawned = new Set(Array.from(tally.sources.values(), ({ kind, name }) => `${kind} ${name}`));
   const refused = new Map(Object.entries(stats.refusals));
+  const hopeless = warnings.filter(({ code }) => code === 'never-fires');
   const byKind = { marker: book.markers, beacon: book.beacons, world: book.world };
   return (['marker', 'beacon', 'world'] as const).flatMap((kind) =>
     [...byKind[kind]]
       .filter((rule) => hasEntries(rule) && !spawned.has(`${kind} ${rule.id}`))
       .map(({ id }) => {
         const [gate, refusals] = Object.entries(refused.get(id) ?? {}).sort((a, b) => b[1] - a[1])[0] ?? [null, 0];
-        return { rule: id, kind, gate, refusals };
+        const opening = neverFires(id, '');
+        const warning = hopeless.find(({ message }) => message.startsWith(opening));
+        return { rule: id, kind, gate, refusals, impossible: warning?.message.slice(opening.length) ?? null };
       }),
   );
 }
