@@ -6,6 +6,7 @@ import { rulesFromJson } from '../shared/director/json-forms.ts';
 import type { Site } from '../shared/director/site.ts';
 import type { SpawnRequest } from '../shared/director/types.ts';
 import { distanceSquared, type Located } from '../shared/geometry.ts';
+import { LIMITS } from '../shared/limits.ts';
 import { NO_FLOOR } from '../shared/terrain/layout.ts';
 import { PLAYER_EYES, Sight } from '../shared/terrain/sight.ts';
 import { floorNear } from '../shared/terrain/standing.ts';
@@ -34,7 +35,7 @@ export class Respawns {
       seed: sim.options.seed,
       tickRate: sim.options.tickRate,
       rules: rulesFromJson(rules ?? {}),
-      sites: sites,
+      sites,
       conditions,
       enemies: callbacks.enemies ?? ((_, request) => [...this.others(request, false), ...this.hostileCreatures()]),
       friends: callbacks.friends ?? ((_, request) => this.others(request, true)),
@@ -146,6 +147,8 @@ export class Respawns {
   }
 
   private ground(at: Point): Point | null {
+    // A sphere may reach past the edge of the world.
+    if (Math.abs(at[0]) > LIMITS.coordinate || Math.abs(at[2]) > LIMITS.coordinate) return null;
     const { terrain } = this.sim.state;
     const floor = floorNear(terrain, terrain.columnUnder(locate(at)), at[1], PLAYER_BODY);
     return floor === NO_FLOOR ? null : [at[0], floor, at[2]];

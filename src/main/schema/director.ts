@@ -4,6 +4,7 @@ import { conditionSchema } from '../../shared/director/setup.ts';
 import { siteSchemaOf } from '../../shared/director/site.ts';
 import type { Condition, DirectorOptions } from '../../shared/director/types.ts';
 import { position } from './fields.ts';
+import { isFields } from './inspect.ts';
 
 export const siteSchema = siteSchemaOf(position);
 
@@ -13,11 +14,19 @@ function callback<Name extends keyof DirectorOptions>(): z.ZodOptional<
   return z.custom<DirectorOptions[Name]>((value) => typeof value === 'function', 'must be a function').optional();
 }
 
-/** A condition of the user's own is kept as it is, since it may be an instance of a class. */
-const condition = z.union([
-  z.custom<Condition>((value) => z.safeParse(conditionSchema, value).success),
-  z.pipe(conditionJsonSchema, z.transform(conditionFromJson)),
-]);
+/**
+ * A condition of the user's own is kept as it is, since it may be an instance of a class. This branch also words the
+ * faults of a JSON one, because a union whose branches all fail outright names no field.
+ */
+const ownCondition = z.custom<Condition>().superRefine((value, context) => {
+  const isJson = isFields(value) && 'type' in value && !('allows' in value || 'bonus' in value);
+  for (const { path, message } of z.safeParse(isJson ? conditionJsonSchema : conditionSchema, value).error?.issues ??
+    []) {
+    context.addIssue({ code: 'custom', path, message });
+  }
+});
+
+const condition = z.union([z.pipe(conditionJsonSchema, z.transform(conditionFromJson)), ownCondition]);
 
 export const directorSchema = z.strictObject({
   rules: z.optional(rulesJsonSchema),
