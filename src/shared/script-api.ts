@@ -1,6 +1,8 @@
 /** What users' own scripts and spawn conditions are written against. */
 
 type Position = [x: number, y: number, z: number];
+/** A position that is only read. */
+export type Place = Readonly<Position>;
 
 /** A creature as another creature's script sees it. */
 export interface Neighbour {
@@ -9,11 +11,27 @@ export interface Neighbour {
   at: Position;
   health: number;
   maxHealth: number;
-  state: string;
+  state: 'idle' | 'patrol' | 'combat' | 'returning' | 'fleeing' | 'asleep';
   distance: number;
 }
 
-/** The world as one creature's script sees it, during one call. Do not keep it, or anything but numbers in `memory`. */
+/** A living player as a script sees one. */
+export interface NearbyPlayer {
+  key: string;
+  at: Position;
+  distance: number;
+  /** False for one who is protected, or whom the host has hidden. */
+  targetable: boolean;
+}
+
+/** A hit that a creature has taken. */
+export interface Hit {
+  /** A player's key or a creature's id; null if the host named nobody, or the player has left. */
+  by: string | number | null;
+  damage: number;
+}
+
+/** The world as one creature's script sees it, during one call. Keep nothing between calls, except in `memory`. */
 export interface ScriptContext<Memory = Record<string, number>> {
   readonly id: number;
   readonly template: string;
@@ -21,43 +39,47 @@ export interface ScriptContext<Memory = Record<string, number>> {
   readonly home: Position;
   readonly health: number;
   readonly maxHealth: number;
-  readonly state: 'idle' | 'patrol' | 'combat' | 'fleeing' | 'dead';
+  readonly state: 'idle' | 'patrol' | 'combat' | 'fleeing' | 'asleep' | 'dead';
   /** A player's key or a creature's id. */
   readonly target: string | number | null;
   readonly targetAt: Position | null;
+  /** The spell that it is in the middle of casting. */
+  readonly casting: string | null;
   /** This creature's own numbers, as the script declared them. They are hashed and saved with the world. */
   readonly memory: Memory;
   readonly tick: number;
   readonly tickRate: number;
   readonly hour: number;
+  readonly day: number;
+  readonly moonPhase: number;
 
   /** From 0 up to 1; a function of the seed, the tick, the creature and how many it has drawn on this tick. */
-  random(): number;
+  readonly random: () => number;
   /** A value that the host has sent with the `publish` input. */
-  published(key: string): unknown;
+  readonly published: (key: string) => unknown;
   /** Other living creatures, nearest first. */
-  neighbours(radius: number): Neighbour[];
+  readonly neighbours: (radius: number) => Neighbour[];
   /** Living players, nearest first. */
-  players(radius: number): { key: string; at: Position; distance: number; targetable: boolean }[];
+  readonly players: (radius: number) => NearbyPlayer[];
   /** The floor that this creature could stand on in a column, near its own height; null if there is none. */
-  floorAt(x: number, z: number): number | null;
+  readonly floorAt: (x: number, z: number) => number | null;
   /** Whether it could see a player who stood there. */
-  canSee(at: Position): boolean;
+  readonly canSee: (at: Place) => boolean;
 
-  /** Sets off, finding a path if need be. `onUpdate` is not called again until `onArrive` has been. */
-  walkTo(at: Position, options?: { run?: boolean }): void;
-  /** `onUpdate` is not called again for this long, unless a fight begins or ends. */
-  wait(durationMs: number): void;
+  /** Sets off, finding a path if need be. `onUpdate` is not called until the walk is over. */
+  readonly walkTo: (at: Place, options?: { run?: boolean }) => void;
+  /** `onUpdate` is not called again for this long, which may be Infinity, unless a fight begins or ends. */
+  readonly wait: (durationMs: number) => void;
   /** Starts a fight, or changes target. The built-in combat script does the chasing and the melee. */
-  attack(target: string | number): void;
+  readonly attack: (target: string | number) => void;
   /** Casts at its target, or heals itself. False if the spell is on cooldown or out of range, or another is under way. */
-  cast(spell: string): boolean;
+  readonly cast: (spell: string) => boolean;
   /** The new creature joins its summoner's fight. With `idleDespawnMs`, it goes after that long without one. */
-  summon(template: string, options?: { at?: Position; idleDespawnMs?: number }): void;
+  readonly summon: (template: string, options?: { at?: Place; idleDespawnMs?: number }) => void;
   /** Lets a built-in script move it whenever it is not fighting. The hooks go on being called; null takes over again. */
-  handOver(script: 'idle' | 'patrol' | 'rangeDetector' | 'combat' | null): void;
+  readonly handOver: (script: 'idle' | 'patrol' | 'rangeDetector' | 'combat' | null) => void;
   /** Sends the host a `custom` event. `data` goes as JSON. */
-  emit(name: string, data?: unknown): void;
+  readonly emit: (name: string, data?: unknown) => void;
 }
 
 export interface CreatureScript<Memory = Record<string, number>> {
@@ -71,8 +93,8 @@ export interface CreatureScript<Memory = Record<string, number>> {
   /** On every tick that it is not waiting, walking, returning, stunned or asleep. */
   onUpdate?(creature: ScriptContext<Memory>): void;
   /** For each hit that it survives, when it next thinks. */
-  onHit?(creature: ScriptContext<Memory>, hit: { by: string | number | null; damage: number }): void;
-  /** When a `walkTo` ends; `reached` is false if there was no way. */
+  onHit?(creature: ScriptContext<Memory>, hit: Hit): void;
+  /** When a `walkTo` ends; `reached` is false if there was no way. Not for a walk that a fight or an action cut short. */
   onArrive?(creature: ScriptContext<Memory>, reached: boolean): void;
   /** Once. Only `summon` and `emit` have any effect here. */
   onDeath?(creature: ScriptContext<Memory>): void;
@@ -89,7 +111,7 @@ export interface SpawnPlace {
   hour: number;
   day: number;
   moonPhase: number;
-  published(key: string): unknown;
+  readonly published: (key: string) => unknown;
 }
 
 export interface SpawnCondition {

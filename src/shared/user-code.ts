@@ -24,7 +24,8 @@ export async function importUserModule(url: string, module: number): Promise<Use
   const found = new Map<unknown, UserExport>();
   for (const [exportName, value] of entries.toSorted(([a], [b]) => byCodeUnit(a, b))) {
     const kind = kindOf(value);
-    if (!kind || (found.has(value) && found.get(value)!.name !== 'default')) continue;
+    if (!kind || exportName === 'module.exports' || (found.has(value) && found.get(value)!.name !== 'default'))
+      continue;
     const name = (value as { name?: string }).name ?? exportName;
     found.set(value, { kind, name, module, value } as UserExport);
   }
@@ -42,7 +43,10 @@ export class UserCode {
   }
 
   static async load(urls: readonly string[]): Promise<UserCode> {
-    return new UserCode((await Promise.all(urls.map(importUserModule))).flat());
+    const exports: UserExport[] = [];
+    // In turn, as on the main thread: a CommonJS module cannot require what another is still importing.
+    for (const [index, url] of urls.entries()) exports.push(...(await importUserModule(url, index)));
+    return new UserCode(exports);
   }
 
   /** Its place in `exports`, or -1. */
@@ -60,16 +64,36 @@ export class UserCode {
 }
 
 const OWN_FOLDER = new URL('..', import.meta.url).pathname;
+const OWN_FOLDERS = [OWN_FOLDER, decodeURI(OWN_FOLDER)];
+/** Where users' code is called from. What lies below that on the stack depends on the thread. */
+const CALLERS = ['workers/scripts/hooks.', 'shared/spawning/conditions.', 'main/'];
+/** V8's default, which workers keep even if the host has raised its own. */
+const MAX_FRAMES = 10;
+const MAX_MESSAGE_LENGTH = 10_000;
+
+function isIn(frame: string, part = ''): boolean {
+  const path = frame.replaceAll('\\', '/');
+  // Without the first slash, which a Windows path lacks.
+  return OWN_FOLDERS.some((folder) => path.includes(folder.slice(1) + part));
+}
+
+function usersFrames({ stack, message }: Error): string[] {
+  // Where the stack ran out depends on its size, and each thread has its own.
+  if (message === 'Maximum call stack size exceeded') return [];
+  const frames = (stack ?? '').split('\n').filter((line) => /^\s+at /.test(line));
+  const end = frames.findIndex((frame) => CALLERS.some((caller) => isIn(frame, caller)));
+  return frames
+    .slice(0, end < 0 ? MAX_FRAMES : Math.min(end, MAX_FRAMES))
+    .filter((frame) => !isIn(frame) && !/\(<anonymous>\)|[ (]node:|at async /.test(frame))
+    .map((frame) => frame.trim());
+}
 
 /** What was thrown, with the stack cut down to the user's own frames, which are the same on any thread. */
 export function describeThrow(thrown: unknown): { message: string; stack: string[] } {
   try {
-    if (!(thrown instanceof Error)) return { message: String(thrown), stack: [] };
-    const frames = (thrown.stack ?? '').split('\n').filter((line) => /^\s+at /.test(line));
-    const isOurs = (frame: string): boolean => frame.includes(OWN_FOLDER) || frame.includes(decodeURI(OWN_FOLDER));
-    const theirs = frames.slice(frames.findIndex((frame) => !isOurs(frame) && !frame.includes('<anonymous>)')));
-    const end = theirs.findIndex(isOurs);
-    return { message: thrown.message, stack: theirs.slice(0, end < 0 ? undefined : end).map((frame) => frame.trim()) };
+    const isError = thrown instanceof Error;
+    const shown: unknown = isError ? thrown.message : typeof thrown === 'object' ? JSON.stringify(thrown) : thrown;
+    return { message: String(shown).slice(0, MAX_MESSAGE_LENGTH), stack: isError ? usersFrames(thrown) : [] };
   } catch {
     return { message: 'a value that cannot be shown as text', stack: [] };
   }

@@ -5,6 +5,7 @@ import type { Host, Task, WorkerResult } from '../shared/protocol.ts';
 import { SharedState } from '../shared/state.ts';
 import { UserCode } from '../shared/user-code.ts';
 import { Runner } from './runner.ts';
+import { shareHostLoader } from './scripts/typescript.ts';
 
 // Piscina cannot address one worker, so each opens its own line to the main thread.
 const { port1, port2 } = new MessageChannel();
@@ -17,6 +18,7 @@ export default async function takeJobs(task: Task): Promise<WorkerResult> {
   if (runner?.version !== task.version) {
     const briefing = await host.briefing();
     const state = runner?.state ?? new SharedState(briefing.shape, briefing.buffers);
+    await shareHostLoader(briefing.scriptUrls);
     runner = new Runner(state, briefing, await UserCode.load(briefing.scriptUrls));
   }
   if (task.lane < 0) return { jobs: 0, unstable: null, threadId, busyMs: 0 };

@@ -8,8 +8,21 @@ import type { Host, Task, WorkerResult } from '../../shared/protocol.ts';
 const EXTENSION = extname(new URL(import.meta.url).pathname);
 const ENTRY = new URL(`../../workers/entry${EXTENSION}`, import.meta.url).href;
 
-// The built package's workers inherit this process's flags, so that the host's TypeScript loader reaches them.
-const FLAGS = EXTENSION === '.ts' ? ['--import', 'tsx'] : undefined;
+const LOADER_WITH_VALUE = /^(--import|--require|-r|--(experimental-)?loader|--conditions|-C)(=|$)/;
+const LOADER_SWITCH = /^--(enable-source-maps|preserve-symlinks|experimental-(strip|transform)-types)$/;
+
+/**
+ * Workers inherit the host's flags, so that its TypeScript loader reaches them. They cannot start under `--input-type`,
+ * and a list of their own may not hold flags of the whole process, so then they get only those that load modules.
+ */
+function workerFlags(given: readonly string[]): string[] | undefined {
+  if (EXTENSION === '.ts') return ['--import', 'tsx'];
+  if (!given.some((flag) => flag.startsWith('--input-type'))) return undefined;
+  return given.flatMap((flag, i) => {
+    if (LOADER_WITH_VALUE.test(flag)) return flag.includes('=') ? [flag] : [flag, given[i + 1]];
+    return LOADER_SWITCH.test(flag) ? [flag] : [];
+  });
+}
 
 /** A fixed number of worker threads. One that dies is replaced, and its task rejects once it can no longer write. */
 export class Workers {
@@ -47,7 +60,7 @@ export class Workers {
       // An idle worker would otherwise block, and never hear comlink's answer.
       atomics: 'disabled',
       recordTiming: false,
-      execArgv: FLAGS,
+      execArgv: workerFlags(process.execArgv),
     });
     piscina.on('message', (message: { teemingPort?: MessagePort } | null) => {
       if (!message?.teemingPort) return;

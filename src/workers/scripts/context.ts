@@ -6,7 +6,7 @@ import { Point } from '../../shared/geometry.ts';
 import { type Report, Want } from '../../shared/intents.ts';
 import { LIMITS } from '../../shared/limits.ts';
 import { Dice, Purpose } from '../../shared/random.ts';
-import type { CreatureScript, ScriptContext } from '../../shared/script-api.ts';
+import type { CreatureScript, Place, ScriptContext } from '../../shared/script-api.ts';
 import { builtInScript } from '../../shared/scripts.ts';
 import { secondsToTicks } from '../../shared/time.ts';
 import { cast } from '../ai/spells.ts';
@@ -14,9 +14,10 @@ import type { Job } from '../job.ts';
 import { setOut } from '../paths/plan.ts';
 import { checkNumber, readPosition, Senses } from './senses.ts';
 
-type Position = [x: number, y: number, z: number];
-
 const place = new Point();
+
+const SENSES = ['random', 'published', 'neighbours', 'players', 'floorAt', 'canSee'] as const;
+const ACTIONS = ['walkTo', 'wait', 'attack', 'cast', 'summon', 'handOver', 'emit'] as const;
 
 export class Context extends Senses implements ScriptContext {
   readonly memory: Record<string, number>;
@@ -40,6 +41,8 @@ export class Context extends Senses implements ScriptContext {
     this.script = code.exports[this.index].value as CreatureScript;
     this.memory = memoryOf(job, job.template);
     this.dice = new Dice(job.state.shape.seedKeys);
+    // So that a hook may take its context apart, as in `onUpdate({ random, wait })`.
+    for (const name of [...SENSES, ...ACTIONS]) Object.assign(this, { [name]: this[name].bind(this) });
   }
 
   begin(state: number): void {
@@ -62,7 +65,7 @@ export class Context extends Senses implements ScriptContext {
     return this.dice.unit();
   }
 
-  walkTo(at: Position, options?: { run?: boolean }): void {
+  walkTo(at: Place, options?: { run?: boolean }): void {
     readPosition(at, 'at', place);
     if (!this.isAlive) return;
     setOut(this.job, place);
@@ -90,7 +93,7 @@ export class Context extends Senses implements ScriptContext {
     return this.hasCast;
   }
 
-  summon(template: string, options: { at?: Position; idleDespawnMs?: number } = {}): void {
+  summon(template: string, options: { at?: Place; idleDespawnMs?: number } = {}): void {
     const index = this.job.content.templateByName.get(template);
     if (index === undefined) throw new RangeError(`There is no template "${template}"`);
     const at = options.at === undefined ? this.job.here : readPosition(options.at, 'at', place);
@@ -125,7 +128,8 @@ export class Context extends Senses implements ScriptContext {
   }
 
   private ticks(durationMs: number, name: string): number {
-    return secondsToTicks(checkNumber(durationMs, name, 0, LIMITS.durationMs) / 1000, this.job.content.tickRate);
+    const finite = durationMs === Infinity ? LIMITS.durationMs : durationMs;
+    return secondsToTicks(checkNumber(finite, name, 0, LIMITS.durationMs) / 1000, this.job.content.tickRate);
   }
 }
 

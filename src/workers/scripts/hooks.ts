@@ -1,5 +1,5 @@
 /** Gives a custom script its turn. */
-import { Errand, isFighting, Pending, State } from '../../shared/creatures/codes.ts';
+import { Errand, isFighting, isSleeping, Pending, State } from '../../shared/creatures/codes.ts';
 import { LEAVE_REASONS, type Report, Want } from '../../shared/intents.ts';
 import type { CreatureScript } from '../../shared/script-api.ts';
 import { refusePromise } from '../../shared/spawning/conditions.ts';
@@ -21,11 +21,15 @@ export function runScript(job: Job, state: number): boolean {
   let busy = true;
   try {
     deliverNews(job, context.script, context);
-    if (state !== State.dead) busy = takeTurn(job, context.script, context, state);
+    // A hit has roused it in its sleep. Commit says whether it may get up.
+    if (isSleeping(state)) job.want(Want.wake);
+    else if (state !== State.dead) busy = takeTurn(job, context.script, context, state);
   } catch (thrown) {
     // Nothing that it asked for on this tick happens.
     intents.end = intentsFrom;
     job.creatures.abandonTravel(me);
+    // How far a runaway recursion got depends on the thread, and a corpse's memory is still hashed.
+    for (const { name, initial } of template.memory) context.memory[name] = initial;
     const report: Report = {
       type: 'fault',
       name: template.customScript!,
@@ -64,12 +68,13 @@ function takeTurn(job: Job, script: CreatureScript, context: Context, state: num
   // A walk wakes the creature by itself; a wait that is still running is kept for when it ends.
   me.scriptTick =
     script.onUpdate && (me.errand === Errand.none || context.resumeTick > tick) ? context.resumeTick : Infinity;
-  return me.errand !== Errand.none || context.hasCast;
+  // A walk waits for a cast under way, which only the built-in script can finish.
+  return context.hasCast || (me.errand !== Errand.none && me.casting === 0);
 }
 
 function continueErrand(job: Job, script: CreatureScript, context: Context): void {
   const { me } = job;
-  if (me.errand === Errand.none || me.casting !== 0) return;
+  if (me.errand === Errand.none || me.casting !== 0 || context.hasCast) return;
   const progress = journey(job, me.errand === Errand.run);
   if (progress === Progress.underWay) return;
   job.creatures.abandonTravel(me);

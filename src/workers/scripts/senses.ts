@@ -4,10 +4,11 @@ import { healthOf } from '../../shared/creatures/health.ts';
 import { distanceSquared, type Located, rowPoint } from '../../shared/geometry.ts';
 import { LIMITS } from '../../shared/limits.ts';
 import { byCodeUnit } from '../../shared/order.ts';
-import type { Neighbour, ScriptContext } from '../../shared/script-api.ts';
+import type { NearbyPlayer, Neighbour, Place, ScriptContext } from '../../shared/script-api.ts';
 import { NO_FLOOR } from '../../shared/terrain/layout.ts';
 import { PLAYER_EYES } from '../../shared/terrain/sight.ts';
 import { floorNear } from '../../shared/terrain/standing.ts';
+import { moonPhase } from '../../shared/time.ts';
 import { considerTarget } from '../ai/others.ts';
 import type { Job } from '../job.ts';
 
@@ -15,17 +16,18 @@ type Position = [x: number, y: number, z: number];
 
 const toPosition = ({ x, y, z }: Located): Position => [x, y, z];
 
+const isWithin = (value: unknown, limit: number): boolean => typeof value === 'number' && Math.abs(value) <= limit;
+
 export function checkNumber(value: number, name: string, min: number, max: number): number {
   if (typeof value === 'number' && value >= min && value <= max) return value;
   throw new RangeError(`${name} must be a number from ${min} to ${max}, not ${String(value)}`);
 }
 
 /** Copies a script's `[x, y, z]` into a point. */
-export function readPosition<P extends { x: number; y: number; z: number }>(at: Position, name: string, into: P): P {
+export function readPosition<P extends { x: number; y: number; z: number }>(at: Place, name: string, into: P): P {
   if (!Array.isArray(at) || at.length !== 3) throw new TypeError(`${name} must be [x, y, z]`);
-  const isOnMap = Math.abs(at[0]) <= LIMITS.coordinate && Math.abs(at[2]) <= LIMITS.coordinate;
-  if (!isOnMap || !(Math.abs(at[1]) <= LIMITS.height) || typeof (at[0] + at[1] + at[2]) !== 'number') {
-    throw new RangeError(`${name} must be three numbers within the world's limits, not [${at.join(', ')}]`);
+  if (!isWithin(at[0], LIMITS.coordinate) || !isWithin(at[1], LIMITS.height) || !isWithin(at[2], LIMITS.coordinate)) {
+    throw new RangeError(`${name} must be three numbers within the world's limits, not [${at.map(String).join(', ')}]`);
   }
   into.x = at[0];
   into.y = at[1];
@@ -77,6 +79,11 @@ export class Senses {
     return considerTarget(this.job) ? toPosition(this.job.other) : null;
   }
 
+  get casting(): string | null {
+    const { me, template } = this.job;
+    return me.casting === 0 ? null : template.spells[me.casting - 1].id;
+  }
+
   get tick(): number {
     return this.job.tick;
   }
@@ -87,6 +94,14 @@ export class Senses {
 
   get hour(): number {
     return this.job.moment.hour;
+  }
+
+  get day(): number {
+    return this.job.moment.day;
+  }
+
+  get moonPhase(): number {
+    return moonPhase(this.job.moment);
   }
 
   published(key: string): unknown {
@@ -107,14 +122,14 @@ export class Senses {
         at: toPosition(at),
         health: healthOf(job, peer),
         maxHealth: template.health,
-        state: STATE_NAMES[creatures.hot.state[slot]],
+        state: STATE_NAMES[creatures.hot.state[slot]] as Neighbour['state'],
         distance: Math.sqrt(distanceSquared(here, at)),
       };
     });
     return list.sort((a, b) => a.distance - b.distance || a.id - b.id);
   }
 
-  players(radius: number): ReturnType<ScriptContext['players']> {
+  players(radius: number): NearbyPlayer[] {
     const { here, state } = this.job;
     const { players } = state;
     const rows = Array.from(players.grid.around(here, checkNumber(radius, 'radius', 0, LIMITS.radius)));
@@ -140,7 +155,7 @@ export class Senses {
     return floor === NO_FLOOR ? null : floor;
   }
 
-  canSee(at: Position): boolean {
+  canSee(at: Place): boolean {
     readPosition(at, 'at', this.job.other).eyes = PLAYER_EYES;
     return this.job.seesOtherFrom(this.job.here);
   }

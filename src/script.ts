@@ -1,0 +1,12 @@
+/** `teeming/script`: all that a module of scripts needs. Every worker loads it, so it brings in nothing else. */
+export { defineCondition, defineScript } from './shared/script-api.ts';
+
+export type {
+  CreatureScript,
+  Hit,
+  NearbyPlayer,
+  Neighbour,
+  ScriptContext,
+  SpawnCondition,
+  SpawnPlace,
+} from './shared/script-api.ts';
