@@ -1,4 +1,3 @@
-import { setImmediate, setTimeout } from 'node:timers/promises';
 import type { TickResult } from './tick.ts';
 
 /** Is given each tick's result. `overrunMs` is how long after the next tick was due this one ended; 0 if it was in time. */
@@ -18,16 +17,29 @@ const MAX_BACKLOG_MS = 1000;
 
 /** Each tick is due at a multiple of the period from the start, so lateness never adds up. */
 export function startLoop(tick: () => Promise<TickResult>, tickRate: number, onTick: OnTick, onStop: () => void): Loop {
-  const stopped = new AbortController();
-  const { signal } = stopped;
-  signal.addEventListener('abort', onStop);
   const periodMs = 1000 / tickRate;
+  let isStopped = false;
   let overruns = 0;
   let ticking: Promise<unknown> = Promise.resolve();
+  let interrupt = (): void => {};
+
+  function pause(ms: number): Promise<void> {
+    return new Promise((resolve) => {
+      if (ms <= 0 || isStopped) return void setImmediate(resolve);
+      const timer = setTimeout(resolve, ms);
+      interrupt = () => resolve(clearTimeout(timer));
+    });
+  }
+
+  function stop(): void {
+    if (!isStopped) onStop();
+    isStopped = true;
+    interrupt();
+  }
 
   async function run(): Promise<void> {
-    await setImmediate();
-    for (let due = performance.now(); !signal.aborted;) {
+    await pause(0);
+    for (let due = performance.now(); !isStopped;) {
       const pending = tick();
       ticking = pending.catch(() => {});
       const result = await pending;
@@ -38,15 +50,15 @@ export function startLoop(tick: () => Promise<TickResult>, tickRate: number, onT
       const waitMs = due - performance.now();
       if (waitMs < -MAX_BACKLOG_MS) due = performance.now();
       // Even when it is behind, it lets the host's own work run between ticks.
-      await (waitMs > 0 ? setTimeout(waitMs, null, { signal }).catch(() => {}) : setImmediate());
+      await pause(waitMs);
     }
   }
 
   return {
-    done: run().finally(() => stopped.abort()),
+    done: run().finally(stop),
     // It does not wait for `onTick`, which may be the very code that awaits this.
     stop: async () => {
-      stopped.abort();
+      stop();
       await ticking;
     },
     get overruns(): number {
