@@ -1,4 +1,4 @@
-import { isCalm, isFighting, State } from '../../shared/creatures/codes.ts';
+import { isFighting, State } from '../../shared/creatures/codes.ts';
 import type { Creature } from '../../shared/creatures/record.ts';
 import { type Intent, type Report, RETURN_REASONS, textOf, Want } from '../../shared/intents.ts';
 import { byCodeUnit } from '../../shared/order.ts';
@@ -7,7 +7,7 @@ import { nearestStandingPlace } from '../../shared/terrain/standing.ts';
 import { setKeeper } from '../creatures/keepers.ts';
 import { park } from '../creatures/parking.ts';
 import { putToSleep, relocate, settle, stateOf, templateOf } from '../creatures/states.ts';
-import { changeFooting, engage, isFree, retarget, startReturn } from '../fights/engage.ts';
+import { changeFooting, engage, fleeIfAfraid, isFree, retarget, startReturn } from '../fights/engage.ts';
 import { targetOf, toTarget } from '../fights/targets.ts';
 import { currentThreat, fightOf, loseTarget, passOver, reconsider, threatOf } from '../fights/threat.ts';
 import type { Sim } from '../sim.ts';
@@ -36,7 +36,10 @@ export function changeStates(sim: Sim, intents: Intents): void {
   intents.forCreatures(Want.aggro, (creature, intent) => CHANGES[intent.want](sim, creature, intent));
   for (let timer; (timer = sim.tauntTimers.takeDue(sim.tick));) {
     const fight = sim.fights.get(timer.id);
-    if (fight?.tauntedUntilTick === timer.due) reconsider(sim, sim.state.creatures.byId(timer.id)!, fight);
+    if (fight?.tauntedUntilTick !== timer.due) continue;
+    const creature = sim.state.creatures.byId(timer.id)!;
+    reconsider(sim, creature, fight);
+    fleeIfAfraid(sim, creature, true);
   }
 }
 
@@ -79,8 +82,9 @@ function arriveHome(sim: Sim, creature: Creature, { value: foundNoWay }: Intent)
   creature.health = template.health;
   changeFooting(sim, creature, State.idle);
   settle(sim, creature);
-  if (isCalm(stateOf(sim, creature)))
-    creature.legTick = creature.waypoint === 0 ? sim.tick + REST_SECONDS[0] * sim.content.tickRate : 0;
+  // A patroller has its route to take up, and a pet its owner to catch.
+  const rests = stateOf(sim, creature) === State.idle && !sim.pets.owners.has(creature.id);
+  if (rests) creature.legTick = sim.tick + Math.ceil(REST_SECONDS[0] * sim.content.tickRate);
   if (place && creature.homeX === anchor.x && creature.homeZ === anchor.z) {
     [creature.homeX, creature.homeY, creature.homeZ] = [place.x, place.y, place.z];
   }

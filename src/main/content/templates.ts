@@ -12,7 +12,7 @@ const DEFAULTS = templateSchema.parse({});
 export function compileTemplate(name: string, { options, book, code }: LoadedContent): Template {
   const groups = book.groupsByRole.get(name) ?? [];
   const aggressive = groups.includes('Aggressive') ? { detectionRange: DEFAULT_DETECTION_RANGE } : {};
-  const given = options.templates[name] ?? { ...DEFAULTS, ...aggressive };
+  const given = Object.hasOwn(options.templates, name) ? options.templates[name] : { ...DEFAULTS, ...aggressive };
   const { tickRate } = options;
   const ticks = (ms: number): number => secondsToTicks(ms / 1000, tickRate);
   const routine = builtInScript(given.script) ?? NO_ROUTINE;
@@ -64,7 +64,8 @@ export function compileTemplate(name: string, { options, book, code }: LoadedCon
     }),
     ownSpells: ownSpells.size,
     whenHit: given.whenHit,
-    fleeHealth: given.fleeBelow * given.health,
+    // 55 is not below 0.55 × 100, though the product comes out a hair above it.
+    fleeHealth: Math.ceil(given.fleeBelow * given.health * (1 - 1e-14)),
     helpRange: given.helpRange,
     groups,
     hostileTo: given.hostileTo,

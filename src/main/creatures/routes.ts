@@ -65,10 +65,14 @@ export class Routes {
     const budget = sim.state.shape.limits.pathNodesPerTick;
     const shares = SEARCH_TIERS.map(() => budget / SEARCH_TIERS.length);
     let left = budget;
+    // Under a small budget a search can be larger than its part, so on every other tick the oldest goes regardless.
+    let oldestGoes = sim.tick % 2 === 0;
     for (const ownShare of [true, false]) {
       for (const [id, { tier }] of this.queue) {
         const nodes = tierNodes(tier, budget);
-        if (nodes > (ownShare ? shares[tier] : left) || !this.allow(sim, id)) continue;
+        const fits = nodes <= left && (oldestGoes || !ownShare || nodes <= shares[tier]);
+        if (!fits || !this.allow(sim, id)) continue;
+        oldestGoes = false;
         shares[tier] -= nodes;
         left -= nodes;
       }

@@ -1,6 +1,6 @@
 /** The small changes to a creature that everything else is made of. */
 import type { Template } from '../../shared/content.ts';
-import { isCalm, isStill, RouteEnd, State, Travel } from '../../shared/creatures/codes.ts';
+import { isCalm, isStill, RouteEnd, Search, State, Travel } from '../../shared/creatures/codes.ts';
 import type { Creature } from '../../shared/creatures/record.ts';
 import type { Located } from '../../shared/geometry.ts';
 import { Script } from '../../shared/scripts.ts';
@@ -30,6 +30,12 @@ export function rouse(sim: Sim, creature: Creature): void {
 export function freeze(sim: Sim, creature: Creature): void {
   sim.state.creatures.halt(creature.slot);
   sim.state.creatures.hot.wakeTick[creature.slot] = Infinity;
+  forfeitSearch(creature);
+}
+
+/** Nodes are granted for one tick. A creature that misses it asks again, or it would overspend a later one. */
+export function forfeitSearch(creature: Creature): void {
+  if (creature.search === Search.granted) creature.search = Search.none;
 }
 
 /** Starts it again after `freeze`, or after its speed has changed. */

@@ -3,10 +3,10 @@ import { Errand, isCalm, isFighting, isSleeping, State, Trait } from '../../shar
 import { areAllies } from '../../shared/creatures/groups.ts';
 import type { Creature } from '../../shared/creatures/record.ts';
 import { Sight } from '../../shared/terrain/sight.ts';
-import { rouse, setState, stateOf, templateOf } from '../creatures/states.ts';
+import { calmState, rouse, setState, stateOf, templateOf } from '../creatures/states.ts';
 import type { ReturnReason } from '../events.ts';
 import type { Sim } from '../sim.ts';
-import { dropTarget, setTarget, toActor } from './targets.ts';
+import { cancelCast, dropTarget, setTarget, toActor } from './targets.ts';
 
 const sight = new Sight();
 
@@ -35,12 +35,23 @@ function enterFight(sim: Sim, creature: Creature, target: number, flees: boolean
   const { now, hot } = sim.state.creatures;
   const { slot } = creature;
   // Those that range far from home are leashed to where the fight began.
-  const rangesFar = creature.waypoint !== 0 || (hot.traits[slot] & Trait.pet) !== 0;
+  const rangesFar = calmState(creature) === State.patrol || (hot.traits[slot] & Trait.pet) !== 0;
   creature.anchorX = rangesFar ? now.x[slot] : creature.homeX;
   creature.anchorY = rangesFar ? now.y[slot] : creature.homeY;
   creature.anchorZ = rangesFar ? now.z[slot] : creature.homeZ;
   changeFooting(sim, creature, flees ? State.fleeing : State.combat);
   retarget(sim, creature, target);
+  fleeIfAfraid(sim, creature, false);
+}
+
+/** It runs when badly hurt or, if that is its nature, when provoked at all. A taunt holds it until it ends. */
+export function fleeIfAfraid(sim: Sim, creature: Creature, isProvoked: boolean): void {
+  const { fleeHealth, whenHit } = templateOf(sim, creature);
+  const isAfraid = creature.health < fleeHealth || (isProvoked && whenHit === 'flee');
+  if (!isAfraid || stateOf(sim, creature) !== State.combat) return;
+  if (sim.tick < (sim.fights.get(creature.id)?.tauntedUntilTick ?? 0)) return;
+  cancelCast(sim, creature);
+  changeFooting(sim, creature, State.fleeing);
 }
 
 /** Whatever it was walking to or waiting for is dropped. */

@@ -8,8 +8,8 @@ import type { Actor } from '../events.ts';
 import type { Player } from '../roster.ts';
 import type { Sim } from '../sim.ts';
 import { killPlayer, settleKill } from './death.ts';
-import { changeFooting, engage, isFree, joinFight } from './engage.ts';
-import { cancelCast, targetPosition, toTarget } from './targets.ts';
+import { changeFooting, engage, fleeIfAfraid, isFree, joinFight, retarget } from './engage.ts';
+import { targetOf, targetPosition, toTarget } from './targets.ts';
 import { currentThreat, fightOf, reconsider, threatOf } from './threat.ts';
 
 /** Why a creature cannot be hit, healed or pushed about now; null if it can. */
@@ -33,10 +33,7 @@ export function hitCreature(sim: Sim, creature: Creature, by: Actor | null, deal
   sim.log.emit({ type: 'damaged', creature: id, by, damage, health: creature.health });
   if (creature.health === 0) return settleKill(sim, creature, by);
   if (by !== null && by !== id && toTarget(sim, by) !== 0) react(sim, creature, by, threat);
-  if (creature.health < templateOf(sim, creature).fleeHealth && stateOf(sim, creature) === State.combat) {
-    cancelCast(sim, creature);
-    changeFooting(sim, creature, State.fleeing);
-  }
+  fleeIfAfraid(sim, creature, false);
   if (typeof by === 'string' && sim.pets.owners.get(id) !== by) setPetsOn(sim, by, id);
   if (sim.hearsHits(creature)) {
     sim.mailbox.post(id, { by, damage });
@@ -59,8 +56,15 @@ function react(sim: Sim, creature: Creature, by: Actor, threat: number): void {
   currentThreat(sim, creature, fight);
   threatOf(sim, fight, by).amount += threat;
   if (isFree(sim, creature)) engage(sim, creature, toTarget(sim, by), whenHit === 'flee');
-  else if (whenHit === 'flee' && stateOf(sim, creature) === State.combat) changeFooting(sim, creature, State.fleeing);
   else if (whenHit === 'fight') reconsider(sim, creature, fight, [by]);
+  else if (whenHit === 'flee') runFrom(sim, creature, by);
+}
+
+/** It runs from whoever hit it last, or it might run straight at them. */
+function runFrom(sim: Sim, creature: Creature, by: Actor): void {
+  fleeIfAfraid(sim, creature, true);
+  const isFleeing = stateOf(sim, creature) === State.fleeing;
+  if (isFleeing && targetOf(sim, creature) !== by) retarget(sim, creature, toTarget(sim, by));
 }
 
 /** A player's idle pets join in against a creature that it hits or is hit by, if that is within their leash. */
@@ -82,7 +86,12 @@ export function hitPlayer(sim: Sim, player: Player, by: Actor | null, damage: nu
 }
 
 export function healCreature(sim: Sim, creature: Creature, offered: number): void {
-  const amount = Math.min(offered, templateOf(sim, creature).health - creature.health);
+  const { health, fleeHealth, whenHit } = templateOf(sim, creature);
+  const amount = Math.min(offered, health - creature.health);
   creature.health += amount;
   sim.log.emit({ type: 'healed', creature: creature.id, amount, health: creature.health });
+  if (stateOf(sim, creature) !== State.fleeing || whenHit === 'flee' || creature.health < fleeHealth) return;
+  changeFooting(sim, creature, State.combat);
+  const fight = sim.fights.get(creature.id);
+  if (fight) reconsider(sim, creature, fight);
 }

@@ -47,7 +47,9 @@ export function reachTo(sim: Sim, creature: Creature, target: number): number {
 
 /** Takes a target, and the free seat round it that is nearest to where the creature is coming from. */
 export function setTarget(sim: Sim, creature: Creature, target: number): void {
-  dropTarget(sim, creature);
+  // A heal is not aimed at the target, so it goes on.
+  if (creature.castOn === 0) cancelCast(sim, creature);
+  leaveSeat(sim, creature);
   const { now } = sim.state.creatures;
   const at = targetPosition(sim, target);
   heading.x = now.x[creature.slot] - at.x;
@@ -67,6 +69,10 @@ export function setTarget(sim: Sim, creature: Creature, target: number): void {
 
 export function dropTarget(sim: Sim, creature: Creature): void {
   cancelCast(sim, creature);
+  leaveSeat(sim, creature);
+}
+
+function leaveSeat(sim: Sim, creature: Creature): void {
   if (creature.target === 0) return;
   toggleSeats(sim, creature, creature.seatMask);
   creature.target = creature.targetLife = creature.seatMask = creature.seat = 0;

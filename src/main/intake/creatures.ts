@@ -8,7 +8,7 @@ import { secondsToTicks } from '../../shared/time.ts';
 import { roomForCreatures, spawnCreature } from '../creatures/birth.ts';
 import { adopt } from '../creatures/keepers.ts';
 import { removeCreature } from '../creatures/removal.ts';
-import { relocate, resume, stateOf, templateOf } from '../creatures/states.ts';
+import { forfeitSearch, relocate, resume, stateOf, templateOf } from '../creatures/states.ts';
 import { changeFooting, engage, isFree, retarget } from '../fights/engage.ts';
 import { healCreature, hitCreature, immunityOf } from '../fights/hits.ts';
 import { cancelCast, targetOf, toTarget } from '../fights/targets.ts';
@@ -84,17 +84,24 @@ export function taunt(sim: Sim, { creature: reference, by, durationMs }: InputOf
 export function control(sim: Sim, { creature: reference, durationMs, speedFactor }: InputOf<'control'>): Refusal {
   return actOn(sim, reference, (creature) => {
     const until = sim.tick + ticksOf(sim, durationMs);
-    if (speedFactor === undefined) {
-      cancelCast(sim, creature);
-      sim.state.creatures.halt(creature.slot);
-      creature.stunnedUntilTick = Math.max(creature.stunnedUntilTick, until);
-      creature.stuckSinceTick = 0;
-    } else {
+    if (speedFactor === undefined) stun(sim, creature, until);
+    else {
       creature.slowedUntilTick = until;
       creature.speedFactor = speedFactor;
     }
     if (!isStill(stateOf(sim, creature))) resume(sim, creature);
   });
+}
+
+function stun(sim: Sim, creature: Creature, until: number): void {
+  cancelCast(sim, creature);
+  sim.state.creatures.halt(creature.slot);
+  forfeitSearch(creature);
+  const added = until - Math.max(sim.tick, creature.stunnedUntilTick);
+  if (added <= 0) return;
+  creature.stunnedUntilTick = until;
+  // The wait to give up only pauses: if it began again, a stun every few seconds would make a pillar safe.
+  if (creature.stuckSinceTick !== 0) creature.stuckSinceTick += added;
 }
 
 /** It slides along the ground, and may go over any edge. */

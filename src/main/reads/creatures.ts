@@ -4,7 +4,7 @@ import type { Creature } from '../../shared/creatures/record.ts';
 import { HALF_TURN } from '../../shared/geometry.ts';
 import type { Actor } from '../events.ts';
 import { requiredAt } from '../fights/rewards.ts';
-import { targetOf } from '../fights/targets.ts';
+import { targetOf, toTarget } from '../fights/targets.ts';
 import { toPosition } from '../positions.ts';
 import type { Player } from '../roster.ts';
 import type { Position } from '../schema/fields.ts';
@@ -47,6 +47,8 @@ export function describeCreature(sim: Sim, creature: Creature): CreatureInfo {
   const { now, hot } = sim.state.creatures;
   const { slot } = creature;
   const template = sim.content.templates[hot.template[slot]];
+  // It learns that a creature has died or gone only when it next thinks.
+  const target = targetOf(sim, creature);
   const info: CreatureInfo = {
     id: creature.id,
     template: template.name,
@@ -56,7 +58,7 @@ export function describeCreature(sim: Sim, creature: Creature): CreatureInfo {
     health: healthOf(sim, creature),
     maxHealth: template.health,
     state: STATE_NAMES[hot.state[slot]],
-    target: targetOf(sim, creature),
+    target: target !== null && toTarget(sim, target) !== 0 ? target : null,
     source: sim.sources.of(creature)?.name ?? null,
   };
   const data = sim.templateData[hot.template[slot]];
