@@ -56,7 +56,7 @@ export function spawnFromMarkers(sim: Sim, intents: Intents): void {
     if (gate) refuseMarker(sim, marker, rule, gate);
     else {
       marker.respawnTicks = rule.entries[value].respawnTicks;
-      // A trigger may come while no player is near.
+      // It may have spawned with no player near.
       for (const creature of spawnFlock(sim, marker, rule, flock)) if (table.active[row] === 0) settle(sim, creature);
     }
   }

@@ -1,9 +1,12 @@
 /** Chunks for the `loadChunk` input, from the forms that hosts keep terrain in. */
+import { z } from 'zod';
 import { LIMITS } from '../../shared/limits.ts';
 import { CHUNK_COLUMNS, CHUNK_SIZE } from '../../shared/terrain/layout.ts';
 import { checkArgument } from '../schema/check-input.ts';
 import { type Chunk, chunkAt, type Column, columnSchema } from '../schema/terrain.ts';
 import { checkVoxels, spansOf, type Voxels } from './voxels.ts';
+
+const legendSchema = z.record(z.string(), columnSchema);
 
 type ChunkAt = readonly [chunkX: number, chunkZ: number];
 
@@ -18,7 +21,7 @@ export function chunkFromTiles(
 ): Chunk {
   if (typeof legend !== 'object' || legend === null) throw new TypeError('legend: must map each tile to a column');
   return build(at, reader(tiles, 'tiles'), (tile, x, z) => {
-    if (Object.hasOwn(legend, tile)) return checkArgument(columnSchema, legend[tile], `legend.${tile}`);
+    if (Object.hasOwn(legend, tile)) return checkArgument(legendSchema, { [tile]: legend[tile] }, 'legend')[tile];
     throw new TypeError(`tiles: ${JSON.stringify(tile)}, at column [${x}, ${z}], is not in the legend`);
   });
 }

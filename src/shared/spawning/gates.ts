@@ -146,6 +146,14 @@ export function excludingMarker({ state, content }: Scene, rule: CompiledMarkerR
   return -1;
 }
 
+/** One that every player near enough to wake it would also hold back spawns unseen, or it never would. */
+export function needsPlayer(
+  { content }: Scene,
+  { exclusionRadius, deactivationDistance }: CompiledMarkerRule,
+): boolean {
+  return !content.playersExclude || exclusionRadius === 0 || exclusionRadius < deactivationDistance;
+}
+
 export function exclusionGate(scene: Scene, rule: CompiledMarkerRule, at: Located, own: number): Gate | null {
   const excluded = scene.content.playersExclude
     ? rule.exclusionRadius > 0 && scene.state.players.anyWithin(at, rule.exclusionRadius)

@@ -9,6 +9,7 @@ import {
   markerAsker,
   markerSpot,
   markerSpotGate,
+  needsPlayer,
 } from '../../shared/spawning/gates.ts';
 import { markerAdmits } from '../../shared/spawning/room.ts';
 import type { Job } from '../job.ts';
@@ -33,7 +34,8 @@ export function runMarkers(job: Job, from: number, to: number): void {
     const active = job.state.players.anyWithin(at, rule.deactivationDistance);
     if (active !== (table.active[row] === 1)) job.intents.add(Want.markerActivity, row, rule.index, +active);
     if (table.living[row] > 0) continue;
-    const isDue = active && timerTick >= table.dueTimerTick[row] && tick >= table.retryTick[row];
+    const mayTry = active || !needsPlayer(job, rule);
+    const isDue = mayTry && timerTick >= table.dueTimerTick[row] && tick >= table.retryTick[row];
     if (rule.manual ? table.triggered[row] === 0 : !isDue) continue;
     const gate = trySpawn(job, rule, row);
     if (gate) job.intents.add(Want.markerRefused, row, rule.index, GATES.indexOf(gate));
