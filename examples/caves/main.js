@@ -1,0 +1,78 @@
+// Streams a Minecraft 1.8 region into a world, and lets cave and surface rules fill it.
+// node examples/caves/main.js <r.X.Z.mca> [--json]
+import { createWorld } from 'teeming';
+import { chunksOf, readRegion } from './region.js';
+
+const args = process.argv.slice(2);
+const path = args.find((arg) => arg !== '--json');
+if (!path) {
+  console.error('Usage: node examples/caves/main.js <r.X.Z.mca> [--json]');
+  process.exit(2);
+}
+const region = await readRegion(path).catch((error) => {
+  console.error(error.message);
+  process.exit(1);
+});
+
+const world = await createWorld({
+  seed: 'caves',
+  templates: { Deer: {}, Hare: { height: 1 }, Heron: {}, Crawler: { height: 1 }, Troll: { height: 3 } },
+  blockSets: { Turf: ['Grass'], Bank: ['Grass', 'Sand', 'Dirt'] },
+  worldSpawns: { perChunk: 8, everySeconds: 1 },
+  rules: {
+    world: {
+      Meadow: {
+        Environments: ['Surface'],
+        DayTimeRange: [6, 19],
+        NPCs: [
+          { Id: 'Deer', Weight: 2, SpawnBlockSet: 'Turf', Flock: 'Pack_Small' },
+          { Id: 'Hare', Weight: 3, SpawnBlockSet: 'Turf' },
+          { Id: 'Heron', Weight: 5, SpawnBlockSet: 'Bank', SpawnFluidTag: 'Water' },
+        ],
+      },
+      Depths: {
+        Environments: ['Cave'],
+        LightRanges: { Light: [0, 2] },
+        NPCs: [{ Id: 'Crawler', Weight: 2, Flock: 'One_Or_Two' }, { Id: 'Troll' }],
+      },
+    },
+  },
+});
+
+const spawns = [];
+async function tick() {
+  const { events } = await world.tick();
+  spawns.push(...events.filter(({ type }) => type === 'spawned'));
+}
+
+// One chunk a tick, as a server would load them, and then ten seconds for the last ones to fill.
+for (const chunk of chunksOf(region)) {
+  world.send({ type: 'loadChunk', chunk });
+  await tick();
+}
+for (let i = 0; i < 200; i++) await tick();
+
+if (args.includes('--json')) console.log(JSON.stringify(spawns));
+else await report();
+await world.close();
+
+async function report() {
+  const { chunks, ticks, refusals } = world.stats();
+  console.log(`${region.lit.size} of the region's ${region.total} chunks are lit, and make ${chunks} of Teeming's.`);
+  console.log(`${spawns.length} creatures spawned in ${ticks} ticks:\n`);
+  for (const name of [...new Set(spawns.map(({ template }) => template))].sort((a, b) => (a < b ? -1 : 1))) {
+    const own = spawns.filter(({ template }) => template === name);
+    const heights = own.map(({ at }) => at[1]);
+    const range = `y ${Math.min(...heights)} to ${Math.max(...heights)}`;
+    console.log(`${String(own.length).padStart(6)}  ${name.padEnd(8)} ${own[0].rule.padEnd(7)} ${range}`);
+  }
+  console.log('\nTries that a gate stopped:');
+  for (const [rule, byGate] of Object.entries(refusals)) {
+    const counts = Object.entries(byGate).map(([gate, count]) => `${gate} ${count}`);
+    console.log(`  ${rule}: ${counts.join(', ')}`);
+  }
+  const troll = spawns.find(({ template }) => template === 'Troll');
+  if (!troll) return;
+  const [{ message }] = await world.explainSpawn({ at: troll.at, rule: 'Meadow' });
+  console.log(`\nWhy no deer at ${troll.at.join(', ')}? ${message}.`);
+}
