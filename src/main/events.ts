@@ -57,7 +57,7 @@ export type EventBody =
   | { type: 'loot'; creature: number; player: string | null; items: { item: string; count: number }[] }
   | { type: 'removed'; creature: number; reason: RemovalReason }
   | { type: 'playerDied'; player: string; by: Actor | null }
-  | { type: 'playerSpawned'; player: string; at: Position; site: string | null; yaw?: number }
+  | { type: 'playerSpawned'; player: string; at: Position; site: string | null; yaw?: number; protectedUntil?: number }
   | {
       type: 'playerWaiting';
       player: string;

@@ -1,10 +1,9 @@
-import { resolve } from 'node:path';
 import { LIMITS } from '../shared/limits.ts';
 import { type LoadedContent, loadContent, type Origin } from './assets/load.ts';
 import { terrainNamesOf } from './content/compile.ts';
 import { place } from './intake/places.ts';
 import { writeChunk } from './intake/terrain.ts';
-import { pickReloadable, tooManyNames } from './reload.ts';
+import { packFolders, pickReloadable, tooManyNames } from './reload.ts';
 import type { WorldOptions } from './schema/options.ts';
 import { Sim } from './sim.ts';
 import { draftTerrain } from './terrain/patches.ts';
@@ -27,9 +26,7 @@ export async function openWorld(options: WorldOptions, origin?: Origin): Promise
     await pool.close();
     throw error;
   }
-  // Absolute, in case the host changes directory before it reloads.
-  const assets = [loaded.options.assets].flat().map((folder) => resolve(folder));
-  return new World(sim, pool, { ...pickReloadable(options), assets });
+  return new World(sim, pool, { ...pickReloadable(options), assets: packFolders(loaded.options) });
 }
 
 /** What the options place is there as if the host had placed it on tick 1. */

@@ -1,4 +1,5 @@
 /** Swapping rules and templates under a running world. */
+import { resolve } from 'node:path';
 import type { Template } from '../shared/content.ts';
 import { isStill, Pending, State } from '../shared/creatures/codes.ts';
 import type { Creature } from '../shared/creatures/record.ts';
@@ -36,7 +37,12 @@ export function pickReloadable<Given extends Partial<Record<keyof Options, unkno
   return Object.fromEntries(RELOADABLE.map((key) => [key, options[key]])) as Pick<Given, (typeof RELOADABLE)[number]>;
 }
 
-export function overLimit(field: string, message: string): ContentError {
+/** Absolute, in case the host changes directory before it reloads. */
+export function packFolders({ assets }: Options): string[] {
+  return [assets].flat().map((folder) => resolve(folder));
+}
+
+function overLimit(field: string, message: string): ContentError {
   return new ContentError([problemAt(within(wholeFile(null), field), 'limit', message, 'Use fewer.')], []);
 }
 

@@ -4,7 +4,7 @@ import { SpawnDirector } from '../shared/director/director.ts';
 import type { Point } from '../shared/director/geometry.ts';
 import { rulesFromJson } from '../shared/director/json-forms.ts';
 import type { Site } from '../shared/director/site.ts';
-import type { SpawnRequest } from '../shared/director/types.ts';
+import type { Choice, SpawnRequest } from '../shared/director/types.ts';
 import { distanceSquared, type Located } from '../shared/geometry.ts';
 import { LIMITS } from '../shared/limits.ts';
 import { NO_FLOOR } from '../shared/terrain/layout.ts';
@@ -89,7 +89,7 @@ export class Respawns {
         sim.log.emit({ type: 'playerWaiting', player: key, reason: result.reason, vetoes: result.vetoes });
         return false;
       }
-      revive(sim, player, locate(result.choice.at), result.choice.site, result.choice.yaw);
+      revive(sim, player, locate(result.choice.at), result.choice);
       this.protect(player, result.choice.protectedUntil > sim.tick);
       this.arrivals.add(player);
       return true;
@@ -161,16 +161,12 @@ function boundsOf({ at, box, sphere }: Site): { centre: Located; radius: number 
   return { centre, radius: Math.sqrt(distanceSquared(centre, locate(box.max))) };
 }
 
-export function revive(sim: Sim, player: Player, at: Located, site: string | null, yaw: number | null): void {
+/** `choice` is the director's, if it was not the host that chose. */
+export function revive(sim: Sim, player: Player, at: Located, choice?: Choice): void {
   player.alive = true;
   player.health = player.maxHealth;
   sim.roster.move(player, at.x, at.y, at.z);
   sim.roster.update(player);
-  sim.log.emit({
-    type: 'playerSpawned',
-    player: player.key,
-    at: toPosition(at),
-    site,
-    ...(yaw === null ? {} : { yaw }),
-  });
+  const where = choice ? { site: choice.site, yaw: choice.yaw, protectedUntil: choice.protectedUntil } : { site: null };
+  sim.log.emit({ type: 'playerSpawned', player: player.key, at: toPosition(at), ...where });
 }

@@ -10,7 +10,7 @@ import { explainSpawn, type Explanation } from './reads/explain.ts';
 import { type Path, PathFinder } from './reads/find-path.ts';
 import { hashOf } from './reads/hash.ts';
 import { type Stats, statsOf } from './reads/stats.ts';
-import { RELOADABLE, swapContent } from './reload.ts';
+import { packFolders, RELOADABLE, swapContent } from './reload.ts';
 import { checkArgument, checkInput } from './schema/check-input.ts';
 import { name, type Position, position } from './schema/fields.ts';
 import type { Input } from './schema/inputs.ts';
@@ -113,7 +113,7 @@ export class World {
       const content = { ...this.#content, ...checkArgument(reloadSchema, changes, 'options') };
       const fresh = await loadContent({ ...content, scripts: this.#sim.loaded.scriptUrls });
       await this.#betweenTicks(() => swapContent(this.#sim, fresh));
-      this.#content = content;
+      this.#content = { ...content, assets: packFolders(fresh.options) };
     });
     this.#reloading = reloaded.catch(() => {});
     return reloaded;

@@ -55,7 +55,7 @@ export function revive(sim: Sim, input: InputOf<'revive'>): Refusal {
   const player = sim.roster.byKey.get(input.player);
   if (!player || player.alive) return player ? 'alive' : 'unknown';
   sim.respawns?.forget(player);
-  bringBack(sim, player, locate(input.at), null, null);
+  bringBack(sim, player, locate(input.at));
 }
 
 export function setPlayer(sim: Sim, { player: key, targetable, team, maxHealth }: InputOf<'setPlayer'>): Refusal {

@@ -1,6 +1,7 @@
 /** Gets a tick's jobs run, inline or on workers, whatever happens to a worker meanwhile. */
 import { type Lane, LaneStatus } from '../../shared/jobs.ts';
 import type { Briefing, TaskResult, WorkerResult } from '../../shared/protocol.ts';
+import type { UserExport } from '../../shared/user-code.ts';
 import { Runner } from '../../workers/runner.ts';
 import type { Sim } from '../sim.ts';
 import { watch } from './watchdog.ts';
@@ -109,10 +110,12 @@ export class Pool {
           continue;
         }
         cause = outcome.reason;
+        const culprit = this.userCodeIn(state.lanes[lane]);
         const job = this.undoUnfinished(state.lanes[lane]);
         if (job < 0) continue;
         failures.set(job, (failures.get(job) ?? 0) + 1);
-        if (failures.get(job) === MAX_JOB_FAILURES) throw failure(`A job failed ${MAX_JOB_FAILURES} times`, cause);
+        if (failures.get(job) === MAX_JOB_FAILURES)
+          throw failure(`A job failed ${MAX_JOB_FAILURES} times${culprit ? `, in the ${culprit}` : ''}`, cause);
       }
       const before = left;
       left = state.jobs.unfinished();
@@ -133,15 +136,20 @@ export class Pool {
     if (loaded.scriptUrls.length === 0) return round;
     let stuck: string | undefined;
     const { scriptTimeoutMs } = options.limits;
-    const stopWatching = watch(state.lanes, scriptTimeoutMs, ({ status }) => {
-      const { kind, name } = loaded.code.exports[status[LaneStatus.userCode] - 1];
-      stuck ??= `The ${kind} "${name}" did not return within limits.scriptTimeoutMs (${scriptTimeoutMs} ms)`;
+    const stopWatching = watch(state.lanes, scriptTimeoutMs, (lane) => {
+      stuck ??= `The ${this.userCodeIn(lane)} did not return within limits.scriptTimeoutMs (${scriptTimeoutMs} ms)`;
       void this.workers.close();
     });
     const outcomes = await round;
     stopWatching();
     if (stuck) throw new Error(stuck);
     return outcomes;
+  }
+
+  /** Names the script or condition that a lane is in, if any. */
+  private userCodeIn({ status }: Pick<Lane, 'status'>): string | null {
+    const found = this.sim.loaded.code.exports[status[LaneStatus.userCode] - 1] as UserExport | undefined;
+    return found ? `${found.kind} "${found.name}"` : null;
   }
 
   /** Returns the job that the lane was in the middle of, or -1. */

@@ -15,7 +15,7 @@ test('a world file gives rules and conditions as JSON', async () => {
   const { options } = await readWorldFile(moduleOf(JSON.stringify({ director }), 'world.json'));
   const { step, until } = await stage(options);
   await step({ type: 'join', player: 'ada', at: [0, 64, 0] }, { type: 'die', player: 'ada' });
-  expect(await until('playerSpawned')).toMatchObject({ tick: 21, site: 'inn', yaw: 2 });
+  expect(await until('playerSpawned')).toMatchObject({ tick: 21, site: 'inn', yaw: 2, protectedUntil: 21 });
 });
 
 test.each([

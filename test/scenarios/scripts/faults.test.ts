@@ -55,7 +55,7 @@ test("the watchdog names a script that never returns, and 'auto' gives it worker
 
 test('a script that ends its worker stops the world on the third try', async () => {
   const { world } = await scripted(`onUpdate() { process.exit(3); }`, {}, { threads: 1 });
-  await expect(world.tick()).rejects.toThrow(/failed 3 times.*code: 3/);
+  await expect(world.tick()).rejects.toThrow(/failed 3 times, in the script "\w+".*code: 3/);
 });
 
 test.each([`c.memory.n = Math.random()`, `c.emit('n', Math.random())`, `c.walkTo([Math.random(), 64, 0])`])(
