@@ -36,6 +36,7 @@ export async function measureTicks(world, { bots = NO_BOTS, warmUp, ticks }) {
   counts = {};
   const before = world.stats();
   const samples = [];
+  const watched = watchSome(world, before.spawned);
   const tickMs = await timeCalls(
     ticks,
     async () => {
@@ -44,7 +45,8 @@ export async function measureTicks(world, { bots = NO_BOTS, warmUp, ticks }) {
       samples.push({ ms: performance.now() - start });
     },
     () => {
-      if (samples.length > 0) samples.at(-1).stats = summarise(world.stats());
+      const moving = watched.shareThatMoved();
+      if (samples.length > 0) samples.at(-1).stats = { ...summarise(world.stats()), moving };
       return bots.think(events);
     },
   );
@@ -57,8 +59,7 @@ export async function measureTicks(world, { bots = NO_BOTS, warmUp, ticks }) {
     creatures: Math.round(mean(({ alive }) => alive)),
     threads: after.threads,
     mainShare: percentiles(seen.map(({ ms, stats }) => 1 - stats.thinkMs / ms)).p50,
-    moving: mean(({ moving }) => moving),
-    leastMoving: Math.min(...seen.map(({ stats }) => stats.moving)),
+    ...(before.alive > 0 && { moving: mean(({ moving }) => moving), leastMoving: Math.min(...seen.map(({ stats }) => stats.moving)) }),
     inCombat: mean(({ inCombat }) => inCombat),
     searches,
     promptSearches: searches === 0 ? 1 : 1 - (after.paths.late - before.paths.late) / searches,
@@ -74,7 +75,21 @@ export async function measureTicks(world, { bots = NO_BOTS, warmUp, ticks }) {
   return row;
 }
 
-function summarise({ alive, moving, byState, phaseMs }) {
+function summarise({ alive, byState, phaseMs }) {
   const share = (count) => (alive === 0 ? 0 : count / alive);
-  return { alive, moving: share(moving), inCombat: share(byState.combat), thinkMs: phaseMs.think };
+  return { alive, inCombat: share(byState.combat), thinkMs: phaseMs.think };
+}
+
+/** Follows a thousand creatures, spread over the ids, as any host could: by where they are from tick to tick. */
+function watchSome(world, spawned) {
+  const ids = Array.from({ length: 1000 }, (_, i) => Math.ceil(((i + 0.5) * spawned) / 1000));
+  let places = [];
+  return {
+    shareThatMoved() {
+      const now = ids.map((id) => world.creature(id)).map((creature) => creature?.state !== 'dead' && creature?.at);
+      const pairs = now.flatMap((at, i) => (at && places[i] ? [[at, places[i]]] : []));
+      places = now;
+      return pairs.filter(([a, b]) => a[0] !== b[0] || a[2] !== b[2]).length / pairs.length;
+    },
+  };
 }

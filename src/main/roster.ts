@@ -22,6 +22,9 @@ export interface Player {
   isProtected: boolean;
 }
 
+/** A player counts as moving for this long after a move, since a host may send fewer than one a tick. */
+const MOVING_TICKS = 3;
+
 /** The players, and the part of them that workers see. */
 export class Roster {
   readonly byKey = new Map<string, Player>();
@@ -32,6 +35,9 @@ export class Roster {
   private readonly keyRows: Blocks;
   private sorted: Player[] = [];
   private newcomers: Player[] = [];
+  private readonly moveKeys: string[] = [];
+  private readonly moveRows: number[] = [];
+  private moves = 0;
   private lastNumber = 0;
   private hasMoved = false;
   private hasNewKeys = false;
@@ -72,7 +78,28 @@ export class Roster {
     this.rows.release(row);
     this.byKey.delete(key);
     this.byRow[row] = undefined;
+    this.moveKeys.length = this.moveRows.length = this.moves = 0;
     this.hasMoved = this.hasNewKeys = true;
+  }
+
+  /** A move by the host. It is the three numbers from `at[from]` on. */
+  step(row: number, at: ArrayLike<number>, from: number, tick: number): void {
+    const { x, y, z, movingUntilTick } = this.table;
+    if (x[row] !== at[from] || z[row] !== at[from + 2]) movingUntilTick[row] = tick + MOVING_TICKS;
+    x[row] = at[from];
+    y[row] = at[from + 1];
+    z[row] = at[from + 2];
+    this.hasMoved = true;
+  }
+
+  /** The row of a key, or -1. Hosts move their players in the same order on each tick, so it tries that first. */
+  nextToMove(key: string): number {
+    const turn = this.moves++;
+    if (this.moveKeys[turn] === key) return this.moveRows[turn];
+    const row = this.byKey.get(key)?.row ?? -1;
+    this.moveKeys[turn] = row < 0 ? '' : key;
+    this.moveRows[turn] = row;
+    return row;
   }
 
   move({ row }: Player, x: number, y: number, z: number): void {
@@ -112,6 +139,7 @@ export class Roster {
 
   /** Brings the ranks and the grid up to date. */
   index(): void {
+    this.moves = 0;
     this.inOrder();
     if (!this.hasMoved) return;
     const { alive } = this.table;

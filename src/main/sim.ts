@@ -76,7 +76,7 @@ export class Sim implements Scene {
     pathNodes: 0,
     longPaths: 0,
     latePaths: 0,
-    lastTick: { moving: 0, longPathNodes: 0 },
+    budgetUsed: 0,
     /** By rule, and then by gate. */
     refusals: new Map<string, number[]>(),
   };

@@ -52,11 +52,11 @@ function think(sim: Sim, pool: Pool): Promise<void> {
 /** Makes think's frame the current one. No host code runs between here and the end of the tick. */
 function takeResults(sim: Sim): Intents {
   const { counts, state } = sim;
-  const { moving, paths, pathNodes, longPathNodes } = state.jobs.table;
+  const { paths, pathNodes, longPathNodes } = state.jobs.table;
   const total = (column: Int32Array): number => column.subarray(0, state.jobs.count).reduce((sum, n) => sum + n, 0);
   counts.paths += total(paths);
   counts.pathNodes += total(pathNodes);
-  counts.lastTick = { moving: total(moving), longPathNodes: total(longPathNodes) };
+  counts.budgetUsed = total(longPathNodes);
   state.creatures.swapFrames();
   sim.mailbox.collect(sim);
   sim.roster.settleNewcomers(sim.content.watchTicks);

@@ -10,7 +10,7 @@ export const JobKind = { creatures: 0, markers: 1, beacons: 2, chunks: 3, player
 export const MAX_JOB_PAGES = 32;
 
 /** What a job counts as it goes, for `stats`. */
-export const WORK = { moving: Int32Array, paths: Int32Array, pathNodes: Int32Array, longPathNodes: Int32Array };
+export const WORK = { paths: Int32Array, pathNodes: Int32Array, longPathNodes: Int32Array };
 export type Work = Record<keyof typeof WORK, number>;
 
 const JOB_TABLE = {
@@ -96,7 +96,6 @@ export class JobBoard {
     table.lane[job] = lane.index;
     table.intentsFrom[job] = intentsFrom;
     table.intentsTo[job] = lane.intents.end;
-    table.moving[job] = work.moving;
     table.paths[job] = work.paths;
     table.pathNodes[job] = work.pathNodes;
     table.longPathNodes[job] = work.longPathNodes;

@@ -7,7 +7,8 @@ const VALUES = 1;
 
 // An entry is the three hot columns as six words, then the slot, then the mind.
 const SLOT_WORD = 6;
-const ENTRY_WORDS = Math.ceil((SLOT_WORD + 1 + MIND_WORDS) / 2) * 2;
+const MIND_WORD = 8;
+const ENTRY_WORDS = MIND_WORD + MIND_WORDS;
 
 /**
  * What the job under way in one lane has overwritten, so that it can be undone and run again. Only the few creatures
@@ -20,6 +21,8 @@ export class Journal {
   /** Script memory: where, then what was there. */
   private readonly values: Table<{ pairs: Float64ArrayConstructor }>;
   private readonly wide: Float64Array;
+  /** Copies two words at a time, and unlike a float cannot change their bits. */
+  private readonly pairs: BigInt64Array;
 
   constructor(memory: Memory, name: string, creatures: Creatures, maxEntries: number) {
     this.memory = memory;
@@ -29,6 +32,7 @@ export class Journal {
     memory.reserve(this.minds, maxEntries * ENTRY_WORDS);
     const { buffer, byteOffset, length } = this.minds.words;
     this.wide = new Float64Array(buffer, byteOffset, length / 2);
+    this.pairs = new BigInt64Array(buffer, byteOffset, length / 2);
   }
 
   clear(): void {
@@ -39,14 +43,16 @@ export class Journal {
   saveMind(slot: number): void {
     const { words, header } = this.minds;
     const { hot } = this.creatures;
-    const records = this.creatures.records.words;
+    const { pairs } = this;
+    const records = this.creatures.views.i64;
     const at = header[MINDS];
     this.wide[at >> 1] = hot.stepX[slot];
     this.wide[(at >> 1) + 1] = hot.stepZ[slot];
     this.wide[(at >> 1) + 2] = hot.wakeTick[slot];
     words[at + SLOT_WORD] = slot;
-    const from = slot * RECORD_WORDS + MIND_FIRST_WORD;
-    for (let i = 0; i < MIND_WORDS; i++) words[at + SLOT_WORD + 1 + i] = records[from + i];
+    const from = (slot * RECORD_WORDS + MIND_FIRST_WORD) >> 1;
+    const to = (at + MIND_WORD) >> 1;
+    for (let i = 0; i < MIND_WORDS >> 1; i++) pairs[to + i] = records[from + i];
     header[MINDS] = at + ENTRY_WORDS;
   }
 
@@ -68,7 +74,7 @@ export class Journal {
     for (let at = header[MINDS] - ENTRY_WORDS; at >= 0; at -= ENTRY_WORDS) {
       const slot = words[at + SLOT_WORD];
       [hot.stepX[slot], hot.stepZ[slot], hot.wakeTick[slot]] = this.wide.subarray(at >> 1, (at >> 1) + 3);
-      const mind = words.subarray(at + SLOT_WORD + 1, at + SLOT_WORD + 1 + MIND_WORDS);
+      const mind = words.subarray(at + MIND_WORD, at + ENTRY_WORDS);
       records.words.set(mind, slot * RECORD_WORDS + MIND_FIRST_WORD);
     }
     const { pairs } = this.values;

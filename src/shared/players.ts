@@ -6,6 +6,8 @@ const PLAYER_TABLE = {
   x: Float64Array,
   y: Float64Array,
   z: Float64Array,
+  /** It counts as on the move until then. */
+  movingUntilTick: Float64Array,
   /** 0 while it cannot be a target, and a new number each time that it can again, so a stale target never matches. */
   life: Int32Array,
   /** A new number for each join, or 0 in an empty row. */

@@ -3,18 +3,18 @@ import { isStill, State } from '../shared/creatures/codes.ts';
 import { PAGE_BITS, PAGE_SLOTS } from '../shared/creatures/pages.ts';
 import { RECORD_WORDS } from '../shared/creatures/record.ts';
 import { think } from './ai/think.ts';
+import { isUneventful } from './ai/uneventful.ts';
 import { watch } from './ai/watch.ts';
 import type { Job } from './job.ts';
 import { movePage } from './movement.ts';
 
-// One spare entry each, because a pass writes before it knows whether to keep what it wrote.
-const woken = new Int32Array(PAGE_SLOTS + 1);
-const watching = new Int32Array(PAGE_SLOTS + 1);
+const woken = new Int32Array(PAGE_SLOTS);
 const sink = new Int32Array(1);
 
 export function runPages(job: Job, from: number, to: number): void {
   const { count, quiet } = job.state.pages.table;
   const watchPhase = job.tick % job.content.watchTicks;
+  carryOver(job, from << PAGE_BITS, to << PAGE_BITS);
   for (let page = from; page < to; page++) {
     if (count[page] === 0 || (quiet[page] === 1 && !isPlayerNear(job, page))) continue;
     const first = page << PAGE_BITS;
@@ -22,37 +22,40 @@ export function runPages(job: Job, from: number, to: number): void {
     const intentsBefore = job.intents.end;
     const wokenCount = listWoken(job, first, end);
     prefetchRecords(job, wokenCount);
-    const watchingCount = listWatching(job, first, end, watchPhase);
-    for (let i = 0; i < watchingCount; i++) watch(job, watching[i]);
-    for (let i = 0; i < wokenCount; i++) think(job, woken[i]);
+    watchPage(job, first, end, watchPhase);
+    let thinkers = 0;
+    for (let i = 0; i < wokenCount; i++) if (!isUneventful(job, woken[i])) woken[thinkers++] = woken[i];
+    prefetchForThought(job, thinkers);
+    for (let i = 0; i < thinkers; i++) think(job, woken[i]);
     movePage(job, page, first, end);
     // Only a sweep that changed nothing may mark it, since a job that is run again would skip the page.
     if (wokenCount === 0 && job.intents.end === intentsBefore && isAllStill(job, first, end)) quiet[page] = 1;
   }
 }
 
-/** Also carries height and facing over to the next frame. Adding a comparison avoids an unpredictable branch. */
+/** Height and facing seldom change, so the next frame starts as a copy. */
+function carryOver({ creatures }: Job, first: number, end: number): void {
+  creatures.next.y.set(creatures.now.y.subarray(first, end), first);
+  creatures.next.yaw.set(creatures.now.yaw.subarray(first, end), first);
+}
+
 function listWoken({ creatures, tick }: Job, first: number, end: number): number {
   const { wakeTick } = creatures.hot;
-  const { y, yaw } = creatures.now;
-  const { y: nextY, yaw: nextYaw } = creatures.next;
-  const list = woken;
   let count = 0;
-  for (let slot = first; slot < end; slot++) {
-    nextY[slot] = y[slot];
-    nextYaw[slot] = yaw[slot];
-    list[count] = slot;
-    count += +(wakeTick[slot] <= tick);
-  }
+  for (let slot = first; slot < end; slot++) if (wakeTick[slot] <= tick) woken[count++] = slot;
   return count;
 }
 
-function listWatching({ creatures }: Job, first: number, end: number, phase: number): number {
-  const { watchPhase } = creatures.hot;
-  const list = watching;
-  let count = 0;
-  for (let slot = first; slot < end; slot++) if (watchPhase[slot] === phase) list[count++] = slot;
-  return count;
+/** Reads four phases at a time, and looks closer only if one of them may be this tick's. */
+function watchPage(job: Job, first: number, end: number, phase: number): void {
+  const words = job.creatures.watchPhaseWords;
+  const pattern = Math.imul(phase, 0x0101_0101);
+  for (let slot = first; slot < end; slot += 4) {
+    const differences = words[slot >> 2] ^ pattern;
+    if (((differences - 0x0101_0101) & ~differences & 0x8080_8080) === 0) continue;
+    const { watchPhase } = job.creatures.hot;
+    for (let each = slot; each < slot + 4 && each < end; each++) if (watchPhase[each] === phase) watch(job, each);
+  }
 }
 
 /** Touching the records together lets their cache misses overlap. */
@@ -61,7 +64,20 @@ function prefetchRecords({ creatures }: Job, count: number): void {
   let sum = 0;
   for (let i = 0; i < count; i++) {
     const at = woken[i] * RECORD_WORDS;
-    sum ^= words[at] ^ words[at + 16] ^ words[at + 32];
+    sum ^= words[at] ^ words[at + 16];
+  }
+  sink[0] = sum;
+}
+
+/** The rest of their records, and the ground that they are about to look at. */
+function prefetchForThought({ creatures, terrain }: Job, count: number): void {
+  const { words } = creatures.records;
+  const { x, z } = creatures.now;
+  let sum = 0;
+  for (let i = 0; i < count; i++) {
+    const slot = woken[i];
+    const column = terrain.columnAt(Math.floor(x[slot]) | 0, Math.floor(z[slot]) | 0);
+    sum ^= words[slot * RECORD_WORDS + 32] ^ terrain.surface.ground[column];
   }
   sink[0] = sum;
 }

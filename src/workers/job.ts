@@ -25,6 +25,8 @@ export class Other extends Point {
   eyes = 0.5;
   radius = 0.5;
   seats = 0;
+  /** Known only of players. */
+  isMoving = false;
 }
 
 /** All that the code of a job works with. One thread reuses one of these for every creature, so nothing is allocated. */
@@ -38,7 +40,7 @@ export class Job implements GateScene {
   tick = 0;
   lane: Lane;
   intents: IntentStream;
-  readonly work: Work = { moving: 0, paths: 0, pathNodes: 0, longPathNodes: 0 };
+  readonly work: Work = { paths: 0, pathNodes: 0, longPathNodes: 0 };
 
   /** The creature that is thinking, with its template and position. */
   me: Creature;

@@ -1,73 +1,71 @@
 /** Takes every creature's step. This is the one place where they move, so it is what keeps them out of walls. */
 import { Travel } from '../shared/creatures/codes.ts';
-import { PAGE_SLOTS } from '../shared/creatures/pages.ts';
+import { PAGE_SLOTS, STRAY_MARGIN } from '../shared/creatures/pages.ts';
 import { Want } from '../shared/intents.ts';
-import { LAYERED, NO_FLOOR } from '../shared/terrain/layout.ts';
+import { NO_FLOOR } from '../shared/terrain/layout.ts';
 import { type Body, Line, step } from '../shared/terrain/walk.ts';
 import type { Job } from './job.ts';
 
-/** Those that have left their column, with the ground of the one that they have entered. */
-const crossing = new Int32Array(PAGE_SLOTS + 1);
+/** Those that have left their column, and the column that each has entered, and then its ground. */
+const crossing = new Int32Array(PAGE_SLOTS);
 const entered = new Int32Array(PAGE_SLOTS);
 const line = new Line(0);
 
 export function movePage(job: Job, page: number, first: number, end: number): void {
   const count = stepAll(job, first, end);
-  const { terrain } = job;
-  const { x, z } = job.creatures.next;
-  // A pass of its own, so that the cache misses overlap.
-  for (let i = 0; i < count; i++) {
-    const slot = crossing[i];
-    entered[i] = terrain.surface.ground[terrain.columnAt(Math.floor(x[slot]) | 0, Math.floor(z[slot]) | 0)];
-  }
-  for (let i = 0; i < count; i++) cross(job, page, crossing[i], entered[i]);
+  const { ground } = job.terrain.surface;
+  const { y } = job.creatures.now;
+  // A loop of its own, so that the cache misses overlap.
+  for (let i = 0; i < count; i++) entered[i] = ground[entered[i]];
+  for (let i = 0; i < count; i++) if (entered[i] !== y[crossing[i]]) cross(job, page, crossing[i]);
 }
 
-function stepAll(job: Job, first: number, end: number): number {
-  const { stepX, stepZ } = job.creatures.hot;
-  const { x, z } = job.creatures.now;
-  const { x: nextX, z: nextZ } = job.creatures.next;
-  const list = crossing;
+function stepAll({ creatures, terrain }: Job, first: number, end: number): number {
+  const { stepX, stepZ } = creatures.hot;
+  const { x, z } = creatures.now;
+  const { x: nextX, z: nextZ } = creatures.next;
   let count = 0;
-  let moving = 0;
   for (let slot = first; slot < end; slot++) {
     const fromX = x[slot];
     const fromZ = z[slot];
-    const dx = stepX[slot];
-    const dz = stepZ[slot];
-    nextX[slot] = fromX + dx;
-    nextZ[slot] = fromZ + dz;
-    const columnsX = Math.floor(fromX + dx) - Math.floor(fromX);
-    const columnsZ = Math.floor(fromZ + dz) - Math.floor(fromZ);
-    list[count] = slot;
-    count += +(columnsX * columnsX + columnsZ * columnsZ > 0);
-    moving += +(dx * dx + dz * dz > 0);
+    const toX = fromX + stepX[slot];
+    const toZ = fromZ + stepZ[slot];
+    nextX[slot] = toX;
+    nextZ[slot] = toZ;
+    const columnX = Math.floor(toX);
+    const columnZ = Math.floor(toZ);
+    // Halves keep the sums in floating point, where the engine would convert a whole number and check it.
+    if (fromX >= columnX && fromX - 0.5 < columnX + 0.5 && fromZ >= columnZ && fromZ - 0.5 < columnZ + 0.5) continue;
+    const wasX = Math.floor(fromX) | 0;
+    const wasZ = Math.floor(fromZ) | 0;
+    const isBeside = Math.abs((columnX | 0) - wasX) + Math.abs((columnZ | 0) - wasZ) === 1;
+    // A page's edges all lie on multiples of the margin.
+    const staysInPage = ((columnX ^ wasX) | (columnZ ^ wasZ)) >>> 0 < STRAY_MARGIN;
+    crossing[count] = slot;
+    // Column 0 is solid, which makes any other kind of step get a closer look.
+    entered[count++] = isBeside && staysInPage ? terrain.columnAt(columnX | 0, columnZ | 0) : 0;
   }
-  job.work.moving += moving;
   return count;
 }
 
-function cross(job: Job, page: number, slot: number, ground: number): void {
+function cross(job: Job, page: number, slot: number): void {
   const { terrain } = job;
   const { now, next, hot } = job.creatures;
   const fromX = Math.floor(now.x[slot]) | 0;
   const fromZ = Math.floor(now.z[slot]) | 0;
   const toX = Math.floor(next.x[slot]) | 0;
   const toZ = Math.floor(next.z[slot]) | 0;
-  const y = now.y[slot];
-  const from = terrain.columnAt(fromX, fromZ);
+  const to = terrain.columnAt(toX, toZ);
+  const { body } = job.content.templates[hot.template[slot]];
   const isBeside = Math.abs(toX - fromX) + Math.abs(toZ - fromZ) === 1;
-  if (!isBeside || ground !== y || terrain.surface.ground[from] === LAYERED) {
-    const to = terrain.columnAt(toX, toZ);
-    const { body } = job.content.templates[hot.template[slot]];
-    const floor = isBeside ? step(terrain, from, y, to, body) : walkSeveral(job, slot, body);
-    if (floor === NO_FLOOR) {
-      stopShort(job, slot);
-      return;
-    }
-    next.y[slot] = floor;
-    if (terrain.isDeep(from, y) !== terrain.isDeep(to, floor)) thinkAgain(job, slot);
+  const floor = isBeside ? step(terrain, terrain.columnAt(fromX, fromZ), now.y[slot], to, body) : walkSeveral(job, slot, body);
+  if (floor === NO_FLOOR) {
+    stopShort(job, slot);
+    return;
   }
+  next.y[slot] = floor;
+  // Its speed changes. A swimmer thinks on every tick, so it notices by itself when it is out again.
+  if (terrain.isDeep(to, floor)) thinkAgain(job, slot);
   if (!job.state.pages.holds(page, toX, toZ)) job.intents.add(Want.refile, job.me.select(slot).id, slot);
 }
 

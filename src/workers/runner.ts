@@ -55,7 +55,7 @@ export class Runner {
   private runOnce(number: number): void {
     const { kind, from, to } = this.state.jobs.table;
     const { work } = this.job;
-    work.moving = work.paths = work.pathNodes = work.longPathNodes = 0;
+    work.paths = work.pathNodes = work.longPathNodes = 0;
     RUN[kind[number]](this.job, from[number], to[number]);
   }
 

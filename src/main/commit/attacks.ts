@@ -1,5 +1,5 @@
 import type { Spell } from '../../shared/content.ts';
-import { isPresent, State } from '../../shared/creatures/codes.ts';
+import { isPresent, State, targetRow } from '../../shared/creatures/codes.ts';
 import type { Creature } from '../../shared/creatures/record.ts';
 import { type Intent, Want } from '../../shared/intents.ts';
 import { rouse, stateOf, templateOf } from '../creatures/states.ts';
@@ -38,9 +38,10 @@ function melee(sim: Sim, creature: Creature, { detail }: Intent): void {
   if (fight && fight.threats.size > 1) reconsider(sim, creature, fight);
 }
 
-function strike(sim: Sim, { id }: Creature, victim: Actor, damage: number, spell: string | null): void {
+/** The victim is the creature's target. */
+function strike(sim: Sim, { id, target }: Creature, victim: Actor, damage: number, spell: string | null): void {
   sim.log.add({ tick: sim.tick, seq: sim.log.seq, type: 'attack', creature: id, target: victim, damage, spell });
-  if (typeof victim === 'string') hitPlayer(sim, sim.roster.byKey.get(victim)!, id, damage);
+  if (typeof victim === 'string') hitPlayer(sim, sim.roster.byRow[targetRow(target)]!, id, damage);
   else hitCreature(sim, sim.state.creatures.byId(victim)!, id, damage);
 }
 

@@ -1,6 +1,8 @@
-import type { Creature } from '../../shared/creatures/record.ts';
+import { type Creature, RECORD_WORDS } from '../../shared/creatures/record.ts';
 import { GROUP_COUNT, groupOf, type Intent } from '../../shared/intents.ts';
 import type { SharedState } from '../../shared/state.ts';
+
+const sink = new Int32Array(1);
 
 /** What this tick's jobs have asked for. All of one creature's or source's intents come from one job, in the order made. */
 export class Intents {
@@ -23,11 +25,23 @@ export class Intents {
   /** Visits that group by creature id, leaving out the creatures that have gone since. */
   forCreatures(want: number, visit: (creature: Creature, intent: Intent) => void): void {
     const { creatures } = this.state;
-    for (const intent of this.groupWith(want).sort((a, b) => a.who - b.who)) {
+    const group = this.groupWith(want);
+    this.prefetch(group);
+    for (const intent of group.sort((a, b) => a.who - b.who)) {
       if (intent.who === 0) continue;
       const there = creatures.at(intent.slot);
       const creature = there.id === intent.who ? there : creatures.byId(intent.who);
       if (creature) visit(creature, intent);
     }
+  }
+
+  /** Commit's time goes on cache misses. Touching all these creatures first lets the misses overlap. */
+  private prefetch(group: Intent[]): void {
+    const { records, hot } = this.state.creatures;
+    const { words } = records;
+    const { state, template } = hot;
+    let sum = 0;
+    for (const { slot } of group) sum ^= words[slot * RECORD_WORDS] ^ state[slot] ^ template[slot];
+    sink[0] = sum;
   }
 }

@@ -45,10 +45,11 @@ export function die(sim: Sim, input: InputOf<'die'>): Refusal {
 
 /** The position is the three numbers from `at[from]` on. */
 export function move(sim: Sim, key: string, at: ArrayLike<number>, from: number): Refusal {
-  const player = sim.roster.byKey.get(key);
-  if (!player) return 'unknown';
-  sim.roster.move(player, at[from], at[from + 1], at[from + 2]);
-  if (player.isProtected) sim.respawns!.director.reportMove(key, [at[from], at[from + 1], at[from + 2]], sim.tick);
+  const { roster, respawns, tick } = sim;
+  const row = roster.nextToMove(key);
+  if (row < 0) return 'unknown';
+  roster.step(row, at, from, tick);
+  if (respawns && roster.byRow[row]!.isProtected) respawns.director.reportMove(key, [at[from], at[from + 1], at[from + 2]], tick);
 }
 
 export function revive(sim: Sim, input: InputOf<'revive'>): Refusal {

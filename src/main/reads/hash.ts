@@ -15,7 +15,7 @@ import { publishedJson } from '../intake/world.ts';
 import type { Sim } from '../sim.ts';
 import type { Source } from '../sources/source.ts';
 
-const MEANINGFUL = FIELDS.filter((field) => field.meaningful);
+const MEANINGFUL = FIELDS.filter((field) => field.meaningful).sort((a, b) => byCodeUnit(a.name, b.name));
 const contentDigests = new WeakMap<object, Digest>();
 
 export function hashOf(sim: Sim): string {
@@ -35,8 +35,8 @@ export function hashOf(sim: Sim): string {
   for (const slot of sim.regions.slots()) add(hashCreature(sim, creature.select(slot), templates, part));
   for (const chunk of sim.terrain.chunks.values()) add(part.digest(sim.terrain.digestOf(chunk)));
   for (const { row, serial: _serial, ...player } of sim.roster.byKey.values()) {
-    const { x, y, z, seats } = sim.roster.table;
-    add(part.data([player, x[row], y[row], z[row], seats[row]]));
+    const { x, y, z, seats, movingUntilTick } = sim.roster.table;
+    add(part.data([player, x[row], y[row], z[row], seats[row], Math.max(sim.tick, movingUntilTick[row])]));
   }
   for (const source of sim.sources.all()) {
     if (source.kind !== 'world' && source.kind !== 'host') add(part.text(source.label).data(sourceState(sim, source)));

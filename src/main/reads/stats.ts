@@ -19,8 +19,6 @@ export interface Stats {
   spawned: number;
   killed: number;
   removed: number;
-  /** Creatures that took a step in the last tick. */
-  moving: number;
   paths: {
     /** Searches where the straight line would not do, and the nodes that all searches expanded. */
     searches: number;
@@ -69,14 +67,13 @@ export function statsOf(sim: Sim, pool: Pool, phaseMs: PhaseTimes): Stats {
     spawned: counts.spawned,
     killed: counts.killed,
     removed: counts.removed,
-    moving: counts.lastTick.moving,
     paths: {
       searches: counts.paths,
       nodes: counts.pathNodes,
       queuedSearches: counts.longPaths,
       late: counts.latePaths,
       waiting: sim.routes.queue.size,
-      budgetUsed: counts.lastTick.longPathNodes,
+      budgetUsed: counts.budgetUsed,
     },
     blockedSpawnPoints: Array.from(sim.points.barrenAt.keys(), ({ name }) => name).sort(byCodeUnit),
     refusals: Object.fromEntries(refusals) as Stats['refusals'],

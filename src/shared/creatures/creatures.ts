@@ -36,8 +36,10 @@ export class Creatures {
   /** The frame that intake left, and the one that think is writing. */
   now: Frame;
   next: Frame;
+  /** The `watchPhase` column, four slots to a word. */
+  watchPhaseWords: Int32Array = new Int32Array(0);
   private readonly frames: [Frame, Frame];
-  private views: RecordViews;
+  views: RecordViews & { i64: BigInt64Array };
 
   constructor(memory: Memory, maxSlots: number, maxCreatures: number) {
     this.frames = [memory.table('frame0', FRAME, maxSlots), memory.table('frame1', FRAME, maxSlots)];
@@ -52,6 +54,8 @@ export class Creatures {
   /** Call after the tables have grown, or another thread has swapped the frames. */
   refresh(): void {
     if (this.views.i32 !== this.records.words) this.views = viewsOf(this.records.words);
+    const { buffer, byteOffset, length } = this.hot.watchPhase;
+    if (this.watchPhaseWords.length !== length / 4) this.watchPhaseWords = new Int32Array(buffer, byteOffset, length / 4);
     const current = this.hot.header[CURRENT_FRAME];
     this.now = this.frames[current];
     this.next = this.frames[1 - current];
@@ -100,10 +104,11 @@ export class Creatures {
   }
 }
 
-function viewsOf(i32: Int32Array): RecordViews {
+function viewsOf(i32: Int32Array): Creatures['views'] {
   const { buffer, byteOffset, length } = i32;
   return {
     f64: new Float64Array(buffer, byteOffset, length / 2),
+    i64: new BigInt64Array(buffer, byteOffset, length / 2),
     i32,
     i16: new Int16Array(buffer, byteOffset, length * 2),
     u8: new Uint8Array(buffer, byteOffset, length * 4),

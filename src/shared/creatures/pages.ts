@@ -4,7 +4,7 @@ import { NumberMap } from '../number-map.ts';
 export const PAGE_BITS = 7;
 export const PAGE_SLOTS = 1 << PAGE_BITS;
 
-/** How far outside its region a creature may be before it changes pages. Most roaming then never does. */
+/** How far outside its region a creature may be before it changes pages. Most roaming then never does. A power of two. */
 export const STRAY_MARGIN = 16;
 /** Regions past this many share the one region that covers everything, so that sparse worlds cannot run out of pages. */
 export const MAX_REGIONS = 50_000;

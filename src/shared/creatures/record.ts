@@ -29,13 +29,22 @@ const FIGHT = {
 
 /** Written by the creature's own job, and so saved in the journal first. Nobody else reads these. */
 const MIND = {
-  /** The end of the straight leg that it is walking. */
-  wayX: ['f64'],
-  wayZ: ['f64'],
+  // What a chase checks on every tick comes first, in one cache line.
   goalX: ['f64'],
   goalZ: ['f64'],
   /** When its leg, or its rest, next needs attention. */
   legTick: ['f64'],
+  goalY: ['i16'],
+  travel: ['u8'],
+  search: ['u8'],
+  routeEnd: ['u8'],
+  searchTier: ['u8'],
+  /** The built-in script that runs it in peace, or `NO_ROUTINE`. */
+  routine: ['u8'],
+  errand: ['u8'],
+  /** The end of the straight leg that it is walking. */
+  wayX: ['f64'],
+  wayZ: ['f64'],
   stuckSinceTick: ['f64'],
   scriptTick: ['f64'],
   /** The next corners, each an offset in columns from the one before; 0 ends the list. */
@@ -44,14 +53,6 @@ const MIND = {
   corner2: ['i32'],
   corner3: ['i32'],
   waypoint: ['i32', 'storage'],
-  goalY: ['i16'],
-  travel: ['u8'],
-  routeEnd: ['u8'],
-  search: ['u8'],
-  searchTier: ['u8'],
-  /** The built-in script that runs it in peace, or `NO_ROUTINE`. */
-  routine: ['u8'],
-  errand: ['u8'],
   pending: ['u8'],
 } as const satisfies Record<string, Field>;
 
@@ -113,7 +114,7 @@ function place(fields: Record<string, Field>): { firstWord: number; words: numbe
     endByte = (index + 1) * BYTES[type];
   }
   if (endByte > RECORD_BYTES) throw new RangeError(`A creature's record needs ${endByte} bytes`);
-  return { firstWord: start / 4, words: Math.ceil((endByte - start) / 4) };
+  return { firstWord: start / 4, words: Math.ceil((endByte - start) / 8) * 2 };
 }
 
 place(FIGHT);

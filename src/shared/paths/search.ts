@@ -23,11 +23,17 @@ export class Goal extends Point {
   seekerEyes = 0.5;
 }
 
+class Fence {
+  x = 0.5;
+  z = 0.5;
+  radius = Infinity;
+}
+
 /** A* over spans, eight ways, cutting no corner. Set `goal` and `fence`, then `run`. */
 export class PathSearch {
   readonly goal = new Goal();
   /** It stays within this distance of the fence's centre, measured along the ground. */
-  readonly fence = { x: 0.5, z: 0.5, radius: Infinity };
+  readonly fence = new Fence();
   readonly nodes: Nodes;
   /** After a search: the nodes that it expanded, and the one that it ended on. */
   expanded = 0;

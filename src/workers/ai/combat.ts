@@ -12,7 +12,9 @@ import { holdGround } from './spread.ts';
 import { castFirstReady } from './spells.ts';
 
 /** It looks for a new path when its target has moved this far. */
-const DRIFT = 1.5;
+export const DRIFT = 1.5;
+/** It keeps running after a moving target until it is this far inside its reach, instead of stopping at every step. */
+export const CLOSE_IN = 0.75;
 /** A target this much further off than the leash is long has gone. */
 const LOST_BEYOND = 256;
 /** How far a path may swing outside the leash when the target is out there too. */
@@ -48,7 +50,17 @@ export function combat(job: Job): void {
   me.stuckSinceTick = 0;
   const attacks = job.tick >= me.nextAttackTick;
   if (attacks) job.want(Want.melee, 0, me.target);
-  holdGround(job, attacks);
+  const closesIn = job.other.isMoving && me.travel === Travel.walking && !isCloseIn(job);
+  if (closesIn) chase(job);
+  if (!closesIn || me.travel === Travel.resting) holdGround(job, attacks);
+}
+
+function isCloseIn({ here, other, template }: Job): boolean {
+  const dx = other.x - here.x;
+  const dy = other.y - here.y;
+  const dz = other.z - here.z;
+  const inner = Math.max(0, template.reach - CLOSE_IN);
+  return dx * dx + dy * dy + dz * dz <= inner * inner;
 }
 
 function chase(job: Job): void {
@@ -74,11 +86,23 @@ function replan(job: Job): void {
     job.creatures.abandonTravel(me);
     me.legTick = job.tick + job.content.watchTicks;
     job.want(Want.cannotReach);
+  } else if (outcome === Plan.straight) {
+    if (other.isMoving) takeWholeSteps(job);
   } else if (me.travel !== Travel.walking) {
     job.creatures.halt(me.slot);
     me.travel = Travel.planning;
     me.legTick = Infinity;
   }
+}
+
+/** A moving target will be elsewhere by the end of the leg, so a short last step to where it was is not worth a thought. */
+function takeWholeSteps({ me, here, template }: Job): void {
+  const dx = me.wayX - here.x;
+  const dz = me.wayZ - here.z;
+  const steps = Math.sqrt(dx * dx + dz * dz) / template.runStep;
+  if (steps < 2) return;
+  me.wayX = here.x + (dx * Math.floor(steps)) / steps;
+  me.wayZ = here.z + (dz * Math.floor(steps)) / steps;
 }
 
 function aimAtTarget({ me, other, template, terrain, search }: Job): void {

@@ -3,14 +3,15 @@ import { isAttackable, targetRow } from '../../shared/creatures/codes.ts';
 import { PLAYER_EYES } from '../../shared/terrain/sight.ts';
 import type { Job } from '../job.ts';
 
-export function considerPlayer({ other, state }: Job, row: number): void {
-  const { x, y, z, seats } = state.players.table;
+export function considerPlayer({ other, state, tick }: Job, row: number): void {
+  const { x, y, z, seats, movingUntilTick } = state.players.table;
   other.x = x[row];
   other.y = y[row];
   other.z = z[row];
   other.eyes = PLAYER_EYES;
   other.radius = 0;
   other.seats = seats[row];
+  other.isMoving = tick < movingUntilTick[row];
 }
 
 export function considerCreature({ other, creatures, content }: Job, slot: number): void {
@@ -20,6 +21,7 @@ export function considerCreature({ other, creatures, content }: Job, slot: numbe
   other.z = creatures.now.z[slot];
   other.eyes = template.eyeHeight;
   other.radius = template.radius;
+  other.isMoving = false;
 }
 
 /** False if that creature is dead, gone or on its way home. */

@@ -6,7 +6,7 @@ import type { Job } from '../job.ts';
 import { advance, lineFromHere, takeLine } from '../paths/follow.ts';
 
 /** Ticks between looks at whether it is in its seat, and how near counts as in it. */
-const SEAT_TICKS = 8;
+export const SEAT_TICKS = 8;
 const SEATED_WITHIN = 0.2;
 
 const seat = new Point();
@@ -16,7 +16,7 @@ export function holdGround(job: Job, attacks: boolean): void {
   if (me.travel === Travel.circling && (tick < me.legTick || advance(job, true))) return;
   if (attacks || me.travel !== Travel.resting || me.legTick !== 0) standFacing(job);
   const hasCompany = job.other.seats !== me.seatMask;
-  if (hasCompany && (tick + job.creatures.hot.watchPhase[me.slot]) % SEAT_TICKS === 0) takeSeat(job);
+  if (hasCompany && !job.other.isMoving && (tick + job.creatures.hot.watchPhase[me.slot]) % SEAT_TICKS === 0) takeSeat(job);
 }
 
 /** Stops, and turns to `job.other`. */

@@ -48,7 +48,7 @@ export function advance(job: Job, running: boolean): boolean {
   stepZ[me.slot] = heading.z * share;
   // Rounding could carry a creature over the edge of a column, so a leg that ends on one aims its last step afresh.
   const endsOnEdge = me.wayX === Math.floor(me.wayX) || me.wayZ === Math.floor(me.wayZ);
-  const legTick = tick + Math.max(1, Math.floor(steps + (endsOnEdge ? -1e-5 : 1e-9)));
+  const legTick = tick + (swimming ? 1 : Math.max(1, Math.floor(steps + (endsOnEdge ? -1e-5 : 1e-9))));
   me.legTick = slowed ? Math.min(legTick, me.slowedUntilTick) : legTick;
   job.turn();
   return true;
