@@ -59,7 +59,10 @@ export async function measureTicks(world, { bots = NO_BOTS, warmUp, ticks }) {
     creatures: Math.round(mean(({ alive }) => alive)),
     threads: after.threads,
     mainShare: percentiles(seen.map(({ ms, stats }) => 1 - stats.thinkMs / ms)).p50,
-    ...(before.alive > 0 && { moving: mean(({ moving }) => moving), leastMoving: Math.min(...seen.map(({ stats }) => stats.moving)) }),
+    ...(before.alive > 0 && {
+      moving: mean(({ moving }) => moving),
+      leastMoving: Math.min(...seen.map(({ stats }) => stats.moving)),
+    }),
     inCombat: mean(({ inCombat }) => inCombat),
     searches,
     promptSearches: searches === 0 ? 1 : 1 - (after.paths.late - before.paths.late) / searches,

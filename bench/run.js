@@ -3,7 +3,7 @@ import { cpus } from 'node:os';
 import { fileURLToPath } from 'node:url';
 import { Argument, InvalidArgumentError, program } from 'commander';
 import { dataPath, hasData } from './data.js';
-import { SUITES } from './suites.js';
+import { SUITES } from './suites/index.js';
 import { formatTable } from './table.js';
 
 function parseCount(text) {

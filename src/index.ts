@@ -1,23 +1,28 @@
 export { createWorld } from './main/open.ts';
 export { ContentError } from './main/problems/problem.ts';
 export { chunkFromHeights, chunkFromTiles, chunkFromVoxels } from './main/terrain/chunks.ts';
+export { createPool } from './main/threads/shared-pool.ts';
 export { defineCondition, defineScript } from './shared/script-api.ts';
 export { CHUNK_SIZE } from './shared/terrain/layout.ts';
 
 export type { CreditFunction, WorldEvent } from './main/events.ts';
+export type { Inspector, InspectorOptions } from './main/inspector/options.ts';
 export type { Loop } from './main/loop.ts';
 export type { Problem } from './main/problems/problem.ts';
 export type { CreatureInfo, PlayerInfo } from './main/reads/creatures.ts';
 export type { Explanation } from './main/reads/explain.ts';
 export type { Path } from './main/reads/find-path.ts';
 export type { Stats } from './main/reads/stats.ts';
+export type { Recorder } from './main/recording/recorder.ts';
 export type { Position } from './main/schema/fields.ts';
 export type { Input } from './main/schema/inputs.ts';
 export type { WorldOptions } from './main/schema/options.ts';
 export type { Chunk, Column, Span } from './main/schema/terrain.ts';
 export type { ChunkGrid } from './main/terrain/chunks.ts';
 export type { Voxels } from './main/terrain/voxels.ts';
+export type { WorkerPool } from './main/threads/shared-pool.ts';
 export type { TickResult } from './main/tick.ts';
+export type { View } from './main/views/read.ts';
 export type { World } from './main/world.ts';
 export type { Gate } from './shared/spawning/gates.ts';
 export type { CreatureScript, ScriptContext, SpawnCondition, SpawnPlace } from './shared/script-api.ts';

@@ -31,15 +31,13 @@ export async function measure({ creatures, threads, brief }) {
   const width = chunksWide * CHUNK_SIZE;
   const world = await createWorld({ ...content, seed: 'plains', threads });
   await streamLand(world, chunksWide, 'Meadow');
-  placeSources(world, creatures, chunksWide);
-  const start = performance.now();
-  await world.tick();
-  const fillMs = performance.now() - start;
+  await placeSources(world, creatures, chunksWide);
   const bots = createWalkers(world, { count: Math.ceil(creatures / 100), width, hitTicks: 200, damage: 100 });
-  return { ...(await measureTicks(world, { bots, warmUp: brief ? 20 : 600, ticks: brief ? 20 : 600 })), fillMs };
+  return measureTicks(world, { bots, warmUp: brief ? 20 : 500, ticks: brief ? 20 : 600 });
 }
 
-function placeSources(world, creatures, chunksWide) {
+/** A few thousand spawn points a tick, as a host that streams its map would place them. */
+async function placeSources(world, creatures, chunksWide) {
   const width = chunksWide * CHUNK_SIZE;
   const perPoint = (creatures * (1 - RULE_SHARE)) / (chunksWide * chunksWide * 2);
   for (let i = 0; i < chunksWide * chunksWide * 2; i++) {
@@ -50,6 +48,7 @@ function placeSources(world, creatures, chunksWide) {
       type: 'place',
       spawnPoint: { name: `point-${i}`, template: i & 1 ? 'Wolf' : 'Deer', min, max, count },
     });
+    if (i % 2000 === 1999) await world.tick();
   }
   const kinds = [
     ['marker', 'Lair', 200],

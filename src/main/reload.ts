@@ -7,7 +7,7 @@ import { LIMITS } from '../shared/limits.ts';
 import { byCodeUnit } from '../shared/order.ts';
 import type { LoadedContent } from './assets/load.ts';
 import { terrainNamesOf } from './content/compile.ts';
-import { markIfTransient } from './creatures/birth.ts';
+import { fitWatch, markIfTransient } from './creatures/birth.ts';
 import { migrateExtras } from './creatures/extras.ts';
 import { replan, settle, stateOf, templateOf } from './creatures/states.ts';
 import { isFree } from './fights/engage.ts';
@@ -84,6 +84,7 @@ export function tooManyNames(field: string): ContentError {
 function refit(sim: Sim, creature: Creature, before: Template): void {
   const template = templateOf(sim, creature);
   migrateExtras(sim, creature, before, template);
+  fitWatch(sim, creature);
   const hasNewScript = template.routine !== before.routine || template.customScript !== before.customScript;
   if (hasNewScript) {
     creature.pending = 0;

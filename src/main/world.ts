@@ -1,7 +1,9 @@
 import { z } from 'zod';
 import { LIMITS } from '../shared/limits.ts';
 import { loadContent } from './assets/load.ts';
-import { InputQueue } from './intake/queue.ts';
+import type { Follower, Inside } from './inside.ts';
+import type { Inspector, InspectorOptions } from './inspector/options.ts';
+import type { InputQueue } from './intake/queue.ts';
 import { type Loop, type OnTick, startLoop } from './loop.ts';
 import { locate } from './positions.ts';
 import type { Problem } from './problems/problem.ts';
@@ -10,20 +12,24 @@ import { explainSpawn, type Explanation } from './reads/explain.ts';
 import { type Path, PathFinder } from './reads/find-path.ts';
 import { hashOf } from './reads/hash.ts';
 import { type Stats, statsOf } from './reads/stats.ts';
+import { type Recorder, startRecording } from './recording/recorder.ts';
 import { packFolders, RELOADABLE, swapContent } from './reload.ts';
 import { checkArgument, checkInput } from './schema/check-input.ts';
 import { name, type Position, position } from './schema/fields.ts';
 import type { Input } from './schema/inputs.ts';
 import type { WorldOptions } from './schema/options.ts';
 import type { Sim } from './sim.ts';
+import { Saver } from './snapshot/saver.ts';
 import type { Pool } from './threads/pool.ts';
 import { type PhaseTimes, tick, type TickResult } from './tick.ts';
+import { readView, type View } from './views/read.ts';
 
 /** What `reload` may replace. */
 export type ReloadOptions = Pick<WorldOptions, (typeof RELOADABLE)[number]>;
 
 const reloadSchema = z.strictObject(Object.fromEntries(RELOADABLE.map((key) => [key, z.unknown().optional()])));
 const explainSchema = z.strictObject({ at: position, rule: name.optional() });
+const pathSchema = z.string().min(1);
 const radiusSchema = z.union([z.number().min(0), z.literal(Infinity)]);
 
 const isCoordinate = (value: number): boolean => typeof value === 'number' && Math.abs(value) <= LIMITS.coordinate;
@@ -34,7 +40,11 @@ export class World {
   readonly #pool: Pool;
   readonly #inputs: InputQueue;
   readonly #phaseMs: PhaseTimes = { intake: 0, think: 0, commit: 0, publish: 0 };
+  readonly #followers = new Set<Follower>();
   #content: ReloadOptions;
+  #saver: Saver | null = null;
+  /** Lets go of a tick that a follower is holding back. */
+  #letGo: (() => void) | null = null;
   /** Resolves, and never rejects, when the tick under way ends. */
   #running: Promise<void> | null = null;
   /** What is waiting for that. It runs before any other tick can start. */
@@ -46,11 +56,22 @@ export class World {
   #pathFinder: PathFinder | null = null;
 
   /** @internal */
-  constructor(sim: Sim, pool: Pool, content: ReloadOptions) {
+  constructor(sim: Sim, pool: Pool, inputs: InputQueue, content: ReloadOptions) {
     this.#sim = sim;
     this.#pool = pool;
     this.#content = content;
-    this.#inputs = new InputQueue(sim.options.limits.inputsPerTick);
+    this.#inputs = inputs;
+  }
+
+  /** @internal */
+  get inside(): Inside {
+    return {
+      sim: this.#sim,
+      inputs: this.#inputs,
+      followers: this.#followers,
+      stats: () => this.stats(),
+      betweenTicks: (action) => this.#betweenTicks(action),
+    };
   }
 
   /** What `teeming check` would warn of in this content. */
@@ -75,11 +96,21 @@ export class World {
   /** Applies the queued inputs and advances the world by one tick. If it rejects for a fault, the world has stopped. */
   async tick(): Promise<TickResult> {
     this.#checkOpen();
-    if (this.#running) throw new Error('A tick is already running; await it before starting another');
+    if (this.#running || this.#letGo) throw new Error('A tick is already running; await it before starting another');
+    for (const follower of this.#followers) {
+      const held = this.#closing ? undefined : follower.holdTick?.();
+      if (!held) continue;
+      await new Promise<void>((resolve) => void held.then((this.#letGo = resolve), resolve));
+      this.#letGo = null;
+    }
     let ended = (): void => {};
     this.#running = new Promise((resolve) => (ended = resolve));
     try {
-      return await tick(this.#sim, this.#pool, this.#inputs.take(), this.#phaseMs);
+      const inputs = this.#inputs.take();
+      for (const follower of this.#followers) follower.beforeTick?.(inputs);
+      const result = await tick(this.#sim, this.#pool, inputs, this.#phaseMs);
+      for (const follower of this.#followers) follower.afterTick?.(result);
+      return result;
     } catch (cause) {
       this.#failure = { cause };
       await this.#pool.close();
@@ -112,7 +143,10 @@ export class World {
     const reloaded = this.#reloading.then(async () => {
       const content = { ...this.#content, ...checkArgument(reloadSchema, changes, 'options') };
       const fresh = await loadContent({ ...content, scripts: this.#sim.loaded.scriptUrls });
-      await this.#betweenTicks(() => swapContent(this.#sim, fresh));
+      await this.#betweenTicks(() => {
+        swapContent(this.#sim, fresh);
+        for (const follower of this.#followers) follower.reloaded?.();
+      });
       this.#content = { ...content, assets: packFolders(fresh.options) };
     });
     this.#reloading = reloaded.catch(() => {});
@@ -150,6 +184,11 @@ export class World {
     return this.#sim.roster.inOrder().map((player) => describePlayer(this.#sim, player));
   }
 
+  /** What entered, changed in and left a player's view in the last tick. It is valid until the next `tick()`. */
+  view(player: string): View | undefined {
+    return readView(this.#sim, player);
+  }
+
   /** Covers all state that can affect the future. It is the same at any thread count and region size. */
   hash(): string {
     if (this.#running) throw new Error('hash() cannot be called while a tick is running');
@@ -173,12 +212,37 @@ export class World {
     return this.#betweenTicks(() => (this.#pathFinder ??= new PathFinder(this.#sim.state.terrain)).find(...ends));
   }
 
+  /** A snapshot of the world between two ticks, for the `restore` option. Given a path, it writes that file atomically. */
+  save(): Promise<Uint8Array>;
+  save(path: string): Promise<void>;
+  async save(path?: string): Promise<Uint8Array | void> {
+    return (this.#saver ??= new Saver(this.inside)).save(checkArgument(pathSchema.optional(), path, 'path'));
+  }
+
+  /** Writes the world as it stands, and all that then happens to it, to a file that `replay` can run again. */
+  async record(path: string): Promise<Recorder> {
+    this.#checkOpen();
+    return startRecording(this.inside, checkArgument(pathSchema, path, 'path'));
+  }
+
+  /** Serves a live map of the world to a browser. */
+  async inspect(options?: InspectorOptions): Promise<Inspector> {
+    this.#checkOpen();
+    const { startInspector } = await import('./inspector/server.ts');
+    return startInspector(this.inside, options);
+  }
+
   /** Finishes the tick under way and ends every thread. Reads still work afterwards. */
   close(): Promise<void> {
     this.#closing ??= (async () => {
-      await this.#loop?.stop();
+      const stopped = this.#loop?.stop();
+      this.#letGo?.();
+      while (this.#letGo) await new Promise(setImmediate);
+      await stopped;
       await this.#running;
       await this.#pool.close();
+      const outcomes = await Promise.allSettled([...this.#followers].map(async (follower) => follower.close?.()));
+      for (const outcome of outcomes) if (outcome.status === 'rejected') throw outcome.reason;
     })();
     return this.#closing;
   }

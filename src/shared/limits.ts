@@ -63,4 +63,6 @@ export interface Limits {
   pathNodesPerTick: number;
   /** How long one call of a user's script may run on a worker. */
   scriptTimeoutMs: number;
+  /** How long a worker may go without progress before it is replaced. */
+  jobTimeoutMs: number;
 }

@@ -9,6 +9,8 @@ import type { Job } from './job.ts';
 import { movePage } from './movement.ts';
 
 const woken = new Int32Array(PAGE_SLOTS);
+/** Where each byte of a word, from the lowest, lies in memory. */
+const BYTE_PLACES = new Uint8Array(Int32Array.of(0x0302_0100).buffer);
 const sink = new Int32Array(1);
 
 export function runPages(job: Job, from: number, to: number): void {
@@ -46,15 +48,19 @@ function listWoken({ creatures, tick }: Job, first: number, end: number): number
   return count;
 }
 
-/** Reads four phases at a time, and looks closer only if one of them may be this tick's. */
+/** Compares four phases at a time. */
 function watchPage(job: Job, first: number, end: number, phase: number): void {
   const words = job.creatures.watchPhaseWords;
   const pattern = Math.imul(phase, 0x0101_0101);
   for (let slot = first; slot < end; slot += 4) {
     const differences = words[slot >> 2] ^ pattern;
-    if (((differences - 0x0101_0101) & ~differences & 0x8080_8080) === 0) continue;
-    const { watchPhase } = job.creatures.hot;
-    for (let each = slot; each < slot + 4 && each < end; each++) if (watchPhase[each] === phase) watch(job, each);
+    // The top bit of each byte that is zero.
+    let matches = ~(((differences & 0x7f7f_7f7f) + 0x7f7f_7f7f) | differences | 0x7f7f_7f7f);
+    while (matches !== 0) {
+      const bit = 31 - Math.clz32(matches);
+      matches ^= 1 << bit;
+      if (slot + BYTE_PLACES[bit >> 3] < end) watch(job, slot + BYTE_PLACES[bit >> 3]);
+    }
   }
 }
 

@@ -3,6 +3,7 @@ import { Travel } from '../shared/creatures/codes.ts';
 import { PAGE_SLOTS, STRAY_MARGIN } from '../shared/creatures/pages.ts';
 import { Want } from '../shared/intents.ts';
 import { NO_FLOOR } from '../shared/terrain/layout.ts';
+import type { Terrain } from '../shared/terrain/terrain.ts';
 import { type Body, Line, step } from '../shared/terrain/walk.ts';
 import type { Job } from './job.ts';
 
@@ -24,28 +25,38 @@ function stepAll({ creatures, terrain }: Job, first: number, end: number): numbe
   const { stepX, stepZ } = creatures.hot;
   const { x, z } = creatures.now;
   const { x: nextX, z: nextZ } = creatures.next;
+  const stirring = creatures.stirring.bits;
   let count = 0;
-  for (let slot = first; slot < end; slot++) {
-    const fromX = x[slot];
-    const fromZ = z[slot];
-    const toX = fromX + stepX[slot];
-    const toZ = fromZ + stepZ[slot];
-    nextX[slot] = toX;
-    nextZ[slot] = toZ;
-    const columnX = Math.floor(toX);
-    const columnZ = Math.floor(toZ);
-    // Halves keep the sums in floating point, where the engine would convert a whole number and check it.
-    if (fromX >= columnX && fromX - 0.5 < columnX + 0.5 && fromZ >= columnZ && fromZ - 0.5 < columnZ + 0.5) continue;
-    const wasX = Math.floor(fromX) | 0;
-    const wasZ = Math.floor(fromZ) | 0;
-    const isBeside = Math.abs((columnX | 0) - wasX) + Math.abs((columnZ | 0) - wasZ) === 1;
-    // A page's edges all lie on multiples of the margin.
-    const staysInPage = ((columnX ^ wasX) | (columnZ ^ wasZ)) >>> 0 < STRAY_MARGIN;
-    crossing[count] = slot;
-    // Column 0 is solid, which makes any other kind of step get a closer look.
-    entered[count++] = isBeside && staysInPage ? terrain.columnAt(columnX | 0, columnZ | 0) : 0;
+  for (let word = first >> 5; word << 5 < end; word++) {
+    const inUse = end - (word << 5);
+    for (let bits = inUse < 32 ? stirring[word] & ~(-1 << inUse) : stirring[word]; bits !== 0;) {
+      const bit = 31 - Math.clz32(bits & ((0 - bits) | 0));
+      bits ^= 1 << bit;
+      const slot = (word << 5) | bit;
+      const fromX = x[slot];
+      const fromZ = z[slot];
+      const dx = stepX[slot];
+      const dz = stepZ[slot];
+      nextX[slot] = fromX + dx;
+      nextZ[slot] = fromZ + dz;
+      if (dx === 0 && dz === 0) stirring[word] ^= 1 << bit;
+      const columnX = Math.floor(fromX + dx);
+      const columnZ = Math.floor(fromZ + dz);
+      // Halves keep the sums in floating point, where the engine would convert a whole number and check it.
+      if (fromX >= columnX && fromX - 0.5 < columnX + 0.5 && fromZ >= columnZ && fromZ - 0.5 < columnZ + 0.5) continue;
+      crossing[count] = slot;
+      entered[count++] = columnEntered(terrain, Math.floor(fromX) | 0, Math.floor(fromZ) | 0, columnX | 0, columnZ | 0);
+    }
   }
   return count;
+}
+
+/** Any step but a plain one gets column 0, which is solid, and so a closer look. */
+function columnEntered(terrain: Terrain, fromX: number, fromZ: number, toX: number, toZ: number): number {
+  const isBeside = Math.abs(toX - fromX) + Math.abs(toZ - fromZ) === 1;
+  // A page's edges all lie on multiples of the margin.
+  const staysInPage = ((toX ^ fromX) | (toZ ^ fromZ)) >>> 0 < STRAY_MARGIN;
+  return isBeside && staysInPage ? terrain.columnAt(toX, toZ) : 0;
 }
 
 function cross(job: Job, page: number, slot: number): void {
@@ -58,7 +69,9 @@ function cross(job: Job, page: number, slot: number): void {
   const to = terrain.columnAt(toX, toZ);
   const { body } = job.content.templates[hot.template[slot]];
   const isBeside = Math.abs(toX - fromX) + Math.abs(toZ - fromZ) === 1;
-  const floor = isBeside ? step(terrain, terrain.columnAt(fromX, fromZ), now.y[slot], to, body) : walkSeveral(job, slot, body);
+  const floor = isBeside
+    ? step(terrain, terrain.columnAt(fromX, fromZ), now.y[slot], to, body)
+    : walkSeveral(job, slot, body);
   if (floor === NO_FLOOR) {
     stopShort(job, slot);
     return;

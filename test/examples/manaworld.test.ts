@@ -26,7 +26,8 @@ describe.skipIf(!hasShared)('The Mana World', () => {
       seen.astray.push(...world.players().filter(({ at }) => !maps.some((map) => isOpen(map, at[0], at[2]))));
     }
     await world.close();
-    return { ...seen, hash: world.hash(), last: world.stats() };
+    const awayFromHome = world.creatures().filter(({ at, home }) => at[0] !== home[0]).length;
+    return { ...seen, awayFromHome, hash: world.hash(), last: world.stats() };
   }
 
   beforeAll(async () => {
@@ -54,7 +55,7 @@ describe.skipIf(!hasShared)('The Mana World', () => {
   });
 
   test('no creature or bot is ever on a blocked cell', () => {
-    expect(inline.last.moving).toBeGreaterThan(1000);
+    expect(inline.awayFromHome).toBeGreaterThan(1000);
     expect(inline.astray).toEqual([]);
   });
 

@@ -149,10 +149,10 @@ test('the hash covers what can affect the future, and not the order in which thi
   expect(await hashAfter({}, ada, bo, dig, fill)).toBe(hashes[0]);
 });
 
-test('an option of a feature that is not built is refused, not ignored', async () => {
-  const failure = createWorld({ store: 'realm.db', sead: 1 } as never);
+test('an unknown option is refused, with the nearest known one', async () => {
+  const failure = createWorld({ sead: 1 } as never);
   await expect(failure).rejects.toBeInstanceOf(ContentError);
-  await expect(failure).rejects.toThrow(/store.*not supported[^]*sead.*seed|sead.*seed[^]*store.*not supported/);
+  await expect(failure).rejects.toThrow(/sead.*seed/);
 });
 
 test("'auto' keeps a small world inline", async () => {

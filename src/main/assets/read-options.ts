@@ -25,7 +25,7 @@ function readPart(schema: Schema, given: unknown, place: Place, report: Report):
 
 function readObject({ shape }: z.core.$ZodObjectDef, given: Fields, place: Place, report: Report): Fields {
   for (const key of Object.keys(given)) {
-    if (!Object.hasOwn(shape, key)) reportUnknownKey(given, place, key, Object.keys(shape), report);
+    if (!Object.hasOwn(shape, key)) reportUnknownKey(place, key, Object.keys(shape), report);
   }
   const result: Fields = {};
   for (const [key, schema] of Object.entries(shape)) {

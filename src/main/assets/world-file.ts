@@ -56,7 +56,7 @@ export async function parseWorldFile(path: string): Promise<WorldFile> {
 
   const { ticks, bots, inputs, ...options } = fields;
   const run = parseOrReport(runSchema, { ticks, bots, inputs }, (...keys) => within(place, ...keys), report);
-  for (const key of ['assets', 'scripts']) {
+  for (const key of ['assets', 'scripts', 'restore']) {
     if (options[key] !== undefined) options[key] = resolvePaths(options[key], dirname(path));
   }
   const timed = (run?.inputs ?? []).map(({ tick, ...input }) => ({ tick: tick as number, input: input as Input }));

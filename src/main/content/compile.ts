@@ -1,5 +1,5 @@
 import type { CompiledHabitat, Content, SpawnEntry } from '../../shared/content.ts';
-import { JUST_JOINED } from '../../shared/players.ts';
+import { UNWATCHFUL } from '../../shared/creatures/codes.ts';
 import type { Entry, Habitat, MarkerRule, Range, Wait } from '../../shared/rules.ts';
 import { secondsToTicks } from '../../shared/time.ts';
 import type { LoadedContent } from '../assets/load.ts';
@@ -94,7 +94,7 @@ export function compileContent(
 
   return {
     tickRate,
-    watchTicks: Math.min(Math.floor(tickRate), JUST_JOINED - 1),
+    watchTicks: Math.min(Math.floor(tickRate), UNWATCHFUL),
     sleepDistance: options.sleepDistance ?? null,
     templates,
     templateByName,

@@ -1,13 +1,14 @@
-import { Pending, State, Trait } from '../../shared/creatures/codes.ts';
+import { Pending, State, Trait, UNWATCHFUL } from '../../shared/creatures/codes.ts';
 import type { Creature } from '../../shared/creatures/record.ts';
 import { HALF_TURN, type Located } from '../../shared/geometry.ts';
 import { Purpose } from '../../shared/random.ts';
 import { REST_SECONDS, Script } from '../../shared/scripts.ts';
 import type { SpawnKind, WorldEvent } from '../events.ts';
+import type { Position } from '../schema/fields.ts';
 import type { Sim } from '../sim.ts';
 import type { Source } from '../sources/source.ts';
 import { giveExtras } from './extras.ts';
-import { calmState } from './states.ts';
+import { calmState, templateOf } from './states.ts';
 
 export interface Birth {
   template: number;
@@ -64,6 +65,7 @@ function setColumns(sim: Sim, creature: Creature, { at, template }: Birth): void
   hot.template[slot] = template;
   hot.watchPhase[slot] = dice.between(0, watchTicks - 1);
   hot.traits[slot] = 0;
+  fitWatch(sim, creature);
   hot.state[slot] = calmState(creature);
   sim.counts.byState[hot.state[slot]]++;
   // A first wait of its own length keeps a crowd that spawned together from setting off together.
@@ -74,21 +76,29 @@ function setColumns(sim: Sim, creature: Creature, { at, template }: Birth): void
 
 function announce(sim: Sim, id: number, { template, at, kind, source, rule, leader }: Birth): void {
   const { name } = sim.content.templates[template];
-  const event: WorldEvent = {
-    tick: sim.tick,
-    seq: sim.log.seq,
-    type: 'spawned',
-    creature: id,
-    template: name,
-    at: [at.x, at.y, at.z],
-    kind,
-    source: source?.name ?? null,
-    rule,
-    flock: leader || null,
-  };
+  const { tick, log } = sim;
+  const { seq, cause: input } = log;
+  const place: Position = [at.x, at.y, at.z];
+  const from = source?.name ?? null;
+  const flock = leader || null;
+  // A field added later takes more memory than one in the literal, and a world may start with a million of these.
+  const event: WorldEvent =
+    input === 0
+      ? { tick, seq, type: 'spawned', creature: id, template: name, at: place, kind, source: from, rule, flock }
+      : { tick, seq, type: 'spawned', creature: id, template: name, at: place, kind, source: from, rule, flock, input };
   const data = sim.templateData[template];
   if (data !== undefined) event.data = data;
   sim.log.add(event);
+}
+
+/** Spares the once-a-second watch a creature that has no use for it. */
+export function fitWatch(sim: Sim, creature: Creature): void {
+  const { watchPhase, traits } = sim.state.creatures.hot;
+  const { slot } = creature;
+  const { playerRange, creatureRange, customScript } = templateOf(sim, creature);
+  const looks = playerRange > 0 || creatureRange > 0 || customScript !== null;
+  const isWatchful = looks || sim.content.sleepDistance !== null || (traits[slot] & Trait.leaves) !== 0;
+  watchPhase[slot] = (watchPhase[slot] % UNWATCHFUL) + (isWatchful ? 0 : UNWATCHFUL);
 }
 
 /** Whether the watch has to ask if a world rule's creature should go. */
@@ -97,5 +107,6 @@ export function markIfTransient(sim: Sim, creature: Creature): void {
   const mayLeave =
     sim.content.worldSpawns.nearPlayers !== null || Boolean(sim.content.world[creature.worldRule - 1]?.despawn);
   traits[creature.slot] = mayLeave ? Trait.leaves : 0;
+  fitWatch(sim, creature);
   sim.regions.stir(creature.slot);
 }

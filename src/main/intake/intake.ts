@@ -40,6 +40,11 @@ const HANDLERS: { [Type in CheckedInput['type']]: (sim: Sim, input: InputOf<Type
 
 export function intake(sim: Sim, batch: InputBatch): void {
   const { log } = sim;
+  for (const { number, input } of batch.late) {
+    log.cause = number;
+    const reason = handle(sim, input);
+    if (reason) log.emit({ type: 'refused', reason });
+  }
   for (let i = 0; i < batch.length + batch.excess; i++) {
     log.cause = batch.firstNumber + i;
     const reason = i < batch.length ? apply(sim, batch, i) : 'limit';
@@ -51,8 +56,13 @@ export function intake(sim: Sim, batch: InputBatch): void {
 }
 
 function apply(sim: Sim, batch: InputBatch, index: number): Refusal {
-  const input = batch.items[index]!;
+  const input = batch.items[index];
+  if (input === null) return;
   if (typeof input === 'string') return players.move(sim, input, batch.coordinates, index * 3);
   batch.items[index] = null;
+  return handle(sim, input);
+}
+
+function handle(sim: Sim, input: CheckedInput): Refusal {
   return (HANDLERS[input.type] as (sim: Sim, input: CheckedInput) => Refusal)(sim, input);
 }

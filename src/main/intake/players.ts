@@ -49,7 +49,8 @@ export function move(sim: Sim, key: string, at: ArrayLike<number>, from: number)
   const row = roster.nextToMove(key);
   if (row < 0) return 'unknown';
   roster.step(row, at, from, tick);
-  if (respawns && roster.byRow[row]!.isProtected) respawns.director.reportMove(key, [at[from], at[from + 1], at[from + 2]], tick);
+  if (respawns && roster.byRow[row]!.isProtected)
+    respawns.director.reportMove(key, [at[from], at[from + 1], at[from + 2]], tick);
 }
 
 export function revive(sim: Sim, input: InputOf<'revive'>): Refusal {

@@ -1,7 +1,15 @@
 import type { CheckedInput } from '../schema/inputs.ts';
 
+export interface NumberedInput {
+  number: number;
+  input: CheckedInput;
+}
+
 /** The inputs that wait for one tick. A move is its player's key and three numbers, so queuing one allocates nothing. */
 export class InputBatch {
+  /** Those that were held back, and go first under the numbers that they were given. */
+  late: NumberedInput[] = [];
+  /** A held input leaves a null, to keep its number. */
   readonly items: (CheckedInput | string | null)[] = [];
   coordinates = new Float64Array(3 * 64);
   length = 0;
@@ -11,7 +19,9 @@ export class InputBatch {
 }
 
 export class InputQueue {
-  private waiting = new InputBatch();
+  /** By player, the inputs that wait outside the world for that player's stored row. The first is a join. */
+  readonly held = new Map<string, NumberedInput[]>();
+  waiting = new InputBatch();
   private spare = new InputBatch();
   private readonly limit: number;
 
@@ -20,7 +30,7 @@ export class InputQueue {
   }
 
   /** Returns the input's number. */
-  add(input: CheckedInput | string): number {
+  add(input: CheckedInput | string | null): number {
     const batch = this.waiting;
     if (batch.length < this.limit) batch.items[batch.length++] = input;
     else batch.excess++;
@@ -46,6 +56,7 @@ export class InputQueue {
     const batch = this.waiting;
     this.waiting = this.spare;
     this.spare = batch;
+    this.waiting.late = [];
     this.waiting.length = this.waiting.excess = 0;
     this.waiting.firstNumber = batch.firstNumber + batch.length + batch.excess;
     return batch;

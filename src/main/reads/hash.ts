@@ -1,7 +1,7 @@
 /** The hash is a sum over things, so their order is not in it; and of what rows and slots name, not of their numbers. */
 import { RouteEnd, Search } from '../../shared/creatures/codes.ts';
 import { FRAME_COLUMNS, HOT_COLUMNS } from '../../shared/creatures/creatures.ts';
-import { type Creature, FIELDS } from '../../shared/creatures/record.ts';
+import { type Creature, FIELDS, readField } from '../../shared/creatures/record.ts';
 import { byCodeUnit } from '../../shared/order.ts';
 import { extrasLength } from '../creatures/extras.ts';
 import { keeperOf } from '../creatures/keepers.ts';
@@ -74,7 +74,7 @@ function contentDigest({ loaded, content }: Sim): Digest {
       worldSpawns,
       autoBeacons,
     ];
-    const bounds = { ...limits, scriptTimeoutMs: 0 };
+    const bounds = { ...limits, scriptTimeoutMs: 0, jobTimeoutMs: 0 };
     contentDigests.set(
       content,
       new Digest().data([settings, bounds, director?.rules, conditions, templates, loaded.book]),
@@ -88,7 +88,7 @@ function hashCreature(sim: Sim, creature: Creature, templates: Digest[], digest:
   const { slot, id } = creature;
   for (const name of FRAME_COLUMNS) digest.number(now[name][slot]);
   for (const name of HOT_COLUMNS) if (name !== 'template') digest.number(hot[name][slot]);
-  for (const { name } of MEANINGFUL) digest.number(creature[name]);
+  for (const field of MEANINGFUL) digest.number(readField(creature, field));
   digest.digest(templates[hot.template[slot]]).text(sim.sources.of(creature)?.label ?? '');
   for (let i = 0; i < extrasLength(templateOf(sim, creature)); i++) digest.number(extras.values[creature.extras + i]);
   digest.number(creature.waypoint === 0 ? -1 : sim.state.sources.waypoints.ordinal[creature.waypoint - 1]);

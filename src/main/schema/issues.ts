@@ -4,9 +4,8 @@ import { keyOf, type Path, type Place } from '../problems/place.ts';
 import type { Report } from '../problems/report.ts';
 import { didYouMean } from '../problems/suggest.ts';
 import { counted, either, quote, show } from '../problems/text.ts';
-import { branchFor, discriminatorOf, type Fields, follow, isFields, type Schema } from './inspect.ts';
+import { branchFor, discriminatorOf, follow, isFields, type Schema } from './inspect.ts';
 import { shapeFor, shapeOf, tagsOf, wanted, wordsOf } from './inspect.ts';
-import { isPlannedKey } from './planned.ts';
 
 type Issue = z.core.$ZodIssue;
 type Wording = [code: string, message: string, fix: string | null];
@@ -31,13 +30,9 @@ export function parseOrReport<Type extends Schema>(
   return undefined;
 }
 
-export function reportUnknownKey(holder: Fields, place: Place, key: string, known: string[], report: Report): void {
-  if (isPlannedKey(place.path, holder, key)) {
-    report.error(keyOf(place, key), 'unsupported', 'is not supported in this version', 'Remove it.');
-  } else {
-    const fix = didYouMean(key, known) ?? `The keys here are ${known.join(', ')}.`;
-    report.error(keyOf(place, key), 'unknown-key', `unknown key ${quote(key)}`, fix);
-  }
+export function reportUnknownKey(place: Place, key: string, known: string[], report: Report): void {
+  const fix = didYouMean(key, known) ?? `The keys here are ${known.join(', ')}.`;
+  report.error(keyOf(place, key), 'unknown-key', `unknown key ${quote(key)}`, fix);
 }
 
 function reportIssue(issue: Issue, path: Path, parsed: Parsed, report: Report): void {
@@ -46,7 +41,7 @@ function reportIssue(issue: Issue, path: Path, parsed: Parsed, report: Report): 
   if (issue.code === 'unrecognized_keys' && schema && isFields(value)) {
     const shape = shapeFor(schema, value);
     const known = shape.type === 'object' ? Object.keys(shape.shape) : [];
-    for (const key of issue.keys) reportUnknownKey(value, place, key, known, report);
+    for (const key of issue.keys) reportUnknownKey(place, key, known, report);
     return;
   }
   if (issue.code === 'invalid_union') {

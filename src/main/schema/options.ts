@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { LIMITS } from '../../shared/limits.ts';
 import type { CreditFunction } from '../events.ts';
+import { WorkerPool } from '../threads/shared-pool.ts';
 import { directorSchema } from './director.ts';
 import { day, distance, experience, hour, name } from './fields.ts';
 import { placedRuleSchema, spawnPointSchema } from './placed.ts';
@@ -69,6 +70,10 @@ export const optionsSchema = z.strictObject({
     .prefault({}),
   autoBeacons: z.boolean().default(true),
   director: directorSchema.optional(),
+  store: z.string().min(1).optional(),
+  restore: z.union([z.string().min(1), z.instanceof(Uint8Array)]).optional(),
+  viewRadius: distance.optional(),
+  pool: z.instanceof(WorkerPool).optional(),
   limits: z
     .strictObject({
       creatures: count(2_000_000, 8_000_000),
@@ -78,6 +83,7 @@ export const optionsSchema = z.strictObject({
       inputsPerTick: count(1_000_000, 16_000_000),
       pathNodesPerTick: count(131_072, 1e9),
       scriptTimeoutMs: count(2000, 1e9),
+      jobTimeoutMs: count(30_000, 1e9),
     })
     .prefault({}),
 });

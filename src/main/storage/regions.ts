@@ -61,9 +61,10 @@ export class Regions {
     this.releaseSlot(slot);
   }
 
-  /** Makes sure that the next think looks at this slot's page. */
+  /** Makes sure that the next think looks at this slot. */
   stir(slot: number): void {
     this.state.pages.table.quiet[slot >> PAGE_BITS] = 0;
+    this.creatures.stir(slot);
   }
 
   /** In an order that depends on storage. */
@@ -113,8 +114,9 @@ export class Regions {
     let page = pages.firstByRegion.get(key);
     if (page < 0 && pages.firstByRegion.size >= MAX_REGIONS) page = pages.firstByRegion.get((key = EVERYWHERE));
     if (page < 0 || pages.table.count[page] === PAGE_SLOTS) page = this.addPage(key, regionX, regionZ, page);
-    pages.table.quiet[page] = 0;
-    return (page << PAGE_BITS) + pages.table.count[page]++;
+    const slot = (page << PAGE_BITS) + pages.table.count[page]++;
+    this.stir(slot);
+    return slot;
   }
 
   private addPage(key: number, regionX: number, regionZ: number, next: number): number {
@@ -124,6 +126,7 @@ export class Regions {
     const slots = this.pageCount << PAGE_BITS;
     for (const table of [creatures.now, creatures.next, creatures.hot]) memory.reserve(table, slots);
     memory.reserve(creatures.records, slots * RECORD_WORDS);
+    memory.reserve(creatures.stirring, slots / 32);
     creatures.refresh();
     const { table } = pages;
     const isBounded = key !== EVERYWHERE;

@@ -69,7 +69,7 @@ export class TerrainStore {
   /** Loads a chunk, or replaces its columns. */
   write(x: number, z: number, { palette, columns }: Draft): LoadedChunk {
     const chunk = this.chunkAt(x, z) ?? this.addChunk(x, z);
-    const { chunks, surface, layers } = this.terrain;
+    const { chunks, surface, offsetLow, offsetHigh } = this.terrain;
     const grounds = Int16Array.from(palette, groundOf);
     const offsets = new Int32Array(palette.length).fill(-1);
     const first = chunk.row * CHUNK_COLUMNS;
@@ -83,7 +83,8 @@ export class TerrainStore {
         used.push(palette[index]);
       }
       surface.ground[first + i] = grounds[index];
-      layers.offset[first + i] = offsets[index];
+      offsetLow.byte[first + i] = offsets[index];
+      if (offsetHigh.byte[first + i] !== offsets[index] >> 8) offsetHigh.byte[first + i] = offsets[index] >> 8;
     }
     if (chunk.spanCount > 0) this.spanRows.release(chunks.firstSpan[chunk.row], chunk.spanCount);
     let row = (chunks.firstSpan[chunk.row] = this.spanRows.take(spanCount));
@@ -95,12 +96,12 @@ export class TerrainStore {
   }
 
   read({ row }: LoadedChunk): Draft {
-    const { chunks, surface, layers } = this.terrain;
+    const { chunks, surface } = this.terrain;
     const palette: FullColumn[] = [];
     const indexes = new Map<number, number>();
     const columns = new Uint16Array(CHUNK_COLUMNS);
     for (let i = 0; i < CHUNK_COLUMNS; i++) {
-      const offset = layers.offset[row * CHUNK_COLUMNS + i];
+      const offset = this.terrain.spanOffset(row * CHUNK_COLUMNS + i);
       if (!indexes.has(offset)) {
         const column = { solid: false, spans: this.readSpans(chunks.firstSpan[row] + offset) };
         column.solid = surface.ground[row * CHUNK_COLUMNS + i] === NO_FLOOR && !isFilled(column);
@@ -137,10 +138,9 @@ export class TerrainStore {
 
   private addChunk(x: number, z: number): LoadedChunk {
     const { memory } = this.state;
-    const { districts, directory, chunks, surface, layers } = this.terrain;
+    const { districts, directory, chunks, surface, offsetLow, offsetHigh } = this.terrain;
     const row = this.rows.take();
-    memory.reserve(surface, (row + 1) * CHUNK_COLUMNS);
-    memory.reserve(layers, (row + 1) * CHUNK_COLUMNS);
+    for (const table of [surface, offsetLow, offsetHigh]) memory.reserve(table, (row + 1) * CHUNK_COLUMNS);
     const district = (districts.number[districtIndex(x, z)] ||=
       this.freeDistricts.pop() ?? this.chunksInDistrict.push(0) - 1);
     memory.reserve(directory, (district + 1) * DISTRICT_CHUNKS);

@@ -32,6 +32,9 @@ export const Search = { none: 0, queued: 1, granted: 2 } as const;
 /** Bits of the `traits` column: what the once-a-second watch has to look at. */
 export const Trait = { leaves: 1, pet: 2 } as const;
 
+/** Added to the `watchPhase` of a creature that has nothing to look for, so that its turn never comes. */
+export const UNWATCHFUL = 128;
+
 /** Bits of the `pending` field: hooks that a custom script is owed. */
 export const Pending = { spawn: 1, death: 2 } as const;
 

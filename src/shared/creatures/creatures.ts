@@ -32,6 +32,11 @@ export class Creatures {
   readonly records: Table<{ words: Int32ArrayConstructor }>;
   /** Spell cooldowns and script memory, for the creatures that have any. */
   readonly extras: Table<{ values: Float64ArrayConstructor }>;
+  /**
+   * A bit for each slot that may have a step to take, or whose two frames may differ. The rest need no stepping. A bit
+   * that is set for nothing costs one wasted step, and changes no result.
+   */
+  readonly stirring: Table<{ bits: Int32ArrayConstructor }>;
   readonly slotById: NumberMap;
   /** The frame that intake left, and the one that think is writing. */
   now: Frame;
@@ -47,6 +52,7 @@ export class Creatures {
     this.hot = memory.table('hot', HOT, maxSlots);
     this.records = memory.table('records', { words: Int32Array }, maxSlots * RECORD_WORDS);
     this.extras = memory.table('extras', { values: Float64Array }, Infinity);
+    this.stirring = memory.table('stirring', { bits: Int32Array }, maxSlots / 32);
     this.slotById = new NumberMap(memory, 'ids', maxCreatures);
     this.views = viewsOf(this.records.words);
   }
@@ -55,7 +61,8 @@ export class Creatures {
   refresh(): void {
     if (this.views.i32 !== this.records.words) this.views = viewsOf(this.records.words);
     const { buffer, byteOffset, length } = this.hot.watchPhase;
-    if (this.watchPhaseWords.length !== length / 4) this.watchPhaseWords = new Int32Array(buffer, byteOffset, length / 4);
+    if (this.watchPhaseWords.length !== length / 4)
+      this.watchPhaseWords = new Int32Array(buffer, byteOffset, length / 4);
     const current = this.hot.header[CURRENT_FRAME];
     this.now = this.frames[current];
     this.next = this.frames[1 - current];
@@ -85,6 +92,10 @@ export class Creatures {
     for (const name of FRAME_COLUMNS) now[name][to] = now[name][from];
     for (const name of HOT_COLUMNS) hot[name][to] = hot[name][from];
     this.records.words.copyWithin(to * RECORD_WORDS, from * RECORD_WORDS, (from + 1) * RECORD_WORDS);
+  }
+
+  stir(slot: number): void {
+    this.stirring.bits[slot >> 5] |= 1 << slot;
   }
 
   halt(slot: number): void {

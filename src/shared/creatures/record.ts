@@ -200,3 +200,10 @@ for (const { name, type, index } of FIELDS) Object.defineProperty(Cursor.prototy
 export function cursorOver(views: RecordViews): Creature {
   return new Cursor(views) as Creature;
 }
+
+/** For code that goes through every field, where looking each up by name would be slow. */
+export function readField(creature: Creature, { type, index }: PlacedField): number {
+  if (type === 'f64') return creature.f64[creature.at64 + index];
+  if (type === 'i32') return creature.i32[creature.at32 + index];
+  return type === 'i16' ? creature.i16[creature.at16 + index] : creature.u8[creature.at8 + index];
+}

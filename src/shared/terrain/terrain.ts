@@ -41,8 +41,12 @@ export class Terrain {
   readonly chunks: Table<typeof CHUNK_TABLE>;
   /** The floor of a plain column; otherwise `NO_FLOOR` or `LAYERED`. */
   readonly surface: Table<{ ground: Int16ArrayConstructor }>;
-  /** A column's lowest span, counted from its chunk's first. */
-  readonly layers: Table<{ offset: Uint16ArrayConstructor }>;
+  /**
+   * A column's lowest span, counted from its chunk's first, in two bytes. Few chunks need the high one, and memory that
+   * is never written is never supplied.
+   */
+  readonly offsetLow: Table<{ byte: Uint8ArrayConstructor }>;
+  readonly offsetHigh: Table<{ byte: Uint8ArrayConstructor }>;
   readonly spans: Table<typeof SPAN_TABLE>;
 
   constructor(memory: Memory, maxChunks: number) {
@@ -51,7 +55,8 @@ export class Terrain {
     this.directory = memory.table('directory', { chunk: Int32Array }, rows * DISTRICT_CHUNKS);
     this.chunks = memory.table('chunks', CHUNK_TABLE, rows);
     this.surface = memory.table('surface', { ground: Int16Array }, rows * CHUNK_COLUMNS);
-    this.layers = memory.table('layers', { offset: Uint16Array }, rows * CHUNK_COLUMNS);
+    this.offsetLow = memory.table('offsetLow', { byte: Uint8Array }, rows * CHUNK_COLUMNS);
+    this.offsetHigh = memory.table('offsetHigh', { byte: Uint8Array }, rows * CHUNK_COLUMNS);
     this.spans = memory.table('spans', SPAN_TABLE, Infinity);
     if (this.surface.rows > 0) return;
     memory.reserve(this.districts, DISTRICTS);
@@ -84,7 +89,11 @@ export class Terrain {
   /** A column's lowest span, or -1 if it is solid. */
   lowestSpan(column: number): number {
     if (this.surface.ground[column] === NO_FLOOR) return -1;
-    return this.chunks.firstSpan[column >> 10] + this.layers.offset[column];
+    return this.chunks.firstSpan[column >> 10] + this.spanOffset(column);
+  }
+
+  spanOffset(column: number): number {
+    return (this.offsetHigh.byte[column] << 8) | this.offsetLow.byte[column];
   }
 
   /** The next span up, or -1. */

@@ -5,7 +5,7 @@ import { LIMITS } from '../../shared/limits.ts';
 import { GIVE_UP_SECONDS } from '../../shared/scripts.ts';
 import { LAYERED, NO_FLOOR } from '../../shared/terrain/layout.ts';
 import type { Job } from '../job.ts';
-import { advance } from '../paths/follow.ts';
+import { advance, lineFromHere, takeLine } from '../paths/follow.ts';
 import { Plan, plan } from '../paths/plan.ts';
 import { considerTarget } from './others.ts';
 import { holdGround } from './spread.ts';
@@ -15,6 +15,7 @@ import { castFirstReady } from './spells.ts';
 export const DRIFT = 1.5;
 /** It keeps running after a moving target until it is this far inside its reach, instead of stopping at every step. */
 export const CLOSE_IN = 0.75;
+const ON_ITS_HEELS = 3;
 /** A target this much further off than the leash is long has gone. */
 const LOST_BEYOND = 256;
 /** How far a path may swing outside the leash when the target is out there too. */
@@ -80,14 +81,13 @@ function replan(job: Job): void {
   me.goalX = other.x;
   me.goalY = Math.round(Math.max(-LIMITS.height, Math.min(LIMITS.height, other.y)));
   me.goalZ = other.z;
+  if (job.template.runStep > 0 && runThrough(job)) return;
   aimAtTarget(job);
   const outcome = job.template.runStep > 0 ? plan(job) : Plan.noWay;
   if (outcome === Plan.noWay) {
     job.creatures.abandonTravel(me);
     me.legTick = job.tick + job.content.watchTicks;
     job.want(Want.cannotReach);
-  } else if (outcome === Plan.straight) {
-    if (other.isMoving) takeWholeSteps(job);
   } else if (me.travel !== Travel.walking) {
     job.creatures.halt(me.slot);
     me.travel = Travel.planning;
@@ -95,14 +95,23 @@ function replan(job: Job): void {
   }
 }
 
-/** A moving target will be elsewhere by the end of the leg, so a short last step to where it was is not worth a thought. */
-function takeWholeSteps({ me, here, template }: Job): void {
-  const dx = me.wayX - here.x;
-  const dz = me.wayZ - here.z;
-  const steps = Math.sqrt(dx * dx + dz * dz) / template.runStep;
-  if (steps < 2) return;
-  me.wayX = here.x + (dx * Math.floor(steps)) / steps;
-  me.wayZ = here.z + (dz * Math.floor(steps)) / steps;
+/**
+ * On the heels of a moving target, it runs through where that is now, and so is still running when it next has to
+ * aim. Returns false if the ground does not allow it, or it is so fast that it would overshoot.
+ */
+function runThrough(job: Job): boolean {
+  const { here, other, line, template } = job;
+  const dx = other.x - here.x;
+  const dz = other.z - here.z;
+  const gap = Math.sqrt(dx * dx + dz * dz);
+  if (!other.isMoving || gap === 0 || gap > ON_ITS_HEELS || template.runStep > template.reach / 4) return false;
+  lineFromHere(job);
+  line.toX = other.x + dx / gap;
+  line.toZ = other.z + dz / gap;
+  if (!line.walk(job.terrain, template.roamBody) || Math.abs(line.y - other.y) > 1) return false;
+  job.me.search = Search.none;
+  takeLine(job);
+  return true;
 }
 
 function aimAtTarget({ me, other, template, terrain, search }: Job): void {

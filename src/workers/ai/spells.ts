@@ -1,4 +1,4 @@
-import { State } from '../../shared/creatures/codes.ts';
+import { State, UNWATCHFUL } from '../../shared/creatures/codes.ts';
 import { areAllies } from '../../shared/creatures/groups.ts';
 import { Want } from '../../shared/intents.ts';
 import type { Job } from '../job.ts';
@@ -48,7 +48,7 @@ function canCastOnOther(job: Job, range: number): boolean {
 function findPatient(job: Job, range: number): number {
   const { me, peer, neighbours, content } = job;
   const { hot } = job.creatures;
-  if (job.tick % content.watchTicks !== hot.watchPhase[me.slot]) return 0;
+  if (job.tick % content.watchTicks !== hot.watchPhase[me.slot] % UNWATCHFUL) return 0;
   let patient = 0;
   let lowest = 1;
   const count = neighbours.collect(job.here, range);

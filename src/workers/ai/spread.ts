@@ -16,7 +16,8 @@ export function holdGround(job: Job, attacks: boolean): void {
   if (me.travel === Travel.circling && (tick < me.legTick || advance(job, true))) return;
   if (attacks || me.travel !== Travel.resting || me.legTick !== 0) standFacing(job);
   const hasCompany = job.other.seats !== me.seatMask;
-  if (hasCompany && !job.other.isMoving && (tick + job.creatures.hot.watchPhase[me.slot]) % SEAT_TICKS === 0) takeSeat(job);
+  if (hasCompany && !job.other.isMoving && (tick + job.creatures.hot.watchPhase[me.slot]) % SEAT_TICKS === 0)
+    takeSeat(job);
 }
 
 /** Stops, and turns to `job.other`. */

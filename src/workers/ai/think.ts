@@ -12,6 +12,7 @@ export function think(job: Job, slot: number): void {
   const { hot } = job.creatures;
   const state = hot.state[slot];
   job.lane.journal.saveMind(slot);
+  job.creatures.stir(slot);
   job.become(slot);
   const { me } = job;
   const scripted = job.template.customScript !== null;

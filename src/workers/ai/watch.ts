@@ -10,10 +10,7 @@ export function watch(job: Job, slot: number): void {
   const { hot } = job.creatures;
   const state = hot.state[slot];
   if (!isCalm(state) && !isSleeping(state)) return;
-  const { playerRange, creatureRange, customScript } = job.content.templates[hot.template[slot]];
   const { sleepDistance } = job.content;
-  const looks = playerRange > 0 || creatureRange > 0 || customScript !== null;
-  if (!looks && sleepDistance === null && hot.traits[slot] === 0) return;
   job.become(slot);
   if (((hot.traits[slot] & Trait.leaves) !== 0 && leaves(job)) || state === State.dormant) return;
   if (sleepDistance !== null && (hot.traits[slot] & Trait.pet) === 0) {

@@ -9,7 +9,7 @@ import type { Job } from '../job.ts';
 import { advance, lineFromHere, takeLine } from './follow.ts';
 import { takePath } from './smooth.ts';
 
-export const Plan = { straight: 0, found: 1, waiting: 2, noWay: 3 } as const;
+export const Plan = { found: 0, waiting: 1, noWay: 2 } as const;
 export const Progress = { underWay: 0, arrived: 1, noWay: 2 } as const;
 
 /** Looks for a route to `job.search.goal`. While it waits, the creature keeps any route that it had. */
@@ -22,7 +22,7 @@ export function plan(job: Job): number {
   if (goal.floor !== NO_FLOOR && line.walk(job.terrain, template.body) && line.y === goal.floor) {
     me.search = Search.none;
     takeLine(job);
-    return Plan.straight;
+    return Plan.found;
   }
   if (me.search === Search.queued) return Plan.waiting;
   return me.search === Search.granted ? searchLong(job) : searchShort(job);

@@ -72,8 +72,9 @@ test.each([
   await step(hit('ada'));
   await run(150);
   expect(closestPair(world.creatures().map((wolf) => wolf.at))).toBeGreaterThan(gap);
+  const seated = world.creatures().map((wolf) => wolf.at);
   expect(only(await run(45), 'attack')).toHaveLength(count);
-  expect(world.stats().moving).toBe(0);
+  expect(world.creatures().map((wolf) => wolf.at)).toEqual(seated);
 });
 
 describe('creatures against creatures', () => {

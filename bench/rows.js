@@ -1,0 +1,10 @@
+/** What suites share. `row(label, settings)` measures one row. */
+export const ratio = (a, b) => `${(a / b).toFixed(2)}×`;
+
+export async function inlineAndOnTwo(row, label, settings) {
+  const inline = await row(label, { ...settings, threads: 0 });
+  const onTwo = await row(label, { ...settings, threads: 2 });
+  if (inline.hash !== onTwo.hash) throw new Error(`${label}: the hash on two workers is not the hash inline`);
+  onTwo.note = `${ratio(inline.p50, onTwo.p50)} as fast as inline`;
+  return inline;
+}
