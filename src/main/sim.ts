@@ -49,6 +49,8 @@ export class Sim implements Scene {
   readonly sources: SourceRegistry;
   readonly points = new WaitingPoints();
   readonly respawns: Respawns | null;
+  /** A digest of each thing that the options placed, by name, so that a restore can tell what they have changed. */
+  furnished = new Map<string, string>();
 
   nextId = 1;
   readonly fights = new Map<number, Fight>();
