@@ -29,6 +29,8 @@ export interface LoadedContent {
   warnings: Problem[];
   /** Whether the rules seem made for the game, whichever dialect was chosen. */
   looksLikeGame: boolean;
+  /** With `restore`: make an exact copy of the saved world, as a replay needs, and reconcile nothing. */
+  exactRestore?: boolean;
 }
 
 export interface CheckedContent {
