@@ -17,6 +17,8 @@ export interface Briefing {
 
 /** "Take jobs until none is left." A worker whose briefing is not of this version asks for the new one first. */
 export interface Task {
+  /** Tells apart the worlds that share a worker. */
+  world: number;
   version: number;
   /** -1 only gets the worker ready. */
   lane: number;
@@ -30,11 +32,16 @@ export interface TaskResult {
 }
 
 export interface WorkerResult extends TaskResult {
-  threadId: number;
   busyMs: number;
+}
+
+/** Sent to a worker when a world that it knows has closed. */
+export interface Farewell {
+  forget: number;
 }
 
 /** What the main thread answers over comlink. */
 export interface Host {
+  /** For the task that the worker has in hand. */
   briefing(): Briefing;
 }

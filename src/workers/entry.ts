@@ -1,27 +1,49 @@
 /** What piscina runs on each worker. */
-import { MessageChannel, parentPort, threadId } from 'node:worker_threads';
+import { MessageChannel, parentPort } from 'node:worker_threads';
 import { type Endpoint, wrap } from 'comlink';
-import type { Host, Task, WorkerResult } from '../shared/protocol.ts';
+import type { Farewell, Host, Task, WorkerResult } from '../shared/protocol.ts';
 import { SharedState } from '../shared/state.ts';
 import { UserCode } from '../shared/user-code.ts';
 import { Runner } from './runner.ts';
 import { shareHostLoader } from './scripts/typescript.ts';
 
-// Piscina cannot address one worker, so each opens its own line to the main thread.
+/** Worlds that close within this time of one another share one collection. */
+const COLLECT_AFTER_MS = 250;
+
+// Piscina carries only tasks, so each worker opens its own line to the main thread.
 const { port1, port2 } = new MessageChannel();
 parentPort!.postMessage({ teemingPort: port2 }, [port2]);
 const host = wrap<Host>(port1 as unknown as Endpoint);
 
-let runner: Runner | undefined;
+/** By world. */
+const runners = new Map<number, Runner>();
+let collection: NodeJS.Timeout | undefined;
+
+port1.on('message', ({ forget }: Partial<Farewell>) => {
+  if (forget === undefined || !runners.delete(forget)) return;
+  collection ??= setTimeout(() => void collectGarbage().catch(() => {}), COLLECT_AFTER_MS);
+});
+
+/** V8 does not count shared memory, and a worker makes so little garbage that it might never collect by itself. */
+async function collectGarbage(): Promise<void> {
+  collection = undefined;
+  // This session is within the thread and opens no port. Some builds of Node have no inspector.
+  const { Session } = await import('node:inspector');
+  const session = new Session();
+  session.connect();
+  session.post('HeapProfiler.collectGarbage', () => setImmediate(() => session.disconnect()));
+}
 
 export default async function takeJobs(task: Task): Promise<WorkerResult> {
+  let runner = runners.get(task.world);
   if (runner?.version !== task.version) {
     const briefing = await host.briefing();
     const state = runner?.state ?? new SharedState(briefing.shape, briefing.buffers);
     await shareHostLoader(briefing.scriptUrls);
     runner = new Runner(state, briefing, await UserCode.load(briefing.scriptUrls));
+    runners.set(task.world, runner);
   }
-  if (task.lane < 0) return { jobs: 0, unstable: null, threadId, busyMs: 0 };
+  if (task.lane < 0) return { jobs: 0, unstable: null, busyMs: 0 };
   const start = performance.now();
-  return { ...runner.run(task), threadId, busyMs: performance.now() - start };
+  return { ...runner.run(task), busyMs: performance.now() - start };
 }

@@ -42,6 +42,10 @@ export interface Stats {
   jobsInline: number;
   /** Jobs that were undone and run again because their worker failed. */
   jobsRerun: number;
+  /** Workers that threw, exited or hung since the world began. In a shared pool, whichever world they were serving. */
+  workersReplaced: number;
+  /** Why a worker last failed while it was serving this world. */
+  lastWorkerFault: { tick: number; message: string } | null;
   /** Shared memory that the world has asked for. The system supplies only the part that is used. */
   sharedBytes: number;
 }
@@ -79,9 +83,11 @@ export function statsOf(sim: Sim, pool: Pool, phaseMs: PhaseTimes): Stats {
     refusals: Object.fromEntries(refusals) as Stats['refusals'],
     phaseMs: { ...phaseMs },
     threads: pool.threads,
-    jobsPerWorker: [...pool.jobsPerWorker],
+    jobsPerWorker: [...pool.crew.jobsPerWorker],
     jobsInline: pool.jobsInline,
-    jobsRerun: pool.jobsRerun,
+    jobsRerun: pool.crew.jobsRerun,
+    workersReplaced: pool.crew.workersReplaced,
+    lastWorkerFault: pool.crew.lastFault && { ...pool.crew.lastFault },
     sharedBytes: sim.state.memory.bytes,
   };
 }

@@ -1,80 +1,48 @@
-/** The one file that knows piscina and comlink. */
-import { extname } from 'node:path';
-import type { MessagePort } from 'node:worker_threads';
-import { type Endpoint, expose } from 'comlink';
-import { Piscina } from 'piscina';
-import type { Host, Task, WorkerResult } from '../../shared/protocol.ts';
+import { Seat } from './seat.ts';
 
-const EXTENSION = extname(new URL(import.meta.url).pathname);
-const ENTRY = new URL(`../../workers/entry${EXTENSION}`, import.meta.url).href;
+export const POOL_CLOSED = 'The pool that this world runs on is closed';
 
-const LOADER_WITH_VALUE = /^(--import|--require|-r|--(experimental-)?loader|--conditions|-C)(=|$)/;
-const LOADER_SWITCH = /^--(enable-source-maps|preserve-symlinks|experimental-(strip|transform)-types)$/;
-
-/**
- * Workers inherit the host's flags, so that its TypeScript loader reaches them. They cannot start under `--input-type`,
- * and a list of their own may not hold flags of the whole process, so then they get only those that load modules.
- */
-function workerFlags(given: readonly string[]): string[] | undefined {
-  if (EXTENSION === '.ts') return ['--import', 'tsx'];
-  if (!given.some((flag) => flag.startsWith('--input-type'))) return undefined;
-  return given.flatMap((flag, i) => {
-    if (LOADER_WITH_VALUE.test(flag)) return flag.includes('=') ? [flag] : [flag, given[i + 1]];
-    return LOADER_SWITCH.test(flag) ? [flag] : [];
-  });
-}
-
-/** A fixed number of worker threads. One that dies is replaced, and its task rejects once it can no longer write. */
+/** A fixed number of worker threads, lent out one task at a time, in the order asked. */
 export class Workers {
-  private readonly size: number;
-  private readonly host: Host;
-  private piscina: Piscina<Task, WorkerResult> | null = null;
-  private closing: Promise<void> | undefined;
+  isClosed = false;
+  private readonly seats: Seat[];
+  private readonly free: Seat[];
+  private readonly waiting: ((seat: Seat) => void)[] = [];
 
-  constructor(size: number, host: Host) {
-    this.size = size;
-    this.host = host;
+  constructor(size: number) {
+    this.seats = Array.from({ length: size }, (_, index) => new Seat(index));
+    this.free = [...this.seats];
   }
 
-  get threadIds(): number[] {
-    return this.piscina?.threads.map(({ threadId }) => threadId) ?? [];
+  get size(): number {
+    return this.seats.length;
   }
 
-  run(task: Task): Promise<WorkerResult> {
-    return (this.piscina ??= this.start()).run(task);
+  get losses(): number {
+    return this.seats.reduce((sum, { losses }) => sum + losses, 0);
+  }
+
+  /** Gives `use` a worker to itself as soon as one is free: the preferred one, whose caches are warm, if that is. */
+  async lend<Result>(preferred: number, use: (seat: Seat) => Promise<Result>): Promise<Result> {
+    const at = this.free.findIndex(({ index }) => index === preferred);
+    const seat = this.free.splice(Math.max(0, at), 1)[0] ?? (await new Promise((take) => this.waiting.push(take)));
+    try {
+      if (this.isClosed) throw new Error(POOL_CLOSED);
+      return await use(seat);
+    } finally {
+      const next = this.waiting.shift();
+      if (next) next(seat);
+      else this.free.push(seat);
+    }
+  }
+
+  /** Has every worker drop what it holds of a world that has no task left. */
+  forget(world: number): void {
+    for (const seat of this.seats) seat.forget(world);
   }
 
   async close(): Promise<void> {
-    const { piscina } = this;
-    this.piscina = null;
-    if (piscina) this.closing = piscina.destroy();
-    await this.closing;
-  }
-
-  private start(): Piscina<Task, WorkerResult> {
-    const piscina = new Piscina<Task, WorkerResult>({
-      filename: ENTRY,
-      minThreads: this.size,
-      maxThreads: this.size,
-      idleTimeout: Infinity,
-      // An idle worker would otherwise block, and never hear comlink's answer.
-      atomics: 'disabled',
-      recordTiming: false,
-      execArgv: workerFlags(process.execArgv),
-    });
-    piscina.on('message', (message: { teemingPort?: MessagePort } | null) => {
-      if (!message?.teemingPort) return;
-      expose(this.host, message.teemingPort as unknown as Endpoint);
-      message.teemingPort.unref();
-    });
-    // A worker that fails with no task in hand has cost nothing.
-    piscina.on('error', () => {});
-    // Piscina does not replace a worker that dies while starting, and with none left its queue would wait for ever.
-    piscina.on('workerDestroy', () =>
-      queueMicrotask(() => {
-        if (this.piscina === piscina && piscina.threads.length === 0) void this.close();
-      }),
-    );
-    return piscina;
+    this.isClosed = true;
+    await Promise.all(this.seats.map((seat) => seat.close()));
   }
 }
