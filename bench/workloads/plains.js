@@ -11,7 +11,7 @@ const RULE_SHARE = 0.082;
 const timers = { respawnTimerMs: 15_000, bodyRemoveTimerMs: 10_000 };
 const both = [{ Id: 'Wolf' }, { Id: 'Deer', Flock: 'One_Or_Two' }];
 
-const content = {
+export const content = {
   templates: {
     Wolf: { ...timers, detectionRange: 10, groups: ['Aggressive'] },
     Deer: timers,
@@ -26,13 +26,19 @@ const content = {
   },
 };
 
-export async function measure({ creatures, threads, brief }) {
+/** The world and its players, before their first tick. `options` add to its own. */
+export async function openPlains({ creatures, threads, options }) {
   const chunksWide = Math.ceil(Math.sqrt(creatures * COLUMNS_EACH) / CHUNK_SIZE);
   const width = chunksWide * CHUNK_SIZE;
-  const world = await createWorld({ ...content, seed: 'plains', threads });
+  const world = await createWorld({ ...content, seed: 'plains', threads, ...options });
   await streamLand(world, chunksWide, 'Meadow');
   await placeSources(world, creatures, chunksWide);
   const bots = createWalkers(world, { count: Math.ceil(creatures / 100), width, hitTicks: 200, damage: 100 });
+  return { world, bots };
+}
+
+export async function measure({ creatures, threads, brief }) {
+  const { world, bots } = await openPlains({ creatures, threads });
   return measureTicks(world, { bots, warmUp: brief ? 20 : 500, ticks: brief ? 20 : 600 });
 }
 
