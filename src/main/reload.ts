@@ -46,8 +46,8 @@ function overLimit(field: string, message: string): ContentError {
   return new ContentError([problemAt(within(wholeFile(null), field), 'limit', message, 'Use fewer.')], []);
 }
 
-/** Throws before it has changed anything, or not at all. */
-export function swapContent(sim: Sim, fresh: LoadedContent): void {
+/** Throws before it has changed anything, or not at all. `amend` is for the templates that `fresh` no longer has. */
+export function swapContent(sim: Sim, fresh: LoadedContent, amend = (template: Template) => template): void {
   const templates = new Set([...sim.catalogue.templates.names, ...fresh.book.groupsByRole.keys()]);
   if (templates.size > LIMITS.templates)
     throw overLimit('templates', `a world may have ${LIMITS.templates} in its life`);
@@ -60,7 +60,7 @@ export function swapContent(sim: Sim, fresh: LoadedContent): void {
     warnings: fresh.warnings,
     options: { ...sim.options, ...pickReloadable(fresh.options) },
   };
-  const content = sim.compile(loaded, before);
+  const content = sim.compile(loaded, { ...before, templates: before.templates.map(amend) });
   const changed = before.templates.map(
     (template, i) => JSON.stringify(template) !== JSON.stringify(content.templates[i]),
   );

@@ -29,6 +29,10 @@ const MOVING_TICKS = 3;
 export class Roster {
   readonly byKey = new Map<string, Player>();
   readonly byRow: (Player | undefined)[] = [];
+  /** Those whom a snapshot brought back, and whom the host has not yet moved or joined again. */
+  readonly unclaimed = new Set<string>();
+  /** The last `serial` or `life` given out. */
+  lastNumber = 0;
   readonly table: Players['table'];
   private readonly players: Players;
   private readonly rows: Blocks;
@@ -38,7 +42,6 @@ export class Roster {
   private readonly moveKeys: string[] = [];
   private readonly moveRows: number[] = [];
   private moves = 0;
-  private lastNumber = 0;
   private hasMoved = false;
   private hasNewKeys = false;
 
@@ -53,9 +56,9 @@ export class Roster {
     return this.rows.end;
   }
 
-  join(fields: Omit<Player, 'row' | 'serial'>, at: Located): Player {
+  join(fields: Omit<Player, 'row' | 'serial'>, at: Located, serial = this.nextNumber()): Player {
     const { key } = fields;
-    const player = { ...fields, row: this.rows.take(), serial: this.nextNumber() };
+    const player = { ...fields, row: this.rows.take(), serial };
     const { table } = this;
     const keyAt = this.keyRows.take(key.length);
     for (let i = 0; i < key.length; i++) this.players.keys.units[keyAt + i] = key.charCodeAt(i);
@@ -77,6 +80,7 @@ export class Roster {
     this.keyRows.release(this.table.keyAt[row], key.length);
     this.rows.release(row);
     this.byKey.delete(key);
+    this.unclaimed.delete(key);
     this.byRow[row] = undefined;
     this.moveKeys.length = this.moveRows.length = this.moves = 0;
     this.hasMoved = this.hasNewKeys = true;
@@ -97,6 +101,7 @@ export class Roster {
     const turn = this.moves++;
     if (this.moveKeys[turn] === key) return this.moveRows[turn];
     const row = this.byKey.get(key)?.row ?? -1;
+    this.unclaimed.delete(key);
     this.moveKeys[turn] = row < 0 ? '' : key;
     this.moveRows[turn] = row;
     return row;

@@ -13,7 +13,8 @@ export function place(
   if (sim.sources.byName.has(name) || sim.respawns?.hasSite(name)) return 'duplicate';
   if (site) return sim.respawns ? sim.respawns.director.addSite(site) : 'noDirector';
   if (sim.sources.placed >= sim.options.limits.sources) return 'limit';
-  if (spawnPoint) return content.templateByName.has(spawnPoint.template) ? placeSpawnPoint(sim, spawnPoint) : 'unknown';
+  if (spawnPoint)
+    return content.templateByName.has(spawnPoint.template) ? void placeSpawnPoint(sim, spawnPoint) : 'unknown';
   if (marker) return content.markers[catalogue.markers.find(marker.rule)] ? placeMarker(sim, marker) : 'unknown';
   if (suppressor) {
     return content.suppression[catalogue.suppression.find(suppressor.rule)]

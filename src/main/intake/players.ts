@@ -5,12 +5,14 @@ import { hitPlayer } from '../fights/hits.ts';
 import { grantExperience as grant } from '../fights/rewards.ts';
 import { locate } from '../positions.ts';
 import { revive as bringBack } from '../respawns.ts';
+import type { Player } from '../roster.ts';
 import type { InputOf } from '../schema/inputs.ts';
 import type { Sim } from '../sim.ts';
 import type { Refusal } from './intake.ts';
 
 export function join(sim: Sim, input: InputOf<'join'>): Refusal {
   const { roster } = sim;
+  if (roster.unclaimed.delete(input.player)) return rejoin(sim, roster.byKey.get(input.player)!, input);
   if (roster.byKey.has(input.player)) return 'duplicate';
   if (roster.byKey.size >= sim.options.limits.players) return 'limit';
   const health = input.health ?? null;
@@ -28,6 +30,17 @@ export function join(sim: Sim, input: InputOf<'join'>): Refusal {
   };
   const player = roster.join(fields, locate(input.at));
   for (const id of sim.pets.of(player.key)) setKeeper(sim, sim.state.creatures.byId(id)!, player);
+}
+
+/** A player whom a snapshot brought back has connected again. What the join leaves out stays as it was saved. */
+function rejoin(sim: Sim, player: Player, input: InputOf<'join'>): void {
+  player.team = input.team ?? player.team;
+  player.class = input.class ?? player.class;
+  player.experience = input.experience ?? (input.level === undefined ? player.experience : 0);
+  player.level = input.level ?? player.level;
+  if (input.health !== undefined) player.maxHealth = input.health;
+  if (input.health !== undefined && player.alive) player.health = input.health;
+  sim.roster.move(player, ...input.at);
 }
 
 export function leave(sim: Sim, input: InputOf<'leave'>): Refusal {

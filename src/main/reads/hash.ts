@@ -55,7 +55,7 @@ export function hashOf(sim: Sim): string {
 }
 
 /** Options that decide what happens. Threads and region size do not. */
-function contentDigest({ loaded, content }: Sim): Digest {
+export function contentDigest({ loaded, content }: Sim): Digest {
   const { seed, tickRate, clock, levels, credit, sleepDistance, worldSpawns, autoBeacons, limits, director } =
     loaded.options;
   if (!contentDigests.has(content)) {

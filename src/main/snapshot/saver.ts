@@ -1,7 +1,45 @@
+import { resolve } from 'node:path';
 import type { Inside } from '../inside.ts';
+import { writeAtomically } from './atomic-file.ts';
+import { encode } from './container.ts';
+import { take } from './take.ts';
+
+/** Copies the world at once, so call it between ticks. Without `inputs`, those that are queued are left out. */
+export async function snapshotNow(inside: Inside, { inputs }: { inputs: boolean }): Promise<Uint8Array> {
+  return Buffer.concat(await piecesNow(inside, inputs));
+}
+
+async function piecesNow({ sim, inputs }: Inside, withInputs: boolean): Promise<Buffer[]> {
+  const { parts, release } = take(sim, inputs, withInputs);
+  try {
+    return await encode(parts);
+  } finally {
+    release();
+  }
+}
+
+/** Files are written in the order asked for, and closing the world waits for them. */
 export class Saver {
-  constructor(_inside: Inside) {}
-  save(_path?: string): Promise<Uint8Array | void> {
-    throw new Error('not built');
+  private readonly inside: Inside;
+  private writing: Promise<unknown> = Promise.resolve();
+
+  constructor(inside: Inside) {
+    this.inside = inside;
+    inside.followers.add({ close: async () => void (await this.writing) });
+  }
+
+  save(given?: string): Promise<Uint8Array | void> {
+    const pieces = this.inside.betweenTicks(() => piecesNow(this.inside, true)).then((encoded) => encoded);
+    if (given === undefined) return pieces.then((list) => Buffer.concat(list));
+    const path = resolve(given);
+    const before = this.writing;
+    const written = pieces.then(async (list) => {
+      await before;
+      await writeAtomically(path, list).catch((cause: NodeJS.ErrnoException) => {
+        throw new Error(`${given}: the snapshot could not be written (${cause.code ?? cause.message})`, { cause });
+      });
+    });
+    this.writing = Promise.allSettled([before, written]);
+    return written;
   }
 }

@@ -15,7 +15,7 @@ import { type Beacon, blankSource, type ChunkSource, type Source, type SpawnPoin
 
 type Kind = 'markers' | 'beacons' | 'suppressors';
 
-function addRow(sim: Sim, kind: Kind, rule: number, at: Located): number {
+export function addRow(sim: Sim, kind: Kind, rule: number, at: Located): number {
   const { table, grid }: PlacedTable = sim.state.sources[kind];
   const row = sim.sources.rows[kind].take();
   table.x[row] = at.x;
@@ -31,12 +31,12 @@ function dropRow(sim: Sim, kind: Kind, row: number): void {
   sim.sources.rows[kind].release(row);
 }
 
-export function placeSpawnPoint(sim: Sim, options: SpawnPointOptions): void {
+export function placeSpawnPoint(sim: Sim, options: SpawnPointOptions): SpawnPoint {
   const point = sim.sources.add<SpawnPoint>({
     kind: 'point',
     ...blankSource(options.name),
     options,
-    template: sim.content.templateByName.get(options.template)!,
+    template: sim.catalogue.templates.find(options.template),
     route: addRoute(sim, options.waypoints ?? []),
     missing: options.count,
     retryTick: 0,
@@ -44,6 +44,7 @@ export function placeSpawnPoint(sim: Sim, options: SpawnPointOptions): void {
     cause: sim.log.cause,
   });
   sim.points.toFill.add(point);
+  return point;
 }
 
 function addRoute(sim: Sim, waypoints: NonNullable<SpawnPointOptions['waypoints']>): number {

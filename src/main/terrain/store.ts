@@ -21,6 +21,8 @@ export class TerrainStore {
   readonly chunks = new Map<number, LoadedChunk>();
   /** Goes up with every change. */
   version = 0;
+  /** Each is called with a loaded chunk that is about to change or go. */
+  readonly beforeChange = new Set<(chunk: LoadedChunk) => void>();
   private readonly state: SharedState;
   private readonly terrain: Terrain;
   private readonly rows: Blocks;
@@ -69,6 +71,7 @@ export class TerrainStore {
   /** Loads a chunk, or replaces its columns. */
   write(x: number, z: number, { palette, columns }: Draft): LoadedChunk {
     const chunk = this.chunkAt(x, z) ?? this.addChunk(x, z);
+    for (const listener of this.beforeChange) listener(chunk);
     const { chunks, surface, offsetLow, offsetHigh } = this.terrain;
     const grounds = Int16Array.from(palette, groundOf);
     const offsets = new Int32Array(palette.length).fill(-1);
@@ -95,24 +98,26 @@ export class TerrainStore {
     return chunk;
   }
 
-  read({ row }: LoadedChunk): Draft {
+  read({ row, spanCount }: LoadedChunk): Draft {
     const { chunks, surface } = this.terrain;
     const palette: FullColumn[] = [];
-    const indexes = new Map<number, number>();
+    const indexes = new Int32Array(spanCount).fill(-1);
     const columns = new Uint16Array(CHUNK_COLUMNS);
     for (let i = 0; i < CHUNK_COLUMNS; i++) {
       const offset = this.terrain.spanOffset(row * CHUNK_COLUMNS + i);
-      if (!indexes.has(offset)) {
+      if (indexes[offset] < 0) {
         const column = { solid: false, spans: this.readSpans(chunks.firstSpan[row] + offset) };
         column.solid = surface.ground[row * CHUNK_COLUMNS + i] === NO_FLOOR && !isFilled(column);
-        indexes.set(offset, palette.push(column) - 1);
+        indexes[offset] = palette.push(column) - 1;
       }
-      columns[i] = indexes.get(offset)!;
+      columns[i] = indexes[offset];
     }
     return { palette, columns };
   }
 
-  unload({ x, z, row, spanCount }: LoadedChunk): void {
+  unload(chunk: LoadedChunk): void {
+    for (const listener of this.beforeChange) listener(chunk);
+    const { x, z, row, spanCount } = chunk;
     const { districts, directory, chunks } = this.terrain;
     const district = districts.number[districtIndex(x, z)];
     directory.chunk[directoryIndex(district, x, z)] = 0;

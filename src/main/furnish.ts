@@ -1,0 +1,31 @@
+/** What the options place is there as if the host had placed it before the first tick. */
+import { Digest } from './digest.ts';
+import { place, remove } from './intake/places.ts';
+import type { Options } from './schema/options.ts';
+import type { Sim } from './sim.ts';
+
+type Placing = Parameters<typeof place>[1];
+
+function placingsOf({ spawnPoints, markers, beacons, suppressors, director }: Options): Map<string, Placing> {
+  return new Map<string, Placing>([
+    ...spawnPoints.map((spawnPoint) => [spawnPoint.name, { spawnPoint }] as const),
+    ...markers.map((marker) => [marker.name, { marker }] as const),
+    ...beacons.map((beacon) => [beacon.name, { beacon }] as const),
+    ...suppressors.map((suppressor) => [suppressor.name, { suppressor }] as const),
+    ...(director?.sites ?? []).map((site) => [site.id, { site }] as const),
+  ]);
+}
+
+/**
+ * In a restored world, it makes only the changes that the options have had since: what the host has placed or removed
+ * meanwhile stays so. Options that place nothing at all leave everything as it was saved.
+ */
+export function furnish(sim: Sim, options: Options): void {
+  const placings = placingsOf(options);
+  if (placings.size === 0) return;
+  const before = sim.furnished;
+  sim.furnished = new Map();
+  for (const [name, placing] of placings) sim.furnished.set(name, new Digest().data(placing).toString());
+  for (const [name, digest] of before) if (sim.furnished.get(name) !== digest) remove(sim, { type: 'remove', name });
+  for (const [name, placing] of placings) if (sim.furnished.get(name) !== before.get(name)) place(sim, placing);
+}

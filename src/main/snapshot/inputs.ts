@@ -1,0 +1,44 @@
+/** Inputs that were sent and not yet applied. They are saved as users write them, and checked again on the way in. */
+import { InputQueue, type NumberedInput } from '../intake/queue.ts';
+import { checkInput } from '../schema/check-input.ts';
+import type { Input } from '../schema/inputs.ts';
+import type { Sim } from '../sim.ts';
+import { plainJson } from './container.ts';
+import { listOf, listParts, onlyPart, type Part, type PartReader } from './parts.ts';
+
+interface Counter {
+  firstNumber: number;
+  excess: number;
+}
+
+export function saveInputs({ waiting, held }: InputQueue, withInputs: boolean): Iterable<Part>[] {
+  const data: Counter = { firstNumber: waiting.firstNumber, excess: withInputs ? waiting.excess : 0 };
+  const counter = [{ name: 'queue', data, columns: {} }];
+  if (!withInputs) return [counter];
+  const queued = waiting.items.slice(0, waiting.length).map((item, i) => {
+    if (typeof item !== 'string') return item;
+    return { type: 'move', player: item, at: [...waiting.coordinates.subarray(i * 3, i * 3 + 3)] };
+  });
+  const waitingForRows = Array.from(held, ([key, list]) => [key, [...list]]);
+  return [
+    counter,
+    listParts('inputs', queued, plainJson),
+    listParts('lateInputs', [...waiting.late], plainJson),
+    listParts('heldInputs', waitingForRows, plainJson),
+  ];
+}
+
+export function restoreInputs({ options }: Sim, read: PartReader): InputQueue {
+  const queue = new InputQueue(options.limits.inputsPerTick);
+  const { firstNumber, excess } = onlyPart<Counter>(read, 'queue').data;
+  const checked = ({ number, input }: NumberedInput): NumberedInput => ({ number, input: checkInput(input) });
+  queue.waiting.firstNumber = firstNumber;
+  for (const input of listOf<Input | null>(read, 'inputs')) queue.add(input && checkInput(input));
+  queue.waiting.excess += excess;
+  queue.waiting.late = Array.from(listOf<NumberedInput>(read, 'lateInputs'), checked);
+  for (const [key, list] of listOf<[string, NumberedInput[]]>(read, 'heldInputs')) {
+    if (options.store === undefined) queue.waiting.late.push(...list.map(checked));
+    else queue.held.set(key, list.map(checked));
+  }
+  return queue;
+}
