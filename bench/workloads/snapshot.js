@@ -10,7 +10,7 @@ export async function measure({ creatures, brief }) {
   const { world, bots } = await openPlains({ creatures, threads: 2 });
   let events = [];
   async function timeTick(first = () => {}) {
-    await bots.think(events);
+    bots.think(events);
     const start = performance.now();
     first();
     bots.send();

@@ -21,11 +21,11 @@ async function piecesNow({ sim, inputs }: Inside, withInputs: boolean): Promise<
 /** Files are written in the order asked for, and closing the world waits for them. */
 export class Saver {
   private readonly inside: Inside;
-  private writing: Promise<unknown> = Promise.resolve();
+  private writing: Promise<void> = Promise.resolve();
 
   constructor(inside: Inside) {
     this.inside = inside;
-    inside.followers.add({ close: async () => void (await this.writing) });
+    inside.followers.add({ close: () => this.writing });
   }
 
   save(given?: string): Promise<Uint8Array | void> {
@@ -39,7 +39,7 @@ export class Saver {
         throw new Error(`${given}: the snapshot could not be written (${cause.code ?? cause.message})`, { cause });
       });
     });
-    this.writing = Promise.allSettled([before, written]);
+    this.writing = Promise.allSettled([before, written]).then(() => {});
     return written;
   }
 }

@@ -3,6 +3,14 @@ import { expect, test } from 'vitest';
 import { createWorld } from '../../../dist/index.js';
 import { type Story, tell } from '../../threads/busy-world.ts';
 
+async function reopen(world, options) {
+  const restored = await createWorld({ ...options, restore: await world.save() });
+  await world.close();
+  expect(restored.hash()).toBe(world.hash());
+  expect(restored.warnings.filter(({ code }) => code.startsWith('snapshot'))).toEqual([]);
+  return restored;
+}
+
 /** Runs a story. At each stop it saves, closes, and goes on in a new world with that partition. */
 async function playWithStops(story: Story, stops: Map<number, object>) {
   const { worldOptions, sendInputs } = tell(story);
@@ -13,13 +21,7 @@ async function playWithStops(story: Story, stops: Map<number, object>) {
     // Moved first, so that a second join is a duplicate in a restored world too.
     for (const { key, at } of world.players()) world.movePlayer(key, ...at);
     sendInputs(world, tick);
-    if (stops.has(tick)) {
-      const [restore, hash] = [await world.save(), world.hash()];
-      await world.close();
-      world = await createWorld({ ...worldOptions, ...stops.get(tick), restore });
-      expect(world.hash()).toBe(hash);
-      expect(world.warnings.filter(({ code }) => code.startsWith('snapshot'))).toEqual([]);
-    }
+    if (stops.has(tick)) world = await reopen(world, { ...worldOptions, ...stops.get(tick) });
     events.push(JSON.stringify((await world.tick()).events));
     if (tick % 20 === 0) hashes.push(world.hash());
   }
