@@ -1,5 +1,5 @@
 import { byCodeUnit } from '../../shared/order.ts';
-import type { Dialect, RuleBook } from '../../shared/rules.ts';
+import type { RuleBook } from '../../shared/rules.ts';
 import type { UserCode } from '../../shared/user-code.ts';
 import type { Place } from '../problems/place.ts';
 import type { Report } from '../problems/report.ts';
@@ -12,7 +12,7 @@ import { compileBeacon, compileMarker, compileSuppression, compileWorldRule, typ
 import { define, type Definition, type Definitions } from './definitions.ts';
 import { entryCompiler } from './entries.ts';
 import { Groups } from './groups.ts';
-import { beaconObstacles, markerObstacles, neverFires, type Obstacle, worldObstacles } from './never-fires.ts';
+import { beaconObstacles, entryObstacles, neverFires, type Obstacle, worldObstacles } from './never-fires.ts';
 import type { Packs } from './packs.ts';
 
 export type Library = { [Kind in AssetKind]: Definitions<AssetFile<Kind>> };
@@ -45,12 +45,12 @@ export function compileBook(library: Library, options: Options, code: UserCode, 
   function compileAll<File, Rule>(
     files: Definitions<File>,
     compile: (file: Definition<File>, context: Context) => Rule,
-    obstacles: (rule: Rule, blockSets: RuleBook['blockSets'], dialect: Dialect) => Iterable<Obstacle>,
+    obstacles: (rule: Rule, blockSets: RuleBook['blockSets']) => Iterable<Obstacle>,
   ): Rule[] {
     return files.valid.map((file) => {
       const rule = compile(file, context);
       // A base for other rules need not spawn anything itself.
-      for (const [field, reason, fix] of file.isParent ? [] : obstacles(rule, entries.blockSets, options.dialect)) {
+      for (const [field, reason, fix] of file.isParent ? [] : obstacles(rule, entries.blockSets)) {
         report.warn(file.at(field), 'never-fires', neverFires(file.id, reason), fix);
       }
       return rule;
@@ -61,7 +61,7 @@ export function compileBook(library: Library, options: Options, code: UserCode, 
     dialect: options.dialect,
     beacons: compileAll(library.beacons, compileBeacon, beaconObstacles),
     world: compileAll(library.world, compileWorldRule, worldObstacles),
-    markers: compileAll(library.markers, compileMarker, markerObstacles),
+    markers: compileAll(library.markers, compileMarker, entryObstacles),
     suppression: compileAll(library.suppression, compileSuppression, () => []),
     groupsByRole: groups.byRole(top),
     blockSets: new Map([...entries.blockSets].toSorted(([a], [b]) => byCodeUnit(a, b))),

@@ -45,6 +45,22 @@ export function checkTemplates(options: Options, code: UserCode, book: RuleBook,
   }
 }
 
+/** Only the `patrol` script reads waypoints, and without them it idles. */
+export function checkWaypoints(options: Options, roles: Known['roles'], top: Place, report: Report): void {
+  options.spawnPoints.forEach(({ template, waypoints = [] }, index) => {
+    const patrols = builtInScript(options.templates[template]?.script ?? 'idle') === Script.patrol;
+    if (patrols === waypoints.length > 0 || !roles.has(template)) return;
+    if (patrols) {
+      const message = `template ${quote(template)} patrols, but there are no waypoints, so it will idle`;
+      report.warn(within(top, 'spawnPoints', index), 'no-waypoints', message, 'Add waypoints, or use the idle script.');
+    } else {
+      const message = `are ignored, as template ${quote(template)} does not patrol`;
+      const fix = 'Set its script to "patrol", or remove them.';
+      report.warn(within(top, 'spawnPoints', index, 'waypoints'), 'no-effect', message, fix);
+    }
+  });
+}
+
 export function checkSizes(options: Options, roles: number, top: Place, report: Report): void {
   const { limits, terrain } = options;
   const refuse = (key: string, amount: string, limit: string, fix: string): void =>

@@ -28,6 +28,8 @@ export interface Definitions<Value> {
   ids: ReadonlySet<string>;
   /** The fields of each file as written, checked or not. */
   fields: Fields[];
+  /** The same, by id. */
+  fieldsById: [id: string, fields: Fields][];
 }
 
 export function define<Kind extends AssetKind>(
@@ -36,14 +38,15 @@ export function define<Kind extends AssetKind>(
   report: Report,
 ): Definitions<AssetFile<Kind>> {
   const layers = new Map([...written].map(([id, file]) => [id, file && toLayer(kind, file, report)]));
-  const fields = [...layers.values()].flatMap((layer) => (layer ? [layer.fields] : []));
+  const fieldsById = [...layers].flatMap(([id, layer]): [string, Fields][] => (layer ? [[id, layer.fields]] : []));
+  const fields = fieldsById.map(([, own]) => own);
   const parents = new Set(fields.map((own) => own.Parent));
   const valid: Definition<AssetFile<Kind>>[] = [];
   for (const [id, lineage] of traceLineages(layers, NOUNS[kind], report)) {
     const definition = resolve(kind, lineage, report);
     if (definition) valid.push({ id, isParent: parents.has(id), ...definition });
   }
-  return { valid, ids: new Set(written.keys()), fields };
+  return { valid, ids: new Set(written.keys()), fields, fieldsById };
 }
 
 function toLayer(kind: AssetKind, { value, place }: Written, report: Report): Layer | undefined {

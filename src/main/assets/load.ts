@@ -6,8 +6,9 @@ import { Report } from '../problems/report.ts';
 import { RULE_KINDS } from '../schema/assets.ts';
 import { isFields } from '../schema/inspect.ts';
 import type { Options } from '../schema/options.ts';
+import { asPacks, keepAsWritten, type WrittenAssets } from './as-written.ts';
 import { compileBook, defineAll } from './book.ts';
-import { checkPlaced, checkSizes, checkTemplates } from './cross-checks.ts';
+import { checkPlaced, checkSizes, checkTemplates, checkWaypoints } from './cross-checks.ts';
 import { looksLikeGame } from './game-signs.ts';
 import { readPacks } from './packs.ts';
 import { readOptions } from './read-options.ts';
@@ -41,8 +42,8 @@ export interface CheckedContent {
 }
 
 /** Checks the options and reads their rules. Throws one ContentError that holds every error. */
-export async function loadContent(options: unknown, origin?: Origin): Promise<LoadedContent> {
-  const { rules: _rules, errors, ...content } = await examineContent(options, origin);
+export async function loadContent(options: unknown, origin?: Origin, assets?: WrittenAssets): Promise<LoadedContent> {
+  const { rules: _rules, errors, ...content } = await examineContent(options, origin, assets);
   if (errors.length > 0) throw new ContentError(errors, content.warnings);
   return content;
 }
@@ -53,19 +54,29 @@ export async function checkContent(options: unknown, origin?: Origin): Promise<C
   return { rules, errors, warnings };
 }
 
-/** Does the work of both. Where there are errors, the options and the book are only what could be saved. */
-export async function examineContent(given: unknown, origin?: Origin): Promise<LoadedContent & CheckedContent> {
+/**
+ * Does the work of both. Where there are errors, the options and the book are only what could be saved. `assets` stand
+ * in for all packs and inline rules.
+ */
+export async function examineContent(
+  given: unknown,
+  origin?: Origin,
+  assets?: WrittenAssets,
+): Promise<LoadedContent & CheckedContent> {
   const report = new Report(origin?.errors, origin?.warnings);
   const top: Place = { source: origin?.source ?? { file: null }, path: [] };
   const options = readOptions(given === undefined ? {} : given, top, report);
-  const packs = await readPacks(options, top, report);
+  const packs = assets ? asPacks(assets, top) : await readPacks(options, top, report);
   const library = defineAll(packs, report);
   const scriptUrls = options.scripts.map(toModuleUrl);
   const code = await loadScripts(scriptUrls, options, top, report);
   const book = compileBook(library, options, code, top, report);
 
+  keepAsWritten(given, options, library, book);
+
   const roles = book.groupsByRole;
   checkTemplates(options, code, book, top, report);
+  checkWaypoints(options, roles, top, report);
   checkSizes(options, roles.size, top, report);
   if (isFields(given)) checkPlaced(given, { roles, library: packs.complete ? library : null }, top, report);
 

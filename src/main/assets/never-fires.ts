@@ -1,5 +1,5 @@
 /** Finds rules that are well formed and yet can spawn nothing in any world. */
-import type { BeaconRule, Dialect, Habitat, MarkerRule, RuleBook, WorldRule } from '../../shared/rules.ts';
+import type { BeaconRule, Habitat, MarkerRule, RuleBook, WorldRule } from '../../shared/rules.ts';
 import { MOON_PHASES } from '../../shared/time.ts';
 import { quote } from '../problems/text.ts';
 import { isLightPossible } from './light.ts';
@@ -12,16 +12,7 @@ export function neverFires(id: string, reason: string): string {
   return `rule ${quote(id)} can never spawn: ${reason}`;
 }
 
-export function* markerObstacles(rule: MarkerRule, blockSets: BlockSets, dialect: Dialect): Generator<Obstacle> {
-  yield* entryObstacles(rule, blockSets);
-  const { exclusionRadius, deactivationDistance, manual } = rule;
-  if (dialect === 'game' && !manual && exclusionRadius > 0 && exclusionRadius >= deactivationDistance) {
-    const reason = `it needs a player within ${deactivationDistance} blocks, and none within ${exclusionRadius}`;
-    yield ['ExclusionRadius', reason, 'Make DeactivationDistance larger than ExclusionRadius.'];
-  }
-}
-
-function* entryObstacles({ entries }: Pick<MarkerRule, 'entries'>, blockSets: BlockSets): Generator<Obstacle> {
+export function* entryObstacles({ entries }: Pick<MarkerRule, 'entries'>, blockSets: BlockSets): Generator<Obstacle> {
   const drawn = entries.filter((entry) => entry.weight > 0);
   const matchesNothing = (name: string | null): boolean => {
     const set = name === null ? undefined : blockSets.get(name);

@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { checkContent, loadContent } from '../../../src/main/assets/load.ts';
 import { ContentError } from '../../../src/main/problems/problem.ts';
 import { optionsSchema } from '../../../src/main/schema/options.ts';
-import { errorsOf, habitat, NPCs, templates } from './support.ts';
+import { brief, errorsOf, habitat, NPCs, templates } from './support.ts';
 
 const at = [0, 64, 0];
 
@@ -92,4 +92,18 @@ test.each(['__proto__', 'constructor', 'toString'])('%s is a name like any other
 test('200,000 faulty items are each reported', async () => {
   const patches = Array.from({ length: 200_000 }, () => ({ min: [0, 0], max: [1, 1], floor: 0.5 }));
   expect((await checkContent({ terrain: { rows: ['.'], patches } })).errors).toHaveLength(200_000);
+});
+
+test('waypoints without a patrol, and a patrol without waypoints, draw warnings', async () => {
+  const { warnings } = await checkContent({
+    templates: { Guard: { script: 'CreaturePatrolScript' }, Newt: {} },
+    spawnPoints: [
+      { name: 'beat', template: 'Guard', at, waypoints: [at] },
+      { name: 'post', template: 'Guard', at, waypoints: [] },
+      { name: 'trail', template: 'Newt', at, waypoints: [at] },
+      { name: 'pond', template: 'Newt', at },
+      { name: 'typo', template: 'Gaurd', at, waypoints: [at] },
+    ],
+  });
+  expect(brief(warnings).toSorted()).toEqual(['no-effect spawnPoints[2].waypoints', 'no-waypoints spawnPoints[1]']);
 });

@@ -22,8 +22,7 @@ describe.skipIf(!hasShared)('packs that other people made', () => {
       expect(looksLikeGame).toBe(true);
     }
     expect(rules).toBe(53);
-    // One marker keeps players further off than they must be to wake it.
-    expect(others).toEqual(dialect === 'game' ? ['never-fires ExclusionRadius'] : []);
+    expect(others).toEqual([]);
   });
 
   test('the mods load together', async () => {

@@ -11,6 +11,7 @@ const FUSSY = {
   'Beacons/Late': { Environments: ['Pit'], NPCs, SpawnAfterGameTimeRange: ['P2D', 'P3D'], DayTimeRange: [11, 13] },
   'Beacons/Shy': { Environments: [], NPCs, MinDistanceFromPlayer: 18, SpawnRadius: 8, YRange: [-6, -4] },
   'Markers/Boss': { NPCs: [{ Name: 'Ogre', SpawnAfterGameTime: 'P7D' }], ExclusionRadius: 30 },
+  'Markers/Recluse': { NPCs: [{ Name: 'Yeti' }], ExclusionRadius: 40, DeactivationDistance: 20 },
   'Markers/Trap': { NPCs: [{ Name: 'Imp' }], ManualTrigger: true },
   'Suppression/Ward': { SuppressionRadius: 50, SuppressedGroups: ['Slimy'] },
 };
@@ -24,7 +25,7 @@ test.each(['docs', 'game'])(
       'Server/Item/Block/Sets/Wet.json': { IncludeBlockTypes: ['Mud*'], ExcludeBlockTypes: ['Mud'] },
     });
     const summary = await summaryOf(folder, '--dialect', dialect);
-    expect(summary.sources.filter(({ respawned }) => respawned > 0)).toHaveLength(7);
+    expect(summary.sources.filter(({ respawned }) => respawned > 0)).toHaveLength(8);
     expect(summary.suppressed).toBeGreaterThan(0);
     expect(summary.generated.join(' ')).toMatch(/02:06 in moon phase 3.*Cut the game's day.*Skipped.*Triggered 1/);
   },
@@ -39,8 +40,18 @@ describe.skipIf(!hasShared)('packs that other people made', () => {
       summaryOf('--dialect', 'game', '--threads', threads, sharedPath('data', 'hytale', mod));
     const [summary, inline] = await Promise.all([run('2'), run('0')]);
     expect(summary).toMatchObject({ hash: inline.hash, threads: 2, faults: [] });
-    expect(summary.neverSpawned.filter(({ impossible }) => impossible === null)).toEqual([]);
+    expect(summary.neverSpawned).toEqual([]);
     expect(summary.sources.filter(({ killed, respawned }) => killed === 0 || respawned === 0)).toEqual([]);
     expect(summary.players.experience).toBeGreaterThan(0);
+  });
+
+  test('a marker that keeps players further off than they must be to wake it spawns, and comes back', async () => {
+    const isHome = (mod: string) =>
+      readdirSync(sharedPath('data', 'hytale', mod), { recursive: true }).some((file) =>
+        String(file).endsWith('Outlander_Berserker.json'),
+      );
+    const { sources } = await summaryOf('--dialect', 'game', sharedPath('data', 'hytale', mods.find(isHome)!));
+    const berserker = sources.find(({ kind, name }) => kind === 'marker' && name === 'Outlander_Berserker');
+    expect(berserker?.respawned).toBeGreaterThan(0);
   });
 });

@@ -37,16 +37,16 @@ export function postsOf({ options, book }: LoadedContent, inputs: readonly Input
   ];
 }
 
-/** Whether a player must stand back from this marker for it to spawn, and can. */
+/** Whether a player must stand back from this marker for it to spawn. */
 function keepsPlayersOff(rule: MarkerRule, { dialect }: RuleBook): boolean {
-  const canSpawn = rule.manual || rule.exclusionRadius < rule.deactivationDistance;
-  return dialect === 'game' && rule.exclusionRadius > 0 && canSpawn;
+  return dialect === 'game' && rule.exclusionRadius > 0;
 }
 
-/** Near enough to keep a marker active, and far enough not to hold it back. */
+/** Near enough to keep a marker active, if it needs that, and far enough not to hold it back. */
 export function markerPost(rule: MarkerRule, marker: Position, book: RuleBook): Post {
   const nearest = keepsPlayersOff(rule, book) ? rule.exclusionRadius : 0;
-  const band = rule.manual ? Infinity : rule.deactivationDistance - nearest;
+  const needsPlayer = !rule.manual && (nearest === 0 || nearest < rule.deactivationDistance);
+  const band = needsPlayer ? rule.deactivationDistance - nearest : Infinity;
   const margin = Math.min(6, band / 2);
   return {
     at: [marker[0] + Math.round(nearest + margin), marker[1], marker[2]],
