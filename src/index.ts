@@ -1,5 +1,6 @@
 export { createWorld } from './main/open.ts';
 export { ContentError } from './main/problems/problem.ts';
+export { replay } from './main/recording/replay.ts';
 export { chunkFromHeights, chunkFromTiles, chunkFromVoxels } from './main/terrain/chunks.ts';
 export { createPool } from './main/threads/shared-pool.ts';
 export { defineCondition, defineScript } from './shared/script-api.ts';
@@ -14,6 +15,7 @@ export type { Explanation } from './main/reads/explain.ts';
 export type { Path } from './main/reads/find-path.ts';
 export type { Stats } from './main/reads/stats.ts';
 export type { Recorder } from './main/recording/recorder.ts';
+export type { ReplayOptions, ReplayResult } from './main/recording/replay.ts';
 export type { Position } from './main/schema/fields.ts';
 export type { Input } from './main/schema/inputs.ts';
 export type { WorldOptions } from './main/schema/options.ts';

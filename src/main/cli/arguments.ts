@@ -17,6 +17,16 @@ export function wholeNumber(least: number, most = Number.MAX_SAFE_INTEGER): (tex
   };
 }
 
+/** An empty one is mostly a shell variable that was not set. */
+export function file(text: string): string {
+  if (text === '') throw new InvalidArgumentError('It is empty.');
+  return text;
+}
+
+export function addFile(text: string, earlier: string[] = []): string[] {
+  return [...earlier, file(text)];
+}
+
 export function threads(text: string): number | 'auto' {
   return text === 'auto' ? text : wholeNumber(0, LIMITS.threads)(text);
 }

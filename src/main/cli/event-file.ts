@@ -1,9 +1,9 @@
-import { open, realpath } from 'node:fs/promises';
+import { open } from 'node:fs/promises';
 import type { Writable } from 'node:stream';
 import { finished } from 'node:stream/promises';
 import type { WorldEvent } from '../events.ts';
 import { printable } from '../problems/text.ts';
-import { UsageError } from './arguments.ts';
+import { reasonOf } from '../recording/format.ts';
 
 /** The first tick of a large world has too many events for one string. */
 const EVENTS_PER_WRITE = 1000;
@@ -15,11 +15,8 @@ export class EventFile {
   private readonly stream: Writable;
   private readonly name: string;
 
-  static async open(path: string, worldPath: string): Promise<EventFile> {
+  static async open(path: string): Promise<EventFile> {
     if (path === '-') return new EventFile(process.stdout, 'stdout');
-    if ((await realpath(path).catch(() => null)) === (await realpath(worldPath))) {
-      throw new UsageError('--events would overwrite the world; give it another file');
-    }
     const file = await open(path, 'w').catch((error: Error) => Promise.reject(cannotWrite(path, error)));
     return new EventFile(file.createWriteStream(), path);
   }
@@ -50,6 +47,5 @@ export class EventFile {
 }
 
 function cannotWrite(name: string, cause: Error): Error {
-  const reason = /^[A-Z]+: ([^,]+)/.exec(cause.message)?.[1] ?? cause.message;
-  return new Error(`cannot write events to ${name}: ${reason}`, { cause });
+  return new Error(`cannot write events to ${name}: ${reasonOf(cause)}`, { cause });
 }

@@ -30,7 +30,7 @@ export async function explainCommand(path: string, flags: ExplainFlags): Promise
   const host = await Host.open(scenario, flags.bots);
   const { world } = host;
   try {
-    while (host.ticks < flags.ticks) await host.step(setScene(world, flags, host.ticks + 1));
+    for (let tick = 1; tick <= flags.ticks; tick++) await host.step(setScene(world, flags, tick));
     const answers = await world.explainSpawn({ at: flags.at, rule: flags.rule });
     const lines = flags.json ? [printable(JSON.stringify(answers))] : describe(answers, world, scenario, flags.at);
     process.stdout.write(`${lines.join('\n')}\n`);

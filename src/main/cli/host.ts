@@ -1,9 +1,15 @@
+import { readFile } from 'node:fs/promises';
 import { openWorld } from '../open.ts';
+import { reasonOf } from '../recording/format.ts';
 import type { Input } from '../schema/inputs.ts';
+import { writeAtomically } from '../snapshot/atomic-file.ts';
+import { decode, encode } from '../snapshot/container.ts';
+import { take } from '../snapshot/take.ts';
 import type { TickResult } from '../tick.ts';
 import type { World } from '../world.ts';
 import { Bots } from './bots/bots.ts';
 import { Ground } from './bots/ground.ts';
+import { botParts, readBots, type SavedBots } from './bots/saved.ts';
 import type { Scenario } from './scenario.ts';
 
 export interface Step extends TickResult {
@@ -16,21 +22,51 @@ export interface Step extends TickResult {
 /** Plays the game server's part: it feeds a world the inputs of a scenario and of its bots. */
 export class Host {
   readonly world: World;
-  ticks = 0;
+  /** The world's last tick, which for one that was loaded does not start at 0. */
+  ticks: number;
   private readonly scenario: Scenario;
   private readonly bots: Bots | null;
 
-  static async open(scenario: Scenario, bots: number): Promise<Host> {
-    return new Host(await openWorld(scenario.options, scenario.origin), scenario, bots);
+  /** Without a number of `bots`, there are as many as were saved, or as the scenario has. */
+  static async open(scenario: Scenario, bots?: number): Promise<Host> {
+    const { restore } = scenario.options;
+    const world = await openWorld(scenario.options, scenario.origin);
+    try {
+      const saved = typeof restore === 'string' ? readBots(decode(await readFile(restore))) : null;
+      return new Host(world, scenario, bots ?? saved?.count ?? scenario.bots, saved);
+    } catch (error) {
+      await world.close();
+      throw error;
+    }
   }
 
-  private constructor(world: World, scenario: Scenario, count: number) {
-    const { seed, tickRate, terrain, director } = scenario.content.options;
+  private constructor(world: World, scenario: Scenario, count: number, saved: SavedBots | null) {
+    // A world that was loaded has its own seed.
+    const { seed, tickRate, director } = world.inside.sim.options;
     const { posts, players: taken } = scenario;
     this.world = world;
     this.scenario = scenario;
-    const setup = { count, seed, tickRate, posts, taken, hasDirector: director !== undefined };
-    this.bots = count > 0 ? new Bots(world, new Ground(terrain), setup) : null;
+    this.ticks = world.stats().ticks;
+    this.bots = null;
+    if (count === 0 && !saved) return;
+    const ground = new Ground(scenario.content.options.terrain);
+    for (let tick = 1; tick <= this.ticks; tick++) for (const input of scenario.inputsAt(tick)) ground.follow(input);
+    this.bots = new Bots(world, ground, { count, seed, tickRate, posts, taken, hasDirector: director !== undefined });
+    if (saved) this.bots.restore(saved);
+  }
+
+  /** Writes what `world.save` would, and the bots with it. Call it between steps. */
+  async save(path: string): Promise<void> {
+    const bots = this.bots?.save();
+    if (!bots) return this.world.save(path);
+    const { parts, release } = take(this.world.inside.sim, this.world.inside.inputs, true);
+    function* withBots(): typeof parts {
+      yield* parts;
+      yield* botParts(bots!);
+    }
+    await writeAtomically(path, await encode(withBots()).finally(release)).catch((cause: unknown) => {
+      throw new Error(`${path}: the snapshot could not be written (${reasonOf(cause)})`, { cause });
+    });
   }
 
   /** Runs one tick. `extra` inputs go after the scenario's. */

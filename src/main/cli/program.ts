@@ -5,13 +5,11 @@ import { LIMITS } from '../../shared/limits.ts';
 import { printProblems } from '../problems/print.ts';
 import { ContentError } from '../problems/problem.ts';
 import { counted, printable } from '../problems/text.ts';
-import { addPosition, hour, position, seed, threads, UsageError, wholeNumber } from './arguments.ts';
+import { addFile, addPosition, file, hour, position, seed, threads, UsageError, wholeNumber } from './arguments.ts';
 import type { CheckFlags } from './check.ts';
 import type { ExplainFlags } from './explain.ts';
+import type { ReplayFlags } from './replay.ts';
 import type { RunFlags } from './run.ts';
-
-const PLANNED_FLAGS = ['db', 'save', 'load', 'record'];
-const PLANNED_COMMANDS = ['inspect', 'replay'];
 
 /** Runs a command line, and gives its exit status. */
 export async function main(args: string[]): Promise<number> {
@@ -47,7 +45,7 @@ function program(finish: (status: number) => void): Command {
     .configureOutput({ outputError: writeLines })
     .showHelpAfterError('(add --help for usage)');
 
-  const run = teeming
+  teeming
     .command('run')
     .description('run a world and print a summary')
     .argument('[world]', 'a world file, or an assets folder to make a world for (default: the bundled example)')
@@ -57,15 +55,16 @@ function program(finish: (status: number) => void): Command {
     .option('--seed <seed>', 'any text or number', seed)
     .addOption(dialectOption())
     .option('--bots <n>', 'how many pretend players to add', wholeNumber(0, LIMITS.bots))
-    .option('--events <file>', 'write every event as JSON Lines; - is stdout')
+    .option('--events <file>', 'write every event as JSON Lines; - is stdout', file)
+    .option('--db <database>', 'keep players and respawn timers in a SQLite file or at a postgres:// URL', file)
+    .option('--load <snapshot>', 'go on from a snapshot; --ticks then counts further ticks', file)
+    .option('--save <snapshot>', 'write a snapshot after the last tick', file)
+    .option('--record <recording>', 'write a recording for teeming replay', file)
     .option('--json', 'print the summary as one JSON object')
     .option('--watch', 'run in real time, and reload rules and templates when their files change')
     .action(async (path: string | undefined, flags: RunFlags) =>
       finish(await (await import('./run.ts')).runCommand(path, flags)),
     );
-  for (const flag of PLANNED_FLAGS) {
-    run.addOption(new Option(`--${flag} [value]`).hideHelp()).on(`option:${flag}`, () => refusePlanned(`--${flag}`));
-  }
 
   teeming
     .command('check')
@@ -96,14 +95,19 @@ function program(finish: (status: number) => void): Command {
       finish(await (await import('./explain.ts')).explainCommand(path, flags)),
     );
 
-  for (const name of PLANNED_COMMANDS) {
-    teeming
-      .command(name, { hidden: true })
-      .helpOption(false)
-      .allowUnknownOption()
-      .allowExcessArguments()
-      .action(() => refusePlanned(`teeming ${name}`));
-  }
+  teeming
+    .command('replay')
+    .description('run a recording again, and name the first tick that differs')
+    .argument('<recording>', 'a file from teeming run --record, or world.record()', file)
+    .option('--threads <n>', 'worker threads: a number, 0 for none, or auto', threads)
+    .option('--region-size <n>', "chunks along a region's side", wholeNumber(1))
+    .option('--script <module>', 'use these script modules in place of the recorded ones; may be repeated', addFile)
+    .option('--events <file>', 'write every event as JSON Lines; - is stdout', file)
+    .option('--json', 'print the result as one JSON object')
+    .action(async (path: string, flags: ReplayFlags) =>
+      finish(await (await import('./replay.ts')).replayCommand(path, flags)),
+    );
+
   return teeming;
 }
 
@@ -112,8 +116,4 @@ function dialectOption(): Option {
     'docs',
     'game',
   ]);
-}
-
-function refusePlanned(what: string): never {
-  throw new UsageError(`${what} is not in this version`);
 }

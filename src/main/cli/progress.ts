@@ -16,7 +16,7 @@ export class Progress {
     this.terminal = stream?.isTTY && process.env.TERM !== 'dumb' ? stream : null;
   }
 
-  show(ticks: number, { spawned, killed }: Tally): void {
+  show(ticks: number, { spawned, killed }: Pick<Tally, 'spawned' | 'killed'>): void {
     const { terminal, total } = this;
     if (!terminal || performance.now() - this.drawnAt < REDRAW_MS) return;
     this.drawnAt = performance.now();

@@ -1,13 +1,16 @@
-import { setImmediate, setTimeout } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
+import { formatProblem } from '../problems/problem.ts';
 import { counted, printable } from '../problems/text.ts';
 import { dialectNote } from './check.ts';
 import { EventFile } from './event-file.ts';
 import { Host } from './host.ts';
+import { checkOutputs } from './outputs.ts';
+import { flatOut, realTime } from './pace.ts';
 import { Progress } from './progress.ts';
 import { loadScenario, type Overrides, type Scenario } from './scenario.ts';
+import { interruptible } from './signals.ts';
 import { printSummary } from './summary/print.ts';
-import { summarize } from './summary/summary.ts';
+import { summarize, type Summary } from './summary/summary.ts';
 import { Tally } from './summary/tally.ts';
 import { Reloader } from './watch.ts';
 
@@ -15,64 +18,91 @@ export interface RunFlags extends Overrides {
   ticks?: number;
   bots?: number;
   events?: string;
+  save?: string;
+  record?: string;
   json?: boolean;
   watch?: boolean;
 }
 
 const EXAMPLE = fileURLToPath(new URL('../../../examples/valley/world.json', import.meta.url));
-const SIGNALS = ['SIGINT', 'SIGTERM'] as const;
-/** Inline ticks never leave the event loop, and signals would wait for ever. */
-const YIELD_MS = 20;
 
 /** `teeming run`: gives the exit status. */
 export async function runCommand(given: string | undefined, flags: RunFlags): Promise<number> {
   const path = given ?? EXAMPLE;
-  const stop = new AbortController();
-  const release = (): void => SIGNALS.forEach((signal) => process.off(signal, interrupt));
-  // A second signal finds no handler, and so ends a tick that is stuck.
-  const interrupt = (): void => {
-    release();
-    stop.abort();
-  };
-
+  // Twice: a database is opened to load the world, and the world file may name one of its own.
+  await checkFiles(path, flags, { store: flags.db, restore: flags.load });
   const scenario = await loadScenario(path, flags);
+  await checkFiles(path, flags, scenario.options);
   announce(scenario);
-  const host = await Host.open(scenario, flags.bots ?? scenario.bots);
+  const summary = await interruptible(async (signal) => {
+    const host = await Host.open(scenario, flags.bots);
+    const outcome = await play(host, path, scenario, flags, signal).catch(async (error: unknown) => {
+      await host.world.close().catch(() => {});
+      throw error;
+    });
+    // This flushes the store, and a run that could not has failed.
+    await host.world.close();
+    return outcome;
+  });
+  const out = flags.events === '-' ? process.stderr : process.stdout;
+  if (flags.json) out.write(`${printable(JSON.stringify(summary))}\n`);
+  else printSummary(summary, given ?? 'The bundled example', out);
+  return 0;
+}
+
+function checkFiles(path: string, flags: RunFlags, { store, restore }: Scenario['options']): Promise<void> {
+  return checkOutputs(
+    { '--events': flags.events, '--record': flags.record, '--save': flags.save },
+    {
+      'the world': path,
+      'the file of --load': typeof restore === 'string' ? restore : undefined,
+      'the database': store,
+    },
+  );
+}
+
+async function play(
+  host: Host,
+  path: string,
+  scenario: Scenario,
+  flags: RunFlags,
+  stop: AbortSignal,
+): Promise<Summary> {
+  const { world } = host;
   const ticks = flags.ticks ?? (flags.watch ? Infinity : scenario.ticks);
+  const lastTick = host.ticks + ticks;
   const progress = new Progress(ticks, flags.events === '-' && process.stdout.isTTY ? null : process.stderr);
   const reloader = flags.watch ? new Reloader(path, flags, scenario, (text) => progress.say(text)) : null;
   const tally = new Tally();
   let events: EventFile | null = null;
-  for (const signal of SIGNALS) process.on(signal, interrupt);
+  // `teeming check` does not see a snapshot.
+  for (const warning of world.warnings) if (warning.code.startsWith('snapshot-')) progress.say(formatProblem(warning));
   try {
     await reloader?.start();
-    // Last, so that a start that fails leaves an earlier run's file as it was.
-    if (flags.events !== undefined) events = await EventFile.open(flags.events, path);
+    // Last, so that a start that fails leaves an earlier run's files as they were.
+    const recorder = flags.record === undefined ? null : await world.record(flags.record);
+    if (flags.events !== undefined) events = await EventFile.open(flags.events);
     const start = performance.now();
-    const pause = reloader ? realTime(scenario.content.options.tickRate, stop.signal) : flatOut();
-    while (host.ticks < ticks && !stop.signal.aborted && !events?.isClosed) {
-      await reloader?.reloadIfChanged(host.world);
+    const pause = reloader ? realTime(scenario.content.options.tickRate, stop) : flatOut();
+    while (host.ticks < lastTick && !stop.aborted && !events?.isClosed && !recorder?.error) {
+      await reloader?.reloadIfChanged(world);
       const step = await host.step();
       tally.add(step);
       await events?.write(step.events);
-      progress.show(host.ticks, tally);
+      progress.show(tally.ticks, tally);
       await pause();
     }
-    progress.clear();
-    await events?.close();
-    const summary = summarize(host.world, tally, reloader?.scenario ?? scenario, {
-      seconds: (performance.now() - start) / 1000,
-      interrupted: host.ticks < ticks,
-      generated: scenario.generated?.notes,
-    });
-    const out = flags.events === '-' ? process.stderr : process.stdout;
-    if (flags.json) out.write(`${printable(JSON.stringify(summary))}\n`);
-    else printSummary(summary, given ?? 'The bundled example', out);
-    return 0;
+    const seconds = (performance.now() - start) / 1000;
+    // Each is tried, whatever becomes of the others.
+    const endings = [flags.save === undefined ? null : host.save(flags.save), recorder?.stop(), events?.close()];
+    for (const ending of await Promise.allSettled(endings.map(async (each) => each))) {
+      if (ending.status === 'rejected') throw ending.reason;
+    }
+    const run = { seconds, interrupted: host.ticks < lastTick, generated: scenario.generated?.notes };
+    return summarize(world, tally, reloader?.scenario ?? scenario, run);
   } finally {
     progress.clear();
-    release();
-    await Promise.allSettled([reloader?.close(), events?.close(), host.world.close()]);
+    await Promise.allSettled([reloader?.close(), events?.close()]);
   }
 }
 
@@ -82,23 +112,4 @@ export function announce({ content }: Scenario): void {
   const { length } = content.warnings;
   if (note) process.stderr.write(`${note}\n`);
   if (length > 0) process.stderr.write(`${counted(length, 'warning')}; see teeming check.\n`);
-}
-
-function flatOut(): () => Promise<void> {
-  let last = performance.now();
-  return async () => {
-    if (performance.now() - last < YIELD_MS) return;
-    await setImmediate();
-    last = performance.now();
-  };
-}
-
-/** Time lost to a reload or a slow tick is not made up with a burst. */
-function realTime(tickRate: number, signal: AbortSignal): () => Promise<void> {
-  let due = performance.now();
-  return async () => {
-    const now = performance.now();
-    due = Math.max(due + 1000 / tickRate, now);
-    await setTimeout(due - now, null, { signal }).catch(() => {});
-  };
 }

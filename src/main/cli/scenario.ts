@@ -8,7 +8,11 @@ import { type Post, postsOf } from './bots/posts.ts';
 import type { PlacedPlot } from './showcase/layout.ts';
 import { showcase } from './showcase/showcase.ts';
 
-export type Overrides = Pick<WorldOptions, 'threads' | 'regionSize' | 'seed' | 'dialect'>;
+export type Overrides = Pick<WorldOptions, 'threads' | 'regionSize' | 'seed' | 'dialect'> & {
+  /** The `store` and `restore` options. */
+  db?: string;
+  load?: string;
+};
 
 export interface Scenario {
   options: WorldOptions;
@@ -27,9 +31,10 @@ export interface Scenario {
 
 const DEFAULT_SECONDS = 60;
 
-export async function loadScenario(path: string, { threads, regionSize, seed, dialect }: Overrides): Promise<Scenario> {
-  const given = Object.entries({ threads, regionSize, seed, dialect }).filter(([, value]) => value !== undefined);
-  const overrides: Overrides = Object.fromEntries(given);
+export async function loadScenario(path: string, flags: Overrides): Promise<Scenario> {
+  const { threads, regionSize, seed, dialect, db: store, load: restore } = flags;
+  const given = Object.entries({ threads, regionSize, seed, dialect, store, restore });
+  const overrides: WorldOptions = Object.fromEntries(given.filter(([, value]) => value !== undefined));
   const isFolder = (await stat(path).catch(() => null))?.isDirectory();
   return isFolder ? fromFolder({ assets: path, ...overrides }) : fromFile(path, overrides);
 }
@@ -47,7 +52,7 @@ async function fromFolder(base: WorldOptions): Promise<Scenario> {
   };
 }
 
-async function fromFile(path: string, overrides: Overrides): Promise<Scenario> {
+async function fromFile(path: string, overrides: WorldOptions): Promise<Scenario> {
   const file = await readWorldFile(path);
   const options = { ...file.options, ...overrides };
   const content = await loadContent(options, file.origin);

@@ -75,8 +75,10 @@ test.each([
   ['run --ticks 1.5', 'whole number'],
   ['run --threads 65', 'from 0 to 64'],
   ['run --dialect gaem', 'docs, game'],
-  ['run --db realm.db', '--db is not in this version'],
-  ['replay a.rec --fast', 'replay is not in this version'],
+  ['run --db', 'argument missing'],
+  ['run --save -', 'cannot write to stdout'],
+  ['replay', 'missing required argument'],
+  ['replay a.rec --fast', 'unknown option'],
   ['explain w.json --at 1,2', 'three numbers'],
   ['', 'Usage'],
 ])('teeming %s is bad usage', async (line, message) => {

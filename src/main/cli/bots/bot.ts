@@ -5,6 +5,7 @@ import type { World } from '../../world.ts';
 import type { Ground } from './ground.ts';
 import type { Post } from './posts.ts';
 import { distance, SEARCH_NODES } from './route.ts';
+import type { SavedBot } from './saved.ts';
 import { Walker } from './walker.ts';
 
 const HEALTH = 100;
@@ -44,16 +45,35 @@ export class Bot {
   private shunned: number[] = [];
   private diedAt: number | null = null;
   private hurtAt: number | null = null;
-  private readonly due = { swing: 0, look: 0, chase: 0, giveUp: 0, hunt: 0 };
+  private due = { swing: 0, look: 0, chase: 0, giveUp: 0, hunt: 0 };
 
   constructor(key: string, post: Post | null, field: Field) {
     this.key = key;
     this.post = post;
     this.field = field;
-    this.legs = this.legsAt(this.startingPlace());
+    this.legs = this.legsAt(null);
+  }
+
+  /** Returns the input's number. A player of its key that a snapshot brought back is taken over as it is. */
+  join(now: number): number {
+    const { field, key } = this;
+    const player = field.world.player(key);
+    this.legs = this.legsAt((player && field.ground.standNear(player.at, SIGHT)) ?? this.startingPlace());
+    if (player?.alive === false) this.diedAt = now;
     // Staggered, so that a crowd's searches are spread over the ticks.
-    this.due.look = field.random() * SECONDS.look;
-    field.world.send({ type: 'join', player: key, at: this.legs.at, health: HEALTH });
+    this.due.look = now + field.random() * SECONDS.look;
+    return field.world.send({ type: 'join', player: key, at: this.legs.at, health: HEALTH });
+  }
+
+  save(): Omit<SavedBot, 'post'> {
+    const { key, isGrounded, target, shunned, diedAt, hurtAt, due } = this;
+    return { key, isGrounded, target, diedAt, hurtAt, shunned: [...shunned], due: { ...due }, legs: this.legs.save() };
+  }
+
+  restore(saved: SavedBot): void {
+    ({ isGrounded: this.isGrounded, target: this.target, shunned: this.shunned } = saved);
+    ({ diedAt: this.diedAt, hurtAt: this.hurtAt, due: this.due } = saved);
+    this.legs.restore(saved.legs);
   }
 
   act(now: number): void {

@@ -1,6 +1,7 @@
 import type { Position } from '../../schema/fields.ts';
 import type { Ground } from './ground.ts';
 import { distance, findRoute, SEARCH_NODES } from './route.ts';
+import type { SavedBot } from './saved.ts';
 
 /** A bot's legs: it goes from the middle of one column to the middle of the next. */
 export class Walker {
@@ -15,6 +16,14 @@ export class Walker {
   constructor(ground: Ground, at: Position) {
     this.ground = ground;
     this.at = this.from = at;
+  }
+
+  save(): SavedBot['legs'] {
+    return { at: this.at, from: this.from, route: [...this.route], gone: this.gone };
+  }
+
+  restore(saved: SavedBot['legs']): void {
+    ({ at: this.at, from: this.from, route: this.route, gone: this.gone } = saved);
   }
 
   get isWalking(): boolean {

@@ -35,7 +35,8 @@ export function printSummary(summary: Summary, title: string, stream: NodeJS.Wri
   const section = (heading: string, lines: string[]): string[] =>
     lines.length === 0 ? [] : [heading, ...shortened(lines).map((line) => `  ${line}`), ''];
   const { ticks, tickRate, interrupted, neverSpawned, blockedSpawnPoints, faults, refusedInputs } = summary;
-  const length = `${counted(ticks, 'tick')}, ${figure(Math.round(ticks / tickRate))} s of play`;
+  const reached = summary.lastTick === ticks ? '' : `, to tick ${figure(summary.lastTick)}`;
+  const length = `${counted(ticks, 'tick')}, ${figure(Math.round(ticks / tickRate))} s of play${reached}`;
   const silent = [
     ...neverSpawned.map((rule) => [rule.kind, rule.rule, whySilent(rule)]),
     ...blockedSpawnPoints.map((name) => ['point', name, 'has no room for the creatures it owes']),

@@ -19,7 +19,9 @@ export interface SilentRule {
 
 /** What `--json` prints. Only `tickMs`, `seconds` and `threads` differ between two runs of one world. */
 export interface Summary {
+  /** Those of this run, and the number of its last. They differ after `--load`. */
   ticks: number;
+  lastTick: number;
   hash: string;
   alive: number;
   spawned: number;
@@ -61,7 +63,8 @@ export function summarize(
     .sort((a, b) => KINDS.indexOf(a.kind) - KINDS.indexOf(b.kind) || byCodeUnit(a.name ?? '', b.name ?? ''))
     .map((source) => ({ ...source, templates: Object.fromEntries(source.templates) }));
   return {
-    ticks: stats.ticks,
+    ticks: tally.ticks,
+    lastTick: stats.ticks,
     hash: world.hash(),
     alive: stats.alive,
     spawned: tally.spawned,
@@ -79,7 +82,10 @@ export function summarize(
       topLevel: world.players().reduce((top, { level }) => Math.max(top, level), 0),
     },
     sources,
-    neverSpawned: silentRules(scenario, tally, stats),
+    // After a load, a rule that was never tried may just have its creatures already.
+    neverSpawned: silentRules(scenario, tally, stats).filter(
+      ({ gate, impossible }) => tally.ticks === stats.ticks || (gate ?? impossible) !== null,
+    ),
     blockedSpawnPoints: stats.blockedSpawnPoints,
     faults: Array.from(tally.faults, ([fault, count]) => ({ fault, count })),
     // A generated world triggers its markers blindly, so those refusals say nothing.

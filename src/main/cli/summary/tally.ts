@@ -23,6 +23,7 @@ interface Birthplace {
 
 /** Counts what happens in a run, from its events alone. */
 export class Tally {
+  ticks = 0;
   spawned = 0;
   killed = 0;
   experience = 0;
@@ -40,6 +41,7 @@ export class Tally {
   private readonly living = new Map<number, Birthplace>();
 
   add({ events, ms, refused }: Step): void {
+    this.ticks++;
     this.tickTimes.record(Math.max(1, Math.round(ms * 1000)));
     for (const { type, reason } of refused) increase(this.refusedInputs, `${type} (${reason})`);
     for (const event of events) {
@@ -53,8 +55,10 @@ export class Tally {
       case 'spawned':
         return this.noteSpawn(event);
       case 'killed': {
-        const place = this.living.get(event.creature)!;
+        const place = this.living.get(event.creature);
         this.killed++;
+        // It was born before the snapshot that this run began from.
+        if (!place) return this.forget(event.creature);
         place.count.killed++;
         place.owed++;
         return this.forget(event.creature);

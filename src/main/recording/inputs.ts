@@ -1,0 +1,40 @@
+/** One tick's inputs, to entries and back. */
+import type { InputBatch, InputQueue } from '../intake/queue.ts';
+import { checkInput } from '../schema/check-input.ts';
+import type { Inputs } from './format.ts';
+import type { RecordingWriter } from './writer.ts';
+
+/** So that no entry is too long for a string, even if all are chunks. */
+const INPUTS_PER_ENTRY = 1024;
+const MOVE_BYTES = 24;
+
+export function writeInputs(writer: RecordingWriter, batch: InputBatch): void {
+  const { firstNumber, length, late, excess, coordinates } = batch;
+  for (let from = 0; from < late.length; from += INPUTS_PER_ENTRY) {
+    writer.add({ type: 'inputs', first: firstNumber, items: [], late: late.slice(from, from + INPUTS_PER_ENTRY) });
+  }
+  for (let from = 0; from < length; from += INPUTS_PER_ENTRY) {
+    const items = batch.items.slice(from, Math.min(length, from + INPUTS_PER_ENTRY));
+    const moves = Buffer.allocUnsafe(items.length * MOVE_BYTES);
+    let used = 0;
+    items.forEach((item, i) => {
+      if (typeof item !== 'string') return;
+      for (let axis = 0; axis < 3; axis++) used = moves.writeDoubleLE(coordinates[(from + i) * 3 + axis], used);
+    });
+    writer.add({ type: 'inputs', first: firstNumber + from, items }, moves.subarray(0, used));
+  }
+  if (excess > 0) writer.add({ type: 'inputs', first: firstNumber + length, items: [], excess });
+}
+
+export function queueInputs(queue: InputQueue, { first, items, late = [], excess = 0 }: Inputs, moves: Buffer): void {
+  const batch = queue.waiting;
+  batch.firstNumber = first - batch.length;
+  batch.excess += excess;
+  for (const { number, input } of late) batch.late.push({ number, input: checkInput(input) });
+  let used = 0;
+  const next = (): number => moves.readDoubleLE(8 * used++);
+  for (const item of items) {
+    if (typeof item === 'string') queue.addMove(item, next(), next(), next());
+    else queue.add(item === null ? null : checkInput(item));
+  }
+}
