@@ -25,6 +25,7 @@ import { Blocks } from './storage/blocks.ts';
 import { Regions } from './storage/regions.ts';
 import { TerrainStore } from './terrain/store.ts';
 import { type Timer, Timers } from './timers.ts';
+import { Publisher } from './views/publisher.ts';
 
 /** `'auto'` never uses more workers than this; past it, the main thread's share of a tick dominates. */
 const MAX_AUTO_THREADS = 16;
@@ -49,6 +50,7 @@ export class Sim implements Scene {
   readonly sources: SourceRegistry;
   readonly points = new WaitingPoints();
   readonly respawns: Respawns | null;
+  readonly publisher: Publisher | null;
   /** A digest of each thing that the options placed, by name, so that a restore can tell what they have changed. */
   furnished = new Map<string, string>();
 
@@ -84,12 +86,12 @@ export class Sim implements Scene {
   };
 
   constructor(loaded: LoadedContent) {
-    const { seed, threads, regionSize, limits, director } = loaded.options;
+    const { seed, threads, regionSize, limits, director, viewRadius } = loaded.options;
     const generator = seedrandom(String(seed));
     const seedKeys = [generator.int32(), generator.int32()] as const;
     const lanes = threads === 'auto' ? Math.min(availableParallelism(), MAX_AUTO_THREADS) : Math.max(1, threads);
     this.loaded = loaded;
-    this.state = new SharedState({ seedKeys, regionSize, lanes, limits });
+    this.state = new SharedState({ seedKeys, regionSize, lanes, limits, viewRadius });
     this.clock = new Clock(loaded.options);
     this.moment = this.clock.moment;
     this.log = new EventLog(this.moment);
@@ -102,6 +104,7 @@ export class Sim implements Scene {
     this.flocks = new Flocks(this.state.creatures);
     this.content = this.compile(loaded);
     this.respawns = director ? new Respawns(this, director) : null;
+    this.publisher = this.state.views && new Publisher(this.state.views);
   }
 
   /** The tick under way or, between ticks, the next one. */

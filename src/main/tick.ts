@@ -1,4 +1,4 @@
-import { JobKind, MAX_JOB_PAGES } from '../shared/jobs.ts';
+import { JobKind, jobSize, MAX_JOB_PAGES } from '../shared/jobs.ts';
 import { commit } from './commit/commit.ts';
 import { Intents } from './commit/intents.ts';
 import type { WorldEvent } from './events.ts';
@@ -14,8 +14,6 @@ export interface TickResult {
 
 export type PhaseTimes = Record<'intake' | 'think' | 'commit' | 'publish', number>;
 
-/** Enough jobs for each thread that none is left with a long one at the end. */
-const JOBS_PER_THREAD = 16;
 const SOURCES_PER_JOB = 512;
 const CHUNKS_PER_JOB = 4096;
 
@@ -28,6 +26,7 @@ export async function tick(sim: Sim, pool: Pool, inputs: InputBatch, phaseMs: Ph
   commit(sim, takeResults(sim));
   const commitEnd = performance.now();
   const result = publish(sim);
+  if (sim.publisher) await sim.publisher.publish(sim, pool, result.events);
   phaseMs.intake = intakeEnd - start;
   phaseMs.think = thinkEnd - intakeEnd;
   phaseMs.commit = commitEnd - thinkEnd;
@@ -38,18 +37,17 @@ export async function tick(sim: Sim, pool: Pool, inputs: InputBatch, phaseMs: Ph
 function think(sim: Sim, pool: Pool): Promise<void> {
   const { content, sources, regions } = sim;
   const { jobs, creatures } = sim.state;
-  const pagesPerJob = Math.ceil(regions.pageCount / (Math.max(1, pool.threads) * JOBS_PER_THREAD));
   jobs.clear();
   // Spawn rules go first: their jobs vary most in length, and the even ones that follow take up the slack.
   if (content.worldByEnvironment.size > 0) jobs.post(JobKind.chunks, sim.terrain.rowCount, CHUNKS_PER_JOB);
   if (content.autoBeaconsByEnvironment.size > 0) jobs.post(JobKind.players, sim.roster.rowCount, CHUNKS_PER_JOB);
   jobs.post(JobKind.beacons, sources.rows.beacons.end, SOURCES_PER_JOB);
   jobs.post(JobKind.markers, sources.rows.markers.end, SOURCES_PER_JOB);
-  jobs.post(JobKind.creatures, regions.pageCount, Math.max(1, Math.min(MAX_JOB_PAGES, pagesPerJob)));
+  jobs.post(JobKind.creatures, regions.pageCount, jobSize(regions.pageCount, pool.threads, MAX_JOB_PAGES));
   return pool.run(creatures.slotById.size + sources.placed + sim.terrain.chunks.size);
 }
 
-/** Makes think's frame the current one. No host code runs between here and the end of the tick. */
+/** Makes think's frame the current one. No host code runs between here and the end of commit. */
 function takeResults(sim: Sim): Intents {
   const { counts, state } = sim;
   const { paths, pathNodes, longPathNodes } = state.jobs.table;

@@ -5,9 +5,17 @@ import { Journal } from './journal.ts';
 import type { Memory, Table } from './memory.ts';
 
 /** What a job runs over: pages of creatures, or rows of another table. */
-export const JobKind = { creatures: 0, markers: 1, beacons: 2, chunks: 3, players: 4 } as const;
+export const JobKind = { creatures: 0, markers: 1, beacons: 2, chunks: 3, players: 4, portraits: 5, views: 6 } as const;
 
 export const MAX_JOB_PAGES = 32;
+
+/** Enough jobs for each thread that none is left with a long one at the end. */
+const JOBS_PER_THREAD = 16;
+
+/** How many of these rows one job should take. */
+export function jobSize(rows: number, threads: number, most: number): number {
+  return Math.max(1, Math.min(most, Math.ceil(rows / (Math.max(1, threads) * JOBS_PER_THREAD))));
+}
 
 /** What a job counts as it goes, for `stats`. */
 export const WORK = { paths: Int32Array, pathNodes: Int32Array, longPathNodes: Int32Array };
@@ -29,7 +37,7 @@ const COUNT = 0;
 const NEXT = 1;
 const LANES = 2;
 
-/** The jobs of one tick. Workers race on a counter for them. */
+/** The jobs of one phase. Workers race on a counter for them. */
 export class JobBoard {
   readonly table: Table<typeof JOB_TABLE>;
   private readonly memory: Memory;

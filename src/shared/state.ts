@@ -10,6 +10,7 @@ import type { SeedKeys } from './random.ts';
 import { Sources } from './spawning/sources.ts';
 import { Terrain } from './terrain/terrain.ts';
 import type { Moment } from './time.ts';
+import { ViewedCreatures, Views } from './views/views.ts';
 
 /** What fixes the shape of a world's memory. */
 export interface Shape {
@@ -17,6 +18,7 @@ export interface Shape {
   regionSize: number;
   lanes: number;
   limits: Limits;
+  viewRadius?: number | undefined;
 }
 
 /** Hits that scripts have yet to hear of. `by` is a target, and `next` a row plus one. */
@@ -33,18 +35,22 @@ export class SharedState {
   readonly sources: Sources;
   readonly published: Published;
   readonly mail: Table<typeof MAIL_TABLE>;
+  readonly views: Views | null;
   readonly jobs: JobBoard;
   readonly lanes: Lane[];
 
   constructor(shape: Shape, buffers?: Buffers) {
-    const { limits } = shape;
+    const { limits, viewRadius } = shape;
     const memory = new Memory(buffers);
     this.shape = shape;
     this.memory = memory;
     this.terrain = new Terrain(memory, limits.chunks);
-    this.creatures = new Creatures(memory, maxPages(limits.creatures) * PAGE_SLOTS, limits.creatures);
-    this.pages = new Pages(memory, limits.creatures, shape.regionSize);
     this.players = new Players(memory, limits.players);
+    this.views = viewRadius === undefined ? null : new Views(memory, viewRadius, shape.lanes, limits, this.players);
+    this.creatures = this.views
+      ? new ViewedCreatures(memory, limits.creatures, this.views)
+      : new Creatures(memory, maxPages(limits.creatures) * PAGE_SLOTS, limits.creatures);
+    this.pages = new Pages(memory, limits.creatures, shape.regionSize);
     this.sources = new Sources(memory, limits.sources);
     this.published = new Published(memory);
     this.mail = memory.table('mail', MAIL_TABLE, 1 << 25);
@@ -56,6 +62,7 @@ export class SharedState {
   refresh(): void {
     this.memory.refresh();
     this.creatures.refresh();
+    this.views?.portraits.refresh();
   }
 }
 

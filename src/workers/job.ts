@@ -15,6 +15,7 @@ import type { Moment } from '../shared/time.ts';
 import { Neighbours } from './neighbours.ts';
 import type { Context } from './scripts/context.ts';
 import type { UserCalls } from './scripts/user-calls.ts';
+import type { Lookout } from './views/lookout.ts';
 
 /** Keeps a planned line far enough from corners that no single tick's step passes one diagonally. */
 const CORNER_CLEARANCE = 0.35;
@@ -57,6 +58,7 @@ export class Job implements GateScene {
   readonly heading = new Point();
   /** Custom scripts' contexts, by template. */
   readonly contexts: (Context | undefined)[];
+  lookout: Lookout | null = null;
   private readonly sight = new Sight();
 
   constructor(state: SharedState, content: Content, userCalls: UserCalls) {

@@ -8,6 +8,8 @@ import { UserCalls } from './scripts/user-calls.ts';
 import { raiseBeacons, runBeacons } from './spawning/beacons.ts';
 import { runMarkers } from './spawning/markers.ts';
 import { runChunks } from './spawning/world.ts';
+import { drawPages } from './views/draw.ts';
+import { reportViews } from './views/report.ts';
 
 const RUN: Record<number, (job: Job, from: number, to: number) => void> = {
   [JobKind.creatures]: runPages,
@@ -15,6 +17,8 @@ const RUN: Record<number, (job: Job, from: number, to: number) => void> = {
   [JobKind.beacons]: runBeacons,
   [JobKind.chunks]: runChunks,
   [JobKind.players]: raiseBeacons,
+  [JobKind.portraits]: drawPages,
+  [JobKind.views]: reportViews,
 };
 
 /** Claims jobs and runs them, on a worker or inline. */

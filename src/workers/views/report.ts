@@ -1,0 +1,96 @@
+/**
+ * The second half of publish: writes each player's view. It reads only the portraits and the edition before, and what
+ * it writes counts only once its job is done, so a job that is cut short can simply be run again.
+ */
+import { HALF_TURN } from '../../shared/geometry.ts';
+import { VIEW_STRIDE, ViewField } from '../../shared/views/edition.ts';
+import * as portrait from '../../shared/views/portraits.ts';
+import type { Job } from '../job.ts';
+import { Lookout } from './lookout.ts';
+
+const { WIDE, ID, X, Z, VELOCITY_X, VELOCITY_Z, WORDS, HEALTH, HALVES, Y, YAW, TEMPLATE, STATE } = portrait;
+const STRIDE = VIEW_STRIDE;
+const FIELD = ViewField;
+// A power of two divides exactly, so this gives the bits that `world.creature` does.
+const RADIANS = Math.PI / HALF_TURN;
+
+let enteredSlots = new Int32Array(256);
+
+export function reportViews(job: Job, from: number, to: number): void {
+  const { memory, players } = job.state;
+  const views = job.state.views!;
+  const lookout = (job.lookout ??= new Lookout(job.state, views));
+  const before = views.edition(job.tick + 1);
+  const edition = views.edition(job.tick);
+  const { index } = edition;
+  const members = edition.members[job.lane.index];
+  const news = edition.news[job.lane.index];
+  let membersEnd = members.header[0];
+  let newsEnd = news.header[0];
+  for (let row = from; row < to; row++) {
+    if (players.table.serial[row] === 0) continue;
+    const rowBefore = index.rowBefore[row];
+    const old = before.members[rowBefore < 0 ? 0 : before.index.lane[rowBefore]].values;
+    const oldFrom = rowBefore < 0 ? 0 : before.index.membersFrom[rowBefore];
+    const oldTo = rowBefore < 0 ? 0 : before.index.membersTo[rowBefore];
+    index.lane[row] = job.lane.index;
+    index.membersFrom[row] = membersEnd;
+
+    lookout.begin(row);
+    if (index.isNew[row] === 1) {
+      lookout.search();
+      lookout.forget(old, oldFrom, oldTo);
+    } else {
+      memory.reserve(members, membersEnd + oldTo - oldFrom);
+      membersEnd = lookout.review(old, oldFrom, oldTo, members.values, membersEnd, job.tick | 0);
+      lookout.search();
+    }
+
+    const { changedCount, enteredCount, leftCount } = lookout;
+    memory.reserve(members, membersEnd + enteredCount * 2);
+    enlist(job, lookout, members.values, index.membersFrom[row], membersEnd);
+    index.membersTo[row] = membersEnd += enteredCount * 2;
+
+    memory.reserve(news, newsEnd + (changedCount + enteredCount) * STRIDE + leftCount);
+    index.changedFrom[row] = newsEnd;
+    index.enteredFrom[row] = newsEnd = pack(views.portraits, lookout.changed, changedCount, news.values, newsEnd);
+    index.leftFrom[row] = newsEnd = pack(views.portraits, enteredSlots, enteredCount, news.values, newsEnd);
+    for (let i = 0; i < leftCount; i++) news.values[newsEnd++] = lookout.left[i];
+    index.leftTo[row] = newsEnd;
+  }
+  members.header[0] = membersEnd;
+  news.header[0] = newsEnd;
+}
+
+/** Merges those that entered into the members, from the back, and leaves their slots in `enteredSlots`. */
+function enlist(job: Job, { entered, enteredCount }: Lookout, members: Float64Array, from: number, to: number): void {
+  if (enteredSlots.length < enteredCount) enteredSlots = new Int32Array(enteredCount * 2);
+  let end = to;
+  for (let i = enteredCount - 1; i >= 0; i--) {
+    for (; end > from && members[end - 2] > entered[i]; end -= 2) {
+      members[end + i * 2] = members[end - 2];
+      members[end + i * 2 + 1] = members[end - 1];
+    }
+    members[end + i * 2] = entered[i];
+    members[end + i * 2 + 1] = enteredSlots[i] = job.creatures.slotById.get(entered[i]);
+  }
+}
+
+function pack(from: portrait.Portraits, slots: Int32Array, count: number, into: Float64Array, start: number): number {
+  const { f64, i32, i16 } = from;
+  let at = start;
+  for (let i = 0; i < count; i++, at += STRIDE) {
+    const slot = slots[i];
+    into[at + FIELD.id] = f64[slot * WIDE + ID];
+    into[at + FIELD.x] = f64[slot * WIDE + X];
+    into[at + FIELD.y] = i16[slot * HALVES + Y];
+    into[at + FIELD.z] = f64[slot * WIDE + Z];
+    into[at + FIELD.yaw] = i16[slot * HALVES + YAW] * RADIANS;
+    into[at + FIELD.velocityX] = f64[slot * WIDE + VELOCITY_X];
+    into[at + FIELD.velocityZ] = f64[slot * WIDE + VELOCITY_Z];
+    into[at + FIELD.health] = i32[slot * WORDS + HEALTH];
+    into[at + FIELD.state] = i16[slot * HALVES + STATE];
+    into[at + FIELD.template] = i16[slot * HALVES + TEMPLATE] & 0xffff;
+  }
+  return at;
+}
