@@ -1,6 +1,7 @@
 /** One tick's inputs, to entries and back. */
 import type { InputBatch, InputQueue } from '../intake/queue.ts';
 import { checkInput } from '../schema/check-input.ts';
+import type { CheckedInput } from '../schema/inputs.ts';
 import type { Inputs } from './format.ts';
 import type { RecordingWriter } from './writer.ts';
 
@@ -30,11 +31,16 @@ export function queueInputs(queue: InputQueue, { first, items, late = [], excess
   const batch = queue.waiting;
   batch.firstNumber = first - batch.length;
   batch.excess += excess;
-  for (const { number, input } of late) batch.late.push({ number, input: checkInput(input) });
+  for (const { number, input } of late) batch.late.push({ number, input: checked(input) });
   let used = 0;
   const next = (): number => moves.readDoubleLE(8 * used++);
   for (const item of items) {
     if (typeof item === 'string') queue.addMove(item, next(), next(), next());
-    else queue.add(item === null ? null : checkInput(item));
+    else queue.add(item === null ? null : checked(item));
   }
+}
+
+/** `overLimit` is no host's input: the store puts it in place of one that it had no room to hold. */
+function checked(input: unknown): CheckedInput {
+  return (input as { type?: unknown }).type === 'overLimit' ? (input as CheckedInput) : checkInput(input);
 }
