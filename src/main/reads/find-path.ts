@@ -3,7 +3,10 @@ import { Outcome, PathSearch } from '../../shared/paths/search.ts';
 import { NO_FLOOR } from '../../shared/terrain/layout.ts';
 import { floorNear } from '../../shared/terrain/standing.ts';
 import type { Terrain } from '../../shared/terrain/terrain.ts';
-import { locate } from '../positions.ts';
+import { beeline } from '../paths/beeline.ts';
+import { JumpSearch, type Place } from '../paths/jump-search.ts';
+import { onlyFloor } from '../paths/tile.ts';
+import { BODY, lastWay, WAY_X, WAY_Z } from '../paths/ways.ts';
 import type { Position } from '../schema/fields.ts';
 
 export interface Path {
@@ -13,38 +16,87 @@ export interface Path {
   length: number;
 }
 
-const DEFAULT_BODY = { height: 2, stepHeight: 1, dropHeight: 3, swims: true };
-/** Just over 1, so that of equally short paths the search follows one instead of trying them all. */
-const GREED = 1 + 1e-9;
-const PROBE_NODES = 64;
+/**
+ * When a search has expanded the first number of nodes, it floods the second back from the goal. So a goal on a pillar
+ * or an island costs about as much as that place is large, however large the rest of the world is.
+ */
+const STAGES = [
+  [32, 64],
+  [4096, 2048],
+  [65_536, 32_768],
+  [LIMITS.findPathNodes, LIMITS.findPathNodes],
+];
 
 export class PathFinder {
+  readonly search: JumpSearch;
   private readonly terrain: Terrain;
-  private readonly search: PathSearch;
+  private readonly probe: PathSearch;
 
   constructor(terrain: Terrain) {
     this.terrain = terrain;
-    this.search = new PathSearch(terrain, GREED, 10);
+    this.search = new JumpSearch(terrain);
+    this.probe = new PathSearch(terrain, 1, 9);
   }
 
   find(from: Position, to: Position): Path | null {
-    const { terrain, search } = this;
-    const [startY, goalY] = [from, to].map((at) =>
-      floorNear(terrain, terrain.columnUnder(locate(at)), at[1], DEFAULT_BODY),
-    );
-    if (startY === NO_FLOOR || goalY === NO_FLOOR) return null;
-    Object.assign(search.goal, { x: to[0], y: goalY, z: to[2], floor: goalY, reach: 0 });
-    const start = [Math.floor(from[0]), startY, Math.floor(from[2])] as const;
-    if (search.isCutOff(...start, DEFAULT_BODY, PROBE_NODES)) return null;
-    const outcome = search.run(...start, DEFAULT_BODY, LIMITS.findPathNodes);
-    if (outcome === Outcome.outOfNodes) {
-      if (search.isCutOff(...start, DEFAULT_BODY, LIMITS.findPathNodes)) return null;
-      throw new RangeError(`findPath gave up after ${LIMITS.findPathNodes} columns, which is its limit`);
+    const start = this.placeOf(from);
+    const goal = this.placeOf(to);
+    if (start[1] === NO_FLOOR || goal[1] === NO_FLOOR) return null;
+    try {
+      const points = beeline(this.terrain, start, goal) ?? (this.isReached(start, goal) ? this.trace() : null);
+      return points && { points, length: lengthOf(points) };
+    } finally {
+      this.search.tiles.release();
     }
-    if (outcome === Outcome.noWay) return null;
-    const { x, y, z, parent, cost } = search.nodes;
-    const points: Position[] = [];
-    for (let node = search.end; node >= 0; node = parent[node]) points.push([x[node] + 0.5, y[node], z[node] + 0.5]);
-    return { points: points.reverse(), length: cost[search.end] };
   }
+
+  private placeOf(at: Position): Place {
+    const x = Math.floor(at[0]) | 0;
+    const z = Math.floor(at[2]) | 0;
+    return [x, floorNear(this.terrain, this.terrain.columnAt(x, z), at[1], BODY), z];
+  }
+
+  private isReached(start: Place, goal: Place): boolean {
+    const { search, probe } = this;
+    search.begin(start, goal);
+    for (const [nodes, probeNodes] of STAGES) {
+      const outcome = search.advance(nodes);
+      if (outcome !== Outcome.outOfNodes) return outcome === Outcome.found;
+      Object.assign(probe.goal, { x: goal[0], y: goal[1], z: goal[2], floor: goal[1], reach: 0 });
+      if (probe.isCutOff(...start, BODY, probeNodes)) return false;
+    }
+    throw new RangeError(`findPath gave up after ${LIMITS.findPathNodes} columns, which is its limit`);
+  }
+
+  /** Walks back from the goal, filling in the columns that were jumped over. */
+  private trace(): Position[] {
+    const { terrain, search } = this;
+    const { nodes } = search;
+    const points: Position[] = [];
+    for (let node = search.node; node >= 0; node = nodes.parent[node]) {
+      const parent = nodes.parent[node];
+      let x = nodes.x[node];
+      let z = nodes.z[node];
+      points.push([x + 0.5, nodes.y[node], z + 0.5]);
+      if (parent < 0) break;
+      const fromX = nodes.x[parent];
+      const fromZ = nodes.z[parent];
+      for (;;) {
+        const way = lastWay(x - fromX, z - fromZ);
+        x -= WAY_X[way];
+        z -= WAY_Z[way];
+        if (x === fromX && z === fromZ) break;
+        points.push([x + 0.5, onlyFloor(terrain, terrain.columnAt(x, z)), z + 0.5]);
+      }
+    }
+    return points.reverse();
+  }
+}
+
+function lengthOf(points: Position[]): number {
+  let diagonals = 0;
+  for (let i = 1; i < points.length; i++) {
+    if (points[i][0] !== points[i - 1][0] && points[i][2] !== points[i - 1][2]) diagonals++;
+  }
+  return points.length - 1 - diagonals + diagonals * Math.SQRT2;
 }
