@@ -8,3 +8,7 @@ export async function inlineAndOnTwo(row, label, settings) {
   onTwo.note = `${ratio(inline.p50, onTwo.p50)} as fast as inline`;
   return inline;
 }
+
+export function againstPeer(inline, peer) {
+  peer.note = `Teeming inline is ${ratio(peer.p50 / peer.creatures, inline.p50 / inline.creatures)} as fast`;
+}

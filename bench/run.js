@@ -1,4 +1,5 @@
-import { execFileSync } from 'node:child_process';
+import { spawnSync } from 'node:child_process';
+import { writeFileSync } from 'node:fs';
 import { cpus } from 'node:os';
 import { fileURLToPath } from 'node:url';
 import { Argument, InvalidArgumentError, program } from 'commander';
@@ -14,33 +15,63 @@ function parseCount(text) {
 program
   .name('npm run bench --')
   .addArgument(new Argument('[names...]', 'the benchmarks to run; all by default').choices(Object.keys(SUITES)))
-  .option('--creatures <count>', 'one size for plains, hotspot and scripts', parseCount)
+  .option('--creatures <count>', 'one size, for the benchmarks that have several', parseCount)
   .option('--brief', 'small and short, only to see that they work')
   .option('--json', 'print the rows as data')
+  .option('--out <file>', 'also write the rows as data to this file, as they are measured')
   .parse();
 
 const options = program.opts();
 const script = fileURLToPath(new URL('row.js', import.meta.url));
 const rows = [];
 
-function measureApart(settings) {
+function measureApart(label, settings) {
+  if (process.stderr.isTTY) console.error(`Measuring ${label}…`);
   const args = [script, JSON.stringify({ ...settings, brief: options.brief })];
-  return JSON.parse(execFileSync(process.execPath, args, { stdio: ['ignore', 'pipe', 'inherit'] }));
+  const { status, signal, stdout, error } = spawnSync(process.execPath, args, { stdio: ['ignore', 'pipe', 'inherit'] });
+  if (status !== 0) throw error ?? new Error(`${label} ended with ${signal ?? `status ${status}`}`);
+  return JSON.parse(stdout);
 }
 
+function save() {
+  if (options.out === undefined) return;
+  try {
+    writeFileSync(options.out, `${JSON.stringify(rows, null, 2)}\n`);
+  } catch (error) {
+    program.error(`Cannot write ${options.out}: ${error.message}`);
+  }
+}
+
+/** A workload that measures several things side by side gives a list, with a name in each. */
+function addRows(suite, label, result) {
+  const added = [result].flat().map((fields) => ({ suite, name: label, ...fields }));
+  rows.push(...added);
+  save();
+  return Array.isArray(result) ? added : added[0];
+}
+
+/** A benchmark that fails keeps the rows that it had, and does not stop the others. */
+async function runSuite(name) {
+  const first = rows.length;
+  const row = async (label, settings, measured) => addRows(name, label, measured ?? measureApart(label, settings));
+  try {
+    await SUITES[name].run(row, options);
+  } catch (error) {
+    console.error(`Failed ${name}: ${error.message}`);
+    process.exitCode = 1;
+  }
+  save();
+  if (!options.json && rows.length > first) console.log(`${formatTable(rows.slice(first))}\n`);
+}
+
+save();
 if (!options.json) console.log(`Node ${process.version}, ${cpus().length} × ${cpus()[0]?.model.trim()}\n`);
 for (const name of program.args.length > 0 ? program.args : Object.keys(SUITES)) {
-  const { data, run } = SUITES[name];
+  const { data } = SUITES[name];
   if (data && !hasData(data)) {
     console.error(`Skipped ${name}: there is no ${dataPath(data)}. Set TEEMING_DATA to the folder that holds ${data}.`);
-    continue;
+  } else {
+    await runSuite(name);
   }
-  const first = rows.length;
-  await run((label, settings, measured) => {
-    if (process.stderr.isTTY) console.error(`Measuring ${label}…`);
-    rows.push({ name: label, ...(measured ?? measureApart(settings)) });
-    return Promise.resolve(rows.at(-1));
-  }, options);
-  if (!options.json) console.log(`${formatTable(rows.slice(first))}\n`);
 }
 if (options.json) console.log(JSON.stringify(rows, null, 2));

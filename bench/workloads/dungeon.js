@@ -6,9 +6,15 @@ import { noise } from '../random.js';
 const CHASERS_EACH = 10;
 const STEP = 4 / 20;
 const PILLAR_TOP = 70;
+/** A chaser this near its player is keeping up. */
+const CLOSE = 5;
+
+export const GHOUL = { maxChaseDistance: 1000, speedRun: 4.5 };
+export const ticksOf = (brief) => ({ warmUp: brief ? 10 : 400, ticks: brief ? 20 : 600 });
+export const isClose = (x, z, { at }) => Math.hypot(x - at[0], z - at[2]) < CLOSE;
 
 /** Ten creatures chase each player through the corridors. One player in ten stands on a pillar. */
-export async function measure({ creatures, threads, brief }) {
+export async function openDungeon({ creatures, threads }) {
   const rows = readMap('brc202d');
   const isRoomy = (x, z) => [-1, 0, 1].every((dz) => rows[z + dz]?.slice(x - 1, x + 2) === '...');
   const cells = rows.flatMap((row, z) =>
@@ -33,7 +39,7 @@ export async function measure({ creatures, threads, brief }) {
         floor: PILLAR_TOP,
       })),
     },
-    templates: { Ghoul: { maxChaseDistance: 1000, speedRun: 4.5 } },
+    templates: { Ghoul: GHOUL },
     spawnPoints: players.map(({ key, at }) => ({
       name: key,
       template: 'Ghoul',
@@ -69,5 +75,19 @@ export async function measure({ creatures, threads, brief }) {
       for (const { key, at } of players) world.movePlayer(key, at[0], at[1], at[2]);
     },
   };
-  return measureTicks(world, { bots, warmUp: brief ? 10 : 400, ticks: brief ? 20 : 600 });
+  return { world, bots, rows, players: new Map(players.map((player) => [player.key, player])) };
+}
+
+export async function measure({ creatures, threads, brief }) {
+  const { world, bots, players } = await openDungeon({ creatures, threads });
+  const { warmUp, ticks } = ticksOf(brief);
+  let tick = 0;
+  let close = 0;
+  const think = (events) => {
+    if (++tick === warmUp + ticks) {
+      close = world.creatures().filter(({ at, source }) => isClose(at[0], at[2], players.get(source))).length;
+    }
+    return bots.think(events);
+  };
+  return { ...(await measureTicks(world, { bots: { ...bots, think }, warmUp, ticks })), close: close / creatures };
 }

@@ -1,20 +1,16 @@
 import { createWorld } from 'teeming';
-import { readMap, readScenarios } from '../data.js';
-import { timeCalls } from '../measure.js';
+import { readMap } from '../data.js';
+import { scenariosOf, timeSearches } from '../searches.js';
 
-/** Every scenario of one map, through `findPath`. */
+/** Every scenario of one map, through `findPath`. The timed world is new, so filling its caches is on the clock. */
 export async function measure({ map, brief }) {
-  const world = await createWorld({ threads: 0, terrain: { rows: readMap(map) } });
-  const scenarios = readScenarios(map).filter((_, i) => !brief || i % 50 === 0);
-  for (const { from, to } of scenarios.filter((_, i) => i % 5 === 0)) await world.findPath(from, to);
-  let done = 0;
-  let right = 0;
-  const start = performance.now();
-  const times = await timeCalls(scenarios.length, async () => {
-    const { from, to, length } = scenarios[done++];
-    if (Math.abs(((await world.findPath(from, to))?.length ?? 0) - length) < 0.01) right++;
-  });
-  const perSecond = done / ((performance.now() - start) / 1000);
-  await world.close();
-  return { ...times, searches: done, right, perSecond };
+  const { scenarios, warmUp } = scenariosOf(map, brief);
+  const searchAll = async (list) => {
+    const world = await createWorld({ threads: 0, terrain: { rows: readMap(map) } });
+    const row = await timeSearches(list, async ({ from, to }) => (await world.findPath(from, to))?.length);
+    await world.close();
+    return row;
+  };
+  for (let i = 0; i < warmUp.rounds; i++) await searchAll(warmUp.scenarios);
+  return searchAll(scenarios);
 }
