@@ -2,6 +2,9 @@ import { type LoadedContent, loadContent, type Origin } from './assets/load.ts';
 import { begin } from './begin.ts';
 import { packFolders, pickReloadable } from './reload.ts';
 import type { WorldOptions } from './schema/options.ts';
+import { linkFor, loadMerged } from './store/content.ts';
+import type { Link } from './store/link.ts';
+import { resume } from './store/store.ts';
 import { Pool } from './threads/pool.ts';
 import { World } from './world.ts';
 
@@ -12,19 +15,36 @@ export function createWorld(options: WorldOptions = {}): Promise<World> {
 
 /** The same, for options that came from a world file. */
 export async function openWorld(options: WorldOptions, origin?: Origin): Promise<World> {
-  const loaded = await loadContent(options, origin);
-  return openLoaded(loaded, options);
+  const link = linkFor(options);
+  if (!link) return openLoaded(await loadContent(options, origin), options);
+  return closingOnFailure(link, async () => {
+    const stored = await link.call((calls) => calls.peekContent());
+    return assemble(await loadMerged(options, stored, link, origin), options, link);
+  });
 }
 
 /** The same, for content that has been loaded already. `options` are what a reload reads again. */
 export async function openLoaded(loaded: LoadedContent, options: WorldOptions): Promise<World> {
+  const link = linkFor(loaded.options);
+  return closingOnFailure(link, () => assemble(loaded, options, link));
+}
+
+async function assemble(loaded: LoadedContent, options: WorldOptions, link: Link | null): Promise<World> {
   const { sim, inputs } = await begin(loaded);
+  const stored = link && (await resume(sim, link));
   const pool = new Pool(sim);
+  await closingOnFailure(pool, () => pool.ready());
+  return new World(sim, pool, inputs, { ...pickReloadable(options), assets: packFolders(loaded.options) }, stored);
+}
+
+async function closingOnFailure<Result>(
+  held: { close(): Promise<void> } | null,
+  action: () => Promise<Result>,
+): Promise<Result> {
   try {
-    await pool.ready();
+    return await action();
   } catch (error) {
-    await pool.close();
+    await held?.close();
     throw error;
   }
-  return new World(sim, pool, inputs, { ...pickReloadable(options), assets: packFolders(loaded.options) });
 }

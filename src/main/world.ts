@@ -20,6 +20,7 @@ import type { Input } from './schema/inputs.ts';
 import type { WorldOptions } from './schema/options.ts';
 import type { Sim } from './sim.ts';
 import { Saver } from './snapshot/saver.ts';
+import { type Resumed, Store, type StoreStats } from './store/store.ts';
 import type { Pool } from './threads/pool.ts';
 import { type PhaseTimes, tick, type TickResult } from './tick.ts';
 import { readView, type View } from './views/read.ts';
@@ -41,6 +42,7 @@ export class World {
   readonly #inputs: InputQueue;
   readonly #phaseMs: PhaseTimes = { intake: 0, think: 0, commit: 0, publish: 0 };
   readonly #followers = new Set<Follower>();
+  readonly #store: Store | null;
   #content: ReloadOptions;
   #saver: Saver | null = null;
   /** Lets go of a tick that a follower is holding back. */
@@ -56,11 +58,13 @@ export class World {
   #pathFinder: PathFinder | null = null;
 
   /** @internal */
-  constructor(sim: Sim, pool: Pool, inputs: InputQueue, content: ReloadOptions) {
+  constructor(sim: Sim, pool: Pool, inputs: InputQueue, content: ReloadOptions, stored: Resumed | null) {
     this.#sim = sim;
     this.#pool = pool;
     this.#content = content;
     this.#inputs = inputs;
+    this.#store = stored && new Store(this.inside, stored);
+    if (this.#store) this.#followers.add(this.#store);
   }
 
   /** @internal */
@@ -82,7 +86,9 @@ export class World {
   /** Queues an input for the next tick, and returns its number. A malformed one throws, and changes nothing. */
   send(input: Input): number {
     this.#checkOpen();
-    return this.#inputs.add(checkInput(input));
+    const checked = checkInput(input);
+    if (checked.type === 'join') this.#store?.expect(checked);
+    return this.#inputs.add(checked);
   }
 
   /** The `move` input, without allocating. */
@@ -137,12 +143,13 @@ export class World {
     return loop;
   }
 
-  /** Reads the packs again, with any options given here in place of the old. On any error, nothing changes. */
+  /** Reads the packs and the store's templates again, with any options given here in place of the old. On any error, nothing changes. */
   reload(changes: ReloadOptions = {}): Promise<void> {
     // One at a time, so that the last call is the one that stands.
     const reloaded = this.#reloading.then(async () => {
       const content = { ...this.#content, ...checkArgument(reloadSchema, changes, 'options') };
-      const fresh = await loadContent({ ...content, scripts: this.#sim.loaded.scriptUrls });
+      const options = { ...content, scripts: this.#sim.loaded.scriptUrls };
+      const fresh = await (this.#store ? this.#store.load(options) : loadContent(options));
       await this.#betweenTicks(() => {
         swapContent(this.#sim, fresh);
         for (const follower of this.#followers) follower.reloaded?.();
@@ -196,8 +203,8 @@ export class World {
     return hashOf(this.#sim);
   }
 
-  stats(): Stats {
-    return statsOf(this.#sim, this.#pool, this.#phaseMs);
+  stats(): Stats & { store: StoreStats | null } {
+    return { ...statsOf(this.#sim, this.#pool, this.#phaseMs), store: this.#store?.stats() ?? null };
   }
 
   /** For each rule, or for one: whether it could spawn at a place on the next tick, or the gate that stops it. */
@@ -210,6 +217,14 @@ export class World {
   async findPath(from: Position, to: Position): Promise<Path | null> {
     const ends = [checkArgument(position, from, 'from'), checkArgument(position, to, 'to')] as const;
     return this.#betweenTicks(() => (this.#pathFinder ??= new PathFinder(this.#sim.state.terrain)).find(...ends));
+  }
+
+  /**
+   * Resolves once all that has happened so far is durable in the store, and the rows of those who are joining have
+   * come. While the database is down, it waits.
+   */
+  async flush(): Promise<void> {
+    await this.#store?.flush();
   }
 
   /** A snapshot of the world between two ticks, for the `restore` option. Given a path, it writes that file atomically. */
@@ -232,7 +247,7 @@ export class World {
     return startInspector(this.inside, options);
   }
 
-  /** Finishes the tick under way and ends every thread. Reads still work afterwards. */
+  /** Finishes the tick under way, flushes the store and ends every thread. Reads still work afterwards. */
   close(): Promise<void> {
     this.#closing ??= (async () => {
       const stopped = this.#loop?.stop();

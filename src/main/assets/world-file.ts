@@ -10,6 +10,7 @@ import { parseOrReport } from '../schema/issues.ts';
 import type { WorldOptions } from '../schema/options.ts';
 import { tidy } from '../schema/tidy.ts';
 import { runSchema, worldFileSchema } from '../schema/world-file.ts';
+import { isPath } from '../store/address.ts';
 import { readJsonFile } from './files.ts';
 import { checkContent, type Origin } from './load.ts';
 
@@ -59,6 +60,7 @@ export async function parseWorldFile(path: string): Promise<WorldFile> {
   for (const key of ['assets', 'scripts', 'restore']) {
     if (options[key] !== undefined) options[key] = resolvePaths(options[key], dirname(path));
   }
+  if (options.store !== undefined) options.store = resolveStore(options.store, dirname(path));
   const timed = (run?.inputs ?? []).map(({ tick, ...input }) => ({ tick: tick as number, input: input as Input }));
   return {
     options,
@@ -67,6 +69,11 @@ export async function parseWorldFile(path: string): Promise<WorldFile> {
     bots: run?.bots ?? 0,
     inputs: timed.toSorted((a, b) => a.tick - b.tick),
   };
+}
+
+function resolveStore(store: unknown, folder: string): unknown {
+  if (isFields(store)) return { ...store, url: resolveStore(store.url, folder) };
+  return typeof store === 'string' && isPath(store) ? resolvePaths(store, folder) : store;
 }
 
 /** Backslashes count as slashes, so that a file written on Windows runs anywhere. */

@@ -1,6 +1,7 @@
 /** The first phase of a tick: the host's inputs, in the order that they were sent. */
 import type { CheckedInput, InputOf } from '../schema/inputs.ts';
 import type { Sim } from '../sim.ts';
+import { startWaiting } from '../store/waits.ts';
 import * as creatures from './creatures.ts';
 import * as places from './places.ts';
 import * as players from './players.ts';
@@ -27,7 +28,7 @@ const HANDLERS: { [Type in CheckedInput['type']]: (sim: Sim, input: InputOf<Type
   control: creatures.control,
   push: creatures.push,
   spawn: creatures.spawn,
-  place: places.place,
+  place,
   trigger: places.trigger,
   remove: places.remove,
   publish: world.publish,
@@ -36,7 +37,14 @@ const HANDLERS: { [Type in CheckedInput['type']]: (sim: Sim, input: InputOf<Type
   loadChunk: terrain.loadChunk,
   unloadChunk: terrain.unloadChunk,
   patch: terrain.patch,
+  overLimit: () => 'limit',
 };
+
+function place(sim: Sim, input: InputOf<'place'>): Refusal {
+  const refusal = places.place(sim, input);
+  if (refusal || !input.respawnInMs) return refusal;
+  startWaiting(sim, sim.sources.byName.get((input.spawnPoint ?? input.marker)!.name), input.respawnInMs);
+}
 
 export function intake(sim: Sim, batch: InputBatch): void {
   const { log } = sim;

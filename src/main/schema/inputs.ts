@@ -81,8 +81,13 @@ export const inputSchema = z.discriminatedUnion('type', [
       beacon: placedRuleSchema.optional(),
       suppressor: placedRuleSchema.optional(),
       site: z.optional(siteSchema),
+      respawnInMs: z.array(durationMs).optional(),
     })
-    .superRefine(exactlyOne('spawnPoint', 'marker', 'beacon', 'suppressor', 'site')),
+    .superRefine(exactlyOne('spawnPoint', 'marker', 'beacon', 'suppressor', 'site'))
+    .refine((input) => !input.respawnInMs || input.spawnPoint || input.marker, {
+      path: ['respawnInMs'],
+      message: 'goes with spawnPoint or marker',
+    }),
   z.strictObject({ type: z.literal('trigger'), name }),
   z.strictObject({ type: z.literal('remove'), name }),
   z.strictObject({ type: z.literal('setClock'), hour, day: day.optional() }),
@@ -94,6 +99,6 @@ export const inputSchema = z.discriminatedUnion('type', [
 
 /** What `world.send` takes. */
 export type Input = z.input<typeof inputSchema>;
-/** The same, checked and copied. */
-export type CheckedInput = z.output<typeof inputSchema>;
+/** The same, checked and copied. The store puts `overLimit` in place of an input that it has no room to hold. */
+export type CheckedInput = z.output<typeof inputSchema> | { type: 'overLimit' };
 export type InputOf<Type extends CheckedInput['type']> = Extract<CheckedInput, { type: Type }>;

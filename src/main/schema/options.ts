@@ -13,6 +13,16 @@ const inlineRules = z.record(name, z.unknown()).default({});
 const patterns = z.record(name, z.array(name)).default({});
 const count = (fallback: number, most: number): z.ZodDefault<z.ZodInt> => z.int().min(1).max(most).default(fallback);
 
+/** The long form of the `store` option. */
+export const storeSchema = z.strictObject({
+  url: z.string().min(1),
+  world: name.default('default'),
+  writeEveryMs: count(1000, 1e9),
+  closeTimeoutMs: count(20_000, 1e9),
+  maxHeldInputs: count(100_000, 16_000_000),
+  maxUnwrittenPlayers: count(200_000, 8_000_000),
+});
+
 export const optionsSchema = z.strictObject({
   seed: z.union([z.string(), z.number()]).default('teeming'),
   tickRate: z.number().min(1).max(1000).default(20),
@@ -70,7 +80,7 @@ export const optionsSchema = z.strictObject({
     .prefault({}),
   autoBeacons: z.boolean().default(true),
   director: directorSchema.optional(),
-  store: z.string().min(1).optional(),
+  store: z.union([z.string().min(1), storeSchema]).optional(),
   restore: z.union([z.string().min(1), z.instanceof(Uint8Array)]).optional(),
   viewRadius: distance.optional(),
   pool: z.instanceof(WorkerPool).optional(),

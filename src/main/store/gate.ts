@@ -1,0 +1,125 @@
+/** Keeps a join with no `level` outside the world, with that player's later inputs, until the row has come. */
+import type { InputBatch, InputQueue, NumberedInput } from '../intake/queue.ts';
+import type { CheckedInput, InputOf } from '../schema/inputs.ts';
+import type { Sim } from '../sim.ts';
+import type { StoreSettings } from './address.ts';
+import type { PlayerLedger } from './players.ts';
+
+const OVER_LIMIT = { type: 'overLimit' } as const;
+
+/** It rewrites a batch before the tick and the recorder see it, so neither needs the database. */
+export class Gate {
+  heldInputs = 0;
+  /** By player, the joins of this tick that bring a level or XP of their own. */
+  readonly overrides = new Map<string, { number: number; input: InputOf<'join'> }[]>();
+  /** Those who are told to leave in this tick. */
+  readonly leaving = new Set<string>();
+  private readonly sim: Sim;
+  private readonly held: InputQueue['held'];
+  private readonly ledger: PlayerLedger;
+  private readonly settings: StoreSettings;
+
+  constructor(sim: Sim, { held }: InputQueue, ledger: PlayerLedger, settings: StoreSettings) {
+    this.settings = settings;
+    this.sim = sim;
+    this.held = held;
+    this.ledger = ledger;
+    for (const [player, inputs] of held) {
+      this.heldInputs += inputs.length;
+      ledger.find(player);
+    }
+  }
+
+  filter(batch: InputBatch): void {
+    const { held, ledger } = this;
+    if (this.overrides.size > 0) this.overrides.clear();
+    if (this.leaving.size > 0) this.leaving.clear();
+    if (held.size > 0 || batch.late.length > 0) this.release(batch);
+    const { items, coordinates } = batch;
+    for (let i = 0; i < batch.length; i++) {
+      const item = items[i];
+      if (typeof item !== 'string') items[i] = item && this.admit(batch.firstNumber + i, item);
+      else if (held.size > 0 && held.has(item)) {
+        const at: [number, number, number] = [coordinates[i * 3], coordinates[i * 3 + 1], coordinates[i * 3 + 2]];
+        items[i] = this.admit(batch.firstNumber + i, { type: 'move', player: item, at });
+      }
+    }
+    for (const player of ledger.lookups.keys()) if (!held.has(player)) ledger.lookups.delete(player);
+  }
+
+  private release(batch: InputBatch): void {
+    const freed = batch.late;
+    for (const [player, inputs] of this.held) {
+      if (this.ledger.find(player) === undefined) continue;
+      this.held.delete(player);
+      this.heldInputs -= inputs.length;
+      for (const input of inputs) freed.push(input);
+    }
+    // Each may have to wait again: for another player whom it names, or after a second join.
+    batch.late = freed.sort(byNumber).flatMap(({ number, input: given }) => {
+      const input = this.admit(number, given);
+      return input ? [{ number, input }] : [];
+    });
+  }
+
+  /** What goes into the tick in this input's place. */
+  private admit(number: number, input: CheckedInput): CheckedInput | null {
+    const queue = this.held.size > 0 ? this.queueFor(input) : undefined;
+    if (queue) return this.hold(queue, { number, input });
+    if (input.type === 'leave') this.leaving.add(input.player);
+    return input.type === 'join' ? this.admitJoin(number, input) : input;
+  }
+
+  private admitJoin(number: number, join: InputOf<'join'>): CheckedInput | null {
+    const { ledger, overrides } = this;
+    const { player } = join;
+    const present = this.sim.roster.byKey.get(player);
+    const isFull = ledger.unwritten.size >= this.settings.maxUnwrittenPlayers;
+    if (isFull && !present && !ledger.unwritten.has(player)) return OVER_LIMIT;
+    let input = join;
+    if (join.level === undefined) {
+      const row = present ?? ledger.find(player);
+      // What a player leaves with is known only once this tick is over.
+      if (row === undefined || this.leaving.has(player)) return this.startHolding(number, join);
+      input = { ...join, level: row?.level ?? 1, experience: join.experience ?? row?.experience ?? 0 };
+    }
+    if (join.level !== undefined || join.experience !== undefined) {
+      if (!overrides.get(player)?.push({ number, input })) overrides.set(player, [{ number, input }]);
+    }
+    return input;
+  }
+
+  private startHolding(number: number, input: InputOf<'join'>): CheckedInput | null {
+    if (this.heldInputs >= this.settings.maxHeldInputs) return OVER_LIMIT;
+    this.ledger.find(input.player);
+    this.held.set(input.player, [{ number, input }]);
+    this.heldInputs++;
+    return null;
+  }
+
+  private queueFor(input: CheckedInput): NumberedInput[] | undefined {
+    const { player, by, owner } = input as { player?: string; by?: string | number; owner?: string };
+    for (const key of [player, by, owner]) if (typeof key === 'string' && this.held.has(key)) return this.held.get(key);
+    return undefined;
+  }
+
+  private hold(queue: NumberedInput[], entry: NumberedInput): CheckedInput | null {
+    const { type } = entry.input;
+    const last = queue.at(-1)!;
+    if (type === 'move' && last.input.type === 'move') {
+      queue[queue.length - 1] = entry;
+      return null;
+    }
+    // To refuse a leave would strand the player in the world.
+    const isNeeded = type === 'leave' && last.input.type !== 'leave';
+    if (this.heldInputs >= this.settings.maxHeldInputs && !isNeeded) return OVER_LIMIT;
+    // One from another player's queue may be older than some here, but it goes after the join.
+    queue.splice(Math.max(1, queue.findLastIndex(({ number }) => number < entry.number) + 1), 0, entry);
+    this.heldInputs++;
+    return null;
+  }
+}
+
+function byNumber(a: NumberedInput, b: NumberedInput): number {
+  return a.number - b.number;
+}
