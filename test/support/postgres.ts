@@ -64,7 +64,9 @@ export async function freshDatabase() {
   const server = given || (await (forThisFile ??= launch())).server.url;
   const name = `teeming_${randomUUID().replaceAll('-', '')}`;
   await queryPostgres(server, `create database ${name}`);
-  onTestFinished(async () => void (await queryPostgres(server, `drop database ${name} with (force)`)));
+  onTestFinished(async () => {
+    await queryPostgres(server, `drop database ${name} with (force)`);
+  });
   return Object.assign(new URL(server), { pathname: name }).href;
 }
 

@@ -1,0 +1,90 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { createInterface } from 'node:readline';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { fileURLToPath } from 'node:url';
+import seedrandom from 'seedrandom';
+import { expect, onTestFinished, test } from 'vitest';
+import { canStartPostgres, freshDatabase, hasPostgres, privatePostgres } from '../../support/postgres.ts';
+import { AT, grant, kill, LAIR, open, progressOf, query, storedPlayers, tempFolder } from './support.ts';
+
+const HOST = fileURLToPath(new URL('crashing-host.js', import.meta.url));
+
+/** Runs the host, and kills it soon after its first write. Gives what it found, and the last that it confirmed. */
+async function crash(store, snapshot, delayMs) {
+  const child = spawn(process.execPath, [HOST, store, snapshot]);
+  onTestFinished(() => void child.kill('SIGKILL'));
+  const said = {};
+  let errors = '';
+  child.stderr.on('data', (text) => (errors += text));
+  createInterface(child.stdout).on('line', (line) => {
+    const news = JSON.parse(line);
+    if (news.confirmed && !said.confirmed) setTimeout(() => child.kill('SIGKILL'), delayMs);
+    Object.assign(said, news);
+  });
+  const [, signal] = await once(child, 'close');
+  expect({ signal, errors }).toEqual({ signal: 'SIGKILL', errors: '' });
+  return said;
+}
+
+async function crashOften(store, times, random) {
+  const snapshot = join(tempFolder(), 'world.snapshot');
+  let { confirmed } = await crash(store, snapshot, 0);
+  for (let i = 0; i < times; i++) {
+    const next = await crash(store, snapshot, random() * 40);
+    const { experience, alive } = next.found;
+    // The write in hand may have landed, but only as a whole.
+    expect([0, 1]).toContain(experience[0] - confirmed.experience[0]);
+    expect({ values: new Set(experience).size, alive }).toEqual({ values: 1, alive: 0 });
+    ({ confirmed } = next);
+  }
+  return existsSync(snapshot);
+}
+
+test('after each of 100 kills, the database and the snapshot open and hold all that flush confirmed', async () => {
+  const sqlite = () => join(tempFolder(), 'realm.db');
+  const stores = [sqlite(), sqlite(), sqlite(), hasPostgres ? await freshDatabase() : sqlite()];
+  const saved = await Promise.all(stores.map((store, i) => crashOften(store, 25, seedrandom(`crash-${i}`))));
+  expect(saved).toEqual([true, true, true, true]);
+}, 900_000);
+
+test.skipIf(!canStartPostgres)('PostgreSQL restarted in mid-run loses nothing', async () => {
+  const server = await privatePostgres();
+  const url = server.url.replace('@', ':hunter2@');
+  const { world, step, enter } = await open(
+    { url, writeEveryMs: 1 },
+    { ...LAIR, templates: { Boss: { respawnTimerMs: 1e9 } }, levels: [] },
+  );
+  await query(url, `insert into player_progress values ('late', 5, 5)`);
+  await enter('ada');
+  let granted = 0;
+  const faults = [];
+  /** The world goes on ticking, and Ada on earning, until the promise settles. */
+  async function playUntil(promise) {
+    let isOver = false;
+    void promise.finally(() => (isOver = true));
+    for (; !isOver; granted++, await sleep(2)) {
+      const events = await step(grant('ada', 1));
+      expect(events.map(({ seq }) => seq)).toEqual([...events.keys()]);
+      faults.push(...events.filter(({ type }) => type === 'fault'));
+    }
+  }
+
+  await playUntil(world.flush());
+  await playUntil(server.stop());
+  world.send(kill('lair'));
+  world.send({ type: 'join', player: 'late', at: AT });
+  while (faults.length === 0) await playUntil(sleep(10));
+  expect(world.stats().store).toMatchObject({ state: 'down', waitingPlayers: 1 });
+  expect(JSON.stringify([faults, world.stats()])).not.toContain('hunter2');
+  await playUntil(server.start());
+  await playUntil(world.flush());
+  await playUntil(server.restart());
+  await world.close();
+
+  expect(progressOf(world.player('late'))).toEqual([5, 5]);
+  expect((await storedPlayers(url)).get('ada')).toEqual([1, granted]);
+  expect(await query(url, 'select source from respawn_timers')).toEqual([{ source: 'lair' }]);
+});
