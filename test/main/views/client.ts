@@ -47,9 +47,9 @@ export function watchClients(radius: number) {
         const limit = held.has(creature.id) ? radius + margin : radius;
         return dx * dx + dy * dy + dz * dz <= limit * limit;
       });
-      expect(apply(held, world.view(key)!), key).toEqual([]);
+      expect({ key, faults: apply(held, world.view(key)!) }).toEqual({ key, faults: [] });
       const actual = [...held.values()].sort((a, b) => a.id - b.id);
-      expect(actual.map(looks).join('\n'), key).toBe(expected.map(looks).join('\n'));
+      expect(actual.map(looks).join('\n')).toBe(expected.map(looks).join('\n'));
     }
   }
 
