@@ -1,61 +1,78 @@
-import { mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
-import type { Worker } from 'node:worker_threads';
-import { expect, onTestFinished, test, vi } from 'vitest';
-import { stage } from '../support/world.ts';
-import { play } from './busy-world.ts';
+import { expect, test } from 'vitest';
+import { moduleOf } from '../scenarios/scripts/support.ts';
+import { HERD, open, sappers, watchWorkers } from './support.ts';
 
-/** The workers that are alive, of those started from now on. */
-function watchWorkers() {
-  const workers = new Set<Worker>();
-  const add = (worker: Worker) => workers.add(worker.once('exit', () => workers.delete(worker)));
-  process.on('worker', add);
-  onTestFinished(() => void process.off('worker', add));
-  return workers;
-}
-
-test('killing workers in the middle of jobs changes nothing', async () => {
-  const story = { seed: 'storm', reach: 200, origin: 0, creatures: 15_000, players: 30, ticks: 200 };
-  const expected = await play(story, { threads: 0 });
+test.each([
+  ['exit', {}, 'exited with code: 1'],
+  ['throwLater', {}, 'bad memory'],
+  ['hang', { scriptTimeoutMs: 1000 }, 'The script "sapper" did not return within limits.scriptTimeoutMs (1000 ms)'],
+  ['hangLater', { jobTimeoutMs: 1000 }, 'A worker made no progress within limits.jobTimeoutMs (1000 ms)'],
+])('%s: the worker is replaced and its job undone, walks, memory and events', async (fault, limits, message) => {
+  const camp = sappers();
+  const expected = await (await camp.open({ threads: 0, limits })).run(30);
   const workers = watchWorkers();
-  const { outcome, stats } = await play(story, { threads: 2 }, async (world, tick) => {
-    if (tick % 4 !== 0 || world.stats().jobsRerun >= 6) return;
-    // Long enough for the workers to be well into their jobs.
-    for (const start = performance.now(); performance.now() - start < 0.5;) await setImmediate();
-    await [...workers][tick % 8 === 0 ? 0 : workers.size - 1]?.terminate();
+  const { world, run } = await camp.open({ threads: 2, limits });
+  const first = [...workers];
+  expect(world.stats()).toMatchObject({ workersReplaced: 0, lastWorkerFault: null });
+  for (const tick of [2, 17]) camp.lay(tick, fault);
+  expect(await run(30)).toEqual(expected);
+  expect(camp.unlit()).toEqual([]);
+  expect(world.stats()).toMatchObject({
+    jobsRerun: 2,
+    workersReplaced: 2,
+    lastWorkerFault: { tick: 17, message: expect.stringContaining(message) },
   });
-  expect(stats.jobsRerun).toBeGreaterThan(0);
-  expect(outcome).toEqual(expected.outcome);
+  expect(workers.size).toBe(2);
+  expect(first.some((worker) => !workers.has(worker))).toBe(true);
 });
 
-test('a job whose worker exits is undone: its walks, its script memory and its events', async () => {
-  const fuses = mkdtempSync(join(tmpdir(), 'teeming-fuses-'));
-  vi.stubEnv('TEEMING_FUSES', fuses);
-  onTestFinished(() => rmSync(fuses, { recursive: true }));
-  async function run(threads: number) {
-    const { world, run } = await stage({
-      threads,
-      scripts: [new URL('failing-script.js', import.meta.url)],
-      templates: { Sapper: { script: 'sapper' } },
-      spawnPoints: [{ name: 'camp', template: 'Sapper', at: [0, 64, 0], radius: 100, count: 400 }],
-    });
-    return { events: await run(30), hash: world.hash(), rerun: world.stats().jobsRerun };
-  }
-  const expected = await run(0);
-  for (const tick of [2, 3, 17]) writeFileSync(join(fuses, String(tick)), '');
-  expect(await run(2)).toEqual({ ...expected, rerun: 3 });
-  expect(readdirSync(fuses)).toEqual([]);
+test('a worker that hangs between ticks is replaced', async () => {
+  const scripts = [
+    moduleOf(`
+      import { isMainThread } from 'node:worker_threads';
+      export const late = { onSpawn() { if (!isMainThread) setImmediate(() => { for (;;); }); } };`),
+  ];
+  const options = { scripts, templates: { Imp: { script: 'late' } }, limits: { jobTimeoutMs: 1000 } };
+  const [inline, threaded] = [await open({ ...options, threads: 0 }), await open({ ...options, threads: 1 })];
+  for (const { world } of [inline, threaded]) world.send({ type: 'spawn', template: 'Imp', at: [0, 64, 0] });
+  expect(await threaded.run(20)).toEqual(await inline.run(20));
+  expect(threaded.world.stats()).toMatchObject({ workersReplaced: 1, jobsRerun: 0 });
+});
+
+test('a job that hangs every time outside any script stops the world', async () => {
+  const { world } = await open({
+    threads: 1,
+    scripts: [moduleOf(`export const rot = { onUpdate() { Atomics.store = () => { for (;;); }; } };`)],
+    templates: { Imp: { script: 'rot' } },
+    limits: { jobTimeoutMs: 200 },
+  });
+  world.send({ type: 'spawn', template: 'Imp', at: [0, 64, 0] });
+  await expect(world.tick()).rejects.toThrow(/failed 3 times.*limits\.jobTimeoutMs \(200 ms\)/);
+});
+
+test('the time that a worker takes to start does not count against jobTimeoutMs', async () => {
+  const slow = `
+    import { isMainThread } from 'node:worker_threads';
+    if (!isMainThread) await new Promise((resolve) => setTimeout(resolve, 500));
+    export const slow = { onSpawn() {} };`;
+  const { world } = await open({ threads: 1, scripts: [moduleOf(slow)], limits: { jobTimeoutMs: 50 } });
+  expect(world.stats().workersReplaced).toBe(0);
+});
+
+test('a script that no worker can load is an error, and leaves no thread', async () => {
+  const workers = watchWorkers();
+  const shy = `
+    import { isMainThread } from 'node:worker_threads';
+    if (!isMainThread) throw new Error('main thread only');
+    export const shy = { onSpawn() {} };`;
+  await expect(open({ threads: 1, scripts: [moduleOf(shy)] })).rejects.toThrow(/No worker.*main thread only/);
+  expect(workers.size).toBe(0);
 });
 
 test('workers that die between ticks, or while starting, are replaced', async () => {
   const workers = watchWorkers();
-  const options = {
-    templates: { Deer: {} },
-    spawnPoints: [{ name: 'herd', template: 'Deer', at: [0, 64, 0], radius: 90, count: 500 }],
-  };
-  const [inline, threaded] = [await stage(options as never), await stage({ ...(options as object), threads: 2 })];
+  const [inline, threaded] = [await open({ ...HERD, threads: 0 }), await open({ ...HERD, threads: 2 })];
   await Promise.all([inline.run(60), threaded.run(30)]);
   for (let round = 0; round < 2; round++) {
     await Promise.all([...workers].map((worker) => worker.terminate()));
@@ -63,6 +80,7 @@ test('workers that die between ticks, or while starting, are replaced', async ()
   }
   await threaded.run(30);
   expect(threaded.world.hash()).toBe(inline.world.hash());
+  expect(threaded.world.stats().workersReplaced).toBe(4);
   await threaded.world.close();
   expect(workers.size).toBe(0);
 });

@@ -1,5 +1,6 @@
 import { Pending, State } from '../../shared/creatures/codes.ts';
 import type { Creature } from '../../shared/creatures/record.ts';
+import { creditedFor } from '../creatures/keepers.ts';
 import { Due, endLife } from '../creatures/removal.ts';
 import { freeze, rouse, setState, templateOf } from '../creatures/states.ts';
 import type { Actor } from '../events.ts';
@@ -14,6 +15,8 @@ export function settleKill(sim: Sim, creature: Creature, by: Actor | null): void
   const { id } = creature;
   const template = templateOf(sim, creature);
   const fight = sim.fights.get(id) ?? new Fight();
+  // First, since a pet that the host has made hit itself has no owner once it is dead.
+  const credited = by === null ? null : creditedFor(sim, by);
   endLife(sim, creature);
   stopScript(sim, creature);
   sim.timers.set({ due: sim.moment.timerTick + template.corpseTicks, id, kind: Due.corpse, point: null });
@@ -27,7 +30,7 @@ export function settleKill(sim: Sim, creature: Creature, by: Actor | null): void
     by,
     damageBy: listDamage(fight),
   });
-  reward(sim, { id, template, fight, by });
+  reward(sim, { id, template, fight, by, credited });
 }
 
 /** A custom script gets one last turn, for its `onDeath`. */

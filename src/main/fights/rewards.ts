@@ -2,7 +2,6 @@
 import type { Template } from '../../shared/content.ts';
 import { Purpose } from '../../shared/random.ts';
 import { describeThrow } from '../../shared/user-code.ts';
-import { creditedFor } from '../creatures/keepers.ts';
 import type { Actor, CreditFunction, Damage } from '../events.ts';
 import type { Player } from '../roster.ts';
 import type { Sim } from '../sim.ts';
@@ -13,6 +12,8 @@ interface Kill {
   template: Template;
   fight: Fight;
   by: Actor | null;
+  /** The killer or, for a pet, its owner. */
+  credited: Actor | null;
 }
 
 interface Share {
@@ -56,8 +57,8 @@ function shareOut(sim: Sim, kill: Kill, policy: 'lastHit' | 'firstHit' | 'mostDa
     return present.map(({ by }, i) => ({ player: claimant(sim, kill, by)!, experience: parts[i] }));
   }
   if (policy === 'mostDamage') players.sort((a, b) => b.damage - a.damage);
-  const winner = policy === 'lastHit' ? kill.by !== null && creditedFor(sim, kill.by) : players.at(0)?.by;
-  const player = claimant(sim, kill, winner || null);
+  const winner = policy === 'lastHit' ? kill.credited : players.at(0)?.by;
+  const player = claimant(sim, kill, winner);
   return player ? [{ player, experience }] : [];
 }
 

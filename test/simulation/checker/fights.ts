@@ -1,0 +1,128 @@
+/** Damage, death and rewards. Each follows at once from its cause, so these events are demanded, never just accepted. */
+import { type Actor, type Creature, demand, type EventOf, type Ledger, type Player } from './ledger.ts';
+import { endLife } from './lives.ts';
+
+export function wound(ledger: Ledger, creature: Creature, by: Actor | null, dealt: number) {
+  const damage = Math.min(dealt, creature.health);
+  creature.health -= damage;
+  ledger.take('health adds up', 'damaged', { creature: creature.id, by, damage, health: creature.health });
+  const credited = (typeof by === 'number' && ledger.creatures.get(by)?.owner) || by;
+  if (credited !== null && damage > 0) {
+    const player = typeof credited === 'string' ? ledger.players.get(credited) : undefined;
+    creature.damageBy.set(credited, { damage: damage + (creature.damageBy.get(credited)?.damage ?? 0), player });
+  }
+  if (creature.health > 0) return;
+
+  const { id, template, cast } = creature;
+  if (cast) ledger.take('death cancels a cast', 'castCancelled', { creature: id, spell: cast.spell });
+  const damageBy = Array.from(creature.damageBy, ([by, { damage }]) => ({ by, damage }));
+  const source = creature.source?.name ?? null;
+  ledger.take('a death is settled at once', 'killed', { creature: id, template, source, by, damageBy });
+  const { bodyRemoveTimerMs, script } = ledger.templateOf(creature);
+  // A script has its last word in the think that follows.
+  const notBefore = ledger.tick + (script === 'warlock' || script === 'clumsy' ? +(ledger.phase === 'commit') : 0);
+  endLife(ledger, creature);
+  creature.corpse = { due: ledger.timerTick + ledger.ticksOf(bodyRemoveTimerMs), notBefore };
+  const shares = shareOut(ledger, creature, credited);
+  for (const { player, gain } of shares) if (gain > 0) earn(ledger, player, gain);
+  dropLoot(ledger, creature, shares.toSorted((a, b) => b.gain - a.gain).at(0)?.player.key ?? null);
+}
+
+function shareOut(ledger: Ledger, creature: Creature, killer: Actor | null) {
+  const { experience } = ledger.templateOf(creature);
+  const hitters = [...creature.damageBy].flatMap(([key, entry]) => (typeof key === 'string' ? { key, ...entry } : []));
+  const stayed = hitters.filter(({ key, player }) => player && player === ledger.players.get(key));
+  const { credit } = ledger.options;
+  if (credit !== 'shared') {
+    const most = Math.max(...hitters.map(({ damage }) => damage));
+    const winner = hitters.find(({ key, damage }) =>
+      credit === 'lastHit' ? key === killer : credit === 'firstHit' || damage === most,
+    );
+    return winner && stayed.includes(winner) ? [{ player: winner.player!, gain: experience }] : [];
+  }
+  // Who gets the odd points is the runtime's choice; that they add up, and that each is fair to a point, is not.
+  const total = stayed.reduce((sum, { damage }) => sum + damage, 0);
+  const paid: EventOf<'experience'>[] = [];
+  for (let i = ledger.read, event; /^(experience|levelUp)$/.test((event = ledger.events[i])?.type); i++) {
+    if (event.type === 'experience' && event.input === ledger.events[ledger.read - 1].input) paid.push(event);
+  }
+  const shares = stayed.map(({ key, player, damage }) => {
+    const gain = paid.find((event) => event.player === key)?.gain ?? 0;
+    demand(Math.abs(gain - (experience * damage) / total) < 1, `XP adds up: ${key}'s share is not by damage`);
+    return { player: player!, gain };
+  });
+  const sum = shares.reduce((sum, { gain }) => sum + gain, 0);
+  demand(sum === (total > 0 ? experience : 0), `XP adds up: the shares of ${experience} come to ${sum}`);
+  return shares;
+}
+
+export function earn(ledger: Ledger, player: Player, gain: number) {
+  const levels = ledger.options.levels!;
+  const reached: number[] = [];
+  for (player.experience += gain; player.experience >= levels[player.level - 1]; reached.push(++player.level)) {
+    player.experience -= levels[player.level - 1];
+  }
+  const { key, experience, level } = player;
+  ledger.take('XP adds up', 'experience', { player: key, gain, experience, level });
+  for (const level of reached) {
+    ledger.take('XP adds up', 'levelUp', { player: key, level, required: levels[level - 1] ?? null });
+  }
+}
+
+function dropLoot(ledger: Ledger, creature: Creature, player: string | null) {
+  const { loot } = ledger.templateOf(creature);
+  const items =
+    ledger.next?.type === 'loot' ? ledger.take('loot', 'loot', { creature: creature.id, player }).items : [];
+  for (const { item, chance, count } of loot) {
+    const found = items.find((drop) => drop.item === item)?.count;
+    demand(
+      found ? chance! > 0 && found >= count![0] && found <= count![1] : chance! < 1,
+      `loot: ${item} is off its table`,
+    );
+  }
+  demand(
+    items.every(({ item }) => loot.some((line) => line.item === item)),
+    'loot: an item is not in the table',
+  );
+}
+
+export function woundPlayer(ledger: Ledger, player: Player, by: Actor | null, damage: number) {
+  if (player.health === null) return;
+  player.health = Math.max(0, player.health - damage);
+  if (player.health === 0) killPlayer(ledger, player, by);
+}
+
+export function killPlayer(ledger: Ledger, player: Player, by: Actor | null) {
+  ledger.take('a player dies with the last point of health', 'playerDied', { player: player.key, by });
+  const rules = ledger.options.director?.rules as { respawnSeconds: number } | undefined;
+  player.alive = false;
+  player.health &&= 0;
+  player.respawnTick = rules ? ledger.tick + ledger.ticksOf(rules.respawnSeconds * 1000) : null;
+}
+
+export function attack(ledger: Ledger, creature: Creature, { target, damage, spell: id }: EventOf<'attack'>) {
+  const { tick } = ledger;
+  const template = ledger.templateOf(creature);
+  const spell = id === null ? null : template.spells[id];
+  demand(tick >= creature.stunnedUntil, 'a stunned creature does not attack');
+  demand(target === creature.target, 'a creature attacks the target that it announced');
+  demand(damage === (spell ? spell.damage : template.attackDamage), 'an attack deals what its template or spell says');
+  demand(tick >= (creature.readyTick.get(id) ?? 0), 'timers are exact: this attack is early');
+  creature.readyTick.set(id, tick + ledger.ticksOf(spell ? spell.cooldownMs! : template.attackIntervalMs));
+  if (spell?.castMs) {
+    demand(creature.cast?.spell === id && creature.cast.endsTick === tick, 'timers are exact: no such cast ends now');
+    creature.cast = null;
+  }
+  if (typeof target === 'string') {
+    const player = ledger.players.get(target);
+    demand(player?.alive, 'only a living player is attacked');
+    return woundPlayer(ledger, player, creature.id, damage);
+  }
+  const victim = ledger.creatures.get(target);
+  demand(victim && !immunityOf(victim), 'one death per life: the victim cannot be hit');
+  wound(ledger, victim, creature.id, damage);
+}
+
+export function immunityOf({ corpse, isParked, isReturning }: Creature) {
+  return corpse ? 'dead' : isParked ? 'parked' : isReturning ? 'returning' : undefined;
+}

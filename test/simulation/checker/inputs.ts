@@ -1,0 +1,158 @@
+/** For each input: why it must be refused or, if it must not, what it does. */
+import type { Input } from '../../../dist/index.js';
+import { earn, immunityOf, killPlayer, wound, woundPlayer } from './fights.ts';
+import { type Actor, chunkOf, type Creature, type EventOf, type Ledger, type Player } from './ledger.ts';
+import { addSource, born, removed, ruleOf } from './lives.ts';
+
+type InputOf<Type> = Input & { type: Type };
+type Refusal = string | void;
+type Handler<Type> = (ledger: Ledger, input: InputOf<Type>, number: number) => Refusal;
+
+/** For a refusal that rests on what the checker cannot know: whether the runtime says so. */
+const says = ({ next }: Ledger, number: number, reason: string) =>
+  next?.type === 'refused' && next.input === number && next.reason === reason;
+
+const isKnown = ({ players, creatures }: Ledger, by: Actor | undefined) =>
+  by === undefined || (typeof by === 'string' ? players.has(by) : creatures.has(by));
+
+function find(ledger: Ledger, reference: InputOf<'kill'>['creature']): Creature | undefined {
+  if (typeof reference === 'number') return ledger.creatures.get(reference);
+  const members = [...ledger.creatures.values()].filter(({ source }) => source?.name === reference.source);
+  return members.find(({ corpse }) => !corpse) ?? members[0];
+}
+
+function onCreature(ledger: Ledger, input: { creature?: any; by?: Actor }, act: (creature: Creature) => Refusal) {
+  const creature = find(ledger, input.creature);
+  return creature ? (immunityOf(creature) ?? (isKnown(ledger, input.by) ? act(creature) : 'unknown')) : 'unknown';
+}
+
+function onPlayer(ledger: Ledger, { player: key }: { player?: string }, act: (player: Player) => Refusal) {
+  const player = ledger.players.get(key!);
+  return player ? act(player) : 'unknown';
+}
+
+function remove(ledger: Ledger, creature: Creature) {
+  const { id, cast } = creature;
+  if (cast) ledger.take('removal cancels a cast', 'castCancelled', { creature: id });
+  removed(ledger, creature, ledger.take('the host removes', 'removed', { creature: id, reason: 'host' }));
+}
+
+export function respawn(player: Player, { at, protectedUntil = 0 }: EventOf<'playerSpawned'>) {
+  Object.assign(player, { at, protectedUntil, alive: true, health: player.maxHealth, respawnTick: null });
+}
+
+export function place(ledger: Ledger, { spawnPoint, marker, beacon, suppressor }: Omit<InputOf<'place'>, 'type'>) {
+  const { name, at } = (spawnPoint ?? marker ?? beacon ?? suppressor)!;
+  const kind = spawnPoint ? 'point' : marker ? 'marker' : beacon ? 'beacon' : 'suppressor';
+  const uses = spawnPoint?.template ?? (marker ?? beacon ?? suppressor)!.rule;
+  if (ledger.sources.has(name)) return 'duplicate';
+  if ([...ledger.sources.values()].filter(({ kind }) => kind !== 'host').length >= ledger.limit('sources'))
+    return 'limit';
+  if (!(spawnPoint ? Object.hasOwn(ledger.options.templates!, uses) : ruleOf(ledger, kind, uses))) return 'unknown';
+  return void addSource(ledger, name, kind, at!, uses, spawnPoint?.count);
+}
+
+export const HANDLERS: { [Type in Input['type']]: Handler<Type> } = {
+  join(ledger, { player: key, at, level = 1, experience = 0, health = null as never }) {
+    if (ledger.players.has(key)) return 'duplicate';
+    if (ledger.players.size >= ledger.limit('players')) return 'limit';
+    const life = { health, maxHealth: health, alive: true, protectedUntil: 0, respawnTick: null };
+    return void ledger.players.set(key, { key, at, level, experience, ...life });
+  },
+  leave: (ledger, input) => onPlayer(ledger, input, ({ key }) => void ledger.players.delete(key)),
+  die: (ledger, input) =>
+    onPlayer(ledger, input, (player) => (player.alive ? killPlayer(ledger, player, null) : 'dead')),
+  move: (ledger, input) => onPlayer(ledger, input, (player) => void (player.at = input.at)),
+  revive: (ledger, input) =>
+    onPlayer(ledger, input, (player) =>
+      player.alive
+        ? 'alive'
+        : respawn(player, ledger.take('revive', 'playerSpawned', { player: player.key, at: input.at, site: null })),
+    ),
+  setPlayer: (ledger, input) =>
+    onPlayer(ledger, input, (player) => {
+      if (input.maxHealth === undefined) return;
+      player.maxHealth = input.maxHealth;
+      player.health = player.alive ? Math.min(player.health ?? Infinity, input.maxHealth) : 0;
+    }),
+  grantExperience: (ledger, input) => onPlayer(ledger, input, (player) => earn(ledger, player, input.amount)),
+  hit(ledger, input, number) {
+    const { by = null, damage } = input;
+    if (!input.player) return onCreature(ledger, input, (creature) => wound(ledger, creature, by, damage));
+    return onPlayer(ledger, input, (player) => {
+      if (!isKnown(ledger, input.by)) return 'unknown';
+      if (!player.alive) return 'dead';
+      if (ledger.tick <= player.protectedUntil && says(ledger, number, 'protected')) return 'protected';
+      return woundPlayer(ledger, player, by, damage);
+    });
+  },
+  kill: (ledger, input) => onCreature(ledger, input, (creature) => wound(ledger, creature, input.by ?? null, Infinity)),
+  heal(ledger, input) {
+    if (input.player) {
+      return onPlayer(ledger, input, (player) =>
+        player.alive ? void (player.health &&= Math.min(player.maxHealth!, player.health + input.amount)) : 'dead',
+      );
+    }
+    return onCreature(ledger, input, (creature) => {
+      const amount = Math.min(input.amount, ledger.templateOf(creature).health - creature.health);
+      ledger.take('health adds up', 'healed', { creature: creature.id, amount, health: (creature.health += amount) });
+    });
+  },
+  despawn(ledger, input) {
+    const creature = find(ledger, input.creature);
+    return creature ? remove(ledger, creature) : 'unknown';
+  },
+  taunt: (ledger, input, number) =>
+    onCreature(ledger, input, () => (says(ledger, number, 'untargetable') ? 'untargetable' : undefined)),
+  control: (ledger, input) =>
+    onCreature(ledger, input, (creature) => {
+      if (!input.stun) return;
+      if (creature.cast) ledger.take('a stun cancels a cast', 'castCancelled', { creature: creature.id });
+      creature.cast = null;
+      creature.stunnedUntil = Math.max(creature.stunnedUntil, ledger.tick + ledger.ticksOf(input.durationMs));
+    }),
+  push: (ledger, input) => onCreature(ledger, input, () => {}),
+  spawn(ledger, { template, at, name, owner }, number) {
+    if (!Object.hasOwn(ledger.options.templates!, template) || !isKnown(ledger, owner)) return 'unknown';
+    const named = ledger.sources.get(name!);
+    if (named && named.kind !== 'host') return 'duplicate';
+    if (ledger.creatures.size >= ledger.limit('creatures')) return 'limit';
+    if (!ledger.chunks.has(chunkOf(at)) || says(ledger, number, 'room')) return 'room';
+    if (name && !named) addSource(ledger, name, 'host', at, template);
+    const event = ledger.take('spawn', 'spawned', { template, kind: 'host', source: name ?? null });
+    return void (born(ledger, event).owner = owner ?? null);
+  },
+  place,
+  trigger(ledger, { name }, number) {
+    const marker = ledger.sources.get(name);
+    if (marker?.kind !== 'marker') return 'unknown';
+    if (!ruleOf(ledger, 'marker', marker.uses)?.ManualTrigger) return 'notManual';
+    if (marker.trigger !== null || ledger.living(({ source }) => source === marker).length > 0) return 'occupied';
+    return void (marker.trigger = number);
+  },
+  remove(ledger, { name }) {
+    const source = ledger.sources.get(name);
+    if (!source) return 'unknown';
+    for (const creature of ledger.creatures.values()) if (creature.source === source) remove(ledger, creature);
+    return void ledger.sources.delete(name);
+  },
+  publish() {},
+  setClock() {},
+  skipTime(ledger, { durationMs }) {
+    const ticks = ledger.ticksOf(durationMs);
+    ledger.skippedTicks += ticks;
+    for (const player of ledger.players.values())
+      player.respawnTick &&= Math.max(ledger.tick, player.respawnTick - ticks);
+  },
+  loadChunk({ chunks, options }, { chunk: { at } }) {
+    if (!chunks.has(at.join()) && chunks.size >= (options.limits?.chunks ?? Infinity)) return 'limit';
+    return void chunks.add(at.join());
+  },
+  unloadChunk(ledger, { chunk: [x, z] }) {
+    if (!ledger.chunks.delete(`${x},${z}`)) return 'unknown';
+    // Its creatures are the chunk's no longer, wherever they are; and a point there may have tried and failed.
+    for (const creature of ledger.creatures.values()) if (creature.chunk === `${x},${z}`) creature.chunk = null;
+    return void ledger.disturbed.push({ min: [x * 32, z * 32], max: [x * 32 + 32, z * 32 + 32] });
+  },
+  patch: (ledger, input, number) => (says(ledger, number, 'unloaded') ? 'unloaded' : void ledger.disturbed.push(input)),
+};
