@@ -1,5 +1,135 @@
-import type { Inside } from '../inside.ts';
-import type { Inspector, InspectorOptions } from './options.ts';
-export function startInspector(_inside: Inside, _options?: InspectorOptions): Promise<Inspector> {
-  throw new Error('not built');
+/**
+ * The inspector's HTTP server. The page asks for each frame when it is ready for one, so nothing is pushed, and nothing
+ * piles up behind a slow browser.
+ */
+import { once } from 'node:events';
+import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
+import { type AddressInfo, isIPv6 } from 'node:net';
+import { hostname } from 'node:os';
+import type { Follower, Inside } from '../inside.ts';
+import { loadDocument } from './document.ts';
+import { Frames } from './frames.ts';
+import { readGround } from './ground.ts';
+import { admit, Refusal } from './guard.ts';
+import { History } from './history.ts';
+import { checkOptions, type Inspector, type InspectorOptions, type Settings } from './options.ts';
+import { Pace } from './pace.ts';
+import { controlQuery, frameQuery, groundQuery, queryOf, tileQuery } from './requests.ts';
+import { readTile } from './tiles.ts';
+import { Turns } from './turns.ts';
+
+const MAX_CONNECTIONS = 64;
+/** A connection that neither sends nor reads for this long is dropped, with whatever was waiting to go to it. */
+const STALL_MS = 30_000;
+const BINARY = 'application/octet-stream';
+const TEXT = 'text/plain; charset=utf-8';
+
+type Reply = [type: string, body: string | Uint8Array | undefined];
+
+/** `keepsTime` is for a host that ticks as fast as it is let, and so can be sped up as well as slowed. */
+export async function startInspector(
+  inside: Inside,
+  options?: InspectorOptions,
+  keepsTime = false,
+): Promise<Inspector> {
+  const settings = checkOptions(options);
+  const { sim } = inside;
+  const pace = new Pace(sim.content.tickRate, settings.paused, keepsTime);
+  const history = new History(inside);
+  const frames = new Frames(sim, pace, history);
+  const turns = new Turns(inside, () => pace.paused);
+  const loading = loadDocument();
+
+  async function answer(request: IncomingMessage): Promise<Reply> {
+    if (!request.url?.startsWith('/')) throw new Refusal(400, 'The path must start with /');
+    const url = new URL(`http://inspector${request.url}`);
+    admit(request, url, settings);
+    const read = <Result>(action: () => Result): Promise<Result | undefined> =>
+      turns.take(action, () => !request.socket.destroyed);
+    switch (`${request.method} ${url.pathname}`) {
+      case 'GET /':
+        return ['text/html; charset=utf-8', (await loading).html];
+      case 'GET /frame': {
+        const query = queryOf(frameQuery, url);
+        return [BINARY, await read(() => frames.read(query))];
+      }
+      case 'GET /tile': {
+        const query = queryOf(tileQuery, url);
+        return [BINARY, await read(() => readTile(sim, query))];
+      }
+      case 'GET /ground': {
+        const query = queryOf(groundQuery, url);
+        return ['application/json', await read(() => JSON.stringify(readGround(sim, query)))];
+      }
+      case 'POST /control': {
+        const control = queryOf(controlQuery, url);
+        if ((control.speed ?? 1) > pace.maxSpeed)
+          throw new Refusal(400, 'The host keeps time, so it can only be slowed');
+        pace.control(control);
+        return [TEXT, ''];
+      }
+      default:
+        throw new Refusal(404, 'Not found');
+    }
+  }
+
+  async function serve(request: IncomingMessage, response: ServerResponse): Promise<void> {
+    // A browser waits for each answer. Whatever sends requests without reading would have them kept for it.
+    if (!response.socket) return void request.socket.destroy();
+    const [type, body] = await answer(request).catch((error: unknown): Reply => {
+      response.statusCode = error instanceof Refusal ? error.status : 500;
+      return [TEXT, error instanceof Error ? error.message : String(error)];
+    });
+    response.setHeader('Content-Type', type);
+    response.setHeader('Content-Security-Policy', (await loading).policy);
+    response.setHeader('Cache-Control', 'no-store');
+    response.setHeader('Cross-Origin-Resource-Policy', 'same-origin');
+    response.setHeader('Referrer-Policy', 'no-referrer');
+    response.setHeader('X-Content-Type-Options', 'nosniff');
+    response.end(body);
+  }
+
+  const server = createServer((request, response) => void serve(request, response));
+  server.maxConnections = MAX_CONNECTIONS;
+  server.timeout = STALL_MS;
+  const listening = loading.then(() => once(server.listen(settings.port, settings.host), 'listening'));
+  let closing: Promise<void> | null = null;
+
+  async function shutDown(): Promise<void> {
+    inside.followers.delete(follower);
+    pace.close();
+    await listening.catch(() => {});
+    await new Promise((resolve) => server.close(resolve).closeAllConnections());
+  }
+
+  // It follows from before the first await, so that no tick slips past `paused` and no `world.close()` is missed.
+  const close = (): Promise<void> => (closing ??= shutDown());
+  const follower: Follower = { holdTick: () => pace.hold(), afterTick: (result) => history.afterTick(result), close };
+  inside.followers.add(follower);
+  try {
+    await listening;
+  } catch (error) {
+    await close();
+    throw inWords(error as NodeJS.ErrnoException, settings);
+  }
+  if (closing) throw new Error('The world is closed');
+  // A connection that could not be accepted must not end the host's process.
+  server.on('error', () => {});
+  return { url: urlOf(server.address() as AddressInfo, settings), close };
+}
+
+function inWords(cause: NodeJS.ErrnoException, { host, port }: Settings): Error {
+  if (cause.code === undefined) return cause;
+  const reasons: Record<string, string> = {
+    EADDRINUSE: 'the port is in use',
+    EACCES: 'that is not permitted',
+    EADDRNOTAVAIL: 'that is not an address of this machine',
+  };
+  const reason = reasons[cause.code] ?? cause.message;
+  return new Error(`The inspector cannot listen on ${host}, port ${port}: ${reason}`, { cause });
+}
+
+function urlOf({ address, port }: AddressInfo, { host, token }: Settings): string {
+  const name = address === '0.0.0.0' || address === '::' ? hostname() : isIPv6(host) ? `[${host}]` : host;
+  return `http://${name}:${port}/${token === undefined ? '' : `?token=${encodeURIComponent(token)}`}`;
 }

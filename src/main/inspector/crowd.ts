@@ -1,0 +1,116 @@
+/** The creatures in view: each one if they are few enough, and otherwise their density. */
+import { STATE_NAMES } from '../../shared/creatures/codes.ts';
+import { healthOf } from '../../shared/creatures/health.ts';
+import { PAGE_BITS } from '../../shared/creatures/pages.ts';
+import { targetOf, targetPosition, toTarget } from '../fights/targets.ts';
+import type { Sim } from '../sim.ts';
+import { clip } from './lines.ts';
+import { type Arrays, type FRAME_ARRAYS, type FrameHead, type FrameQuery, OTHER_FLOOR, STATES } from './protocol.ts';
+import { shownSpan } from './tiles.ts';
+
+export const MAX_DOTS = 10_000;
+/** Density is estimated from no more than this many creatures. */
+const MAX_SAMPLES = 100_000;
+/** A few creatures are sought among no more than this many, which only a huge region or a hidden state comes near. */
+const MAX_SCANNED = 2_000_000;
+/** Along the longer side of the view. */
+const MAX_CELLS = 128;
+const MAX_AIMS = 500;
+
+const STATE_INDEX = STATE_NAMES.map((name) => STATES.indexOf(name));
+
+export interface Crowd extends Pick<FrameHead, 'origin' | 'grid' | 'templates'> {
+  arrays: Arrays<typeof FRAME_ARRAYS>;
+}
+
+export function readCrowd(sim: Sim, query: FrameQuery): Crowd {
+  const { pages } = sim.state;
+  const { minX, minZ, maxX, maxZ } = query;
+  const pageCount = pages.collect(Math.floor(minX), Math.floor(minZ), Math.floor(maxX), Math.floor(maxZ));
+  const found = pages.found.subarray(0, pageCount);
+  const candidates = found.reduce((sum, page) => sum + pages.table.count[page], 0);
+  // An odd stride does not fall in step with creatures that were spawned in pairs.
+  const stride = Math.ceil(candidates / MAX_SAMPLES) | 1;
+  const sampled = slotsInView(sim, query, found, stride, MAX_SAMPLES);
+  if (sampled.length * stride <= MAX_DOTS && candidates <= MAX_SCANNED) {
+    const all = stride === 1 ? sampled : slotsInView(sim, query, found, 1, MAX_DOTS + 1);
+    if (all.length <= MAX_DOTS) return dots(sim, query, all);
+  }
+  return density(sim, query, sampled, stride);
+}
+
+function slotsInView(sim: Sim, query: FrameQuery, pages: Int32Array, stride: number, most: number): Int32Array {
+  const { minX, minZ, maxX, maxZ, hidden } = query;
+  const { x, z } = sim.state.creatures.now;
+  const { state } = sim.state.creatures.hot;
+  const { count } = sim.state.pages.table;
+  const isShown = Uint8Array.from(STATE_INDEX, (index) => ~(hidden >> index) & 1);
+  const slots = new Int32Array(Math.min(most, pages.length << PAGE_BITS));
+  let length = 0;
+  let skip = 0;
+  for (let i = 0; i < pages.length && length < most; i++) {
+    const end = (pages[i] << PAGE_BITS) + count[pages[i]];
+    let slot = (pages[i] << PAGE_BITS) + skip;
+    for (; slot < end && length < most; slot += stride) {
+      if (isShown[state[slot]] === 0) continue;
+      if (x[slot] >= minX && x[slot] <= maxX && z[slot] >= minZ && z[slot] <= maxZ) slots[length++] = slot;
+    }
+    skip = slot - end;
+  }
+  return slots.subarray(0, length);
+}
+
+function blankArrays(count: number, cells: number): Crowd['arrays'] {
+  return {
+    id: new Float64Array(count),
+    x: new Float32Array(count),
+    z: new Float32Array(count),
+    aims: new Float32Array(0),
+    density: new Float32Array(cells),
+    yaw: new Int16Array(count),
+    template: new Uint16Array(count),
+    state: new Uint8Array(count),
+    health: new Uint8Array(count),
+  };
+}
+
+function dots(sim: Sim, { minX, minZ, cut }: FrameQuery, slots: Int32Array): Crowd {
+  const { creatures, terrain } = sim.state;
+  const { now, hot } = creatures;
+  const arrays = blankArrays(slots.length, 0);
+  const templates: Crowd['templates'] = {};
+  const aims: number[] = [];
+  const creature = creatures.at(0);
+  slots.forEach((slot, i) => {
+    const template = sim.content.templates[hot.template[slot]];
+    const span = shownSpan(terrain, terrain.columnAt(Math.floor(now.x[slot]), Math.floor(now.z[slot])), cut);
+    const isOnShow = span >= 0 && terrain.spans.floor[span] <= now.y[slot] && now.y[slot] <= cut;
+    arrays.id[i] = creature.select(slot).id;
+    arrays.x[i] = now.x[slot] - minX;
+    arrays.z[i] = now.z[slot] - minZ;
+    arrays.yaw[i] = now.yaw[slot];
+    arrays.template[i] = hot.template[slot];
+    arrays.state[i] = STATE_INDEX[hot.state[slot]] + (isOnShow ? 0 : OTHER_FLOOR);
+    arrays.health[i] = Math.min(255, (255 * healthOf(sim, creature)) / template.health);
+    templates[hot.template[slot]] ??= clip(template.name);
+    const actor = aims.length < MAX_AIMS * 4 ? targetOf(sim, creature) : null;
+    if (actor === null || toTarget(sim, actor) === 0) return;
+    const to = targetPosition(sim, creature.target);
+    aims.push(arrays.x[i], arrays.z[i], to.x - minX, to.z - minZ);
+  });
+  return { origin: [minX, minZ], grid: null, templates, arrays: { ...arrays, aims: Float32Array.from(aims) } };
+}
+
+function density(sim: Sim, { minX, minZ, maxX, maxZ }: FrameQuery, slots: Int32Array, weight: number): Crowd {
+  // Cells lie on a grid of the world's own, so that they do not shimmer as the view moves.
+  let cell = 1;
+  while (cell * MAX_CELLS < Math.max(maxX - minX, maxZ - minZ)) cell *= 2;
+  const [left, top] = [Math.floor(minX / cell), Math.floor(minZ / cell)];
+  const [columns, rows] = [Math.floor(maxX / cell) - left + 1, Math.floor(maxZ / cell) - top + 1];
+  const arrays = blankArrays(0, columns * rows);
+  const { x, z } = sim.state.creatures.now;
+  for (let i = 0; i < slots.length; i++) {
+    arrays.density[(Math.floor(z[slots[i]] / cell) - top) * columns + Math.floor(x[slots[i]] / cell) - left] += weight;
+  }
+  return { origin: [left * cell, top * cell], grid: { cell, columns, rows }, templates: {}, arrays };
+}
