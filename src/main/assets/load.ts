@@ -10,6 +10,7 @@ import { asPacks, keepAsWritten, type WrittenAssets } from './as-written.ts';
 import { compileBook, defineAll } from './book.ts';
 import { checkPlaced, checkSizes, checkTemplates, checkWaypoints } from './cross-checks.ts';
 import { looksLikeGame } from './game-signs.ts';
+import { checkTerrainNames } from './near-misses.ts';
 import { readPacks } from './packs.ts';
 import { readOptions } from './read-options.ts';
 import { loadScripts, toModuleUrl } from './scripts.ts';
@@ -77,6 +78,7 @@ export async function examineContent(
   const roles = book.groupsByRole;
   checkTemplates(options, code, book, top, report);
   checkWaypoints(options, roles, top, report);
+  if (options.terrain) checkTerrainNames(options.terrain, book, top, report);
   checkSizes(options, roles.size, top, report);
   if (isFields(given)) checkPlaced(given, { roles, library: packs.complete ? library : null }, top, report);
 

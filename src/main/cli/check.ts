@@ -1,9 +1,9 @@
 import { stat } from 'node:fs/promises';
 import type { Dialect } from '../../shared/rules.ts';
-import { examineContent } from '../assets/load.ts';
 import { parseWorldFile } from '../assets/world-file.ts';
 import { printProblems } from '../problems/print.ts';
 import { counted, printable } from '../problems/text.ts';
+import { examineWithStore } from '../store/content.ts';
 
 export { formatProblems, printProblems } from '../problems/print.ts';
 
@@ -24,7 +24,7 @@ export function dialectNote(content: { looksLikeGame: boolean; book: { dialect: 
 export async function checkCommand(path: string, flags: CheckFlags = {}): Promise<number> {
   const isFolder = (await stat(path).catch(() => null))?.isDirectory();
   const { options, origin } = isFolder ? { options: { assets: path }, origin: undefined } : await parseWorldFile(path);
-  const content = await examineContent(flags.dialect ? { ...options, dialect: flags.dialect } : options, origin);
+  const content = await examineWithStore(flags.dialect ? { ...options, dialect: flags.dialect } : options, origin);
   const { rules, errors, warnings } = content;
   const note = dialectNote(content);
 

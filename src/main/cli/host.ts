@@ -19,6 +19,8 @@ export interface Step extends TickResult {
   refused: { type: Input['type']; reason: string }[];
 }
 
+const ROW_WAIT_MS = 5000;
+
 /** Plays the game server's part: it feeds a world the inputs of a scenario and of its bots. */
 export class Host {
   readonly world: World;
@@ -78,6 +80,7 @@ export class Host {
       bots?.ground.follow(input);
     }
     bots?.act(this.ticks + 1);
+    if (this.scenario.options.store !== undefined) await this.awaitRows();
 
     const start = performance.now();
     const { tick, events } = await world.tick();
@@ -90,5 +93,17 @@ export class Host {
       if (type && event.type === 'refused') refused.push({ type, reason: event.reason });
     }
     return { tick, events, ms, refused };
+  }
+
+  /** A run outpaces any database. Without this a join would land on another tick each time, or after the last. */
+  private async awaitRows(): Promise<void> {
+    const { items, length } = this.world.inside.inputs.waiting;
+    const needsRow = items.some(
+      (item, i) => i < length && typeof item === 'object' && item?.type === 'join' && item.level === undefined,
+    );
+    if (!needsRow || this.world.stats().store?.state === 'down') return;
+    let timer: NodeJS.Timeout | undefined;
+    const late = new Promise((resolve) => (timer = setTimeout(resolve, ROW_WAIT_MS)));
+    await Promise.race([this.world.flush(), late]).finally(() => clearTimeout(timer));
   }
 }

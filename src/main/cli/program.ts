@@ -8,6 +8,7 @@ import { counted, printable } from '../problems/text.ts';
 import { addFile, addPosition, file, hour, position, seed, threads, UsageError, wholeNumber } from './arguments.ts';
 import type { CheckFlags } from './check.ts';
 import type { ExplainFlags } from './explain.ts';
+import type { ImportFlags } from './import.ts';
 import type { ReplayFlags } from './replay.ts';
 import type { RunFlags } from './run.ts';
 
@@ -106,6 +107,15 @@ function program(finish: (status: number) => void): Command {
     .option('--json', 'print the result as one JSON object')
     .action(async (path: string, flags: ReplayFlags) =>
       finish(await (await import('./replay.ts')).replayCommand(path, flags)),
+    );
+
+  teeming
+    .command('import')
+    .description("copy a world file's templates, levels and spawn points to a database")
+    .argument('<world>', 'a world file', file)
+    .option('--db <database>', "a SQLite file or a postgres:// URL (default: the file's store)", file)
+    .action(async (path: string, flags: ImportFlags) =>
+      finish(await (await import('./import.ts')).importWorld(path, flags)),
     );
 
   return teeming;

@@ -56,7 +56,7 @@ function checkFiles(path: string, flags: RunFlags, { store, restore }: Scenario[
     {
       'the world': path,
       'the file of --load': typeof restore === 'string' ? restore : undefined,
-      'the database': store,
+      'the database': typeof store === 'object' ? store.url : store,
     },
   );
 }

@@ -1,9 +1,11 @@
 /** Turns the argument of a command, a world file or a folder, into something to run. */
 import { stat } from 'node:fs/promises';
-import { type LoadedContent, loadContent, type Origin } from '../assets/load.ts';
-import { readWorldFile } from '../assets/world-file.ts';
+import type { LoadedContent, Origin } from '../assets/load.ts';
+import { parseWorldFile } from '../assets/world-file.ts';
 import type { Input } from '../schema/inputs.ts';
+import { isFields } from '../schema/inspect.ts';
 import type { WorldOptions } from '../schema/options.ts';
+import { loadWithStore } from '../store/content.ts';
 import { type Post, postsOf } from './bots/posts.ts';
 import type { PlacedPlot } from './showcase/layout.ts';
 import { showcase } from './showcase/showcase.ts';
@@ -40,7 +42,7 @@ export async function loadScenario(path: string, flags: Overrides): Promise<Scen
 }
 
 async function fromFolder(base: WorldOptions): Promise<Scenario> {
-  const content = await loadContent(base);
+  const content = await loadWithStore(base);
   const { options, plots, notes, ...run } = showcase(content.book, content.options.tickRate);
   return {
     ...run,
@@ -53,9 +55,12 @@ async function fromFolder(base: WorldOptions): Promise<Scenario> {
 }
 
 async function fromFile(path: string, overrides: WorldOptions): Promise<Scenario> {
-  const file = await readWorldFile(path);
+  const file = await parseWorldFile(path);
   const options = { ...file.options, ...overrides };
-  const content = await loadContent(options, file.origin);
+  // Another database, with the file's own settings for it.
+  const { store } = file.options;
+  if (typeof overrides.store === 'string' && isFields(store)) options.store = { ...store, url: overrides.store };
+  const content = await loadWithStore(options, file.origin);
   const byTick = new Map<number, Input[]>();
   for (const { tick, input } of file.inputs) {
     if (!byTick.get(tick)?.push(input)) byTick.set(tick, [input]);

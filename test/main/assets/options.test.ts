@@ -107,3 +107,21 @@ test('waypoints without a patrol, and a patrol without waypoints, draw warnings'
   });
   expect(brief(warnings).toSorted()).toEqual(['no-effect spawnPoints[2].waypoints', 'no-waypoints spawnPoints[1]']);
 });
+
+test.each(['bog', ' Bog ', 'Bog.', 'Ｂｏｇ'])(
+  'terrain of %j, where a rule has Bog, draws a warning',
+  async (environment) => {
+    const patch = { min: [0, 0], max: [4, 4] };
+    const patches = [
+      { ...patch, environment: 'Bogs' },
+      { ...patch, environment },
+      { ...patch, spans: [{ environment: 'Bog', fluid: { tag: 'brine', depth: 1 } }] },
+    ];
+    const rules = { world: { Eels: { ...habitat, NPCs: [{ Id: 'Newt', SpawnFluidTag: 'Brine' }] } } };
+    const { warnings } = await checkContent({ templates, rules, terrain: { ...patch, environment, patches } });
+    expect(brief(warnings).toSorted()).toEqual([
+      'near-miss terrain.environment',
+      'near-miss terrain.patches[2].spans[0].fluid.tag',
+    ]);
+  },
+);

@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, rmSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { stage } from '../../support/world.ts';
@@ -142,4 +142,37 @@ test('bad paths are refused before the first tick, and no file is touched', asyn
   const refused = await teeming('replay', world, '--events', file('old'));
   expect(refused).toMatchObject({ status: 1, stderr: expect.stringContaining('it is not a recording') });
   expect([readFileSync(file('old'), 'utf8'), existsSync(file('new'))]).toEqual(['earlier', false]);
+});
+
+test('a database changes no tick of a run, keeps its XP, and is not needed for its replay', async () => {
+  const { world, file } = den();
+  const run = (...flags: string[]) => summaryOf(world, '--ticks', '60', '--bots', '2', ...flags);
+  const [plain, stored] = await Promise.all([run(), run('--db', file('db'))]);
+  expect(stored.hash).toBe(plain.hash);
+  const again = await run('--db', file('db'), '--record', file('rec'), '--events', file('events'));
+  expect(readFileSync(file('events'), 'utf8')).toContain('"player":"ada","gain":30,"experience":60');
+  rmSync(file('db'));
+  expect(JSON.parse((await teeming('replay', file('rec'), '--json')).stdout)).toMatchObject({
+    matches: true,
+    hash: again.hash,
+  });
+});
+
+test('SIGTERM flushes the store', async () => {
+  const { world, file } = den();
+  const { child, prints, ended } = start('run', world, ...ENDLESS, '--db', file('db'));
+  await prints('stdout', '"player":"ada","gain":40');
+  child.kill('SIGTERM');
+  expect(await ended).toMatchObject({ status: 0 });
+  const { stdout } = await teeming('run', world, '--ticks', '30', '--db', file('db'), '--events', '-');
+  expect(stdout).toContain('"player":"ada","gain":30,"experience":0,"level":2');
+});
+
+test('what was imported serves a world file that has no templates of its own', async () => {
+  const { world, file } = den();
+  expect(await teeming('import', world, '--db', file('db'))).toMatchObject({ status: 0 });
+  const spawnPoints = [{ name: 'pond', template: 'Newt', at: [9, 64, 9] }];
+  const bare = worldFile({ terrain: MEADOW, spawnPoints, store: file('db') });
+  const [summary, check] = await Promise.all([summaryOf(bare, '--ticks', '1'), teeming('check', bare)]);
+  expect([summary.spawned, check.status]).toEqual([5, 0]);
 });

@@ -72,7 +72,7 @@ test('closing the world waits for a recording that is still starting or stopping
   const starting = world.record(second);
   await world.close();
   for (const path of [first, second]) expect(await replay(path)).toMatchObject({ ticks: 0, ending: 'whole' });
-  await Promise.all([stopped, (await starting).stop()]);
+  await Promise.all([stopped, starting]);
 });
 
 const hasPipes = existsSync('/usr/bin/mkfifo');

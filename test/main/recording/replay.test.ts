@@ -17,8 +17,14 @@ test('a replay on two workers and in small regions gives the same events and has
   const { path, events, hash } = await recordRealm(250);
   expect(new Set(only(events, 'spawned').map(({ kind }) => kind)).size).toBe(5);
   expect(await eventsOf(path, { threads: 2, regionSize: 1 })).toMatchObject({
-    ...{ matches: true, difference: null, ticks: 250, lastTick: 250, ending: 'whole', behaviourChanged: false },
-    ...{ hash, events },
+    matches: true,
+    difference: null,
+    ticks: 250,
+    lastTick: 250,
+    ending: 'whole',
+    behaviourChanged: false,
+    hash,
+    events,
   });
 });
 
@@ -122,7 +128,10 @@ test('it names the first tick whose events differ, and says if behaviour has cha
   expect(await eventsOf(older)).toMatchObject({
     matches: false,
     difference: { tick: 150, what: 'events', stateMatchedAt: 100 },
-    ...{ lastTick: 150, ending: 'stopped', behaviourChanged: true, recordedWith: '0.0.1' },
+    lastTick: 150,
+    ending: 'stopped',
+    behaviourChanged: true,
+    recordedWith: '0.0.1',
   });
 });
 
