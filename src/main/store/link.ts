@@ -3,6 +3,7 @@ import { extname } from 'node:path';
 import { MessageChannel, type MessagePort, receiveMessageOnPort, Worker } from 'node:worker_threads';
 import { type Endpoint, wrap } from 'comlink';
 import { printable } from '../problems/text.ts';
+import { Latch } from '../threads/latch.ts';
 import type { StoreSettings } from './address.ts';
 import type { Calls } from './database/worker.ts';
 
@@ -13,6 +14,7 @@ interface Thread {
   worker: Worker;
   port: MessagePort;
   calls: Calls;
+  latch: Latch;
   /** How to fail each call in hand. Comlink would leave them unsettled if the worker died. */
   inHand: Set<(error: Error) => void>;
 }
@@ -62,26 +64,35 @@ export class Link {
     this.isClosed = true;
     await farewell?.catch(() => {});
     thread?.worker.ref();
+    await thread?.latch.bar();
     await thread?.worker.terminate();
   }
 
   private start(): Thread {
     const { port1: port, port2 } = new MessageChannel();
     const { address, world } = this.settings;
+    const latch = new Latch();
     const worker = new Worker(ENTRY, {
       name: 'teeming-store',
-      workerData: { address, world, port: port2 },
+      workerData: { address, world, port: port2, latch: latch.cells },
       transferList: [port2],
       // It runs none of the host's code, and cannot start under some of the host's flags.
       execArgv: EXTENSION === '.ts' ? ['--import', 'tsx'] : [],
     });
-    const thread: Thread = { worker, port, calls: wrap(port as unknown as Endpoint) as Calls, inHand: new Set() };
+    const thread: Thread = {
+      worker,
+      port,
+      latch,
+      calls: wrap(port as unknown as Endpoint) as Calls,
+      inHand: new Set(),
+    };
     port.unref();
     let reason = new Error('its worker has ended');
     worker.on('error', (error: Error) => (reason = error));
     worker.on('exit', () => {
       this.thread = null;
       port.close();
+      latch.discard();
       for (const fail of thread.inHand) fail(reason);
     });
     return thread;

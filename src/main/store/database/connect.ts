@@ -1,8 +1,10 @@
-/** Opening a database. Nothing here knows of worlds or workers. */
+/** Opening a database, on the store's worker. */
 import { existsSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { workerData } from 'node:worker_threads';
 import { CompiledQuery, type Dialect, Kysely, PostgresDialect, sql, SqliteDialect } from 'kysely';
+import { openLibsql } from '../../threads/libsql.ts';
 import type { Address } from '../address.ts';
 import { FORMAT_VERSION, migrate, readVersion } from './migrations.ts';
 import type { Database, Tables } from './tables.ts';
@@ -54,16 +56,14 @@ async function whileBusy<Result>(attempt: () => Promise<Result>): Promise<Result
 }
 
 async function connect({ kind, target }: Address): Promise<Database> {
-  return new Kysely<Tables>({ dialect: await (kind === 'sqlite' ? sqlite(target) : postgres(target)) });
+  return new Kysely<Tables>({ dialect: kind === 'sqlite' ? sqlite(target) : await postgres(target) });
 }
 
-async function sqlite(path: string): Promise<Dialect> {
+function sqlite(path: string): Dialect {
   if (!existsSync(dirname(path))) throw new Error('its folder does not exist');
   if (statSync(path, { throwIfNoEntry: false })?.isDirectory()) throw new Error('it is a folder');
-  const { default: Sqlite } = await import('libsql');
-  const database = new Sqlite(path);
-  database.exec(`pragma busy_timeout = ${BUSY_MS}`);
-  const dialect = new SqliteDialect({ database: database as never });
+  const { latch } = workerData as { latch: Int32Array };
+  const dialect = new SqliteDialect({ database: openLibsql(path, BUSY_MS, latch) });
   const driver = dialect.createDriver();
   // A plain `begin` that reads and then writes fails at once if another process has written in between.
   driver.beginTransaction = async (connection) => {
