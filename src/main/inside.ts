@@ -22,5 +22,5 @@ export interface Inside {
   readonly followers: Set<Follower>;
   stats(): Stats;
   /** Runs the action at once if no tick is under way, and otherwise before the next can start. */
-  betweenTicks<Result>(action: () => Result): Promise<Result>;
+  betweenTicks<Result>(action: () => Result): Promise<Awaited<Result>>;
 }

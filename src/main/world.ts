@@ -270,12 +270,12 @@ export class World {
     if (this.#closing) throw new Error('The world is closed');
   }
 
-  #betweenTicks<Result>(action: () => Result): Promise<Result> {
+  #betweenTicks<Result>(action: () => Result): Promise<Awaited<Result>> {
     return new Promise((resolve, reject) => {
       const attempt = (): void => {
         try {
           if (this.#failure) this.#checkOpen();
-          resolve(action());
+          resolve(action() as Awaited<Result>);
         } catch (error) {
           reject(error as Error);
         }

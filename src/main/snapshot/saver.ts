@@ -29,7 +29,7 @@ export class Saver {
   }
 
   save(given?: string): Promise<Uint8Array | void> {
-    const pieces = this.inside.betweenTicks(() => piecesNow(this.inside, true)).then((encoded) => encoded);
+    const pieces = this.inside.betweenTicks(() => piecesNow(this.inside, true));
     if (given === undefined) return pieces.then((list) => Buffer.concat(list));
     const path = resolve(given);
     const before = this.writing;
