@@ -9,6 +9,8 @@ import type { Calls } from './database/worker.ts';
 
 const EXTENSION = extname(new URL(import.meta.url).pathname);
 const ENTRY = new URL(`./database/worker${EXTENSION}`, import.meta.url);
+/** For tests. On Node 20, `--import tsx` does not reach what a worker imports. */
+const FROM_SOURCE = `import('tsx/esm/api').then((tsx) => (tsx.register(), import(${JSON.stringify(ENTRY.href)})))`;
 
 interface Thread {
   worker: Worker;
@@ -72,12 +74,13 @@ export class Link {
     const { port1: port, port2 } = new MessageChannel();
     const { address, world } = this.settings;
     const latch = new Latch();
-    const worker = new Worker(ENTRY, {
+    const worker = new Worker(EXTENSION === '.ts' ? FROM_SOURCE : ENTRY, {
+      eval: EXTENSION === '.ts',
       name: 'teeming-store',
       workerData: { address, world, port: port2, latch: latch.cells },
       transferList: [port2],
       // It runs none of the host's code, and cannot start under some of the host's flags.
-      execArgv: EXTENSION === '.ts' ? ['--import', 'tsx'] : [],
+      execArgv: [],
     });
     const thread: Thread = {
       worker,

@@ -76,7 +76,8 @@ test.skipIf(!canStartPostgres)('PostgreSQL restarted in mid-run loses nothing', 
   await playUntil(server.stop());
   world.send(kill('lair'));
   world.send({ type: 'join', player: 'late', at: AT });
-  while (faults.length === 0) await playUntil(sleep(10));
+  do await playUntil(sleep(10));
+  while (faults.length === 0);
   expect(world.stats().store).toMatchObject({ state: 'down', waitingPlayers: 1 });
   expect(JSON.stringify([faults, world.stats()])).not.toContain('hunter2');
   await playUntil(server.start());

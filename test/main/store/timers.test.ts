@@ -125,7 +125,8 @@ onBoth((fresh) => {
     expect(world.creatures().filter(({ state }) => state !== 'dead')).toMatchObject([{ source: 'den' }]);
     const events = await run(250);
     expect(events.filter(({ type }) => type !== 'spawned')).toEqual([]);
-    expect(spawnTicks(events)).toEqual([102, 202, 202, 202]);
+    // The store has seen one tick more than the snapshot, so the den's first death has one less to wait.
+    expect(spawnTicks(events)).toEqual([102, 201, 202, 202]);
   });
 });
 
