@@ -137,7 +137,11 @@ export class World {
       () => this.tick(),
       this.#sim.options.tickRate,
       onTick,
-      () => (this.#loop = null),
+      () => {
+        this.#loop = null;
+        // Or `stop()` would wait for as long as an inspector is paused.
+        this.#letGo?.();
+      },
     );
     this.#loop = loop;
     return loop;

@@ -9,6 +9,7 @@ import { addFile, addPosition, file, hour, position, seed, threads, UsageError, 
 import type { CheckFlags } from './check.ts';
 import type { ExplainFlags } from './explain.ts';
 import type { ImportFlags } from './import.ts';
+import type { InspectFlags } from './inspect.ts';
 import type { ReplayFlags } from './replay.ts';
 import type { RunFlags } from './run.ts';
 
@@ -46,18 +47,10 @@ function program(finish: (status: number) => void): Command {
     .configureOutput({ outputError: writeLines })
     .showHelpAfterError('(add --help for usage)');
 
-  teeming
-    .command('run')
+  worldCommand(teeming, 'run')
     .description('run a world and print a summary')
-    .argument('[world]', 'a world file, or an assets folder to make a world for (default: the bundled example)')
     .option('--ticks <n>', 'how many ticks to run', wholeNumber(0))
-    .option('--threads <n>', 'worker threads: a number, 0 for none, or auto', threads)
-    .option('--region-size <n>', "chunks along a region's side", wholeNumber(1))
-    .option('--seed <seed>', 'any text or number', seed)
-    .addOption(dialectOption())
-    .option('--bots <n>', 'how many pretend players to add', wholeNumber(0, LIMITS.bots))
     .option('--events <file>', 'write every event as JSON Lines; - is stdout', file)
-    .option('--db <database>', 'keep players and respawn timers in a SQLite file or at a postgres:// URL', file)
     .option('--load <snapshot>', 'go on from a snapshot; --ticks then counts further ticks', file)
     .option('--save <snapshot>', 'write a snapshot after the last tick', file)
     .option('--record <recording>', 'write a recording for teeming replay', file)
@@ -96,6 +89,18 @@ function program(finish: (status: number) => void): Command {
       finish(await (await import('./explain.ts')).explainCommand(path, flags)),
     );
 
+  worldCommand(teeming, 'inspect')
+    .description('run a world in real time, and serve a live map of it to a browser')
+    .option('--load <snapshot>', 'go on from a snapshot', file)
+    .option('--watch', 'reload rules and templates when their files change')
+    .option('--paused', 'wait before the first tick')
+    .option('--port <n>', 'the port to listen on (default: any free one)', wholeNumber(0, 65_535))
+    .option('--host <address>', 'the address to listen on; any but loopback needs a token (default: 127.0.0.1)')
+    .addOption(new Option('--token <secret>', 'refuse requests that do not carry this').env('TEEMING_TOKEN'))
+    .action(async (path: string | undefined, flags: InspectFlags) =>
+      finish(await (await import('./inspect.ts')).inspectCommand(path, flags)),
+    );
+
   teeming
     .command('replay')
     .description('run a recording again, and name the first tick that differs')
@@ -119,6 +124,19 @@ function program(finish: (status: number) => void): Command {
     );
 
   return teeming;
+}
+
+/** A command that runs a world, with the arguments that say which and how. */
+function worldCommand(teeming: Command, name: string): Command {
+  return teeming
+    .command(name)
+    .argument('[world]', 'a world file, or an assets folder to make a world for (default: the bundled example)')
+    .option('--threads <n>', 'worker threads: a number, 0 for none, or auto', threads)
+    .option('--region-size <n>', "chunks along a region's side", wholeNumber(1))
+    .option('--seed <seed>', 'any text or number', seed)
+    .addOption(dialectOption())
+    .option('--bots <n>', 'how many pretend players to add', wholeNumber(0, LIMITS.bots))
+    .option('--db <database>', 'keep players and respawn timers in a SQLite file or at a postgres:// URL', file);
 }
 
 function dialectOption(): Option {

@@ -35,7 +35,7 @@ export class Reloader {
 
   async start(): Promise<void> {
     await this.watchFiles();
-    this.say('Watching for changes. Ctrl+C stops, and prints the summary.');
+    this.say('Watching for changes. Ctrl+C stops.');
   }
 
   /** Call it between ticks. */

@@ -6,7 +6,7 @@ import { targetOf, targetPosition, toTarget } from '../fights/targets.ts';
 import type { Sim } from '../sim.ts';
 import { clip } from './lines.ts';
 import { type Arrays, type FRAME_ARRAYS, type FrameHead, type FrameQuery, OTHER_FLOOR, STATES } from './protocol.ts';
-import { shownSpan } from './tiles.ts';
+import { isOnShow } from './tiles.ts';
 
 export const MAX_DOTS = 10_000;
 /** Density is estimated from no more than this many creatures. */
@@ -14,7 +14,7 @@ const MAX_SAMPLES = 100_000;
 /** A few creatures are sought among no more than this many, which only a huge region or a hidden state comes near. */
 const MAX_SCANNED = 2_000_000;
 /** Along the longer side of the view. */
-const MAX_CELLS = 128;
+const MAX_CELLS = 192;
 const MAX_AIMS = 500;
 
 const STATE_INDEX = STATE_NAMES.map((name) => STATES.indexOf(name));
@@ -83,14 +83,13 @@ function dots(sim: Sim, { minX, minZ, cut }: FrameQuery, slots: Int32Array): Cro
   const creature = creatures.at(0);
   slots.forEach((slot, i) => {
     const template = sim.content.templates[hot.template[slot]];
-    const span = shownSpan(terrain, terrain.columnAt(Math.floor(now.x[slot]), Math.floor(now.z[slot])), cut);
-    const isOnShow = span >= 0 && terrain.spans.floor[span] <= now.y[slot] && now.y[slot] <= cut;
+    const floorCode = isOnShow(terrain, now.x[slot], now.y[slot], now.z[slot], cut) ? 0 : OTHER_FLOOR;
     arrays.id[i] = creature.select(slot).id;
     arrays.x[i] = now.x[slot] - minX;
     arrays.z[i] = now.z[slot] - minZ;
     arrays.yaw[i] = now.yaw[slot];
     arrays.template[i] = hot.template[slot];
-    arrays.state[i] = STATE_INDEX[hot.state[slot]] + (isOnShow ? 0 : OTHER_FLOOR);
+    arrays.state[i] = STATE_INDEX[hot.state[slot]] + floorCode;
     arrays.health[i] = Math.min(255, (255 * healthOf(sim, creature)) / template.health);
     templates[hot.template[slot]] ??= clip(template.name);
     const actor = aims.length < MAX_AIMS * 4 ? targetOf(sim, creature) : null;

@@ -3,6 +3,7 @@ import { STATE_NAMES } from '../../shared/creatures/codes.ts';
 import type { Sim } from '../sim.ts';
 import { readCrowd } from './crowd.ts';
 import { creatureDetails, playerDetails } from './details.ts';
+import { Directory } from './directory.ts';
 import type { History } from './history.ts';
 import { clip } from './lines.ts';
 import type { Pace } from './pace.ts';
@@ -18,6 +19,7 @@ export class Frames {
   private readonly sim: Sim;
   private readonly pace: Pace;
   private readonly history: History;
+  private readonly directory: Directory;
   private readonly run = randomUUID();
   private measured = { version: -1, at: 0, extent: null as Extent | null };
 
@@ -25,6 +27,7 @@ export class Frames {
     this.sim = sim;
     this.pace = pace;
     this.history = history;
+    this.directory = new Directory(sim);
   }
 
   read(query: FrameQuery): Uint8Array {
@@ -36,7 +39,7 @@ export class Frames {
     sim.counts.byState.forEach((count, state) => (counts[STATES.indexOf(STATE_NAMES[state])] += count));
     const head: FrameHead = {
       ...crowd,
-      ...readPlaces(sim, query),
+      ...readPlaces(sim, this.directory, query),
       ...history.since(query.sample, query.line),
       run: this.run,
       seed: clip(String(sim.options.seed)),

@@ -4,18 +4,11 @@ import { SKY } from '../../shared/terrain/layout.ts';
 import { Explainer } from '../reads/explainer.ts';
 import type { Sim } from '../sim.ts';
 import { clip } from './lines.ts';
-import type { GroundReport } from './protocol.ts';
+import type { GroundQuery, GroundReport } from './protocol.ts';
 import { shownSpan } from './tiles.ts';
 
 /** The rest are reached through the filter. */
 export const MAX_RULES = 200;
-
-export interface GroundQuery {
-  x: number;
-  z: number;
-  cut: number;
-  filter: string;
-}
 
 export function readGround(sim: Sim, { x, z, cut, filter }: GroundQuery): GroundReport {
   const { terrain } = sim.state;

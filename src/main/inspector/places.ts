@@ -1,17 +1,21 @@
 /** The players and placed things in view. */
 import type { Sim } from '../sim.ts';
+import type { Directory } from './directory.ts';
 import { clip } from './lines.ts';
-import type { Area, FrameHead, Place, PlaceKind, Xyz } from './protocol.ts';
+import type { Area, FrameHead, FrameQuery, Place, PlaceKind, Xyz } from './protocol.ts';
+import { isOnShow } from './tiles.ts';
 
 export const MAX_PLAYERS = 1000;
 /** Of each kind. */
 export const MAX_PLACES = 300;
-/** Spawn points have no index by place, so they are shown only in a world with no more named things than this. */
-const MAX_NAMES_SCANNED = 20_000;
 
 type Positions = { x: Float64Array; y: Float64Array; z: Float64Array };
 
-export function readPlaces(sim: Sim, area: Area): Pick<FrameHead, 'players' | 'places' | 'crowded'> {
+export function readPlaces(
+  sim: Sim,
+  directory: Directory,
+  area: FrameQuery,
+): Pick<FrameHead, 'players' | 'places' | 'crowded'> {
   const { roster } = sim;
   const crowded: FrameHead['crowded'] = [];
   const ofKind = (kind: PlaceKind, places: Place[] | null): Place[] => {
@@ -22,13 +26,14 @@ export function readPlaces(sim: Sim, area: Area): Pick<FrameHead, 'players' | 'p
   if (!rows) crowded.push('player');
   const players = (rows ?? []).map((row): FrameHead['players'][number] => {
     const { key, alive } = roster.byRow[row]!;
-    return { key, alive, at: [roster.table.x[row], roster.table.z[row]] };
+    const [x, y, z] = xyz(roster.table, row);
+    return { key, alive, at: [x, z], isOnShow: isOnShow(sim.state.terrain, x, y, z, area.cut) };
   });
   const places = [
-    ...ofKind('suppressor', suppressors(sim, area)),
+    ...ofKind('suppressor', suppressors(sim, directory, area)),
     ...ofKind('beacon', beacons(sim, area)),
     ...ofKind('marker', markers(sim, area)),
-    ...ofKind('point', points(sim, area)),
+    ...ofKind('point', directory.pointsIn(area, MAX_PLACES)),
   ];
   return { players, places, crowded };
 }
@@ -97,7 +102,7 @@ function markers({ state, sources, content }: Sim, area: Area): Place[] | null {
   );
 }
 
-function suppressors({ state, sources, content }: Sim, area: Area): Place[] | null {
+function suppressors({ state, sources, content }: Sim, directory: Directory, area: Area): Place[] | null {
   const { table } = state.sources.suppressors;
   const radii = content.suppression.map((rule) => rule?.radius ?? -1);
   const rows = rowsIn(area, table, sources.rows.suppressors.end, MAX_PLACES, (row) => radii[table.rule[row] - 1] ?? -1);
@@ -106,33 +111,11 @@ function suppressors({ state, sources, content }: Sim, area: Area): Place[] | nu
       const { id, radius, groups } = content.suppression[table.rule[row] - 1]!;
       return {
         kind: 'suppressor',
-        name: clip(id),
-        note: groups.length > 0 ? `holds back ${clip(groups.slice(0, 20).join(', '))}` : 'names no groups',
+        name: clip(directory.suppressorName(row) ?? id),
+        note: `${clip(id)}, ${groups.length > 0 ? `holds back ${clip(groups.slice(0, 20).join(', '))}` : 'names no groups'}`,
         at: xyz(table, row),
         radii: [['SuppressionRadius', radius]],
       };
     }) ?? null
   );
-}
-
-function points({ sources }: Sim, view: Area): Place[] | null {
-  if (sources.byName.size > MAX_NAMES_SCANNED) return null;
-  const places: Place[] = [];
-  for (const source of sources.byName.values()) {
-    if (source.kind !== 'point') continue;
-    const { at, min, max, radius, template, count } = source.options;
-    const x = at ? at[0] : (min![0] + max![0]) / 2;
-    const z = at ? at[2] : (min![1] + max![1]) / 2;
-    if (!reaches(view, x, z, at ? radius : Math.max(x - min![0], z - min![1]))) continue;
-    if (places.length === MAX_PLACES) return null;
-    places.push({
-      kind: 'point',
-      name: clip(source.name),
-      note: `${count} ${clip(template)}`,
-      at: [x, at?.[1] ?? 0, z],
-      radii: at ? [['radius', radius]] : [],
-      area: min && max && { minX: min[0], minZ: min[1], maxX: max[0], maxZ: max[1] },
-    });
-  }
-  return places;
 }

@@ -41,6 +41,20 @@ export interface FrameQuery extends Area {
   player?: string;
 }
 
+export interface TileQuery {
+  level: number;
+  x: number;
+  z: number;
+  cut: number;
+}
+
+export interface GroundQuery {
+  x: number;
+  z: number;
+  cut: number;
+  filter: string;
+}
+
 export interface Control {
   paused?: boolean;
   step?: true;
@@ -115,7 +129,7 @@ export interface FrameHead {
   /** If set, `density` stands in for the creatures. Its first cell is at `origin`. */
   grid: { cell: number; columns: number; rows: number } | null;
   templates: Record<number, string>;
-  players: { key: string; at: Xz; alive: boolean }[];
+  players: { key: string; at: Xz; alive: boolean; isOnShow: boolean }[];
   places: Place[];
   /** The kinds of which too many are in view to be sent. */
   crowded: (PlaceKind | 'player')[];

@@ -4,7 +4,7 @@ import { CHUNK_COLUMNS, CHUNK_SIZE } from '../../shared/terrain/layout.ts';
 import type { Terrain } from '../../shared/terrain/terrain.ts';
 import type { Sim } from '../sim.ts';
 import { clip } from './lines.ts';
-import { type Extent, Ground, pack, TILE, TILE_ARRAYS, type TileHead } from './protocol.ts';
+import { type Extent, Ground, pack, TILE, TILE_ARRAYS, type TileHead, type TileQuery } from './protocol.ts';
 
 /** Past this many kinds of ground in one tile, the rest look like the first. */
 const MAX_LOOKS = 1024;
@@ -12,18 +12,17 @@ const HEIGHT_SAMPLES = 4096;
 /** Further out, columns wrap around. */
 const EDGE = LIMITS.coordinate + CHUNK_SIZE;
 
-export interface TileQuery {
-  level: number;
-  x: number;
-  z: number;
-  cut: number;
-}
-
 /** The span that is seen from above once all over `cut` is taken away, or -1 for rock. */
 export function shownSpan(terrain: Terrain, column: number, cut: number): number {
   const span = terrain.spanBelow(column, cut);
   // Above the whole world, a roofed map shows its top storey rather than its roof.
   return span >= 0 && (cut < terrain.spans.ceiling[span] || cut > LIMITS.height) ? span : -1;
+}
+
+/** Whether something at this place is on the floor that the map shows. */
+export function isOnShow(terrain: Terrain, x: number, y: number, z: number, cut: number): boolean {
+  const span = shownSpan(terrain, terrain.columnAt(Math.floor(x), Math.floor(z)), cut);
+  return span >= 0 && terrain.spans.floor[span] <= y && y < terrain.spans.ceiling[span];
 }
 
 export function readTile(sim: Sim, query: TileQuery): Uint8Array {
