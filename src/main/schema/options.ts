@@ -81,7 +81,7 @@ export const optionsSchema = z.strictObject({
   autoBeacons: z.boolean().default(true),
   director: directorSchema.optional(),
   store: z.union([z.string().min(1), storeSchema]).optional(),
-  restore: z.union([z.string().min(1), z.instanceof(Uint8Array)]).optional(),
+  restore: z.union([z.string().min(1), z.instanceof(Uint8Array<ArrayBufferLike>)]).optional(),
   viewRadius: distance.optional(),
   pool: z.instanceof(WorkerPool).optional(),
   limits: z
