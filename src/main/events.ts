@@ -68,7 +68,7 @@ export type EventBody =
   | {
       type: 'fault';
       /** What failed, and for a script or a spawn condition its name and the hook. */
-      what: 'script' | 'condition' | 'credit' | 'director' | 'store' | 'worker';
+      what: 'script' | 'condition' | 'credit' | 'director' | 'store';
       script: string | null;
       hook: string | null;
       creature: number | null;

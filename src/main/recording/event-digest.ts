@@ -3,12 +3,11 @@ import type { WorldEvent } from '../events.ts';
 
 /** The first tick of a large world has too many events for one string. */
 const EVENTS_PER_STRING = 1000;
-/** Faults of the machine, which are no part of the simulation. */
-const OUTSIDE: readonly string[] = ['store', 'worker'];
 
 /** How many of a tick's events the simulation made, and a digest of them that is the same on any machine. */
 export function digestEvents(all: readonly WorldEvent[]): { events: number; digest: string } {
-  const events = all.filter((event) => event.type !== 'fault' || !OUTSIDE.includes(event.what));
+  // The database's faults are no part of the simulation.
+  const events = all.filter((event) => event.type !== 'fault' || event.what !== 'store');
   if (events.length === 0) return { events: 0, digest: '' };
   const hash = createHash('sha256');
   for (let from = 0; from < events.length; from += EVENTS_PER_STRING) {

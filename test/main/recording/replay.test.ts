@@ -98,7 +98,7 @@ test('it needs no pack: parents, groups, flocks, block sets and reloads are in i
   expect(await eventsOf(path)).toMatchObject({ matches: true, ticks: 20, hash: world.hash() });
 });
 
-test("faults of the store and of workers, and a template's data, are not compared", async () => {
+test("faults of the store, and a template's data, are not compared", async () => {
   const path = scratch();
   const data: Record<string, unknown> = { big: 1n };
   const { world, run, seen } = await stage({
@@ -107,13 +107,13 @@ test("faults of the store and of workers, and a template's data, are not compare
   });
   world.inside.followers.add({
     afterTick: ({ events }) => {
-      for (const what of ['store', 'worker']) events.push({ type: 'fault', what } as WorldEvent);
+      events.push({ type: 'fault', what: 'store' } as WorldEvent);
     },
   });
   await world.record(path);
   await run(3);
   await world.close();
-  expect([seen('fault').length, seen('spawned').length]).toEqual([6, 1]);
+  expect([seen('fault').length, seen('spawned').length]).toEqual([3, 1]);
   expect(await eventsOf(path)).toMatchObject({ matches: true, ticks: 3 });
 });
 
