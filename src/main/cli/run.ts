@@ -25,6 +25,8 @@ export interface RunFlags extends Overrides {
 }
 
 const EXAMPLE = fileURLToPath(new URL('../../../examples/valley/world.json', import.meta.url));
+/** A close that takes longer than this is explained. */
+const SLOW_CLOSE_MS = 3000;
 
 /** `teeming run`: gives the exit status. */
 export async function runCommand(given: string | undefined, flags: RunFlags): Promise<number> {
@@ -40,14 +42,23 @@ export async function runCommand(given: string | undefined, flags: RunFlags): Pr
       await host.world.close().catch(() => {});
       throw error;
     });
-    // This flushes the store, and a run that could not has failed.
-    await host.world.close();
+    await close(host);
     return outcome;
   });
   const out = flags.events === '-' ? process.stderr : process.stdout;
   if (flags.json) out.write(`${printable(JSON.stringify(summary))}\n`);
   else printSummary(summary, given ?? 'The bundled example', out);
   return 0;
+}
+
+/** Flushes the store. A run that could not has failed. */
+async function close({ world }: Host): Promise<void> {
+  const timer = setTimeout(() => {
+    const error = world.stats().store?.error;
+    if (error) process.stderr.write(`Trying again to write the last changes. ${error}\n`);
+    else if (error === null) process.stderr.write('Waiting for the store to take the last changes.\n');
+  }, SLOW_CLOSE_MS);
+  await world.close().finally(() => clearTimeout(timer));
 }
 
 function checkFiles(path: string, flags: RunFlags, { store, restore }: Scenario['options']): Promise<void> {
@@ -88,6 +99,9 @@ async function play(
       await reloader?.reloadIfChanged(world);
       const step = await host.step();
       tally.add(step);
+      // The store's fault is always a tick's last event.
+      const last = step.events.at(-1);
+      if (last?.type === 'fault' && last.what === 'store') progress.say(`warning: ${last.message}; ${last.action}`);
       await events?.write(step.events);
       progress.show(tally.ticks, tally);
       await pause();

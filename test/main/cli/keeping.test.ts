@@ -3,6 +3,7 @@ import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { stage } from '../../support/world.ts';
 import { rewritten } from '../recording/support.ts';
+import { query } from '../store/support.ts';
 import { MEADOW, start, summaryOf, teeming, worldFile } from './support.ts';
 
 const DEN = {
@@ -18,8 +19,8 @@ const DEN = {
 };
 const ENDLESS = ['--ticks', '1000000000', '--bots', '2', '--threads', '0', '--events', '-', '--json'];
 
-function den() {
-  const world = worldFile(DEN);
+function den(changes = {}) {
+  const world = worldFile({ ...DEN, ...changes });
   return { world, file: (name: string) => join(dirname(world), name) };
 }
 
@@ -166,6 +167,20 @@ test('SIGTERM flushes the store', async () => {
   expect(await ended).toMatchObject({ status: 0 });
   const { stdout } = await teeming('run', world, '--ticks', '30', '--db', file('db'), '--events', '-');
   expect(stdout).toContain('"player":"ada","gain":30,"experience":0,"level":2');
+});
+
+test('a run says when its database is down, and waits for it before it exits', async () => {
+  // While a timer runs, there is always something to write.
+  const templates = { Newt: { respawnTimerMs: 1e12 } };
+  const { world, file } = den({ templates, inputs: [{ tick: 2, type: 'kill', creature: { source: 'den' } }] });
+  const { child, prints, ended } = start('run', world, ...ENDLESS, '--db', file('db'));
+  await prints('stdout', '"killed"');
+  await query(file('db'), 'alter table world_clocks rename to away');
+  await prints('stderr', 'world_clocks; writes are kept and retried');
+  child.kill('SIGTERM');
+  await prints('stderr', 'Trying again to write the last changes');
+  await query(file('db'), 'alter table away rename to world_clocks');
+  expect(await ended).toMatchObject({ status: 0 });
 });
 
 test('what was imported serves a world file that has no templates of its own', async () => {
