@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import { inspect, promisify } from 'node:util';
 import { expect, test } from 'vitest';
+import { canStartPostgres, privatePostgres } from '../../support/postgres.ts';
 import { freePort } from '../../support/servers.ts';
 import { stage } from '../../support/world.ts';
 import {
@@ -71,6 +72,12 @@ test('a newer SQLite file, or one that is no database, is left byte for byte', a
   await expect(open(join(folder, 'no/realm.db'))).rejects.toThrow(/its folder does not exist/);
   expect([readFileSync(newer), readFileSync(notes)]).toEqual(before);
   expect(readdirSync(folder).sort()).toEqual(['newer.db', 'notes.txt']);
+});
+
+test.skipIf(!canStartPostgres)('a PostgreSQL database that could not hold every name is refused', async () => {
+  const { url } = await privatePostgres();
+  await query(url, `create database latin encoding 'LATIN1' template template0`);
+  await expect(open(url.replace(/postgres$/, 'latin'))).rejects.toThrow('its encoding is LATIN1');
 });
 
 test('no error holds a password', async () => {

@@ -19,6 +19,7 @@ const QUERY_MS = 30_000;
 export async function openDatabase(address: Address): Promise<Database> {
   const db = await connect(address);
   try {
+    if (address.kind === 'postgres') await checkEncoding(db);
     await whileBusy(async () => {
       if ((await readVersion(db, address.kind)) < FORMAT_VERSION) await migrate(db, address.kind);
       // Only now, since this changes the file. Readers and the writer then do not block each other.
@@ -42,6 +43,12 @@ export async function peek<Result>(address: Address, read: (db: Database) => Pro
   } finally {
     await db.destroy();
   }
+}
+
+/** In any other, one player whose name it cannot hold would fail every batch, for everyone. */
+async function checkEncoding(db: Database): Promise<void> {
+  const [{ server_encoding: name }] = (await sql<{ server_encoding: string }>`show server_encoding`.execute(db)).rows;
+  if (name !== 'UTF8' && name !== 'SQL_ASCII') throw new Error(`its encoding is ${name}. Use a database in UTF8.`);
 }
 
 async function whileBusy<Result>(attempt: () => Promise<Result>): Promise<Result> {
