@@ -82,12 +82,15 @@ function replan(job: Job): void {
   me.goalY = Math.round(Math.max(-LIMITS.height, Math.min(LIMITS.height, other.y)));
   me.goalZ = other.z;
   if (job.template.runStep > 0 && runThrough(job)) return;
-  aimAtTarget(job);
+  const isInAir = aimAtTarget(job);
   const outcome = job.template.runStep > 0 ? plan(job) : Plan.noWay;
   if (outcome === Plan.noWay) {
+    // What is in the air may only be jumping, so it runs on, and waits a second before it turns on anyone else.
+    if (isInAir && me.travel === Travel.walking) return;
+    const hasWaited = me.stuckSinceTick !== 0 && job.tick - me.stuckSinceTick >= job.content.watchTicks;
     job.creatures.abandonTravel(me);
     me.legTick = job.tick + job.content.watchTicks;
-    job.want(Want.cannotReach);
+    if (!isInAir || hasWaited) job.want(Want.cannotReach);
   } else if (me.travel !== Travel.walking) {
     job.creatures.halt(me.slot);
     me.travel = Travel.planning;
@@ -114,7 +117,8 @@ function runThrough(job: Job): boolean {
   return true;
 }
 
-function aimAtTarget({ me, other, template, terrain, search }: Job): void {
+/** Returns whether the target is in the air, out of reach of the floor below it. */
+function aimAtTarget({ me, other, template, terrain, search }: Job): boolean {
   const { goal, fence } = search;
   goal.x = other.x;
   goal.y = other.y;
@@ -135,4 +139,5 @@ function aimAtTarget({ me, other, template, terrain, search }: Job): void {
   fence.x = me.anchorX;
   fence.z = me.anchorZ;
   fence.radius = Math.max(template.leash + 1, Math.sqrt(dx * dx + dz * dz) + DETOUR);
+  return floor !== NO_FLOOR && other.y - floor > goal.reach;
 }

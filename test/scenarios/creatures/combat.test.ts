@@ -50,6 +50,30 @@ describe('attacks', () => {
     expect(creature().at[2]).toBeGreaterThan(0.5);
   });
 
+  test('a chase keeps its pace after a target who jumps higher than its reach', async () => {
+    const { step, creature } = await den({}, {}, { ada: at(30) });
+    await step(hit('ada'));
+    for (let i = 1; i < 100; i++) await step(move('ada', at(30, 0, 64 + 3 * Math.abs(Math.sin(i / 6)))));
+    expect(creature().at[0]).toBeCloseTo(0.5 + 100 * 0.25);
+  });
+
+  test('a jump does not shed its target, but a second in the air does', async () => {
+    const { step, run, creature } = await den({}, {}, { ada: at(1), bo: at(-1) });
+    await step(hit('ada', 20), hit('bo', 1));
+    await step(move('ada', at(1, 0, 67)));
+    await run(19);
+    expect(creature().target).toBe('ada');
+    await run(1);
+    expect(creature().target).toBe('bo');
+  });
+
+  test('it gives up on a target who takes off, however that one flies about', async () => {
+    const { step, seen } = await den({}, {}, { ada: at(10) });
+    await step(hit('ada'));
+    for (let i = 0; i < 160; i++) await step(move('ada', at(10, 8 * Math.sin(i / 10), 70)));
+    expect(seen('returning')).toMatchObject([{ reason: 'unreachable' }]);
+  });
+
   test('one that ignores hits takes the damage and does nothing', async () => {
     const { step, creature } = await den({ whenHit: 'ignore' });
     expect(typesOf(await step(hit('ada', 30)))).toEqual(['damaged']);
