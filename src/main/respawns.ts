@@ -3,6 +3,7 @@ import { isPresent, State, Trait } from '../shared/creatures/codes.ts';
 import { SpawnDirector } from '../shared/director/director.ts';
 import type { Point } from '../shared/director/geometry.ts';
 import { rulesFromJson } from '../shared/director/json-forms.ts';
+import { listsArrivals } from '../shared/director/scene.ts';
 import type { Site } from '../shared/director/site.ts';
 import type { Choice, SpawnRequest } from '../shared/director/types.ts';
 import { distanceSquared, type Located } from '../shared/geometry.ts';
@@ -26,11 +27,11 @@ export class Respawns {
   private readonly sight = new Sight();
   /** Hostile creatures near the sites, found at most once in a commit. */
   private hostiles: Point[] | null = null;
-  /** Those who have come back in this commit. The director counts them as occupants itself. */
-  private readonly arrivals = new Set<Player>();
 
   constructor(sim: Sim, { rules, sites, conditions, ...callbacks }: NonNullable<Options['director']>) {
     this.sim = sim;
+    const everyone = (): Point[] => this.positionsOf(() => true);
+    listsArrivals.add(everyone);
     this.director = new SpawnDirector({
       seed: sim.options.seed,
       tickRate: sim.options.tickRate,
@@ -39,7 +40,7 @@ export class Respawns {
       conditions,
       enemies: callbacks.enemies ?? ((_, request) => [...this.others(request, false), ...this.hostileCreatures()]),
       friends: callbacks.friends ?? ((_, request) => this.others(request, true)),
-      occupants: callbacks.occupants ?? (() => this.positionsOf((player) => !this.arrivals.has(player))),
+      occupants: callbacks.occupants ?? everyone,
       canSee: callbacks.canSee ?? ((from, to) => this.canSee(from, to)),
       settle: (at) => this.ground(at),
     });
@@ -76,7 +77,6 @@ export class Respawns {
       if (!this.tryToPlace(sim.roster.byKey.get(key)!)) director.queueRespawnAt(key, sim.tick + sim.content.watchTicks);
     }
     this.hostiles = null;
-    this.arrivals.clear();
   }
 
   private tryToPlace(player: Player): boolean {
@@ -91,7 +91,6 @@ export class Respawns {
       }
       revive(sim, player, locate(result.choice.at), result.choice);
       this.protect(player, result.choice.protectedUntil > sim.tick);
-      this.arrivals.add(player);
       return true;
     } catch (thrown) {
       const where = { what: 'director', script: null, hook: null, creature: null } as const;

@@ -65,14 +65,14 @@ export class Crowd {
     return Math.sqrt(least);
   }
 
-  /** How many members are within `radius`, the edge included. */
-  countWithin(at: Point, radius: number): number {
+  /** How many of the first `members` are within `radius`, the edge included. */
+  countWithin(at: Point, radius: number, members = this.points.length): number {
     const packed = this.#packed;
     const x = at[0];
     const y = at[1];
     const z = at.length > 2 ? at[2] : 0;
     let count = 0;
-    for (let i = 0; i < packed.length; i += 3) {
+    for (let i = 0; i < 3 * members; i += 3) {
       const dx = packed[i] - x;
       const dy = packed[i + 1] - y;
       const dz = packed[i + 2] - z;

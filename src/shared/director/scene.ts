@@ -5,6 +5,9 @@ import type { Arrival } from './state.ts';
 import type { Setup } from './setup.ts';
 import type { SpawnRequest } from './types.ts';
 
+/** The `occupants` callbacks that are known to list a key from the moment it is chosen, as a world's own does. */
+export const listsArrivals = new WeakSet<object>();
+
 /** The world as one request sees it. The host is asked for each part once, and only if something reads it. */
 export class Scene {
   readonly setup: Setup;
@@ -15,6 +18,8 @@ export class Scene {
   #enemies: Crowd | undefined;
   #friends: Crowd | undefined;
   #occupants: Crowd | undefined;
+  /** How many of the occupants, from the first, the host listed. The rest are recent choices. */
+  #listed = 0;
 
   constructor(setup: Setup, request: SpawnRequest, dimensions: number, arrivals: readonly Arrival[]) {
     this.setup = setup;
@@ -39,6 +44,14 @@ export class Scene {
     return (this.#occupants ??= this.#gatherOccupants());
   }
 
+  /** How many occupants are within `radius`. A recent choice that the host lists too counts once. */
+  countOccupants(at: Point, radius: number): number {
+    const all = this.occupants.countWithin(at, radius);
+    if (all < 2 || this.#listed === 0 || !listsArrivals.has(this.setup.host.occupants!)) return all;
+    const listed = this.occupants.countWithin(at, radius, this.#listed);
+    return Math.max(listed, all - listed);
+  }
+
   /** Whether `tick` is among the `ticks` that end with the request's. */
   isRecent(tick: number, ticks: number): boolean {
     return tick <= this.request.tick && this.request.tick < tick + ticks;
@@ -56,6 +69,7 @@ export class Scene {
   #gatherOccupants(): Crowd {
     const { host, rules } = this.setup;
     const points = host.occupants ? this.#checked(host.occupants(this.request), 'occupants') : [];
+    this.#listed = points.length;
     for (const { at, tick } of this.#arrivals) {
       // The sites may have been swapped between 2D and 3D since.
       if (this.isRecent(tick, rules.occupancyTicks) && at.length === this.#dimensions) points.push(at);

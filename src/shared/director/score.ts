@@ -42,7 +42,7 @@ export function scoreOf(spot: MeasuredSpot, assume = NOTHING_ASSUMED, slack = 0,
     if (scene.isRecent(entry.usedTick, rules.cooldownTicks)) recentlyUsed = weights.recentlyUsed;
     if (assume.occupants) occupants = weights.occupants > 0 ? Infinity : 0;
     else if (weights.occupants !== 0) {
-      occupants = weights.occupants * scene.occupants.countWithin(spot.at, rules.occupantRadius) + 0;
+      occupants = weights.occupants * scene.countOccupants(spot.at, rules.occupantRadius) + 0;
     }
   } else if (mode === 'furthest' && host.enemies) enemyDistance = distanceTerm(1, spot.enemyDistance, slack);
   else if (mode === 'nearestFriend' && host.friends) friendDistance = distanceTerm(-1, spot.friendDistance, slack);

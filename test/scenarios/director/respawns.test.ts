@@ -203,3 +203,30 @@ test.each(['enemies', 'canSee', 'occupants', 'allows'])(
     expect(await until('playerSpawned')).toMatchObject({ tick: 21 });
   },
 );
+
+test.each([
+  [0, 0],
+  [1, 0],
+  [5, 0.3],
+  [30, 0],
+])('one who came back %i ticks ago, and has moved %d blocks, is one occupant', async (ticks, moved) => {
+  // The camp is worth more than one occupant and less than two.
+  const { step, run, seen } = await stage({
+    director: {
+      rules: { mode: 'safest', respawnSeconds: 0, weights: { recentlyUsed: 0 } },
+      sites: [
+        { ...camp, priority: 6 },
+        { id: 'ditch', at: [-50, 64, 0] },
+      ],
+    },
+  });
+  await step(...['ada', 'bo', 'cy'].map((key) => join(key, [0, 64, 0], { team: 'red' })));
+  const first = [die('ada')];
+  if (ticks > 0) {
+    await step(first.pop());
+    await run(ticks - 1);
+    first.push({ type: 'move', player: 'ada', at: [50 + moved, 64, 0] });
+  }
+  await step(...first, die('bo'), die('cy'));
+  expect(seen('playerSpawned').map(({ site }) => site)).toEqual(['camp', 'camp', 'ditch']);
+});
