@@ -13,15 +13,15 @@ export class Grid {
   found = new Int32Array(64);
   private readonly memory: Memory;
   private readonly points: { x: Float64Array; z: Float64Array };
-  // Both hold a row plus one, so that fresh memory is an empty grid.
+  // All hold a row plus one, so that fresh memory is an empty grid.
   private readonly cells: Table<{ first: Int32ArrayConstructor }>;
-  private readonly links: Table<{ next: Int32ArrayConstructor }>;
+  private readonly links: Table<{ next: Int32ArrayConstructor; previous: Int32ArrayConstructor }>;
 
   constructor(memory: Memory, name: string, points: { x: Float64Array; z: Float64Array }, maxRows: number) {
     this.memory = memory;
     this.points = points;
     this.cells = memory.table(`${name}.cells`, { first: Int32Array }, maxRows * 8 + 64);
-    this.links = memory.table(`${name}.links`, { next: Int32Array }, maxRows);
+    this.links = memory.table(`${name}.links`, { next: Int32Array, previous: Int32Array }, maxRows);
     memory.reserve(this.cells, 1);
   }
 
@@ -60,24 +60,23 @@ export class Grid {
     if (header[COUNT] * 2 >= 1 << (header[SIDE_BITS] * 2)) this.widen();
     this.memory.reserve(this.links, row + 1);
     const cell = this.cellOf(row);
-    this.links.next[row] = this.cells.first[cell];
-    this.cells.first[cell] = row + 1;
+    const { first } = this.cells;
+    const { next, previous } = this.links;
+    if (first[cell] !== 0) previous[first[cell] - 1] = row + 1;
+    next[row] = first[cell];
+    previous[row] = 0;
+    first[cell] = row + 1;
     header[COUNT]++;
   }
 
   /** The row must still be where it was when inserted. */
   remove(row: number): void {
     const { first, header } = this.cells;
-    const { next } = this.links;
-    const cell = this.cellOf(row);
+    const { next, previous } = this.links;
     header[COUNT]--;
-    if (first[cell] === row + 1) {
-      first[cell] = next[row];
-      return;
-    }
-    let before = first[cell] - 1;
-    while (next[before] !== row + 1) before = next[before] - 1;
-    next[before] = next[row];
+    if (previous[row] === 0) first[this.cellOf(row)] = next[row];
+    else next[previous[row] - 1] = next[row];
+    if (next[row] !== 0) previous[next[row] - 1] = previous[row];
   }
 
   clear(): void {

@@ -70,6 +70,22 @@ test('a grid finds each row in range once, and none that was removed', () => {
   fc.assert(property, { seed: 1 });
 });
 
+test('a crowded cell of a grid stays whole as rows come and go in any order', () => {
+  const property = fc.property(fc.array(fc.nat(15), { size: 'max', maxLength: 200 }), (turns) => {
+    const grid = new Grid(new Memory(), 'grid', { x: new Float64Array(16), z: new Float64Array(16) }, 16);
+    const rows = new Set<number>();
+    for (const row of turns) {
+      if (rows.delete(row)) grid.remove(row);
+      else {
+        rows.add(row);
+        grid.insert(row);
+      }
+      expect(new Set(grid.around({ x: 0, z: 0 }, 1))).toEqual(rows);
+    }
+  });
+  fc.assert(property, { seed: 1 });
+});
+
 test('a draw depends on each part of its address, and neighbouring addresses are unrelated', () => {
   const dice = new Dice([1, 2]);
   const draws = [dice.at(5, 7, 1), new Dice([1, 3]).at(5, 7, 1)].map((each) => each.bits());
