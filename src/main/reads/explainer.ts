@@ -10,14 +10,14 @@ import type { Asker, Gate, GateScene, Spot } from '../../shared/spawning/gates.t
 import { type Admits, beaconAdmits, markerAdmits, spotsAround, worldAdmits } from '../../shared/spawning/room.ts';
 import { roomForCreatures } from '../creatures/birth.ts';
 import type { Sim } from '../sim.ts';
-import { excluded, noFloor, noPlayer, tooNear } from './place-reasons.ts';
+import { excluded, MARKER_RANGE, noFloor, noMarker, noPlayer, tooNear } from './place-reasons.ts';
 import { because, entryReason, habitatReason, type Reason, round, seconds } from './reasons.ts';
 
 /** What stops a rule, or a word on when it will spawn. */
 type Verdict = Reason | string;
 
-/** A marker this near, along the ground, is the one that is meant. */
-const MARKER_RANGE = 4;
+/** No wait runs for a source that is not there, so its absence is the thing to tell. */
+const AGELESS = { ageTicks: Infinity };
 
 /** It tells of the place before the players and the timers, since the place is what a designer has to change. */
 export class Explainer {
@@ -93,8 +93,9 @@ export class Explainer {
     const centre = row < 0 ? spot : rowPoint(table, row);
     const stop =
       this.ruleReason(gate, rule, spot) ??
-      this.entriesReason(rule.entries, spot, asker) ??
-      (row < 0 ? this.noBeaconComing(rule, spot) : this.inactive(rule, centre));
+      this.entriesReason(rule.entries, spot, row < 0 ? { ...asker, ...AGELESS } : asker) ??
+      (row < 0 ? this.noBeaconComing(rule, spot) : this.inactive(rule, centre)) ??
+      this.entriesReason(rule.entries, spot, asker);
     if (stop) return stop;
     if (gate) return tooNear(sim, spot, rule.minPlayerDistance, 'MinDistanceFromPlayer');
     const living = row < 0 ? 0 : table.living[row];
@@ -156,16 +157,14 @@ export class Explainer {
     const at = row < 0 ? this.at : rowPoint(markers.table, row);
     const spot = gates.markerSpot(sim, rule, at);
     if (!spot) return noFloor(sim, at, rule.maxDropHeight);
-    const stop =
-      this.conditionReason(rule.conditions, spot) ??
-      this.entriesReason(rule.entries, spot, gates.markerAsker(sim, rule, row));
+    const asker = { ...gates.markerAsker(sim, rule, row), ...(row < 0 && AGELESS) };
+    const stop = this.conditionReason(rule.conditions, spot) ?? this.entriesReason(rule.entries, spot, asker);
     if (stop) return stop;
-    if (row < 0)
-      return because('unplaced', `No marker of this rule is within ${MARKER_RANGE} blocks, though the place suits it`);
+    if (row < 0) return noMarker(sim, this.at, this.nearby('markers', rule.index, LIMITS.radius, () => true).at(0));
     if (markers.table.living[row] > 0)
       return because('occupied', 'The marker already has a living creature', markers.table.living[row], 0);
     if (gates.exclusionGate(sim, rule, at, row)) return excluded(sim, rule, at, row);
-    const cramped = this.noRoom(rule.entries, spot, markerAdmits(this.scene, rule, gates.markerAsker(sim, rule, row)));
+    const cramped = this.noRoom(rule.entries, spot, markerAdmits(this.scene, rule, asker));
     if (cramped) return cramped;
     if (rule.manual) return because('manual', 'The marker has ManualTrigger, and waits for a trigger input');
     if (gates.needsPlayer(sim, rule) && !sim.state.players.anyWithin(at, rule.deactivationDistance))

@@ -59,3 +59,15 @@ export function excluded(sim: Sim, rule: CompiledMarkerRule, at: Located, own: n
   const message = `The marker ${sim.sources.markers[row]!.name} has a creature and is ${round(distance)} blocks away, ExclusionRadius is ${radius}`;
   return because('exclusion', message, distance, radius);
 }
+
+/** A marker this near, along the ground, is the one that is meant. */
+export const MARKER_RANGE = 4;
+
+/** `nearest` is the row of the rule's nearest marker, if it has one. */
+export function noMarker(sim: Sim, at: Located, nearest: number | undefined): Reason {
+  const message = `No marker of this rule is within ${MARKER_RANGE} blocks, though the place suits it`;
+  if (nearest === undefined) return because('unplaced', message);
+  const { x, y, z } = rowPoint(sim.state.sources.markers.table, nearest);
+  const distance = Math.sqrt(distanceSquared({ x, y: at.y, z }, at));
+  return because('unplaced', `${message}; the nearest is at ${[x, y, z].map(round).join(',')}`, distance, MARKER_RANGE);
+}

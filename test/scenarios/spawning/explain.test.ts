@@ -106,6 +106,15 @@ const cases: [
     15,
     'SpawnRadius is 15',
   ],
+  [
+    'unplaced',
+    () => markerWorld({ NPCs: [{ Name: 'Wolf', SpawnAfterGameTime: 'P1D' }] }, { markers: [pair.markers[0]] }),
+    [],
+    8,
+    4,
+    'the nearest is at 8.5,64,0.5',
+  ],
+  ['unplaced', () => beaconWorld(wolf({ SpawnAfterGameTime: 'P1D' }), { beacons: [] }), [], null, 15, 'No beacon'],
   ['unplaced', () => beaconWorld({ YRange: [2, 5] }), [], 0, [2, 5], 'YRange is 2 to 5'],
   [
     'room',
@@ -200,9 +209,9 @@ test('it agrees with the workers on random rules and places', async () => {
     };
     const { world, step, run, seen } = await make(JSON.parse(JSON.stringify(rule)), { ...options, markers: [] });
     await step(join([0.5, 74, 0.5]));
-    if (kind === 'marker') world.send({ type: 'place', marker: { name: 'm', rule: 'R', at: HERE } });
+    if (kind === 'marker') await step({ type: 'place', marker: { name: 'm', rule: 'R', at: HERE } });
     const [{ gate: found }] = await world.explainSpawn({ at: HERE });
-    const gate = found === 'unplaced' || found === 'cap' ? null : found;
+    const gate = found === 'occupied' || found === 'cap' ? null : found;
     await run(41);
     gates.add(gate);
     expect(seen('spawned').length > 0).toBe(gate === null);
