@@ -45,6 +45,19 @@ export function checkTemplates(options: Options, code: UserCode, book: RuleBook,
   }
 }
 
+/** A creature that is hit while it idles outside its leash returns at once, and heals, so it cannot be fought there. */
+export function checkLeashes(options: Options, top: Place, report: Report): void {
+  for (const [name, { script, roamRadius, maxChaseDistance, speedWalk, whenHit }] of Object.entries(
+    options.templates,
+  )) {
+    const roams = builtInScript(script) === Script.idle && speedWalk > 0;
+    if (!roams || whenHit === 'ignore' || roamRadius <= maxChaseDistance) continue;
+    const message = `is ${maxChaseDistance} and roamRadius is ${roamRadius}, so one that is hit further out goes home and heals`;
+    const fix = 'Make it larger than roamRadius.';
+    report.warn(within(top, 'templates', name, 'maxChaseDistance'), 'short-leash', message, fix);
+  }
+}
+
 /** Only the `patrol` script reads waypoints, and without them it idles. */
 export function checkWaypoints(options: Options, roles: Known['roles'], top: Place, report: Report): void {
   options.spawnPoints.forEach(({ template, waypoints = [] }, index) => {

@@ -8,7 +8,7 @@ import { isFields } from '../schema/inspect.ts';
 import type { Options } from '../schema/options.ts';
 import { asPacks, keepAsWritten, type WrittenAssets } from './as-written.ts';
 import { compileBook, defineAll } from './book.ts';
-import { checkPlaced, checkSizes, checkTemplates, checkWaypoints } from './cross-checks.ts';
+import { checkLeashes, checkPlaced, checkSizes, checkTemplates, checkWaypoints } from './cross-checks.ts';
 import { looksLikeGame } from './game-signs.ts';
 import { checkTerrainNames } from './near-misses.ts';
 import { readPacks } from './packs.ts';
@@ -77,6 +77,7 @@ export async function examineContent(
 
   const roles = book.groupsByRole;
   checkTemplates(options, code, book, top, report);
+  checkLeashes(options, top, report);
   checkWaypoints(options, roles, top, report);
   if (options.terrain) checkTerrainNames(options.terrain, book, top, report);
   checkSizes(options, roles.size, top, report);

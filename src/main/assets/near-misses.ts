@@ -4,6 +4,7 @@ import { type Path, type Place, within } from '../problems/place.ts';
 import type { Report } from '../problems/report.ts';
 import { quote } from '../problems/text.ts';
 import type { Column, Span, TerrainOptions } from '../schema/terrain.ts';
+import { fullColumn } from '../terrain/columns.ts';
 
 const fold = (name: string): string =>
   name
@@ -16,6 +17,8 @@ export function checkTerrainNames(terrain: TerrainOptions, book: RuleBook, top: 
   const entries = [...habitats, ...book.markers].flatMap((rule) => rule.entries);
   const checkEnvironment = checker(habitats.flatMap((rule) => rule.environments));
   const checkFluid = checker(entries.flatMap((entry) => entry.fluidTag ?? []));
+  const blocks = [...book.blockSets.values()].flatMap((set) => set.include);
+  const checkBlock = checker(blocks.filter((pattern) => !pattern.includes('*')));
 
   function checker(wanted: string[]): (name: string | null | undefined, path: Path, ...field: Path) => void {
     const settled = new Set(wanted);
@@ -29,7 +32,8 @@ export function checkTerrainNames(terrain: TerrainOptions, book: RuleBook, top: 
       report.warn(within(top, ...path, ...field), 'near-miss', message, 'Spell them alike.');
     };
   }
-  function checkSpan({ environment, fluid }: Span, path: Path): void {
+  function checkSpan({ block, environment, fluid }: Span, path: Path): void {
+    checkBlock(block, path, 'block');
     checkEnvironment(environment, path, 'environment');
     checkFluid(fluid?.tag, path, 'fluid', 'tag');
   }
@@ -38,6 +42,6 @@ export function checkTerrainNames(terrain: TerrainOptions, book: RuleBook, top: 
     column.spans?.forEach((span, index) => checkSpan(span, [...path, 'spans', index]));
   }
 
-  checkColumn(terrain, ['terrain']);
+  checkColumn(terrain.spans ? terrain : { ...terrain, block: fullColumn(terrain).spans[0].block }, ['terrain']);
   terrain.patches.forEach((patch, index) => checkColumn(patch, ['terrain', 'patches', index]));
 }

@@ -69,7 +69,7 @@ function respell(
 
 function tidyText(schema: Schema, text: string): unknown {
   const shape = shapeOf(schema);
-  // An accent can be stored in two ways that look alike. Paths and seeds stay exactly as written.
+  // An accent can be stored in two ways that look alike. Paths stay exactly as written.
   if (shapeFor(schema, text) === shapeOf(name)) return text.normalize();
   if (shape.type === 'string') return text;
   // A seed or a player's key may be digits, and is still text.

@@ -125,3 +125,34 @@ test.each(['bog', ' Bog ', 'Bog.', 'Ｂｏｇ'])(
     ]);
   },
 );
+
+test("a rule's block that the terrain spells a little differently draws a warning", async () => {
+  const entries = ['soil', 'Stony', 'Sand'].map((SpawnBlockSet) => ({ Id: 'Newt', SpawnBlockSet }));
+  const patch = { min: [0, 0], max: [4, 4] };
+  const { warnings } = await checkContent({
+    templates,
+    blockSets: { Stony: ['Rock', 'Slate*'] },
+    rules: { world: { Fen: { ...habitat, NPCs: entries } } },
+    terrain: { ...patch, patches: ['Sand', 'ROCK', 'Slate'].map((block) => ({ ...patch, block })) },
+  });
+  expect(brief(warnings.filter(({ code }) => code === 'near-miss')).toSorted()).toEqual([
+    'near-miss terrain.block',
+    'near-miss terrain.patches[1].block',
+  ]);
+});
+
+test('a creature that roams beyond its leash draws a warning', async () => {
+  const { warnings } = await checkContent({
+    templates: {
+      Rover: { roamRadius: 41 },
+      Tethered: { maxChaseDistance: 5 },
+      Even: { roamRadius: 40 },
+      Guard: { script: 'rangeDetector', maxChaseDistance: 5 },
+      Moth: { whenHit: 'ignore', maxChaseDistance: 5 },
+    },
+  });
+  expect(brief(warnings).toSorted()).toEqual([
+    'short-leash templates.Rover.maxChaseDistance',
+    'short-leash templates.Tethered.maxChaseDistance',
+  ]);
+});

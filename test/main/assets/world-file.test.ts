@@ -81,3 +81,8 @@ test.each([
   const root = folderOf({ 'list.json': [], 'rule.json': { NPCs } });
   await expect(readWorldFile(join(root, name))).rejects.toThrow(cause);
 });
+
+test('an accent in the seed may be stored composed or not', async () => {
+  const path = join(folderOf({ 'world.json': { seed: 'vallée'.normalize('NFD') } }), 'world.json');
+  expect((await readWorldFile(path)).options.seed).toBe('vallée'.normalize('NFC'));
+});
