@@ -44,6 +44,11 @@ describe('a busy world', () => {
     expect(stats.jobsInline > 0).toBe(partition.threads === 0);
   });
 
+  test.each([0, 2])('is the same when checkDeterminism runs every job twice, on %i workers', async (threads) => {
+    const { outcome } = await play(story, { threads, checkDeterminism: true });
+    expect(outcome).toEqual(expected.outcome);
+  });
+
   test('differs with the seed', async () => {
     const { outcome } = await play({ ...story, ticks: 1 }, { threads: 0, seed: 'another' });
     expect(outcome.digests[0]).not.toBe(expected.outcome.digests[0]);
