@@ -2,13 +2,13 @@ import { execFileSync, spawnSync } from 'node:child_process';
 import { fileURLToPath } from 'node:url';
 import { describe, expect, test } from 'vitest';
 import { readRegion, voxelsOf } from '../../examples/caves/region.js';
-import { hasShared, sharedPath } from '../support/shared-data.ts';
+import { dataPath, hasData } from '../support/shared-data.ts';
 
 const example = fileURLToPath(new URL('../../examples/caves/main.js', import.meta.url));
-const path = sharedPath('data', 'anvil', 'r.-1.0.mca');
+const path = dataPath('anvil', 'r.-1.0.mca');
 const run = (...args: string[]) => execFileSync(process.execPath, [example, ...args], { encoding: 'utf8' });
 
-describe.skipIf(!hasShared)('on a real Minecraft region', () => {
+describe.skipIf(!hasData('anvil'))('on a real Minecraft region', () => {
   test('cave creatures stand in dark caves, and the others under the sky', async () => {
     const { blockAt, skyLightAt, blockLightAt } = voxelsOf(await readRegion(path));
     const spawns: { template: string; rule: string; at: number[] }[] = JSON.parse(run(path, '--json'));

@@ -4,11 +4,11 @@ import { createWorld } from 'teeming';
 import { beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { createBots } from '../../examples/manaworld/bots.js';
 import { convert, isOpen } from '../../examples/manaworld/convert.js';
-import { hasShared, sharedPath } from '../support/shared-data.ts';
+import { dataPath, hasData } from '../support/shared-data.ts';
 import { only } from '../support/world.ts';
 
-describe.skipIf(!hasShared)('The Mana World', () => {
-  const folder = sharedPath('data', 'manaworld');
+describe.skipIf(!hasData('manaworld'))('The Mana World', () => {
+  const folder = dataPath('manaworld');
   let options, maps, mapOf, inline;
 
   async function play(threads) {

@@ -1,16 +1,21 @@
 import { existsSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
-const root = fileURLToPath(new URL('../../../shared', import.meta.url));
+/** Other people's data, which is not in the repository. docs/sources.md says where to get it. */
+const root = resolve(process.env.TEEMING_DATA ?? fileURLToPath(new URL('../../../shared/data', import.meta.url)));
 
-/** A path inside the folder of outside data that may lie beside the checkout. */
-export function sharedPath(...parts: string[]): string {
+export function dataPath(...parts: string[]): string {
   return join(root, ...parts);
 }
 
-/** Whether that data is here. Tests that need it use `describe.skipIf(!hasShared)`. */
-export const hasShared = existsSync(sharedPath('data'));
+/** Whether a data set is here. Tests that need one use `describe.skipIf(!hasData(name))`. */
+export function hasData(name: string): boolean {
+  const isHere = existsSync(dataPath(name));
+  // A skip in CI would pass for a test that ran.
+  if (!isHere && process.env.CI) throw new Error(`CI needs ${dataPath(name)}; see docs/sources.md`);
+  return isHere;
+}
 
-// A skip in CI would pass for a test that ran.
-if (!hasShared && process.env.CI) throw new Error(`CI needs the outside data in ${root}`);
+/** The text of the page that describes the rule format, with its four examples. */
+export const RULE_PAGE = '../sources/npc-spawn-rules.txt';

@@ -2,15 +2,15 @@ import { readdirSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { checkContent, loadContent } from '../../../src/main/assets/load.ts';
 import { formatProblems } from '../../../src/main/problems/print.ts';
-import { hasShared, sharedPath } from '../../support/shared-data.ts';
+import { dataPath, hasData, RULE_PAGE } from '../../support/shared-data.ts';
 import { brief, folderOf, sourceExamples, SPAWN } from './support.ts';
 
 function mods(): string[] {
-  const items = readdirSync(sharedPath('data', 'hytale'), { withFileTypes: true });
-  return items.filter((item) => item.isDirectory()).map((item) => sharedPath('data', 'hytale', item.name));
+  const items = readdirSync(dataPath('hytale'), { withFileTypes: true });
+  return items.filter((item) => item.isDirectory()).map((item) => dataPath('hytale', item.name));
 }
 
-describe.skipIf(!hasShared)('packs that other people made', () => {
+describe.skipIf(!hasData('hytale'))('packs that other people made', () => {
   test.each(['docs', 'game'])('all 53 spawn files load in the %s dialect', async (dialect) => {
     let rules = 0;
     const others: string[] = [];
@@ -28,7 +28,9 @@ describe.skipIf(!hasShared)('packs that other people made', () => {
   test('the mods load together', async () => {
     expect(await checkContent({ assets: mods() })).toMatchObject({ rules: 53, errors: [] });
   });
+});
 
+describe.skipIf(!hasData(RULE_PAGE))('the page that describes the format', () => {
   test("the format's four examples load unchanged", async () => {
     const examples = sourceExamples();
     const files = ['Beacons', 'World', 'Markers', 'Suppression'].map((kind, i) => [

@@ -4,7 +4,7 @@ import { dirname, join } from 'node:path';
 import { onTestFinished } from 'vitest';
 import { checkContent } from '../../../src/main/assets/load.ts';
 import type { Problem } from '../../../src/main/problems/problem.ts';
-import { sharedPath } from '../../support/shared-data.ts';
+import { dataPath, RULE_PAGE } from '../../support/shared-data.ts';
 
 export const SPAWN = 'Server/NPC/Spawn';
 export const NPCs = [{ Id: 'Newt' }];
@@ -35,5 +35,5 @@ export async function errorsOf(options: unknown): Promise<string[]> {
 
 /** The example rules of the document that defines the format: a beacon, a world rule, a marker and a suppression. */
 export function sourceExamples(): string[] {
-  return readFileSync(sharedPath('sources', 'npc-spawn-rules.txt'), 'utf8').match(/^\{$.*?^\}$/gms) ?? [];
+  return readFileSync(dataPath(RULE_PAGE), 'utf8').match(/^\{$.*?^\}$/gms) ?? [];
 }

@@ -1,6 +1,6 @@
 import { readdirSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { hasShared, sharedPath } from '../../support/shared-data.ts';
+import { dataPath, hasData } from '../../support/shared-data.ts';
 import { folderOf, NPCs, SPAWN } from '../assets/support.ts';
 import { summaryOf } from './support.ts';
 
@@ -31,13 +31,12 @@ test.each(['docs', 'game'])(
   },
 );
 
-describe.skipIf(!hasShared)('packs that other people made', () => {
-  const items = hasShared ? readdirSync(sharedPath('data', 'hytale'), { withFileTypes: true }) : [];
+describe.skipIf(!hasData('hytale'))('packs that other people made', () => {
+  const items = hasData('hytale') ? readdirSync(dataPath('hytale'), { withFileTypes: true }) : [];
   const mods = items.filter((item) => item.isDirectory()).map(({ name }) => name);
 
   test.each(mods)('%s runs on two workers as it does inline', async (mod) => {
-    const run = (threads: string) =>
-      summaryOf('--dialect', 'game', '--threads', threads, sharedPath('data', 'hytale', mod));
+    const run = (threads: string) => summaryOf('--dialect', 'game', '--threads', threads, dataPath('hytale', mod));
     const [summary, inline] = await Promise.all([run('2'), run('0')]);
     expect(summary).toMatchObject({ hash: inline.hash, threads: 2, faults: [] });
     expect(summary.neverSpawned).toEqual([]);
@@ -47,10 +46,10 @@ describe.skipIf(!hasShared)('packs that other people made', () => {
 
   test('a marker that keeps players further off than they must be to wake it spawns, and comes back', async () => {
     const isHome = (mod: string) =>
-      readdirSync(sharedPath('data', 'hytale', mod), { recursive: true }).some((file) =>
+      readdirSync(dataPath('hytale', mod), { recursive: true }).some((file) =>
         String(file).endsWith('Outlander_Berserker.json'),
       );
-    const { sources } = await summaryOf('--dialect', 'game', sharedPath('data', 'hytale', mods.find(isHome)!));
+    const { sources } = await summaryOf('--dialect', 'game', dataPath('hytale', mods.find(isHome)!));
     const berserker = sources.find(({ kind, name }) => kind === 'marker' && name === 'Outlander_Berserker');
     expect(berserker?.respawned).toBeGreaterThan(0);
   });

@@ -3,7 +3,7 @@ import { Ajv } from 'ajv';
 import { expect, test } from 'vitest';
 import { decodeText } from '../../../src/main/assets/decode.ts';
 import { jsonSchemas } from '../../../src/main/schema/json-schemas.ts';
-import { hasShared, sharedPath } from '../../support/shared-data.ts';
+import { dataPath, hasData, RULE_PAGE } from '../../support/shared-data.ts';
 import { habitat, NPCs, sourceExamples } from '../assets/support.ts';
 
 const folder = new URL('../../../schemas/', import.meta.url);
@@ -26,14 +26,18 @@ test.each(Object.values(KINDS))('every field of a %s has a description', (kind) 
   expect(Object.keys(properties).filter((key) => !properties[key].description)).toEqual([]);
 });
 
-test.skipIf(!hasShared)("the real mods and the format's examples validate", () => {
-  const root = sharedPath('data', 'hytale');
+test.skipIf(!hasData('hytale'))('the real mods validate', () => {
+  const root = dataPath('hytale');
   const results = readdirSync(root, { recursive: true, encoding: 'utf8' }).flatMap((path) => {
     const kind = /Spawn.(\w+).*\.json$/.exec(path)?.[1] as keyof typeof KINDS | undefined;
     return kind ? [faults(KINDS[kind], JSON.parse(decodeText(readFileSync(`${root}/${path}`))))] : [];
   });
-  results.push(...sourceExamples().map((text, i) => faults(Object.values(KINDS)[i], JSON.parse(text))));
-  expect(results).toEqual(Array(53 + 4).fill(''));
+  expect(results).toEqual(Array(53).fill(''));
+});
+
+test.skipIf(!hasData(RULE_PAGE))("the format's examples validate", () => {
+  const results = sourceExamples().map((text, i) => faults(Object.values(KINDS)[i], JSON.parse(text)));
+  expect(results).toEqual(Array(4).fill(''));
 });
 
 test.each([

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { hasShared, sharedPath } from '../../support/shared-data.ts';
+import { dataPath, hasData } from '../../support/shared-data.ts';
 import { distance, stage } from '../../support/world.ts';
 import { at, den, flatWith, hit, serpentine, strides, stun, wall } from './support.ts';
 
@@ -119,10 +119,10 @@ describe('findPath', () => {
     expect(await world.findPath(at(0), at(9999))).toBeNull();
   });
 
-  test.skipIf(!hasShared).each(['arena', 'den520d', 'lak303d', 'brc202d'])(
+  test.skipIf(!hasData('movingai')).each(['arena', 'den520d', 'lak303d', 'brc202d'])(
     'finds every published length on the Moving AI map %s',
     async (name) => {
-      const lines = (file: string) => readFileSync(sharedPath('data/movingai', file), 'utf8').trim().split(/\r?\n/);
+      const lines = (file: string) => readFileSync(dataPath('movingai', file), 'utf8').trim().split(/\r?\n/);
       const rows = lines(`${name}.map`)
         .slice(4)
         .map((row) => row.replace(/[^.GS]/g, '#').replace(/[GS]/g, '.'));

@@ -4,16 +4,16 @@ import type { Column, Input, WorldOptions } from '../../../src/index.ts';
 import { loadContent } from '../../../src/main/assets/load.ts';
 import type { Entry, Habitat, RuleBook, WorldRule } from '../../../src/shared/rules.ts';
 import { sunlight, withinHours } from '../../../src/shared/time.ts';
-import { hasShared, sharedPath } from '../../support/shared-data.ts';
+import { dataPath, hasData } from '../../support/shared-data.ts';
 import { stage } from '../../support/world.ts';
 import { HERE, join } from './support.ts';
 
-const folders = hasShared ? readdirSync(sharedPath('data', 'hytale'), { withFileTypes: true }) : [];
+const folders = hasData('hytale') ? readdirSync(dataPath('hytale'), { withFileTypes: true }) : [];
 const packs = await Promise.all(
   folders
     .filter((item) => item.isDirectory())
     .map(async ({ name }) => {
-      const assets = sharedPath('data', 'hytale', name);
+      const assets = dataPath('hytale', name);
       return { assets, book: (await loadContent({ assets, dialect: 'game' })).book };
     }),
 );
@@ -54,7 +54,7 @@ async function spawns(id: string, options: WorldOptions, column: Column, inputs:
   return found;
 }
 
-describe.skipIf(!hasShared)("other people's rules", () => {
+describe.skipIf(!hasData('hytale'))("other people's rules", () => {
   test('number 53', () => {
     expect([...every('beacons'), ...every('world'), ...every('markers'), ...every('suppression')]).toHaveLength(53);
   });
