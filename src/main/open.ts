@@ -13,9 +13,8 @@ export function createWorld(options: WorldOptions = {}): Promise<World> {
   return openWorld(options);
 }
 
-/** The same, for options that came from a world file. */
-export async function openWorld(options: WorldOptions, origin?: Origin): Promise<World> {
-  const link = linkFor(options);
+/** The same, for options that came from a world file, or whose store is open already. */
+export async function openWorld(options: WorldOptions, origin?: Origin, link = linkFor(options)): Promise<World> {
   if (!link) return openLoaded(await loadContent(options, origin), options);
   return closingOnFailure(link, async () => {
     const stored = await link.call((calls) => calls.peekContent());

@@ -1,4 +1,5 @@
 /** What passes between a world and its database worker. */
+import type { Position } from '../schema/fields.ts';
 import type { Fields } from '../schema/inspect.ts';
 
 export interface Progress {
@@ -33,6 +34,31 @@ export interface Changes {
   players: Map<string, Progress>;
   timers: TimerChanges | null;
 }
+
+/** All that is kept of a player who plays in zones. */
+export interface Traveller extends Progress {
+  /** The one zone that may admit this player, and write this row. */
+  zone: string;
+  /** How often the player has changed zone. A write that was made before the last change is void. */
+  moves: number;
+  /** Null for the zone's entrance, and for full health. */
+  at: Position | null;
+  health: number | null;
+}
+
+/** What a zone writes in place of `Changes.players`. Writing it twice does no harm. */
+export interface ZoneChanges {
+  /** Nothing is written unless this room holds the zone. */
+  room: string;
+  /** Each with the `moves` that it was admitted with. Another `zone` hands the player over. */
+  players: Map<string, Traveller>;
+  snapshot: Uint8Array | null;
+  /** Gives the zone up. */
+  isLast: boolean;
+}
+
+/** The players who were not written, since they are no longer the zone's. Null if the room no longer holds the zone. */
+export type Strays = string[] | null;
 
 /** A field's column: `speedWalk` is `speed_walk`. */
 export function columnOf(field: string): string {

@@ -15,6 +15,7 @@ import { atIdleExit } from './idle-exit.ts';
 import type { Link } from './link.ts';
 import { PlayerLedger } from './players.ts';
 import { type Changes, NO_CONTENT } from './protocol.ts';
+import { type Tenant, writeFor } from './tenant.ts';
 import { TimerLedger } from './timers.ts';
 
 export interface StoreStats {
@@ -66,6 +67,7 @@ export class Store implements Follower {
   private readonly gate: Gate;
   private readonly courier: Courier;
   private readonly forgetExit: () => void;
+  private tenant: Tenant | null = null;
   private writes = 0;
   /** A failure that the host has not been told of. */
   private news: Error | null = null;
@@ -86,6 +88,12 @@ export class Store implements Follower {
     this.plan();
   }
 
+  /** From now on the tenant says what is written of players, and every write is fenced. */
+  letTo(tenant: Tenant): void {
+    this.tenant = tenant;
+    this.players.unwritten.clear();
+  }
+
   /** Asks for the row as soon as the join is sent, so that it is usually there by the next tick. */
   expect({ player, level }: InputOf<'join'>): void {
     if (level !== undefined) return;
@@ -99,7 +107,7 @@ export class Store implements Follower {
   }
 
   afterTick({ tick, events }: TickResult): void {
-    this.noteProgress(events);
+    if (!this.tenant) this.noteProgress(events);
     this.timers.afterTick();
     for (const player of this.gate.leaving)
       if (this.players.unwritten.has(player)) this.courier.writeWithin(LEAVING_MS);
@@ -151,7 +159,8 @@ export class Store implements Follower {
 
   private async flushInTime(): Promise<void> {
     const timer = setTimeout(() => {
-      const lost = `The progress of ${counted(this.players.unwritten.size, 'player')}, and any new respawn timers,`;
+      const count = this.tenant?.take().players.size ?? this.players.unwritten.size;
+      const lost = `The progress of ${counted(count, 'player')}, and any new respawn timers,`;
       const reason = this.courier.error?.message ?? `The store ${this.link.settings.address.label} does not answer`;
       this.forgetExit();
       this.courier.stop(new Error(`${lost} could not be written. ${reason}`));
@@ -162,7 +171,9 @@ export class Store implements Follower {
   private plan(): void {
     const { courier, players } = this;
     if (players.hasNewLookups) courier.readSoon();
-    if (players.unwritten.size > 0 || this.timers.mayHaveChanged) courier.writeWithin(this.link.settings.writeEveryMs);
+    // A zone goes even with nothing to write, to learn whether it is still the one that runs.
+    if (this.tenant || players.unwritten.size > 0 || this.timers.mayHaveChanged)
+      courier.writeWithin(this.link.settings.writeEveryMs);
     courier.check();
   }
 
@@ -193,6 +204,11 @@ export class Store implements Follower {
       players.answer(lookups, await link.call((calls) => calls.readPlayers(lookups.map(({ player }) => player))));
     }
     if (!withWrites) return;
+    if (this.tenant) {
+      await writeFor(this.tenant, this.inside, link, timers);
+      this.writes++;
+      return;
+    }
     // Whole ticks, so that a kill's XP and its timer are written together. A world that has failed has no more.
     const take = (): Changes => ({ players: new Map(players.unwritten), timers: timers.take() });
     const changes = await this.inside.betweenTicks(take).catch(take);

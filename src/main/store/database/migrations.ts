@@ -74,6 +74,24 @@ const MIGRATIONS: string[][] = [
       primary key (world, source)
     )`,
     `create index respawn_timers_by_due on respawn_timers (world, last_due_ms)`,
+    `create table zones (
+      zone text not null primary key,
+      room text
+    )`,
+    `create table zone_snapshots (
+      zone text not null primary key,
+      snapshot bytea not null,
+      written_at_ms bigint not null
+    )`,
+    `create table player_places (
+      player text not null primary key,
+      zone text not null,
+      moves bigint not null default 0,
+      x double precision,
+      y double precision,
+      z double precision,
+      health bigint
+    )`,
   ],
 ];
 

@@ -2,11 +2,11 @@
 import { sql } from 'kysely';
 import { byCodeUnit } from '../../../shared/order.ts';
 import type { Address } from '../address.ts';
-import type { Changes, Progress, StoredTimers } from '../protocol.ts';
+import type { Changes, Progress, StoredTimers, TimerChanges } from '../protocol.ts';
 import { toKey } from '../text.ts';
 import { type Database, inChunks, upsert } from './tables.ts';
 
-const wallClockMs = (): number => Math.round(performance.timeOrigin + performance.now());
+export const wallClockMs = (): number => Math.round(performance.timeOrigin + performance.now());
 
 /** In the order asked, with null for a player who has no row. */
 export async function readPlayers(db: Database, players: string[]): Promise<(Progress | null)[]> {
@@ -44,33 +44,47 @@ function parseTimes(source: string, text: string): number[] {
 }
 
 export function write(db: Database, kind: Address['kind'], name: string, { players, timers }: Changes): Promise<void> {
-  const world = toKey(name);
-  // In one order, so that two worlds cannot deadlock.
-  const progress = Array.from(players, ([player, fields]) => ({ player: toKey(player), ...fields }));
-  progress.sort((a, b) => byCodeUnit(a.player, b.player));
-  return db.transaction().execute(async (transaction) => {
-    // A connection that is cut without a word would otherwise keep these rows locked for hours.
-    if (kind === 'postgres') await sql`set local idle_in_transaction_session_timeout = '30s'`.execute(transaction);
-    await upsert(transaction, 'player_progress', ['player'], progress);
-    if (!timers) return;
-
-    const { clockMs, dueMs, isWhole } = timers;
-    await upsert(transaction, 'world_clocks', ['world'], [{ world, clock_ms: clockMs, written_at_ms: wallClockMs() }]);
-    const remove = transaction.deleteFrom('respawn_timers').where('world', '=', world);
-    await (isWhole ? remove : remove.where('last_due_ms', '<=', clockMs)).execute();
-    const rows = [];
-    const emptied = [];
-    for (const [source, times] of dueMs) {
-      if (times.length === 0) emptied.push(source);
-      else
-        rows.push({
-          world,
-          source,
-          due_ms: JSON.stringify(times),
-          last_due_ms: times.reduce((a, b) => Math.max(a, b)),
-        });
-    }
-    for (const chunk of inChunks(emptied)) await remove.where('source', 'in', chunk).execute();
-    await upsert(transaction, 'respawn_timers', ['world', 'source'], rows);
+  return transact(db, kind, async (transaction) => {
+    await writePlayers(transaction, players);
+    if (timers) await writeTimers(transaction, name, timers);
   });
+}
+
+export function transact<Result>(
+  db: Database,
+  kind: Address['kind'],
+  action: (transaction: Database) => Promise<Result>,
+): Promise<Result> {
+  return db.transaction().execute(async (transaction) => {
+    // A connection that is cut without a word would otherwise keep its rows locked for hours.
+    if (kind === 'postgres') await sql`set local idle_in_transaction_session_timeout = '30s'`.execute(transaction);
+    return action(transaction);
+  });
+}
+
+export function writePlayers(db: Database, players: Iterable<readonly [string, Progress]>): Promise<void> {
+  const rows = Array.from(players, ([player, { level, experience }]) => ({ player: toKey(player), level, experience }));
+  // In one order, so that two worlds cannot deadlock.
+  rows.sort((a, b) => byCodeUnit(a.player, b.player));
+  return upsert(db, 'player_progress', ['player'], rows);
+}
+
+export async function writeTimers(
+  db: Database,
+  name: string,
+  { clockMs, dueMs, isWhole }: TimerChanges,
+): Promise<void> {
+  const world = toKey(name);
+  await upsert(db, 'world_clocks', ['world'], [{ world, clock_ms: clockMs, written_at_ms: wallClockMs() }]);
+  const remove = db.deleteFrom('respawn_timers').where('world', '=', world);
+  await (isWhole ? remove : remove.where('last_due_ms', '<=', clockMs)).execute();
+  const rows = [];
+  const emptied = [];
+  for (const [source, times] of dueMs) {
+    if (times.length === 0) emptied.push(source);
+    else
+      rows.push({ world, source, due_ms: JSON.stringify(times), last_due_ms: times.reduce((a, b) => Math.max(a, b)) });
+  }
+  for (const chunk of inChunks(emptied)) await remove.where('source', 'in', chunk).execute();
+  await upsert(db, 'respawn_timers', ['world', 'source'], rows);
 }

@@ -13,6 +13,17 @@ export interface Tables {
   player_progress: { player: string; level: BigInteger; experience: BigInteger };
   world_clocks: { world: string; clock_ms: number; written_at_ms: BigInteger };
   respawn_timers: { world: string; source: string; due_ms: string; last_due_ms: number };
+  zones: { zone: string; room: string | null };
+  zone_snapshots: { zone: string; snapshot: Uint8Array; written_at_ms: BigInteger };
+  player_places: {
+    player: string;
+    zone: string;
+    moves: BigInteger;
+    x: number | null;
+    y: number | null;
+    z: number | null;
+    health: BigInteger | null;
+  };
 }
 
 export type Database = Kysely<Tables>;

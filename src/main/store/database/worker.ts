@@ -3,11 +3,12 @@ import { type MessagePort, workerData } from 'node:worker_threads';
 import { type Endpoint, expose } from 'comlink';
 import { sql } from 'kysely';
 import type { Address } from '../address.ts';
-import { type Changes, NO_CONTENT, type StoredContent } from '../protocol.ts';
+import { type Changes, NO_CONTENT, type StoredContent, type TimerChanges, type ZoneChanges } from '../protocol.ts';
 import { openDatabase, peek } from './connect.ts';
 import { readContent, readTemplates, writeContent } from './content.ts';
 import { readPlayers, readTimers, write } from './state.ts';
 import type { Database } from './tables.ts';
+import { admit, type Door, readHolder, readSnapshot, takeZone, writeZone } from './zones.ts';
 
 const { address, world, port } = workerData as { address: Address; world: string; port: MessagePort };
 let connection: Database | null = null;
@@ -38,6 +39,12 @@ const calls = {
   readPlayers: (players: string[]) => use((db) => readPlayers(db, players)),
   writeContent: (content: StoredContent) => use((db) => writeContent(db, world, content)),
   write: (changes: Changes) => use((db) => write(db, address.kind, world, changes)),
+  readHolder: () => use((db) => readHolder(db, world)),
+  takeZone: (room: string, from: string | null) => use((db) => takeZone(db, world, room, from)),
+  readSnapshot: () => use((db) => readSnapshot(db, world)),
+  admit: (door: Door, player: string) => use((db) => admit(db, address.kind, world, door, player)),
+  writeZone: (changes: ZoneChanges, timers: TimerChanges | null) =>
+    use((db) => writeZone(db, address.kind, world, changes, timers)),
   async close(): Promise<void> {
     await queue;
     // So that the one file holds everything, even if another program has it open.
