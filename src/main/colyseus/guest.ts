@@ -1,0 +1,57 @@
+import type { Client } from '@colyseus/core';
+import type { Player } from '../roster.ts';
+import type { Position } from '../schema/fields.ts';
+import type { Traveller } from '../store/protocol.ts';
+import { Allowance } from './allowance.ts';
+
+/**
+ * `reading` its row, `joining` until a tick has taken the join, `playing`, `leaving` until a tick has taken the leave,
+ * and `settling` until the store has what it left with.
+ */
+export type Stage = 'reading' | 'joining' | 'playing' | 'leaving' | 'settling';
+
+/** One player's stay in a zone, on one connection. */
+export class Guest {
+  readonly key: string;
+  readonly client: Client;
+  stage: Stage = 'reading';
+  /** What the store is known to hold. */
+  stored!: Traveller;
+  /** The world's own record, which keeps its last level and XP once the player has left. */
+  player!: Player;
+  /** Where it will be once its queued moves are applied. */
+  at!: Position;
+  /** As of the end of the last tick. */
+  isAlive = false;
+  /** The number of the last join, move or leave that was sent for it. */
+  lastInput = 0;
+  joinedTick = 0;
+  attackTick = 0;
+  reviveTick = Infinity;
+  readonly stride: Allowance;
+  /** Set once it is to leave: what its connection is closed with when it has. */
+  farewell: { code: number; reason: string } | null = null;
+  destination: Pick<Traveller, 'zone' | 'at'> | null = null;
+  /** Resolves when the stay is over, to whether the zone saw it through. */
+  readonly gone: Promise<boolean>;
+  end!: (isSettled: boolean) => void;
+
+  constructor(key: string, client: Client, speed: number) {
+    this.key = key;
+    this.client = client;
+    // Empty, so that joining again gains no ground.
+    this.stride = new Allowance(speed, 0);
+    this.gone = new Promise((resolve) => (this.end = resolve));
+  }
+
+  /** What the store should hold, or null if it does. */
+  unwritten(): Traveller | null {
+    if (this.stage === 'reading' || this.stage === 'joining') return null;
+    const { level, experience, health } = this.player;
+    const { stored, at } = this;
+    const now = { ...stored, level, experience, health, at };
+    if (this.stage === 'settling') return { ...now, ...this.destination };
+    const isSame = level === stored.level && experience === stored.experience && health === stored.health;
+    return isSame && at === stored.at ? null : now;
+  }
+}
