@@ -109,9 +109,9 @@ function typeFix(schema: Schema, value: unknown): string {
   const shape = shapeOf(schema);
   const fits = (other: unknown): boolean => z.safeParse(schema, other).success;
   if (typeof value === 'string') {
+    if (/^(true|false)$/i.test(value) && fits(true)) return `Write ${value.toLowerCase()}, without quotes.`;
     const guess = didYouMean(value, wordsOf(shape));
     if (guess) return guess;
-    if (/^(true|false)$/i.test(value) && fits(true)) return `Write ${value.toLowerCase()}, without quotes.`;
     if (value.trim() !== '' && fits(Number(value))) return `Write ${Number(value)}, without quotes.`;
     if (shape.type === 'number' && /\d,\d/.test(value)) return 'Write the number with no comma; decimals take a point.';
   }

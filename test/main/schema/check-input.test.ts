@@ -24,6 +24,10 @@ test.each([
   [{ type: 'hit', damage: 1 }, 'input.creature: give exactly one of creature, player'],
   [{ type: 'kill', creature: { sorce: 'a' } }, 'input.creature.sorce: unknown key "sorce". Did you mean "source"?'],
   [{ type: 'kill', creature: 'den' }, 'input.creature: must be a whole number or an object, not "den"'],
+  [{ type: 'control', creature: 1, durationMs: 1, stun: false }, 'input.stun: must be true, not false'],
+  [{ type: 'control', creature: 1, durationMs: 1, stun: 'true' }, 'Write true, without quotes.'],
+  [{ type: 'publish', key: 'a', value: new Map() }, 'input.value: must be plain JSON data'],
+  [{ type: 'publish', key: 'a', value: { rain: NaN } }, 'must be plain JSON data'],
 ])('%j throws %s', (input, message) => {
   expect(() => checkInput(input)).toThrow(TypeError);
   expect(() => checkInput(input)).toThrow(message);
