@@ -93,5 +93,9 @@ export function healCreature(sim: Sim, creature: Creature, offered: number): voi
   if (stateOf(sim, creature) !== State.fleeing || whenHit === 'flee' || creature.health < fleeHealth) return;
   changeFooting(sim, creature, State.combat);
   const fight = sim.fights.get(creature.id);
+  const { target } = creature;
   if (fight) reconsider(sim, creature, fight);
+  // Whom it ran from was never announced. A new target has been.
+  const kept = creature.target === target ? targetOf(sim, creature) : null;
+  if (kept !== null && toTarget(sim, kept) !== 0) sim.log.emit({ type: 'aggro', creature: creature.id, target: kept });
 }

@@ -212,7 +212,11 @@ describe('fleeing', () => {
   test('ends when it is healed', async () => {
     const { step, until } = await den({ fleeBelow: 0.5 });
     await step(hit('ada', 60));
-    expect(await step({ type: 'heal', creature: 1, amount: 10 })).toMatchObject([{ amount: 10, health: 50 }, {}]);
+    expect(await step({ type: 'heal', creature: 1, amount: 10 })).toMatchObject([
+      { amount: 10, health: 50 },
+      { type: 'aggro', target: 'ada' },
+      {},
+    ]);
     expect((await until('attack')).tick).toBe(48);
   });
 
