@@ -59,7 +59,7 @@ export class Directory {
     if (this.boxes.length < 4 * sources.byName.size) this.boxes = new Float64Array(5 * sources.byName.size);
     const { names, boxes } = this;
     for (const source of sources.byName.values()) {
-      if (source.kind === 'suppressor') this.suppressors.set(source.row, source.label);
+      if (source.kind === 'suppressor') this.suppressors.set(source.row, source.name!);
       if (source.kind !== 'point') continue;
       const { at, min, max, radius } = source.options;
       const i = 4 * (names.push(source.name) - 1);

@@ -10,11 +10,13 @@ export interface Found {
 
 const ELSEWHERE = ', on another floor';
 
-/** The creature, player or placed thing nearest to a pixel, if any is near enough to be meant. */
+/** What is nearest to a pixel, if near enough to be meant. A creature on its marker wins the click, and both are named. */
 export function pick({ frame, camera, hiddenLayers }: Scene, left: number, top: number): Found | null {
   if (!frame) return null;
   const [x, z] = camera.toWorld(left, top);
-  let reach = (dotRadius(camera) + 5) / camera.scale;
+  const fullReach = (dotRadius(camera) + 5) / camera.scale;
+  let reach = fullReach;
+  let place: Found | null = null;
   let found: Found | null = null;
   const isNearest = (atX: number, atZ: number): boolean => {
     const distance = Math.hypot(atX - x, atZ - z);
@@ -25,8 +27,9 @@ export function pick({ frame, camera, hiddenLayers }: Scene, left: number, top: 
   for (const { kind, name, note, at, radii } of frame.places) {
     if (hiddenLayers.has(kind) || !isNearest(at[0], at[2])) continue;
     const lines = [name, `${kind === 'point' ? 'spawn point' : kind}: ${note}`, ...radii.map((each) => each.join(' '))];
-    found = { what: [at[0], at[2]], words: lines.join('\n') };
+    place = { what: [at[0], at[2]], words: lines.join('\n') };
   }
+  reach = fullReach;
   for (let i = 0; i < frame.id.length; i++) {
     if (!isNearest(frame.origin[0] + frame.x[i], frame.origin[1] + frame.z[i])) continue;
     const state = STATES[frame.state[i] % OTHER_FLOOR] + (frame.state[i] >= OTHER_FLOOR ? ELSEWHERE : '');
@@ -36,5 +39,5 @@ export function pick({ frame, camera, hiddenLayers }: Scene, left: number, top: 
     if (isNearest(...at))
       found = { what: key, words: `${key}\n${alive ? 'player' : 'dead player'}${isOnShow ? '' : ELSEWHERE}` };
   }
-  return found;
+  return found && place ? { ...found, words: `${found.words}\n\n${place.words}` } : (found ?? place);
 }
