@@ -1,11 +1,10 @@
 import { setTimeout } from 'node:timers/promises';
-import { fileURLToPath } from 'node:url';
 import { checkOptions, type InspectorOptions } from '../inspector/options.ts';
 import { startInspector } from '../inspector/server.ts';
 import { printable } from '../problems/text.ts';
 import { UsageError } from './arguments.ts';
 import { Host } from './host.ts';
-import { announce } from './run.ts';
+import { announce, EXAMPLE } from './run.ts';
 import { loadScenario, type Overrides, type Scenario } from './scenario.ts';
 import { interruptible } from './signals.ts';
 import { Reloader } from './watch.ts';
@@ -15,7 +14,6 @@ export interface InspectFlags extends Overrides, InspectorOptions {
   watch?: boolean;
 }
 
-const EXAMPLE = fileURLToPath(new URL('../../../examples/valley/world.json', import.meta.url));
 const RELOAD_MS = 100;
 
 const say = (text: string): void => void process.stderr.write(`${text}\n`);

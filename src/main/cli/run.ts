@@ -24,7 +24,7 @@ export interface RunFlags extends Overrides {
   watch?: boolean;
 }
 
-const EXAMPLE = fileURLToPath(new URL('../../../examples/valley/world.json', import.meta.url));
+export const EXAMPLE = fileURLToPath(new URL('../../../examples/valley/world.json', import.meta.url));
 /** A close that takes longer than this is explained. */
 const SLOW_CLOSE_MS = 3000;
 
