@@ -13,6 +13,7 @@ import {
   type World,
   type WorldOptions,
 } from '../../dist/index.js';
+import { watchClients } from '../main/views/client.ts';
 import { Checker } from './checker/checker.ts';
 import { inventContent, inventWorld } from './content.ts';
 import { diceOf } from './dice.ts';
@@ -47,7 +48,8 @@ export async function simulate(seed: string, { ticks, faults = true, listen = ()
     regionSize: pick([1, 2, 4, 1000]),
     pool: chance(0.8) ? pool : undefined,
   });
-  let isNewlyRestored = false;
+  const newClients = () => (first.viewRadius ? watchClients(first.viewRadius) : null);
+  let clients = newClients();
   let options = first;
   let calm: World | undefined;
   let troubled: World | undefined;
@@ -58,7 +60,7 @@ export async function simulate(seed: string, { ticks, faults = true, listen = ()
     await troubled!.close();
     troubled = await createWorld({ ...options, ...shape(), restore: snapshot });
     tally.restores++;
-    isNewlyRestored = true;
+    clients = newClients();
     assert.equal(troubled.hash(), calm!.hash(), 'a restore changed the hash');
   }
 
@@ -85,8 +87,10 @@ export async function simulate(seed: string, { ticks, faults = true, listen = ()
   async function step(tick: number) {
     const reloads = dice.chance(0.004);
     if (reloads) await reload();
+    const leaves = new Map<number | undefined, string>();
     for (const input of inputsFor(calm!, tick)) {
       const number = calm!.send(input);
+      if (input.type === 'leave') leaves.set(number, input.player);
       assert.equal(troubled?.send(input) ?? number, number, 'an input has another number');
       checker.send(input);
       listen({ input });
@@ -99,14 +103,15 @@ export async function simulate(seed: string, { ticks, faults = true, listen = ()
     checker.tick(result);
     tally.events += result.events.length;
     if (tick % 20 === 0) compareReads(calm!, checker);
-    if (!troubled) return;
+    for (const { type, input } of result.events) if (type === 'refused') leaves.delete(input);
+    if (!troubled) return clients?.check(calm!, [...leaves.values()]);
     const ticking = troubled.tick();
     const saving = chance(0.005) ? troubled.save() : null;
     const [outcome] = await Promise.all([ticking, saving, chance(0.015) && killWorkers()]);
     assert.deepEqual(outcome, result);
-    // A restored world shows its players everything afresh.
-    if (options.viewRadius && !isNewlyRestored) assert.deepEqual(viewsOf(troubled), viewsOf(calm!));
-    isNewlyRestored = false;
+    clients?.check(troubled, [...leaves.values()]);
+    // A restored world shows its players everything afresh, so it does not know who was lingering in the margin.
+    if (clients && tally.restores === 0) assert.deepEqual(viewsOf(troubled), viewsOf(calm!));
     if (saving) await restore(saving);
     if (tick % 20 === 0) assert.equal(troubled.hash(), calm!.hash(), 'the faults changed the hash');
   }

@@ -1,4 +1,5 @@
-import { expect } from 'vitest';
+// Not vitest's `expect`, since `npm run simulate` uses this too.
+import assert from 'node:assert/strict';
 import type { View, World } from '../../../src/index.ts';
 
 type Seen = View['entered'][number];
@@ -34,22 +35,24 @@ export function watchClients(radius: number) {
     return faults;
   }
 
-  /** Call after every tick. */
-  function check(world: World) {
+  /** Call after every tick, with the keys of any who left in it and may have joined again. */
+  function check(world: Pick<World, 'creatures' | 'players' | 'player' | 'view'>, leavers: string[] = []) {
     const creatures = world.creatures().filter(({ state }) => state !== 'parked');
     const players = world.players();
     for (const key of clients.keys()) if (!world.player(key)) clients.delete(key);
     for (const { key, at } of players) {
       const held = clients.get(key) ?? new Map<number, Seen>();
       clients.set(key, held);
+      const isAfresh = leavers.includes(key);
+      if (isAfresh) for (const { id } of world.view(key)!.entered) held.delete(id);
       const expected = creatures.filter((creature) => {
         const [dx, dy, dz] = [creature.at[0] - at[0], creature.at[1] - at[1], creature.at[2] - at[2]];
-        const limit = held.has(creature.id) ? radius + margin : radius;
+        const limit = held.has(creature.id) && !isAfresh ? radius + margin : radius;
         return dx * dx + dy * dy + dz * dz <= limit * limit;
       });
-      expect({ key, faults: apply(held, world.view(key)!) }).toEqual({ key, faults: [] });
+      assert.deepEqual({ key, faults: apply(held, world.view(key)!) }, { key, faults: [] });
       const actual = [...held.values()].sort((a, b) => a.id - b.id);
-      expect(actual.map(looks).join('\n')).toBe(expected.map(looks).join('\n'));
+      assert.equal(actual.map(looks).join('\n'), expected.map(looks).join('\n'));
     }
   }
 
