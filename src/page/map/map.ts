@@ -16,6 +16,7 @@ import { Terrain } from './terrain.ts';
 
 /** Browsers limit how often a page may change its address. */
 const HASH_MS = 400;
+const CLOSE_SCALE = 3;
 const MIN_GRID_PIXELS = 24;
 
 export class MapView {
@@ -76,8 +77,11 @@ export class MapView {
       frame.places.filter(({ kind }) => !hiddenLayers.has(kind)),
       labels,
     );
-    drawCreatures(pen, frame, labels);
+    // Close up, a player would hide the smaller creature that it fights. From afar, a crowd would hide the player.
+    const isClose = camera.scale >= CLOSE_SCALE;
+    if (!isClose) drawCreatures(pen, frame, labels);
     if (!hiddenLayers.has('player')) drawPlayers(pen, frame, labels);
+    if (isClose) drawCreatures(pen, frame, labels);
     drawSelection(pen, scene, labels);
     if (!hiddenLayers.has('labels')) labels.draw(pen);
     const blocks = roundUp(50 / camera.scale);
