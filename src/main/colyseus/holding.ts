@@ -13,7 +13,7 @@ export class Occupied extends ServerError {
 }
 
 function answers(roomId: string): Promise<boolean> {
-  return matchMaker.remoteRoomCall(roomId, 'roomName').then(
+  return matchMaker.remoteRoomCall(roomId, 'answerRollCall', []).then(
     () => true,
     () => false,
   );

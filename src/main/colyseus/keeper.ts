@@ -23,7 +23,6 @@ export class Keeper implements Tenant {
     this.deposed = deposed;
   }
 
-  /** One that the store has yet to take is not replaced, so an outage costs no work. */
   isSnapshotDue(everyMs: number): boolean {
     return !this.saving && !this.snapshot && performance.now() - this.savedAt >= everyMs;
   }
@@ -43,6 +42,11 @@ export class Keeper implements Tenant {
     const settled = [...guests.byKey.values()].filter(({ stage }) => stage === 'settling');
     this.settled.set(changes, settled);
     return changes;
+  }
+
+  /** The snapshot may be what the database cannot take, and players must not wait on it. Another will come. */
+  failed({ snapshot }: ZoneChanges): void {
+    if (this.snapshot === snapshot && !this.isLast) this.snapshot = null;
   }
 
   wrote(changes: ZoneChanges, strays: Strays): void {

@@ -60,6 +60,11 @@ export function roomClassFor(settings: Settings, report: Report): new () => Room
       return guest.gone;
     }
 
+    /** A room that was once given up for dead, or whose Redis has restarted, is not listed, and nobody could join it. */
+    answerRollCall(): void {
+      if (!this.#closing) Promise.resolve(this.listing.save()).catch((error: unknown) => report(error, this.roomName));
+    }
+
     /** It takes no options: Colyseus mixes the first client's into them. */
     override async onCreate(): Promise<void> {
       const { patchRate } = this;

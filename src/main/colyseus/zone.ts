@@ -2,6 +2,7 @@
 import { ClientState, ServerError } from '@colyseus/core';
 import type { OnTick } from '../loop.ts';
 import { openWorld } from '../open.ts';
+import { ContentError } from '../problems/problem.ts';
 import { linkFor } from '../store/content.ts';
 import type { Link } from '../store/link.ts';
 import type { Traveller } from '../store/protocol.ts';
@@ -31,12 +32,21 @@ export async function openZone(host: Host): Promise<Zone> {
   const { room, settings } = host;
   const options = worldOptionsOf(settings, room.roomName);
   const link = linkFor(options)!;
+  let isTaken = false;
   try {
     await takeZone(link, room.roomId);
+    isTaken = true;
     const restore = await link.call((calls) => calls.readSnapshot());
     return new Zone(host, await openWorld({ ...options, restore }, undefined, link), link);
   } catch (error) {
-    await link.close();
+    // So that the next room need not wait for this one's silence.
+    const changes = { room: room.roomId, players: new Map(), snapshot: null, isLast: true };
+    const spare = linkFor(options)!;
+    if (isTaken) await spare.call((calls) => calls.writeZone(changes, null)).catch(() => {});
+    await Promise.all([link.close(), spare.close()]);
+    if (error instanceof ContentError && error.errors.some(({ field }) => field === 'restore')) {
+      error.message += `\nTo start ${room.roomName} afresh, delete its row of zone_snapshots. Its players lose nothing.`;
+    }
     throw error;
   }
 }

@@ -8,6 +8,7 @@ export interface Tenant {
   /** All that has not been confirmed. It changes nothing, since the write may fail. */
   take(): ZoneChanges;
   wrote(changes: ZoneChanges, strays: Strays): void;
+  failed(changes: ZoneChanges): void;
 }
 
 export async function writeFor(tenant: Tenant, inside: Inside, link: Link, ledger: TimerLedger): Promise<void> {
@@ -18,6 +19,7 @@ export async function writeFor(tenant: Tenant, inside: Inside, link: Link, ledge
     .call((calls) => calls.writeZone(changes, timers))
     .catch((error: unknown) => {
       if (timers) ledger.startAgain();
+      tenant.failed(changes);
       throw error;
     });
   tenant.wrote(changes, strays);
