@@ -19,7 +19,8 @@ export function think(job: Job, slot: number): void {
   if (isFighting(state)) {
     hot.wakeTick[slot] = 0;
     if (scripted && runScript(job, state)) return;
-    if (!staysInFight(job)) return;
+    // A heal is not aimed at the target, so it lands on time even as that is lost.
+    if (!staysInFight(job) && me.castOn === 0) return;
     if (me.casting !== 0) continueCast(job);
     else if (state === State.fleeing) flee(job);
     else combat(job);

@@ -74,6 +74,16 @@ test('it heals itself up to full, and a change of target does not interrupt that
   expect(seen('healed')).toMatchObject([{ tick: 12, creature: 1, amount: 15, health: 100 }]);
 });
 
+test('a heal lands on time even if the target is lost on that very tick', async () => {
+  const { step, run, seen } = await den({ spellIds: ['mend'] }, { spells }, { ada: at(1), bo: at(-1) });
+  await step(hit('ada', 10), hit('bo', 5));
+  await run(9);
+  await step({ type: 'leave', player: 'ada' });
+  expect(seen('castStarted')).toMatchObject([{ endsTick: 12 }]);
+  expect(seen('aggro').at(-1)).toMatchObject({ tick: 12, target: 'bo' });
+  expect(seen('healed')).toMatchObject([{ tick: 12 }]);
+});
+
 test('unhurt, it heals the worst wounded of its group, and no stranger', async () => {
   const still = { roamRadius: 0, whenHit: 'ignore' as const };
   const templates = { Cub: { ...still, groups: ['pack'] }, Cow: still };

@@ -142,8 +142,6 @@ export class Checker {
       case 'aggro':
         demand(event.target !== creature.id, 'a creature does not fight itself');
         demand(this.isThere(event.target), 'a target is alive');
-        // A heal outlasts its caster's target, but cannot land on the very tick that the target is lost.
-        if (creature.cast?.endsTick === ledger.tick && ledger.phase === 'commit') creature.isHealPutOff = true;
         return void (creature.target = event.target);
       case 'returning':
         demand(!creature.cast, 'returning cancels a cast');

@@ -69,7 +69,6 @@ export interface Creature {
   /** When it may next use each spell, or with null its melee attack. */
   readyTick: Map<string | null, number>;
   cast: EventOf<'castStarted'> | null;
-  isHealPutOff: boolean;
 }
 
 export class Ledger {

@@ -51,7 +51,6 @@ export function born(ledger: Ledger, event: EventOf<'spawned'>) {
     stunnedUntil: 0,
     readyTick: new Map(),
     cast: null,
-    isHealPutOff: false,
   };
   ledger.lastId = id;
   ledger.creatures.set(id, creature);
@@ -134,9 +133,6 @@ export function checkNothingIsLate(ledger: Ledger) {
   for (const creature of ledger.creatures.values()) {
     demand(!isDue(ledger, creature), `timers are exact: the corpse of ${creature.id} is still there`);
     demand(!creature.hasFailed || creature.corpse, `${creature.id} is still there after its fault`);
-    if (creature.isHealPutOff && creature.cast?.endsTick === tick)
-      creature.cast = { ...creature.cast, endsTick: tick + 1 };
-    creature.isHealPutOff = false;
     demand((creature.cast?.endsTick ?? Infinity) > tick, `timers are exact: the cast of ${creature.id} has not ended`);
   }
   for (const { key, respawnTick } of ledger.players.values()) {
