@@ -45,7 +45,11 @@ export function watchZones(zones: string[], everyMs: number, report: Report): vo
       // Colyseus leaves these listed for ever, if it first missed the process while it was creating a room.
       await matchMaker.driver.cleanup?.(listing.processId);
       const isOpen = (await matchMaker.query({ name: zone })).length > 0;
-      if (!isOpen && matchMaker.state === READY) await matchMaker.createRoom(zone, {});
+      if (isOpen || matchMaker.state !== READY) continue;
+      await matchMaker.createRoom(zone, {}).catch((error: ServerError) => {
+        // Every process that is left tries, and one is first.
+        if (error.code !== Farewell.unavailable) throw error;
+      });
     }
   }
 

@@ -47,7 +47,7 @@ export async function enter(doors, zone, player, options?) {
 export const progressOf = ({ welcome, self }) => [welcome.zone, self.level, self.experience];
 
 function apply(held, { entered = [], changed = [], left = [], players = [], playersLeft = [], self }) {
-  for (const id of left) if (!held.creatures.delete(id)) throw new Error(`${id} left without entering`);
+  for (const id of left) if (!held.creatures.delete(id)) throw new Error('A creature left without entering');
   for (const creature of entered) held.creatures.set(creature.id, creature);
   for (let i = 0; i < changed.length; i += 7) {
     const [id, x, y, z, yaw, health, state] = changed.slice(i, i + 7);

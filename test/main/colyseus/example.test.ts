@@ -19,7 +19,10 @@ async function serve(port, ...flags) {
     stdio: ['ignore', 'pipe', 'pipe'],
   });
   const exited = once(child, 'exit');
-  onTestFinished(async () => void (child.kill('SIGKILL'), await exited));
+  onTestFinished(async () => {
+    child.kill('SIGKILL');
+    await exited;
+  });
   let output = '';
   for (const stream of [child.stdout, child.stderr]) stream.on('data', (text) => (output += text));
   await until(() => output.includes('Play at') || child.exitCode !== null);

@@ -1,3 +1,4 @@
+import { RedisDriver } from '@colyseus/redis-driver';
 import { describe, expect, test } from 'vitest';
 import { queryPostgres } from '../../support/postgres.ts';
 import { grant, kill, storedPlayers } from '../store/support.ts';
@@ -58,5 +59,15 @@ describe.skipIf(!canRun)('two processes, Redis and PostgreSQL', () => {
     expect((await storedPlayers(store)).get('ada')).toEqual([4, 30]);
     expect(await movesOf(store)).toBe('0');
     expect(again.farewell).toBeNull();
+  });
+
+  test('a room that Redis has forgotten keeps its zone, and is found again', async () => {
+    const { redis, west, ada } = await startRealm();
+    const driver = new RedisDriver(redis);
+    driver.clear();
+    expect(await driver.query({})).toEqual([]);
+    await driver.shutdown();
+    expect((await enter([west.url], 'east', 'cy')).room.roomId).toBe(ada.room.roomId);
+    expect(west.said).toEqual(['listening', 'opened west']);
   });
 });

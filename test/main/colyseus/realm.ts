@@ -2,7 +2,7 @@
 import { fork } from 'node:child_process';
 import { once } from 'node:events';
 import pg from 'pg';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, onTestFinished } from 'vitest';
 import { freshDatabase, hasPostgres, queryPostgres } from '../../support/postgres.ts';
 import { canStartRedis, privateRedis } from '../../support/redis.ts';
 import { freePort } from '../../support/servers.ts';
@@ -22,7 +22,7 @@ async function startProcess(settings) {
   child.on('message', (text) => typeof text === 'string' && said.push(text));
   const exited = once(child, 'exit');
   const end = (signal = 'SIGKILL') => (child.kill(signal), exited);
-  onTestFinished(async () => void (await end()));
+  onTestFinished(() => end().then(() => {}));
   await until(() => said.includes('listening'));
   return { url: `ws://127.0.0.1:${port}`, child, said, exited, end };
 }
@@ -39,7 +39,7 @@ export async function startRealm(checkEveryMs = 1e9) {
     ['listening', 'opened east'],
     ['listening', 'opened west'],
   ]);
-  return { store, east, west, ada };
+  return { store, redis, east, west, ada };
 }
 
 export const apply = (client, input, event = 'experience') => client.ask('input', input, event);

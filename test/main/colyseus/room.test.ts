@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, onTestFinished, test } from 'vitest';
 import { defineZones } from '../../../dist/colyseus.js';
 import { createPool } from '../../../dist/index.js';
-import { grant } from '../store/support.ts';
+import { grant, storedPlayers } from '../store/support.ts';
 import { until } from './client.ts';
 import { AT, caughtUp, FIELD, openZones, server } from './support.ts';
 
@@ -65,6 +65,17 @@ test('players see those who are near, and joins and leaves reach the world and t
   expect((await ada.closed).code).toBe(4304);
   await until(() => rooms.east.world.players().length === 0);
   expect(told.map(String).sort()).toEqual(['in,east,ada', 'in,east,bo', 'out,east,ada', 'out,east,bo']);
+});
+
+test('two hundred clients who come at once share one room, and all are stored', async () => {
+  const { join, rooms, store, errors } = await openZones();
+  const clients = await Promise.all(Array.from({ length: 200 }, (_, i) => join(`player ${i}`)));
+  expect(new Set(clients.map(({ room }) => room.roomId)).size).toBe(1);
+  await until(() => clients.every(({ players }) => players.size === 199));
+  for (const { self } of clients) rooms.east.world.send(grant(self.key, 7));
+  await rooms.east.disconnect();
+  expect([...(await storedPlayers(store)).values()]).toEqual(clients.map(() => [1, 7]));
+  expect(errors).toEqual([]);
 });
 
 test('the dead can do nothing, stay dead if they join again, and come back at the entrance', async () => {

@@ -37,7 +37,9 @@ export async function openZones(world = {}, options = {}) {
     onError: (error) => errors.push(error.message),
     ...options,
   });
-  onTestFinished(async () => void (await Promise.all(Object.values(rooms).map((room) => room.disconnect()))));
+  onTestFinished(async () => {
+    await Promise.all(Object.values(rooms).map((room) => room.disconnect()));
+  });
   return { store, rooms, errors, join: (player, name = 'east', given?) => connect(url, name, player, given) };
 }
 

@@ -1,4 +1,3 @@
-import { matchMaker } from '@colyseus/core';
 import { expect, test } from 'vitest';
 import { breakPlayers, grant, kill, onBoth, query, storedPlayers } from '../store/support.ts';
 import { enter, progressOf, until } from './client.ts';
@@ -109,15 +108,6 @@ test('a damaged snapshot keeps its zone shut, says why, and is left as it is', a
   expect(await query(store, 'select length(snapshot) as bytes from zone_snapshots')).toEqual([{ bytes: 100 }]);
   await query(store, 'delete from zone_snapshots');
   expect((await join('ada')).self.key).toBe('ada');
-});
-
-test('a room that was given up for dead, and is not, keeps its zone and is found again', async () => {
-  const { join, rooms, errors } = await openZones();
-  const ada = await join('ada');
-  await matchMaker.driver.cleanup(matchMaker.processId);
-  expect(await matchMaker.query({ name: 'east' })).toEqual([]);
-  const bo = await enter([url], 'east', 'bo');
-  expect([bo.room.roomId, rooms.east.roomId, errors]).toEqual([ada.room.roomId, ada.room.roomId, []]);
 });
 
 test('a snapshot that the database refuses holds nobody up', async () => {

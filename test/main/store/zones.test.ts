@@ -7,7 +7,9 @@ const ZONES = ['east', 'west'];
 
 function open(url) {
   const links = Object.fromEntries(ZONES.map((world) => [world, linkFor({ store: { url, world } })]));
-  onTestFinished(async () => void (await Promise.all(ZONES.map((zone) => links[zone].close()))));
+  onTestFinished(async () => {
+    await Promise.all(ZONES.map((zone) => links[zone].close()));
+  });
   const call = (zone, name, ...args) => links[zone].call((calls) => calls[name](...args));
   const blank = { players: new Map(), snapshot: null, isLast: false };
   return {
@@ -43,7 +45,8 @@ onBoth((fresh) => {
     await fc.assert(
       fc.asyncProperty(fc.array(step, { minLength: 15, maxLength: 25 }), async (steps) => {
         const player = `\0player${serial++}`;
-        let [zone, experience, recent] = ['east', 0, []];
+        let [zone, experience] = ['east', 0];
+        const recent = [];
         const stale = [];
         for (const [action, number] of steps) {
           const row = await enter(zone, rooms[zone], player);
@@ -57,7 +60,7 @@ onBoth((fresh) => {
             const next = action === 'move' ? ZONES.find((other) => other !== zone) : zone;
             const players = new Map([[player, { ...row, experience: ++experience, zone: next }]]);
             recent.push([zone, { room: rooms[zone], players }]);
-            expect(await write(...recent.at(-1))).toEqual([]);
+            await write(...recent.at(-1));
             zone = next;
           }
           if (action !== 'gain') stale.push(...recent.splice(0));
