@@ -1,6 +1,5 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -12,16 +11,17 @@ import { AT, grant, kill, LAIR, open, progressOf, query, storedPlayers, tempFold
 
 const HOST = fileURLToPath(new URL('crashing-host.js', import.meta.url));
 
-/** Runs the host, and kills it soon after its first write. Gives what it found, and the last that it confirmed. */
-async function crash(store, snapshot, delayMs) {
+/** Runs the host, and kills it some `share` of the way through a save. Gives the last that it said of each thing. */
+async function crash(store, snapshot, share) {
   const child = spawn(process.execPath, [HOST, store, snapshot]);
   onTestFinished(() => void child.kill('SIGKILL'));
   const said = {};
   let errors = '';
+  let timer;
   child.stderr.on('data', (text) => (errors += text));
   createInterface(child.stdout).on('line', (line) => {
     const news = JSON.parse(line);
-    if (news.confirmed && !said.confirmed) setTimeout(() => child.kill('SIGKILL'), delayMs);
+    if (news.saved && said.confirmed) timer ??= setTimeout(() => child.kill('SIGKILL'), share * news.saved.ms);
     Object.assign(said, news);
   });
   const [, signal] = await once(child, 'close');
@@ -31,23 +31,24 @@ async function crash(store, snapshot, delayMs) {
 
 async function crashOften(store, times, random) {
   const snapshot = join(tempFolder(), 'world.snapshot');
-  let { confirmed } = await crash(store, snapshot, 0);
+  let { confirmed, saved } = await crash(store, snapshot, 0);
   for (let i = 0; i < times; i++) {
-    const next = await crash(store, snapshot, random() * 40);
-    const { experience, alive } = next.found;
+    const next = await crash(store, snapshot, random());
+    const { experience, alive, ticks } = next.found;
+    expect(ticks).toBeGreaterThan(saved.ticks);
     // The write in hand may have landed, but only as a whole.
     expect([0, 1]).toContain(experience[0] - confirmed.experience[0]);
     expect({ values: new Set(experience).size, alive }).toEqual({ values: 1, alive: 0 });
-    ({ confirmed } = next);
+    ({ confirmed, saved } = next);
   }
-  return existsSync(snapshot);
+  return confirmed.experience[0];
 }
 
 test('after each of 100 kills, the database and the snapshot open and hold all that flush confirmed', async () => {
   const sqlite = () => join(tempFolder(), 'realm.db');
   const stores = [sqlite(), sqlite(), sqlite(), hasPostgres ? await freshDatabase() : sqlite()];
-  const saved = await Promise.all(stores.map((store, i) => crashOften(store, 25, seedrandom(`crash-${i}`))));
-  expect(saved).toEqual([true, true, true, true]);
+  const earned = await Promise.all(stores.map((store, i) => crashOften(store, 25, seedrandom(`crash-${i}`))));
+  expect(Math.min(...earned)).toBeGreaterThan(25);
 }, 900_000);
 
 test.skipIf(!canStartPostgres)('PostgreSQL restarted in mid-run loses nothing', async () => {

@@ -20,11 +20,15 @@ await world.tick();
 
 const state = () => ({ experience: players.map((key) => world.player(key).experience), alive: world.stats().alive });
 const say = (line) => writeSync(1, `${JSON.stringify(line)}\n`);
-say({ found: state() });
+say({ found: { ...state(), ticks: world.stats().ticks } });
 if (world.stats().alive > 0) world.send({ type: 'kill', creature: { source: 'lair' } });
 
 void (async () => {
-  for (;;) await world.save(snapshot);
+  for (;;) {
+    const [{ ticks }, start] = [world.stats(), performance.now()];
+    await world.save(snapshot);
+    say({ saved: { ticks, ms: performance.now() - start } });
+  }
 })();
 for (;;) {
   for (const player of players) world.send({ type: 'grantExperience', player, amount: 1 });
