@@ -38,6 +38,7 @@ async function resume(loaded: LoadedContent, given: string | Uint8Array): Promis
   if (loaded.exactRestore) return { sim, inputs };
   furnish(sim, loaded.options);
   for (const key of sim.roster.byKey.keys()) sim.roster.unclaimed.add(key);
+  sim.roster.firstNewInput = inputs.nextNumber;
   sim.loaded = { ...sim.loaded, warnings: [...loaded.warnings, ...restoreWarnings(sim, snapshot, loaded.options)] };
   return { sim, inputs };
 }

@@ -31,6 +31,8 @@ export class Roster {
   readonly byRow: (Player | undefined)[] = [];
   /** Those whom a snapshot brought back, and whom the host has not yet moved or joined again. */
   readonly unclaimed = new Set<string>();
+  /** Inputs below this number were queued in that snapshot, so they say nothing of who has come back. */
+  firstNewInput = 0;
   /** The last `serial` or `life` given out. */
   lastNumber = 0;
   readonly table: Players['table'];
@@ -101,7 +103,6 @@ export class Roster {
     const turn = this.moves++;
     if (this.moveKeys[turn] === key) return this.moveRows[turn];
     const row = this.byKey.get(key)?.row ?? -1;
-    this.unclaimed.delete(key);
     this.moveKeys[turn] = row < 0 ? '' : key;
     this.moveRows[turn] = row;
     return row;

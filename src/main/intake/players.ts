@@ -11,6 +11,12 @@ import type { Sim } from '../sim.ts';
 import type { Refusal } from './intake.ts';
 
 export function join(sim: Sim, input: InputOf<'join'>): Refusal {
+  const refusal = enter(sim, input);
+  if (!refusal && sim.log.cause < sim.roster.firstNewInput) sim.roster.unclaimed.add(input.player);
+  return refusal;
+}
+
+function enter(sim: Sim, input: InputOf<'join'>): Refusal {
   const { roster } = sim;
   if (roster.unclaimed.delete(input.player)) return rejoin(sim, roster.byKey.get(input.player)!, input);
   if (roster.byKey.has(input.player)) return 'duplicate';
@@ -61,6 +67,7 @@ export function move(sim: Sim, key: string, at: ArrayLike<number>, from: number)
   const { roster, respawns, tick } = sim;
   const row = roster.nextToMove(key);
   if (row < 0) return 'unknown';
+  if (roster.unclaimed.size > 0 && sim.log.cause >= roster.firstNewInput) roster.unclaimed.delete(key);
   roster.step(row, at, from, tick);
   if (respawns && roster.byRow[row]!.isProtected)
     respawns.director.reportMove(key, [at[from], at[from + 1], at[from + 2]], tick);

@@ -29,12 +29,16 @@ export class InputQueue {
     this.limit = limit;
   }
 
+  get nextNumber(): number {
+    return this.waiting.firstNumber + this.waiting.length + this.waiting.excess;
+  }
+
   /** Returns the input's number. */
   add(input: CheckedInput | string | null): number {
     const batch = this.waiting;
     if (batch.length < this.limit) batch.items[batch.length++] = input;
     else batch.excess++;
-    return batch.firstNumber + batch.length + batch.excess - 1;
+    return this.nextNumber - 1;
   }
 
   addMove(key: string, x: number, y: number, z: number): number {

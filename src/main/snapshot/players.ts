@@ -8,10 +8,12 @@ const COLUMNS = ['x', 'y', 'z', 'movingUntilTick', 'life', 'seats', 'kept'] as c
 interface Whole {
   lastNumber: number;
   unclaimed: string[];
+  firstNewInput?: number;
 }
 
 export function savePlayers({ roster }: Sim): Iterable<Part>[] {
-  const data: Whole = { lastNumber: roster.lastNumber, unclaimed: [...roster.unclaimed] };
+  const { lastNumber, unclaimed, firstNewInput } = roster;
+  const data: Whole = { lastNumber, unclaimed: [...unclaimed], firstNewInput };
   const players = Array.from(roster.byKey.values(), (player) => ({ ...player }));
   return [[{ name: 'roster', data, columns: copyColumns(roster.table, COLUMNS) }], listParts('players', players)];
 }
@@ -29,6 +31,7 @@ export function restorePlayers(sim: Sim, read: PartReader): number[] {
   // A target that has left is given row 0, which must then be there to be read.
   sim.state.memory.reserve(roster.table, 1);
   roster.lastNumber = data.lastNumber;
+  roster.firstNewInput = data.firstNewInput ?? 0;
   for (const key of data.unclaimed) roster.unclaimed.add(key);
   roster.settleNewcomers(sim.content.watchTicks);
   roster.index();

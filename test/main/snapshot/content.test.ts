@@ -103,6 +103,21 @@ test("a restored player may join once more, and the join's fields beat the snaps
   expect(other.world.player('ada')).toMatchObject({ level: 9, experience: 0 });
 });
 
+test('moves and joins that were queued in the snapshot do not stand in the way of those who reconnect', async () => {
+  const { world: before } = await saved();
+  before.movePlayer('ada', 2, 64, 2);
+  before.send({ type: 'join', player: 'bo', at: [0, 64, 0] });
+  const { world, step } = await stage({ ...options, restore: await before.save() });
+  const joins = ['ada', 'bo'].map((player) => ({ type: 'join', player, at: [1, 64, 1] }));
+  expect(await step(...joins)).toEqual([]);
+  expect(world.players()).toMatchObject([{ at: [1, 64, 1] }, { at: [1, 64, 1] }]);
+
+  const moved = await stage({ ...options, restore: await before.save() });
+  await moved.step();
+  await moved.step({ type: 'move', player: 'ada', at: [3, 64, 3] });
+  expect(await moved.step(joins[0])).toMatchObject([{ reason: 'duplicate' }]);
+});
+
 test('sleepers wake if the world no longer has a sleepDistance', async () => {
   const first = await stage({ ...options, sleepDistance: 5 });
   await first.run(40);
