@@ -6,6 +6,7 @@ export type {
   Hit,
   NearbyPlayer,
   Neighbour,
+  Position,
   ScriptContext,
   SpawnCondition,
   SpawnPlace,

@@ -1,3 +1,4 @@
+import type { Gate } from '../shared/spawning/gates.ts';
 import type { Position } from './schema/fields.ts';
 
 /** A player's key or a creature's id. */
@@ -6,6 +7,23 @@ export type Actor = string | number;
 export type SpawnKind = 'point' | 'marker' | 'beacon' | 'world' | 'summon' | 'host';
 export type ReturnReason = 'leash' | 'targetLost' | 'unreachable';
 export type RemovalReason = 'corpse' | 'idle' | 'vacant' | 'far' | 'time' | 'unloaded' | 'host' | 'fault';
+
+/** A triggered marker may also be refused by the name of a gate. */
+export type RefusalReason =
+  | 'unknown'
+  | 'dead'
+  | 'alive'
+  | 'returning'
+  | 'parked'
+  | 'protected'
+  | 'untargetable'
+  | 'duplicate'
+  | 'limit'
+  | 'room'
+  | 'unloaded'
+  | 'notManual'
+  | 'noDirector'
+  | Gate;
 
 export interface Damage {
   by: Actor;
@@ -41,7 +59,9 @@ export type EventBody =
   | { type: 'castStarted'; creature: number; spell: string; target: Actor; endsTick: number }
   | { type: 'castCancelled'; creature: number; spell: string; target: Actor | null; endsTick: number }
   | { type: 'custom'; creature: number; name: string; data: unknown }
-  | { type: 'parked' | 'unparked' | 'returned'; creature: number }
+  | { type: 'parked'; creature: number }
+  | { type: 'unparked'; creature: number }
+  | { type: 'returned'; creature: number }
   | { type: 'returning'; creature: number; reason: ReturnReason }
   | {
       type: 'killed';
@@ -64,7 +84,7 @@ export type EventBody =
       reason: 'noSites' | 'vetoed';
       vetoes: { site: string; condition: string }[];
     }
-  | { type: 'refused'; reason: string }
+  | { type: 'refused'; reason: RefusalReason }
   | {
       type: 'fault';
       /** What failed, and for a script or a spawn condition its name and the hook. */
@@ -81,6 +101,9 @@ export type EventBody =
 
 /** Something that happened. `seq` counts from 0 in each tick; `input` is the number of the input that caused it. */
 export type WorldEvent = { tick: number; seq: number; input?: number } & EventBody;
+
+/** The events of one type, as in `EventOf<'killed'>`. */
+export type EventOf<Type extends WorldEvent['type']> = Extract<WorldEvent, { type: Type }>;
 
 /** The events of the tick under way. */
 export class EventLog {

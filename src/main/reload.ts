@@ -15,7 +15,7 @@ import { cancelCast } from './fights/targets.ts';
 import { wholeFile, within } from './problems/place.ts';
 import { ContentError } from './problems/problem.ts';
 import { problemAt } from './problems/report.ts';
-import type { Options } from './schema/options.ts';
+import type { Options, WorldOptions } from './schema/options.ts';
 import type { Sim } from './sim.ts';
 import { fitExclusion, fitSuppressor } from './sources/placing.ts';
 
@@ -30,6 +30,9 @@ export const RELOADABLE = [
   'blockSets',
   'flocks',
 ] as const;
+
+/** What `reload` may replace. */
+export type ReloadOptions = Pick<WorldOptions, (typeof RELOADABLE)[number]>;
 
 export function pickReloadable<Given extends Partial<Record<keyof Options, unknown>>>(
   options: Given,

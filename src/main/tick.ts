@@ -25,8 +25,7 @@ export async function tick(sim: Sim, pool: Pool, inputs: InputBatch, phaseMs: Ph
   const thinkEnd = performance.now();
   commit(sim, takeResults(sim));
   const commitEnd = performance.now();
-  const result = publish(sim);
-  if (sim.publisher) await sim.publisher.publish(sim, pool, result.events);
+  const result = await publish(sim, pool);
   phaseMs.intake = intakeEnd - start;
   phaseMs.think = thinkEnd - intakeEnd;
   phaseMs.commit = commitEnd - thinkEnd;
@@ -61,9 +60,10 @@ function takeResults(sim: Sim): Intents {
   return new Intents(state);
 }
 
-/** Hands over the tick's events, and leaves the clock and the indexes ready for reads. */
-function publish(sim: Sim): TickResult {
+/** Hands over the tick's events, moves the clock on, and has the workers find what each player now sees. */
+async function publish(sim: Sim, pool: Pool): Promise<TickResult> {
   const result = { tick: sim.tick, events: sim.log.drain() };
   sim.clock.advance();
+  if (sim.publisher) await sim.publisher.publish(sim, pool, result.events);
   return result;
 }

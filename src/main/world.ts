@@ -1,10 +1,10 @@
 import { z } from 'zod';
 import { LIMITS } from '../shared/limits.ts';
 import { loadContent } from './assets/load.ts';
-import type { Follower, Inside } from './inside.ts';
+import type { Inside } from './inside.ts';
 import type { Inspector, InspectorOptions } from './inspector/options.ts';
 import type { InputQueue } from './intake/queue.ts';
-import { type Loop, type OnTick, startLoop } from './loop.ts';
+import type { Loop, OnTick } from './loop.ts';
 import { locate } from './positions.ts';
 import type { Problem } from './problems/problem.ts';
 import { type CreatureInfo, describeCreature, describePlayer, type PlayerInfo } from './reads/creatures.ts';
@@ -13,20 +13,17 @@ import { type Path, PathFinder } from './reads/find-path.ts';
 import { hashOf } from './reads/hash.ts';
 import { type Stats, statsOf } from './reads/stats.ts';
 import { type Recorder, startRecording } from './recording/recorder.ts';
-import { packFolders, RELOADABLE, swapContent } from './reload.ts';
+import { packFolders, RELOADABLE, type ReloadOptions, swapContent } from './reload.ts';
 import { checkArgument, checkInput } from './schema/check-input.ts';
 import { name, type Position, position } from './schema/fields.ts';
 import type { Input } from './schema/inputs.ts';
-import type { WorldOptions } from './schema/options.ts';
 import type { Sim } from './sim.ts';
 import { Saver } from './snapshot/saver.ts';
-import { type Resumed, Store, type StoreStats } from './store/store.ts';
+import { type Resumed, Store } from './store/store.ts';
 import type { Pool } from './threads/pool.ts';
-import { type PhaseTimes, tick, type TickResult } from './tick.ts';
+import type { TickResult } from './tick.ts';
+import { Ticker } from './ticker.ts';
 import { readView, type View } from './views/read.ts';
-
-/** What `reload` may replace. */
-export type ReloadOptions = Pick<WorldOptions, (typeof RELOADABLE)[number]>;
 
 const reloadSchema = z.strictObject(Object.fromEntries(RELOADABLE.map((key) => [key, z.unknown().optional()])));
 const explainSchema = z.strictObject({ at: position, rule: name.optional() });
@@ -40,21 +37,11 @@ export class World {
   readonly #sim: Sim;
   readonly #pool: Pool;
   readonly #inputs: InputQueue;
-  readonly #phaseMs: PhaseTimes = { intake: 0, think: 0, commit: 0, publish: 0 };
-  readonly #followers = new Set<Follower>();
+  readonly #ticker: Ticker;
   readonly #store: Store | null;
   #content: ReloadOptions;
   #saver: Saver | null = null;
-  /** Lets go of a tick that a follower is holding back. */
-  #letGo: (() => void) | null = null;
-  /** Resolves, and never rejects, when the tick under way ends. */
-  #running: Promise<void> | null = null;
-  /** What is waiting for that. It runs before any other tick can start. */
-  #waiting: (() => void)[] = [];
   #reloading: Promise<unknown> = Promise.resolve();
-  #loop: Loop | null = null;
-  #closing: Promise<void> | null = null;
-  #failure: { cause: unknown } | null = null;
   #pathFinder: PathFinder | null = null;
 
   /** @internal */
@@ -63,8 +50,9 @@ export class World {
     this.#pool = pool;
     this.#content = content;
     this.#inputs = inputs;
+    this.#ticker = new Ticker(sim, pool, inputs);
     this.#store = stored && new Store(this.inside, stored);
-    if (this.#store) this.#followers.add(this.#store);
+    if (this.#store) this.#ticker.followers.add(this.#store);
   }
 
   /** @internal */
@@ -72,9 +60,9 @@ export class World {
     return {
       sim: this.#sim,
       inputs: this.#inputs,
-      followers: this.#followers,
+      followers: this.#ticker.followers,
       stats: () => this.stats(),
-      betweenTicks: (action) => this.#betweenTicks(action),
+      betweenTicks: (action) => this.#ticker.betweenTicks(action),
     };
   }
 
@@ -85,7 +73,7 @@ export class World {
 
   /** Queues an input for the next tick, and returns its number. A malformed one throws, and changes nothing. */
   send(input: Input): number {
-    this.#checkOpen();
+    this.#ticker.checkOpen();
     const checked = checkInput(input);
     if (checked.type === 'join') this.#store?.expect(checked);
     return this.#inputs.add(checked);
@@ -95,56 +83,20 @@ export class World {
   movePlayer(key: string, x: number, y: number, z: number): number {
     const isSound = typeof key === 'string' && key !== '' && isCoordinate(x) && isCoordinate(y) && isCoordinate(z);
     if (!isSound) return this.send({ type: 'move', player: key, at: [x, y, z] });
-    this.#checkOpen();
+    this.#ticker.checkOpen();
     return this.#inputs.addMove(key, x, y, z);
   }
 
   /** Applies the queued inputs and advances the world by one tick. If it rejects for a fault, the world has stopped. */
-  async tick(): Promise<TickResult> {
-    this.#checkOpen();
-    if (this.#running || this.#letGo) throw new Error('A tick is already running; await it before starting another');
-    for (const follower of this.#followers) {
-      const held = this.#closing ? undefined : follower.holdTick?.();
-      if (!held) continue;
-      await new Promise<void>((resolve) => void held.then((this.#letGo = resolve), resolve));
-      this.#letGo = null;
-    }
-    let ended = (): void => {};
-    this.#running = new Promise((resolve) => (ended = resolve));
-    try {
-      const inputs = this.#inputs.take();
-      for (const follower of this.#followers) follower.beforeTick?.(inputs);
-      const result = await tick(this.#sim, this.#pool, inputs, this.#phaseMs);
-      for (const follower of this.#followers) follower.afterTick?.(result);
-      return result;
-    } catch (cause) {
-      this.#failure = { cause };
-      await this.#pool.close();
-      throw cause;
-    } finally {
-      this.#running = null;
-      for (const action of this.#waiting.splice(0)) action();
-      ended();
-    }
+  tick(): Promise<TickResult> {
+    return this.#ticker.tick();
   }
 
   /** Ticks at `tickRate` until stopped, for a host that has no loop of its own. It awaits `onTick`. */
   start(onTick: OnTick = () => {}): Loop {
-    this.#checkOpen();
+    this.#ticker.checkOpen();
     if (typeof onTick !== 'function') throw new TypeError('onTick: must be a function');
-    if (this.#loop) throw new Error('The world is already started');
-    const loop = startLoop(
-      () => this.tick(),
-      this.#sim.options.tickRate,
-      onTick,
-      () => {
-        this.#loop = null;
-        // Or `stop()` would wait for as long as an inspector is paused.
-        this.#letGo?.();
-      },
-    );
-    this.#loop = loop;
-    return loop;
+    return this.#ticker.start(() => this.tick(), onTick);
   }
 
   /** Reads the packs and the store's templates again, with any options given here in place of the old. On any error, nothing changes. */
@@ -154,9 +106,9 @@ export class World {
       const content = { ...this.#content, ...checkArgument(reloadSchema, changes, 'options') };
       const options = { ...content, scripts: this.#sim.loaded.scriptUrls };
       const fresh = await (this.#store ? this.#store.load(options) : loadContent(options));
-      await this.#betweenTicks(() => {
+      await this.#ticker.betweenTicks(() => {
         swapContent(this.#sim, fresh);
-        for (const follower of this.#followers) follower.reloaded?.();
+        for (const follower of this.#ticker.followers) follower.reloaded?.();
       });
       this.#content = { ...content, assets: packFolders(fresh.options) };
     });
@@ -179,7 +131,7 @@ export class World {
   }
 
   /** Those of `creatures()` that are within `radius` of a place. */
-  creaturesNear(at: Position, radius: number): CreatureInfo[] {
+  creaturesNear(at: Readonly<Position>, radius: number): CreatureInfo[] {
     const centre = locate(checkArgument(position, at, 'at'));
     const ids = this.#sim.regions.idsNear(centre, checkArgument(radiusSchema, radius, 'radius'), () => true);
     return ids.map((id) => this.creature(id)!);
@@ -196,31 +148,33 @@ export class World {
   }
 
   /** What entered, changed in and left a player's view in the last tick. It is valid until the next `tick()`. */
-  view(player: string): View | undefined {
-    return readView(this.#sim, player);
+  view(key: string): View | undefined {
+    return readView(this.#sim, key);
   }
 
   /** Covers all state that can affect the future. It is the same at any thread count and region size. */
   hash(): string {
-    if (this.#running) throw new Error('hash() cannot be called while a tick is running');
-    if (this.#failure) this.#checkOpen();
+    if (this.#ticker.isTicking) throw new Error('hash() cannot be called while a tick is running');
+    this.#ticker.checkSound();
     return hashOf(this.#sim);
   }
 
-  stats(): Stats & { store: StoreStats | null } {
-    return { ...statsOf(this.#sim, this.#pool, this.#phaseMs), store: this.#store?.stats() ?? null };
+  stats(): Stats {
+    return statsOf(this.#sim, this.#pool, this.#ticker.phaseMs, this.#store?.stats() ?? null);
   }
 
   /** For each rule, or for one: whether it could spawn at a place on the next tick, or the gate that stops it. */
-  async explainSpawn(query: { at: Position; rule?: string }): Promise<Explanation[]> {
+  async explainSpawn(query: { at: Readonly<Position>; rule?: string }): Promise<Explanation[]> {
     const { at, rule } = checkArgument(explainSchema, query, 'query');
-    return this.#betweenTicks(() => explainSpawn(this.#sim, locate(at), rule));
+    return this.#ticker.betweenTicks(() => explainSpawn(this.#sim, locate(at), rule));
   }
 
   /** The shortest eight-way path for a body of the default template, or null if there is none. */
-  async findPath(from: Position, to: Position): Promise<Path | null> {
+  async findPath(from: Readonly<Position>, to: Readonly<Position>): Promise<Path | null> {
     const ends = [checkArgument(position, from, 'from'), checkArgument(position, to, 'to')] as const;
-    return this.#betweenTicks(() => (this.#pathFinder ??= new PathFinder(this.#sim.state.terrain)).find(...ends));
+    return this.#ticker.betweenTicks(() =>
+      (this.#pathFinder ??= new PathFinder(this.#sim.state.terrain)).find(...ends),
+    );
   }
 
   /**
@@ -240,52 +194,19 @@ export class World {
 
   /** Writes the world as it stands, and all that then happens to it, to a file that `replay` can run again. */
   async record(path: string): Promise<Recorder> {
-    this.#checkOpen();
+    this.#ticker.checkOpen();
     return startRecording(this.inside, checkArgument(pathSchema, path, 'path'));
   }
 
   /** Serves a live map of the world to a browser. */
   async inspect(options?: InspectorOptions): Promise<Inspector> {
-    this.#checkOpen();
+    this.#ticker.checkOpen();
     const { startInspector } = await import('./inspector/server.ts');
     return startInspector(this.inside, options);
   }
 
   /** Finishes the tick under way, flushes the store and ends every thread. Reads still work afterwards. */
   close(): Promise<void> {
-    this.#closing ??= (async () => {
-      const stopped = this.#loop?.stop();
-      this.#letGo?.();
-      while (this.#letGo) await new Promise(setImmediate);
-      await stopped;
-      await this.#running;
-      await this.#pool.close();
-      const outcomes = await Promise.allSettled([...this.#followers].map(async (follower) => follower.close?.()));
-      for (const outcome of outcomes) if (outcome.status === 'rejected') throw outcome.reason;
-    })();
-    return this.#closing;
-  }
-
-  #checkOpen(): void {
-    if (this.#failure) {
-      const { cause } = this.#failure;
-      throw new Error(`The world has stopped: ${cause instanceof Error ? cause.message : String(cause)}`, { cause });
-    }
-    if (this.#closing) throw new Error('The world is closed');
-  }
-
-  #betweenTicks<Result>(action: () => Result): Promise<Awaited<Result>> {
-    return new Promise((resolve, reject) => {
-      const attempt = (): void => {
-        try {
-          if (this.#failure) this.#checkOpen();
-          resolve(action() as Awaited<Result>);
-        } catch (error) {
-          reject(error as Error);
-        }
-      };
-      if (this.#running) this.#waiting.push(attempt);
-      else attempt();
-    });
+    return this.#ticker.close();
   }
 }

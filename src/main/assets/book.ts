@@ -22,7 +22,7 @@ export function defineAll(packs: Packs, report: Report): Library {
 }
 
 /** Every template, and every role that a rule names. A faulty rule counts, so that its fault is the only one. */
-export function listRoles(library: Library, options: Options): Set<string> {
+function listRoles(library: Library, options: Options): Set<string> {
   const roles = new Set(Object.keys(options.templates));
   for (const kind of ['beacons', 'world', 'markers'] as const) {
     for (const { NPCs } of library[kind].fields) {

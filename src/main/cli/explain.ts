@@ -1,5 +1,5 @@
 import { didYouMean } from '../problems/suggest.ts';
-import { counted, printable, quote } from '../problems/text.ts';
+import { clockTime, counted, printable, quote } from '../problems/text.ts';
 import type { Explanation } from '../reads/explain.ts';
 import type { Position } from '../schema/fields.ts';
 import type { Input } from '../schema/inputs.ts';
@@ -8,7 +8,6 @@ import { UsageError } from './arguments.ts';
 import { Host } from './host.ts';
 import { announce } from './run.ts';
 import { loadScenario, type Overrides, type Scenario } from './scenario.ts';
-import { clockTime } from './showcase/moments.ts';
 import { colorsFor, table } from './summary/print.ts';
 
 export interface ExplainFlags extends Overrides {

@@ -4,7 +4,7 @@ import { Command, CommanderError, Option } from 'commander';
 import { LIMITS } from '../../shared/limits.ts';
 import { printProblems } from '../problems/print.ts';
 import { ContentError } from '../problems/problem.ts';
-import { counted, printable } from '../problems/text.ts';
+import { counted, messageOf, printable } from '../problems/text.ts';
 import { addFile, addPosition, file, hour, position, seed, threads, UsageError, wholeNumber } from './arguments.ts';
 import type { CheckFlags } from './check.ts';
 import type { ExplainFlags } from './explain.ts';
@@ -30,7 +30,7 @@ function reportError(error: unknown): void {
   if (error instanceof ContentError) {
     printProblems({ errors: error.errors });
     process.stderr.write(`${counted(error.errors.length, 'error')}; nothing was run.\n`);
-  } else writeLines(`error: ${error instanceof Error ? error.message : String(error)}\n`);
+  } else writeLines(`error: ${messageOf(error)}\n`);
   if (process.env.TEEMING_DEBUG) console.error(error);
 }
 

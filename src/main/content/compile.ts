@@ -9,7 +9,7 @@ import { compileTemplate } from './templates.ts';
 const SECONDS_IN_A_DAY = 86_400;
 
 /** Gives each name an index that it keeps through every reload, since shared memory holds them. */
-export class Indexes {
+class Indexes {
   private readonly byName = new Map<string, number>();
   readonly names: string[] = [];
 

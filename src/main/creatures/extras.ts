@@ -18,7 +18,7 @@ export function takeExtras(sim: Sim, creature: Creature, template: Template): vo
 }
 
 /** What each value means, in order. */
-export function extrasNames({ spells, memory, customScript }: Template): string[] {
+function extrasNames({ spells, memory, customScript }: Template): string[] {
   return [...spells.map(({ id }) => `spell ${id}`), ...memory.map(({ name }) => `${customScript}.${name}`)];
 }
 

@@ -16,7 +16,7 @@ const MAX_CORNERS = 500;
 /** A corpse's timers are found by a search of all timers, which is left out past this many. */
 const MAX_TIMERS_SCANNED = 200_000;
 
-export const coordinates = (at: readonly number[]): string => at.map((n) => Math.round(n * 10) / 10).join(', ');
+const coordinates = (at: readonly number[]): string => at.map((n) => Math.round(n * 10) / 10).join(', ');
 
 export function creatureDetails(sim: Sim, id: number): Details | null {
   const creature = sim.state.creatures.byId(id);

@@ -5,9 +5,9 @@ import { clip } from './lines.ts';
 import type { Area, FrameHead, FrameQuery, Place, PlaceKind, Xyz } from './protocol.ts';
 import { isOnShow } from './tiles.ts';
 
-export const MAX_PLAYERS = 1000;
+const MAX_PLAYERS = 1000;
 /** Of each kind. */
-export const MAX_PLACES = 300;
+const MAX_PLACES = 300;
 
 type Positions = { x: Float64Array; y: Float64Array; z: Float64Array };
 

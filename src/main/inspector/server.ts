@@ -7,6 +7,7 @@ import { createServer, type IncomingMessage, type ServerResponse } from 'node:ht
 import { type AddressInfo, isIPv6 } from 'node:net';
 import { hostname } from 'node:os';
 import type { Follower, Inside } from '../inside.ts';
+import { messageOf } from '../problems/text.ts';
 import { loadDocument } from './document.ts';
 import { Frames } from './frames.ts';
 import { readGround } from './ground.ts';
@@ -78,7 +79,7 @@ export async function startInspector(
     if (!response.socket) return void request.socket.destroy();
     const [type, body] = await answer(request).catch((error: unknown): Reply => {
       response.statusCode = error instanceof Refusal ? error.status : 500;
-      return [TEXT, error instanceof Error ? error.message : String(error)];
+      return [TEXT, messageOf(error)];
     });
     response.setHeader('Content-Type', type);
     response.setHeader('Content-Security-Policy', (await loading).policy);

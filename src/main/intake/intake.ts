@@ -1,4 +1,5 @@
 /** The first phase of a tick: the host's inputs, in the order that they were sent. */
+import type { RefusalReason } from '../events.ts';
 import type { CheckedInput, InputOf } from '../schema/inputs.ts';
 import type { Sim } from '../sim.ts';
 import { startWaiting } from '../store/waits.ts';
@@ -10,7 +11,7 @@ import * as terrain from './terrain.ts';
 import * as world from './world.ts';
 
 /** Why an input could not apply; nothing if it did. A refused input changes nothing. */
-export type Refusal = string | void;
+export type Refusal = RefusalReason | void;
 
 const HANDLERS: { [Type in CheckedInput['type']]: (sim: Sim, input: InputOf<Type>) => Refusal } = {
   join: players.join,

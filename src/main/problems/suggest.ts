@@ -6,7 +6,7 @@ const LONGEST_COMPARED = 100;
 const COMPARISONS = 500_000;
 
 /** The known name that `word` is most likely a slip for, if any is close. */
-export function nearest(word: string, known: Iterable<string>): string | undefined {
+function nearest(word: string, known: Iterable<string>): string | undefined {
   if (word.length > LONGEST_COMPARED) return undefined;
   const folded = word.toLowerCase();
   let best: string | undefined;

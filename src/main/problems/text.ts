@@ -33,3 +33,14 @@ export function either(choices: readonly string[]): string {
 export function counted(count: number, noun: string): string {
   return `${count.toLocaleString('en-US')} ${noun}${count === 1 ? '' : 's'}`;
 }
+
+/** What was thrown, which need not be an `Error`. */
+export function messageOf(thrown: unknown): string {
+  return thrown instanceof Error ? thrown.message : String(thrown);
+}
+
+/** An hour of the day, as in `21:30`. */
+export function clockTime(hour: number): string {
+  const minutes = Math.floor(hour * 60 + 1e-6);
+  return [Math.floor(minutes / 60), minutes % 60].map((part) => String(part).padStart(2, '0')).join(':');
+}

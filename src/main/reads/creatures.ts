@@ -10,7 +10,7 @@ import type { Player } from '../roster.ts';
 import type { Position } from '../schema/fields.ts';
 import type { Sim } from '../sim.ts';
 
-export type CreatureState = (typeof STATE_NAMES)[number];
+export type CreatureState = 'idle' | 'patrol' | 'combat' | 'returning' | 'fleeing' | 'asleep' | 'parked' | 'dead';
 
 /** A copy of a creature, as it was when asked for. */
 export interface CreatureInfo {

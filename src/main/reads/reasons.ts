@@ -5,7 +5,7 @@ import type { Range } from '../../shared/rules.ts';
 import { failingLight, type Gate, lightAt } from '../../shared/spawning/gates.ts';
 import { type Asker, FLUID_RANGE, type Spot, suppressorOf } from '../../shared/spawning/surroundings.ts';
 import { moonPhase } from '../../shared/time.ts';
-import { either } from '../problems/text.ts';
+import { clockTime, either } from '../problems/text.ts';
 import type { Sim } from '../sim.ts';
 
 export interface Reason {
@@ -19,11 +19,6 @@ export const round = (value: number): number => Math.round(value * 10) / 10;
 export const seconds = ({ content }: Sim, ticks: number): string => `${round(ticks / content.tickRate)} s`;
 const between = ([min, max]: Range, show: (value: number) => unknown = round): string =>
   `${String(show(min))} to ${String(show(max))}`;
-
-function clockTime(hour: number): string {
-  const minutes = Math.floor(hour * 60 + 1e-6);
-  return [Math.floor(minutes / 60), minutes % 60].map((part) => String(part).padStart(2, '0')).join(':');
-}
 
 export function because(gate: Gate, message: string, actual: unknown = null, allowed: unknown = null): Reason {
   return { gate, message, actual, allowed };

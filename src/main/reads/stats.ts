@@ -2,6 +2,7 @@ import { State, STATE_NAMES } from '../../shared/creatures/codes.ts';
 import { byCodeUnit } from '../../shared/order.ts';
 import { type Gate, GATES } from '../../shared/spawning/gates.ts';
 import type { Sim } from '../sim.ts';
+import type { StoreStats } from '../store/store.ts';
 import type { Pool } from '../threads/pool.ts';
 import type { PhaseTimes } from '../tick.ts';
 import type { CreatureState } from './creatures.ts';
@@ -48,9 +49,11 @@ export interface Stats {
   lastWorkerFault: { tick: number; message: string } | null;
   /** Shared memory that the world has asked for. The system supplies only the part that is used. */
   sharedBytes: number;
+  /** Null if the world has no store. */
+  store: StoreStats | null;
 }
 
-export function statsOf(sim: Sim, pool: Pool, phaseMs: PhaseTimes): Stats {
+export function statsOf(sim: Sim, pool: Pool, phaseMs: PhaseTimes, store: StoreStats | null): Stats {
   const { counts, moment } = sim;
   const byState = Object.fromEntries(STATE_NAMES.map((name) => [name, 0])) as Stats['byState'];
   counts.byState.forEach((count, state) => (byState[STATE_NAMES[state]] += count));
@@ -89,5 +92,6 @@ export function statsOf(sim: Sim, pool: Pool, phaseMs: PhaseTimes): Stats {
     workersReplaced: pool.crew.workersReplaced,
     lastWorkerFault: pool.crew.lastFault && { ...pool.crew.lastFault },
     sharedBytes: sim.state.memory.bytes,
+    store,
   };
 }

@@ -4,6 +4,7 @@
  */
 import { createHash } from 'node:crypto';
 import type { WrittenAssets } from '../assets/as-written.ts';
+import { messageOf } from '../problems/text.ts';
 import type { Fields } from '../schema/inspect.ts';
 
 export const FORMAT_VERSION = 1;
@@ -116,6 +117,6 @@ function exactJson(value: unknown): string {
 
 /** What the system says of a file, without its code and the call that failed. */
 export function reasonOf(error: unknown): string {
-  const message = error instanceof Error ? error.message : String(error);
+  const message = messageOf(error);
   return /^E[A-Z]+: ([^,]+)/.exec(message)?.[1] ?? message;
 }

@@ -11,8 +11,7 @@ export const experience = z.int().min(0);
 export const hour = z.number().min(0).max(24);
 export const day = z.int().min(0).max(1e9);
 
-/** `[x, y, z]` in blocks, y up, at the feet. */
-export type Position = [x: number, y: number, z: number];
+export type { Position } from '../../shared/script-api.ts';
 
 /** Reports a rectangle that holds no ground. */
 export function checkRectangle(area: { min?: number[]; max?: number[] }, context: z.RefinementCtx): void {

@@ -26,6 +26,9 @@ export const spawnPointSchema = z
     else if (point.radius > 0) complain('radius', 'goes with at, not with min and max');
   });
 
+/** One of the `spawnPoints` option. */
+export type SpawnPoint = z.input<typeof spawnPointSchema>;
+/** The same, with its defaults filled in. */
 export type SpawnPointOptions = z.output<typeof spawnPointSchema>;
 
 /** A marker, beacon or suppressor: a rule put at a place. */

@@ -7,7 +7,7 @@ import { hour, name } from './fields.ts';
 
 const MOST_SECONDS = LIMITS.durationMs / 1000;
 
-export function complain(context: z.RefinementCtx, code: string, message: string, fix: string, key?: string): void {
+function complain(context: z.RefinementCtx, code: string, message: string, fix: string, key?: string): void {
   context.addIssue({ code: 'custom', message, params: { code, fix }, path: key === undefined ? [] : [key] });
 }
 

@@ -54,4 +54,7 @@ export const spellSchema = z
   })
   .superRefine(exactlyOne('damage', 'heal'));
 
-export type TemplateOptions = z.output<typeof templateSchema>;
+/** One of the `templates` option. */
+export type Template = z.input<typeof templateSchema>;
+/** One of the `spells` option. */
+export type Spell = z.input<typeof spellSchema>;

@@ -2,6 +2,7 @@
 import { type Lane, LaneStatus } from '../../shared/jobs.ts';
 import type { Briefing, WorkerResult } from '../../shared/protocol.ts';
 import type { UserExport } from '../../shared/user-code.ts';
+import { messageOf } from '../problems/text.ts';
 import type { Sim } from '../sim.ts';
 import { type Hang, watch } from './watchdog.ts';
 import { POOL_CLOSED, Workers } from './workers.ts';
@@ -150,8 +151,6 @@ export class Crew {
     return job;
   }
 }
-
-const messageOf = (cause: unknown): string => (cause instanceof Error ? cause.message : String(cause));
 
 function failure(what: string, cause: unknown): Error {
   return new Error(`${what}: ${messageOf(cause)}`, { cause });

@@ -6,6 +6,7 @@ import type { WorldEvent } from '../events.ts';
 import type { Player } from '../roster.ts';
 import type { Sim } from '../sim.ts';
 import type { Pool } from '../threads/pool.ts';
+import type { PackedView } from './read.ts';
 
 const MAX_JOB_PLAYERS = 256;
 
@@ -14,7 +15,7 @@ export interface Issue {
   readonly edition: Edition;
   /** By key: the players as they were then, which a tick under way may have changed. */
   readonly players: ReadonlyMap<string, Player>;
-  readonly templates: readonly { readonly name: string; readonly maxHealth: number }[];
+  readonly templates: PackedView['templates'];
 }
 
 /** The main thread's part in views. Its cost follows players and events. */

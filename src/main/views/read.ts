@@ -28,10 +28,12 @@ export interface PackedView {
   readonly left: Float64Array;
   readonly stride: number;
   /** Where each of a creature's numbers is. */
-  readonly fields: typeof ViewField;
+  readonly fields: Readonly<
+    Record<'id' | 'x' | 'y' | 'z' | 'yaw' | 'velocityX' | 'velocityZ' | 'health' | 'state' | 'template', number>
+  >;
   /** What the `state` and `template` numbers stand for. */
   readonly states: readonly CreatureState[];
-  readonly templates: Issue['templates'];
+  readonly templates: readonly { readonly name: string; readonly maxHealth: number }[];
 }
 
 /** How what a player sees has changed in one tick. Each list is by id, and is made when it is first read. */

@@ -8,7 +8,7 @@ export interface Pen {
   camera: Camera;
 }
 
-export const TURN = Math.PI * 2;
+const TURN = Math.PI * 2;
 
 /** Of a creature's dot, in pixels. */
 export const dotRadius = ({ scale }: Camera): number => Math.max(1, Math.min(1.9 * Math.sqrt(scale), 14));

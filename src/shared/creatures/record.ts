@@ -87,7 +87,7 @@ const LIFE = {
 } as const satisfies Record<string, Field>;
 
 export const NO_ROUTINE = 255;
-export const RECORD_BYTES = 256;
+const RECORD_BYTES = 256;
 export const RECORD_WORDS = RECORD_BYTES / 4;
 
 export type RecordField = keyof typeof FIGHT | keyof typeof MIND | keyof typeof LIFE;

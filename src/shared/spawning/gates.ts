@@ -76,7 +76,7 @@ export function failingCondition(scene: GateScene, conditions: readonly string[]
   return conditions.find((name) => !scene.conditionAllows(name, spot));
 }
 
-export function environmentGate({ state }: Scene, rule: CompiledHabitat, spot: Spot): Gate | null {
+function environmentGate({ state }: Scene, rule: CompiledHabitat, spot: Spot): Gate | null {
   const { environmentIds } = rule;
   const matches = environmentIds.size === 0 || environmentIds.has(state.terrain.spans.environment[spot.span]);
   return matches ? null : 'environment';

@@ -9,7 +9,7 @@ import { Portraits } from './portraits.ts';
 import { Strips } from './strips.ts';
 
 /** How far beyond the radius a creature stays in a view that it is in. */
-export const viewMargin = (radius: number): number => Math.max(2, radius / 10);
+const viewMargin = (radius: number): number => Math.max(2, radius / 10);
 
 /** What publish keeps from tick to tick. None of it affects the world, and none of it is saved. */
 export class Views {

@@ -4,15 +4,13 @@ import { healthOf } from '../../shared/creatures/health.ts';
 import { distanceSquared, type Located, rowPoint } from '../../shared/geometry.ts';
 import { LIMITS } from '../../shared/limits.ts';
 import { byCodeUnit } from '../../shared/order.ts';
-import type { NearbyPlayer, Neighbour, Place, ScriptContext } from '../../shared/script-api.ts';
+import type { NearbyPlayer, Neighbour, Place, Position, ScriptContext } from '../../shared/script-api.ts';
 import { NO_FLOOR } from '../../shared/terrain/layout.ts';
 import { PLAYER_EYES } from '../../shared/terrain/sight.ts';
 import { floorNear } from '../../shared/terrain/standing.ts';
 import { moonPhase } from '../../shared/time.ts';
 import { considerTarget } from '../ai/others.ts';
 import type { Job } from '../job.ts';
-
-type Position = [x: number, y: number, z: number];
 
 const toPosition = ({ x, y, z }: Located): Position => [x, y, z];
 

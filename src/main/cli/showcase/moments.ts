@@ -17,11 +17,6 @@ const LEVELS = Array.from({ length: 16 }, (_, level) => level);
 /** Noon and midnight first, as the plainest; then quarter hours, for rules that want twilight. */
 const HOURS = [12, 0, ...Array.from({ length: 96 }, (_, i) => i / 4)];
 
-export function clockTime(hour: number): string {
-  const minutes = Math.floor(hour * 60 + 1e-6);
-  return [Math.floor(minutes / 60), minutes % 60].map((part) => String(part).padStart(2, '0')).join(':');
-}
-
 /** Few visits that between them suit every rule that any time suits, and the light for each such rule. */
 export function planVisits(rules: readonly Habitat[]): { visits: Visit[]; lights: Map<Habitat, Light> } {
   const hours = [...new Set([...HOURS, ...rules.flatMap((rule) => (rule.hours ? [rule.hours[0] % 24] : []))])];

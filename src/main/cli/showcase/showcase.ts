@@ -2,13 +2,13 @@
 import { LIMITS } from '../../../shared/limits.ts';
 import type { RuleBook } from '../../../shared/rules.ts';
 import { CHUNK_COLUMNS } from '../../../shared/terrain/layout.ts';
-import { counted } from '../../problems/text.ts';
+import { clockTime, counted } from '../../problems/text.ts';
 import type { Input } from '../../schema/inputs.ts';
 import type { WorldOptions } from '../../schema/options.ts';
 import type { TerrainOptions } from '../../schema/terrain.ts';
 import type { Post } from '../bots/posts.ts';
 import { FLOOR, layOut, type PlacedPlot } from './layout.ts';
-import { clockTime, planVisits } from './moments.ts';
+import { planVisits } from './moments.ts';
 import { hasEntries, plotsOf } from './plots.ts';
 import { timingOf, USUAL_DAY_SECONDS } from './timing.ts';
 
