@@ -105,8 +105,8 @@ function program(finish: (status: number) => void): Command {
     .command('replay')
     .description('run a recording again, and name the first tick that differs')
     .argument('<recording>', 'a file from teeming run --record, or world.record()', file)
-    .option('--threads <n>', 'worker threads: a number, 0 for none, or auto', threads)
-    .option('--region-size <n>', "chunks along a region's side", wholeNumber(1))
+    .addOption(threadsOption())
+    .addOption(regionSizeOption())
     .option('--script <module>', 'use these script modules in place of the recorded ones; may be repeated', addFile)
     .option('--events <file>', 'write every event as JSON Lines; - is stdout', file)
     .option('--json', 'print the result as one JSON object')
@@ -131,12 +131,20 @@ function worldCommand(teeming: Command, name: string): Command {
   return teeming
     .command(name)
     .argument('[world]', 'a world file, or an assets folder to make a world for (default: the bundled example)')
-    .option('--threads <n>', 'worker threads: a number, 0 for none, or auto', threads)
-    .option('--region-size <n>', "chunks along a region's side", wholeNumber(1))
+    .addOption(threadsOption())
+    .addOption(regionSizeOption())
     .option('--seed <seed>', 'any text or number', seed)
     .addOption(dialectOption())
     .option('--bots <n>', 'how many pretend players to add', wholeNumber(0, LIMITS.bots))
     .option('--db <database>', 'keep players and respawn timers in a SQLite file or at a postgres:// URL', file);
+}
+
+function threadsOption(): Option {
+  return new Option('--threads <n>', 'worker threads: a number, 0 for none, or auto').argParser(threads);
+}
+
+function regionSizeOption(): Option {
+  return new Option('--region-size <n>', "chunks along a region's side").argParser(wholeNumber(1));
 }
 
 function dialectOption(): Option {
