@@ -11,14 +11,9 @@ import type { Sim } from '../sim.ts';
 import type { Refusal } from './intake.ts';
 
 export function join(sim: Sim, input: InputOf<'join'>): Refusal {
-  const refusal = enter(sim, input);
-  if (!refusal && sim.log.cause < sim.roster.firstNewInput) sim.roster.unclaimed.add(input.player);
-  return refusal;
-}
-
-function enter(sim: Sim, input: InputOf<'join'>): Refusal {
   const { roster } = sim;
-  if (roster.unclaimed.delete(input.player)) return rejoin(sim, roster.byKey.get(input.player)!, input);
+  const isNew = sim.log.cause >= roster.firstNewInput;
+  if (isNew && roster.unclaimed.delete(input.player)) return rejoin(sim, roster.byKey.get(input.player)!, input);
   if (roster.byKey.has(input.player)) return 'duplicate';
   if (roster.byKey.size >= sim.options.limits.players) return 'limit';
   const health = input.health ?? null;
@@ -35,6 +30,7 @@ function enter(sim: Sim, input: InputOf<'join'>): Refusal {
     isProtected: false,
   };
   const player = roster.join(fields, locate(input.at));
+  if (!isNew) roster.unclaimed.add(player.key);
   for (const id of sim.pets.of(player.key)) setKeeper(sim, sim.state.creatures.byId(id)!, player);
 }
 
