@@ -2,7 +2,7 @@
 import type { RefusalReason } from '../events.ts';
 import type { CheckedInput, InputOf } from '../schema/inputs.ts';
 import type { Sim } from '../sim.ts';
-import { startWaiting } from '../store/waits.ts';
+import { startWaiting } from '../sources/waits.ts';
 import * as creatures from './creatures.ts';
 import * as places from './places.ts';
 import * as players from './players.ts';

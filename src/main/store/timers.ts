@@ -8,7 +8,7 @@ import type { Sim } from '../sim.ts';
 import type { Source } from '../sources/source.ts';
 import type { StoredTimers, TimerChanges } from './protocol.ts';
 import { toKey } from './text.ts';
-import { imposeWaits } from './waits.ts';
+import { imposeWaits } from '../sources/waits.ts';
 
 /** Past this many names, it is as cheap to write every timer as to remember which have changed. */
 const MAX_TOUCHED = 10_000;

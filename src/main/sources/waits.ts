@@ -4,7 +4,7 @@ import { secondsToTicks } from '../../shared/time.ts';
 import { Due, removeCreature } from '../creatures/removal.ts';
 import { stateOf } from '../creatures/states.ts';
 import type { Sim } from '../sim.ts';
-import type { Marker, Source, SpawnPoint } from '../sources/source.ts';
+import type { Marker, Source, SpawnPoint } from './source.ts';
 
 const latestFirst = (a: number, b: number): number => b - a;
 
