@@ -60,7 +60,21 @@ export class Roster {
 
   join(fields: Omit<Player, 'row' | 'serial'>, at: Located, serial = this.nextNumber()): Player {
     const { key } = fields;
-    const player = { ...fields, row: this.rows.take(), serial };
+    // Spelled out, since a spread would keep most fields in a second object, a cache miss away.
+    const player: Player = {
+      key,
+      team: fields.team,
+      class: fields.class,
+      level: fields.level,
+      experience: fields.experience,
+      health: fields.health,
+      maxHealth: fields.maxHealth,
+      alive: fields.alive,
+      targetable: fields.targetable,
+      isProtected: fields.isProtected,
+      row: this.rows.take(),
+      serial,
+    };
     const { table } = this;
     const keyAt = this.keyRows.take(key.length);
     for (let i = 0; i < key.length; i++) this.players.keys.units[keyAt + i] = key.charCodeAt(i);

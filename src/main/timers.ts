@@ -10,18 +10,36 @@ export interface Timer {
 
 /** Timers, by due tick and then id. One that has been overtaken by events is left in, and ignored when it fires. */
 export class Timers<T extends Timer> {
-  private readonly queue = new TinyQueue<T>([], (a, b) => a.due - b.due || a.id - b.id || a.kind - b.kind);
+  size = 0;
+  // A small heap for each tick: in one heap of them all, every step of a sift is a cache miss.
+  private readonly byDue = new Map<number, TinyQueue<T>>();
+  private readonly dues = new TinyQueue<number>();
 
   /** In no particular order. */
-  get all(): readonly T[] {
-    return this.queue.data;
+  list(): T[] {
+    const timers: T[] = [];
+    for (const { data } of this.byDue.values()) for (const timer of data) timers.push(timer);
+    return timers;
   }
 
   set(timer: T): void {
-    this.queue.push(timer);
+    const queue = this.byDue.get(timer.due);
+    if (queue) queue.push(timer);
+    else {
+      this.byDue.set(timer.due, new TinyQueue([timer], byIdAndKind));
+      this.dues.push(timer.due);
+    }
+    this.size++;
   }
 
   takeDue(now: number): T | undefined {
-    return (this.queue.peek()?.due ?? Infinity) <= now ? this.queue.pop() : undefined;
+    const due = this.dues.peek();
+    if (due === undefined || due > now) return undefined;
+    const queue = this.byDue.get(due)!;
+    if (queue.length === 1) this.byDue.delete(this.dues.pop()!);
+    this.size--;
+    return queue.pop();
   }
 }
+
+const byIdAndKind = (a: Timer, b: Timer): number => a.id - b.id || a.kind - b.kind;

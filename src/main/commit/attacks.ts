@@ -10,7 +10,10 @@ import { reconsider } from '../fights/threat.ts';
 import type { Sim } from '../sim.ts';
 import type { Intents } from './intents.ts';
 
+const sink = new Int32Array(1);
+
 export function landAttacks(sim: Sim, intents: Intents): void {
+  prefetchPlayers(sim, intents.groupWith(Want.melee));
   intents.forCreatures(Want.melee, (creature, intent) => {
     const state = stateOf(sim, creature);
     if (!isPresent(state) || state === State.returning) return;
@@ -19,6 +22,18 @@ export function landAttacks(sim: Sim, intents: Intents): void {
     else if (intent.want === Want.finishCast) finishCast(sim, creature);
     else cancelCast(sim, creature);
   });
+}
+
+/** Touching the players under attack together lets their cache misses overlap. */
+function prefetchPlayers({ roster }: Sim, attacks: Intent[]): void {
+  const { byRow, table } = roster;
+  let sum = 0;
+  for (let i = 0; i < attacks.length; i++) {
+    const row = targetRow(attacks[i].detail);
+    const player = row >= 0 ? byRow[row] : undefined;
+    if (player) sum ^= table.life[row] ^ player.key.length ^ (player.health ?? 0);
+  }
+  sink[0] = sum;
 }
 
 /** Its target, unless something earlier in this commit has killed it or turned the creature on another. */

@@ -2,6 +2,10 @@ import { type Creature, RECORD_WORDS } from '../../shared/creatures/record.ts';
 import { GROUP_COUNT, groupOf, type Intent } from '../../shared/intents.ts';
 import type { SharedState } from '../../shared/state.ts';
 
+/** Few enough that their pages are still in the processor's address cache when their turn comes. */
+const PREFETCHED = 64;
+const SORT_PLAINLY_BELOW = 32;
+
 const sink = new Int32Array(1);
 
 /** What this tick's jobs have asked for. All of one creature's or source's intents come from one job, in the order made. */
@@ -25,9 +29,10 @@ export class Intents {
   /** Visits that group by creature id, leaving out the creatures that have gone since. */
   forCreatures(want: number, visit: (creature: Creature, intent: Intent) => void): void {
     const { creatures } = this.state;
-    const group = this.groupWith(want);
-    this.prefetch(group);
-    for (const intent of group.sort((a, b) => a.who - b.who)) {
+    const group = byWho(this.groupWith(want));
+    for (let i = 0; i < group.length; i++) {
+      if (i % PREFETCHED === 0) this.prefetch(group, i, Math.min(group.length, i + PREFETCHED));
+      const intent = group[i];
       if (intent.who === 0) continue;
       const there = creatures.at(intent.slot);
       const creature = there.id === intent.who ? there : creatures.byId(intent.who);
@@ -35,13 +40,27 @@ export class Intents {
     }
   }
 
-  /** Commit's time goes on cache misses. Touching all these creatures first lets the misses overlap. */
-  private prefetch(group: Intent[]): void {
+  /** Commit's time goes on cache misses. Touching a run of creatures first lets the misses overlap. */
+  private prefetch(group: Intent[], from: number, to: number): void {
     const { records, hot } = this.state.creatures;
     const { words } = records;
     const { state, template } = hot;
     let sum = 0;
-    for (const { slot } of group) sum ^= words[slot * RECORD_WORDS] ^ state[slot] ^ template[slot];
+    for (let i = from; i < to; i++) {
+      const { slot } = group[i];
+      sum ^= words[slot * RECORD_WORDS] ^ state[slot] ^ template[slot];
+    }
     sink[0] = sum;
   }
+}
+
+/** A stable sort. Sorting plain numbers that hold both id and place is several times faster than comparing objects. */
+function byWho(group: Intent[]): Intent[] {
+  const { length } = group;
+  if (length < SORT_PLAINLY_BELOW) return group.sort((a, b) => a.who - b.who);
+  const keys = new Float64Array(length);
+  for (let i = 0; i < length; i++) keys[i] = group[i].who * length + i;
+  keys.sort();
+  if (!Number.isSafeInteger(keys[length - 1])) return group.sort((a, b) => a.who - b.who);
+  return group.map((_, i) => group[keys[i] % length]);
 }

@@ -102,7 +102,7 @@ function timersOf(sim: Sim, creature: Creature): Details['timers'] {
   };
   const state = stateOf(sim, creature);
   if (state === State.dead) {
-    for (const { id, kind, due } of sim.timers.all.length > MAX_TIMERS_SCANNED ? [] : sim.timers.all) {
+    for (const { id, kind, due } of sim.timers.size > MAX_TIMERS_SCANNED ? [] : sim.timers.list()) {
       if (id === creature.id) add(kind === Due.corpse ? 'Corpse goes' : 'Respawn', due, sim.moment.timerTick);
     }
     return timers;

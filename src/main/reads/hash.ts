@@ -41,7 +41,7 @@ export function hashOf(sim: Sim): string {
   for (const source of sim.sources.all()) {
     if (source.kind !== 'world' && source.kind !== 'host') add(part.text(source.label).data(sourceState(sim, source)));
   }
-  for (const { due, id, kind, point } of sim.timers.all) {
+  for (const { due, id, kind, point } of sim.timers.list()) {
     const isLive = point ? point.number !== 0 && kind !== Due.retry : sim.state.creatures.slotById.get(id) >= 0;
     if (isLive)
       add(

@@ -30,8 +30,8 @@ export function saveTies(sim: Sim): Iterable<Part>[] {
     listParts('hits', hits),
     listParts('pets', [...sim.pets.owners]),
     listParts('idleLimits', [...sim.idleLimits]),
-    listParts('idleTimers', [...sim.idleTimers.all]),
-    listParts('tauntTimers', [...sim.tauntTimers.all]),
+    listParts('idleTimers', sim.idleTimers.list()),
+    listParts('tauntTimers', sim.tauntTimers.list()),
   ];
 }
 

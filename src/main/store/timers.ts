@@ -118,7 +118,7 @@ export class TimerLedger {
     const changed = new Map<Source, number[]>();
     for (const name of this.touched)
       if (sources.byName.get(name)?.kind === 'point') changed.set(sources.byName.get(name)!, []);
-    const pending = timers.all.filter(({ kind, point }) => kind === Due.respawn && point!.number !== 0);
+    const pending = timers.list().filter(({ kind, point }) => kind === Due.respawn && point!.number !== 0);
     for (const { due, point } of pending) {
       // A reload would spoil this sum, so one makes it start again.
       const isNew = due - content.templates[point!.template].respawnTicks >= this.takenTick;
