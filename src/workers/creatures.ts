@@ -1,4 +1,4 @@
-/** The per-creature loop. A page is swept in short passes, each of which does one thing to all that need it. */
+/** The per-creature loop. A few pages are swept in short passes, each of which does one thing to all that need it. */
 import { isStill, State } from '../shared/creatures/codes.ts';
 import { PAGE_BITS, PAGE_SLOTS } from '../shared/creatures/pages.ts';
 import { RECORD_WORDS } from '../shared/creatures/record.ts';
@@ -8,30 +8,58 @@ import { watch } from './ai/watch.ts';
 import type { Job } from './job.ts';
 import { movePage } from './movement.ts';
 
-const woken = new Int32Array(PAGE_SLOTS);
+/** One page has too few creatures awake to keep the memory system busy. */
+const BATCH_PAGES = 4;
+
+const batch = new Int32Array(BATCH_PAGES);
+const woken = new Int32Array(PAGE_SLOTS * BATCH_PAGES);
 /** Where each byte of a word, from the lowest, lies in memory. */
 const BYTE_PLACES = new Uint8Array(Int32Array.of(0x0302_0100).buffer);
 const sink = new Int32Array(1);
 
 export function runPages(job: Job, from: number, to: number): void {
   const { count, quiet } = job.state.pages.table;
-  const watchPhase = job.tick % job.content.watchTicks;
   carryOver(job, from << PAGE_BITS, to << PAGE_BITS);
+  let pages = 0;
   for (let page = from; page < to; page++) {
     if (count[page] === 0 || (quiet[page] === 1 && !isPlayerNear(job, page))) continue;
+    batch[pages++] = page;
+    if (pages < BATCH_PAGES) continue;
+    sweep(job, pages);
+    pages = 0;
+  }
+  if (pages > 0) sweep(job, pages);
+}
+
+function sweep(job: Job, pages: number): void {
+  const { count, quiet } = job.state.pages.table;
+  const watchPhase = job.tick % job.content.watchTicks;
+  const intentsBefore = job.intents.end;
+  let wokenCount = 0;
+  let wakeful = 0;
+  for (let i = 0; i < pages; i++) {
+    const first = batch[i] << PAGE_BITS;
+    const before = wokenCount;
+    wokenCount = listWoken(job, first, first + count[batch[i]], wokenCount);
+    if (wokenCount > before) wakeful |= 1 << i;
+  }
+  prefetchRecords(job, wokenCount);
+  for (let i = 0; i < pages; i++) {
+    const first = batch[i] << PAGE_BITS;
+    watchPage(job, first, first + count[batch[i]], watchPhase);
+  }
+  let thinkers = 0;
+  for (let i = 0; i < wokenCount; i++) if (!isUneventful(job, woken[i])) woken[thinkers++] = woken[i];
+  prefetchForThought(job, thinkers);
+  for (let i = 0; i < thinkers; i++) think(job, woken[i]);
+  for (let i = 0; i < pages; i++) {
+    const page = batch[i];
     const first = page << PAGE_BITS;
     const end = first + count[page];
-    const intentsBefore = job.intents.end;
-    const wokenCount = listWoken(job, first, end);
-    prefetchRecords(job, wokenCount);
-    watchPage(job, first, end, watchPhase);
-    let thinkers = 0;
-    for (let i = 0; i < wokenCount; i++) if (!isUneventful(job, woken[i])) woken[thinkers++] = woken[i];
-    prefetchForThought(job, thinkers);
-    for (let i = 0; i < thinkers; i++) think(job, woken[i]);
     movePage(job, page, first, end);
     // Only a sweep that changed nothing may mark it, since a job that is run again would skip the page.
-    if (wokenCount === 0 && job.intents.end === intentsBefore && isAllStill(job, first, end)) quiet[page] = 1;
+    const isUnchanged = (wakeful & (1 << i)) === 0 && job.intents.end === intentsBefore;
+    if (isUnchanged && isAllStill(job, first, end)) quiet[page] = 1;
   }
 }
 
@@ -41,10 +69,14 @@ function carryOver({ creatures }: Job, first: number, end: number): void {
   creatures.next.yaw.set(creatures.now.yaw.subarray(first, end), first);
 }
 
-function listWoken({ creatures, tick }: Job, first: number, end: number): number {
+function listWoken({ creatures, tick }: Job, first: number, end: number, listed: number): number {
   const { wakeTick } = creatures.hot;
-  let count = 0;
-  for (let slot = first; slot < end; slot++) if (wakeTick[slot] <= tick) woken[count++] = slot;
+  let count = listed;
+  // Adding the comparison avoids a branch that cannot be predicted.
+  for (let slot = first; slot < end; slot++) {
+    woken[count] = slot;
+    count += +(wakeTick[slot] <= tick);
+  }
   return count;
 }
 

@@ -36,7 +36,8 @@ export interface Restored {
 export function saveSources(sim: Sim): Iterable<Part>[] {
   const { markers, beacons, suppressors } = sim.state.sources;
   const sources = sim.sources.all().map((source) => describe(sim, source));
-  const timers = sim.timers.list()
+  const timers = sim.timers
+    .list()
     .filter(({ point }) => point?.number !== 0)
     .map(({ due, id, kind, point }) => [due, id, kind, point?.number ?? 0]);
   const tables = [
