@@ -23,6 +23,8 @@ export class Lookout {
   leftCount = 0;
   /** A bit for each slot that `review` has kept, until `search` has passed over it. */
   private kept = new Int32Array(0);
+  /** The slots in the box around the player that `search` has to measure. */
+  private candidates = new Int32Array(0);
   private readonly state: SharedState;
   private readonly views: Views;
   private readonly sink = new Int32Array(1);
@@ -96,16 +98,23 @@ export class Lookout {
     const flipX = toX <= fromX ? -1 : 0;
     const flipZ = toZ <= fromZ ? -1 : 0;
     const found = pages.collect(columnX - reach, columnZ - reach, columnX + reach, columnZ + reach);
+    if (this.candidates.length < found * PAGE_SLOTS) this.candidates = new Int32Array(found * PAGE_SLOTS * 2);
+    const { candidates } = this;
+    let count = 0;
     for (let i = 0; i < found; i++) {
       const page = pages.found[i];
       let at = page * PAGE_MASKS;
       for (let word = page << (PAGE_BITS - 5), rest = drawn[page]; rest > 0; word++, at++, rest -= 32) {
         const inBox = (before[at + fromX] ^ before[at + toX] ^ flipX) & (before[at + fromZ] ^ before[at + toZ] ^ flipZ);
-        const slots = inBox & ~kept[word] & (rest < 32 ? ~(-1 << rest) : -1);
+        for (let bits = inBox & ~kept[word] & (rest < 32 ? ~(-1 << rest) : -1); bits !== 0;) {
+          const bit = 31 - Math.clz32(bits);
+          bits ^= 1 << bit;
+          candidates[count++] = (word << 5) | bit;
+        }
         kept[word] = 0;
-        if (slots !== 0) this.admit(word, slots);
       }
     }
+    this.admit(count);
     if (this.enteredCount > 1) this.entered.subarray(0, this.enteredCount).sort();
   }
 
@@ -119,15 +128,14 @@ export class Lookout {
     }
   }
 
-  private admit(word: number, slots: number): void {
-    if (this.entered.length < this.enteredCount + 32) this.growEntered();
+  /** In a loop of its own, so that the cache misses overlap. */
+  private admit(count: number): void {
+    if (this.entered.length < count) this.entered = new Float64Array(count * 2);
     const { portraits, enterRadius } = this.views;
     const { f64, i16 } = portraits;
     const { x, y, z } = this.eye;
-    for (let bits = slots; bits !== 0;) {
-      const bit = 31 - Math.clz32(bits);
-      bits ^= 1 << bit;
-      const slot = (word << 5) | bit;
+    for (let i = 0; i < count; i++) {
+      const slot = this.candidates[i];
       const dx = f64[slot * WIDE + X] - x;
       const dy = i16[slot * HALVES + Y] - y;
       const dz = f64[slot * WIDE + Z] - z;
@@ -154,12 +162,6 @@ export class Lookout {
     if (this.left.length >= members) return;
     this.left = new Float64Array(members * 2);
     this.changed = new Int32Array(members * 2);
-  }
-
-  private growEntered(): void {
-    const larger = new Float64Array(this.entered.length * 2 + 256);
-    larger.set(this.entered);
-    this.entered = larger;
   }
 }
 
