@@ -1,6 +1,6 @@
 import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { createPool, createWorld } from '../../dist/index.js';
 import { moduleOf } from '../scenarios/scripts/support.ts';
 import { play } from './busy-world.ts';
@@ -48,6 +48,16 @@ test('closing the pool in the middle of a tick rejects that tick, and leaves no 
   await pool.close();
   for (const ending of endings) expect(await ending).toContain('The pool that this world runs on is closed');
   expect(workers.size).toBe(0);
+});
+
+test("'auto' hands a costly world to workers, though the host awaits nothing but ticks", async () => {
+  let now = 0;
+  const clock = vi.spyOn(performance, 'now').mockImplementation(() => (now += 5));
+  onTestFinished(() => clock.mockRestore());
+  const spawnPoints = [{ ...HERD.spawnPoints[0], count: 3000 }];
+  const { world } = await open({ ...HERD, spawnPoints, pool: poolOf(2), threads: 'auto' });
+  for (let i = 0; i < 100_000 && world.stats().threads === 0; i++) await world.tick();
+  expect(world.stats().threads).toBe(2);
 });
 
 test('worlds come and go on the same workers, and a reload of one is its own', async () => {

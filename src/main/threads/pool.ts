@@ -1,12 +1,13 @@
 /** Gets a tick's jobs run, inline or on workers, whichever the options ask for or is faster. */
+import { setImmediate } from 'node:timers/promises';
 import type { Briefing, TaskResult } from '../../shared/protocol.ts';
 import { Runner } from '../../workers/runner.ts';
 import type { Sim } from '../sim.ts';
 import { Crew } from './crew.ts';
 
 /** `'auto'` hands over to workers when a tick's jobs cost more than the first, and comes back below the second. */
-const WORKERS_ABOVE_MS = 0.6;
-const INLINE_BELOW_MS = 0.35;
+const WORKERS_ABOVE_MS = 1.4;
+const INLINE_BELOW_MS = 1.1;
 /** Smaller worlds stay inline whatever the clock says, which early on is mostly the compiler warming up. */
 const MIN_ROWS_FOR_WORKERS = 2000;
 
@@ -60,6 +61,8 @@ export class Pool {
     if (content !== sim.content || namesAreStale) this.briefing = this.brief(this.briefing.version + 1);
     for (const { status } of sim.state.lanes) status.fill(0);
     const busyMs = this.mode === 'workers' ? await this.runOnWorkers() : this.runInline();
+    // A host that only ever awaits ticks would otherwise never hear that the workers are up.
+    if (this.mode === 'starting') await setImmediate();
     if (phase === 'publish') this.published = { busyMs, rows };
     else if (this.adapts) {
       this.adapt(busyMs + this.published.busyMs, rows + this.published.rows);
