@@ -4,6 +4,7 @@ import { type Intent, type Report, RETURN_REASONS, textOf, Want } from '../../sh
 import { byCodeUnit } from '../../shared/order.ts';
 import { REST_SECONDS } from '../../shared/scripts.ts';
 import { nearestStandingPlace } from '../../shared/terrain/standing.ts';
+import { fitWatch } from '../creatures/birth.ts';
 import { setKeeper } from '../creatures/keepers.ts';
 import { park } from '../creatures/parking.ts';
 import { putToSleep, relocate, settle, stateOf, templateOf } from '../creatures/states.ts';
@@ -24,7 +25,7 @@ const CHANGES: Record<number, (sim: Sim, creature: Creature, intent: Intent) => 
   [Want.return]: (sim, creature, { value }) => startReturn(sim, creature, RETURN_REASONS[value]),
   [Want.arriveHome]: arriveHome,
   [Want.sleep]: (sim, creature) => putToSleep(sim, creature, State.asleep),
-  [Want.wake]: (sim, creature) => isFree(sim, creature) && settle(sim, creature),
+  [Want.wake]: wake,
   [Want.changeKeeper]: (sim, creature, { value }) => setKeeper(sim, creature, sim.roster.byRow[value]),
   [Want.report]: (sim, creature, intent) => report(sim, creature, textOf(intent)),
 };
@@ -55,6 +56,12 @@ export function changeActivity(sim: Sim, intents: Intents): void {
       else if (stateOf(sim, creature) === State.dormant) settle(sim, creature);
     }
   }
+}
+
+function wake(sim: Sim, creature: Creature): void {
+  // Its script may have handed over to the range detector.
+  fitWatch(sim, creature);
+  if (isFree(sim, creature)) settle(sim, creature);
 }
 
 function attackByName(sim: Sim, creature: Creature, intent: Intent): void {

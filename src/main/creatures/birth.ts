@@ -96,7 +96,8 @@ export function fitWatch(sim: Sim, creature: Creature): void {
   const { watchPhase, traits } = sim.state.creatures.hot;
   const { slot } = creature;
   const { playerRange, creatureRange, customScript } = templateOf(sim, creature);
-  const looks = playerRange > 0 || creatureRange > 0 || customScript !== null;
+  const standsGuard = customScript !== null && creature.routine === Script.rangeDetector;
+  const looks = playerRange > 0 || creatureRange > 0 || standsGuard;
   const isWatchful = looks || sim.content.sleepDistance !== null || (traits[slot] & Trait.leaves) !== 0;
   watchPhase[slot] = (watchPhase[slot] % UNWATCHFUL) + (isWatchful ? 0 : UNWATCHFUL);
 }
