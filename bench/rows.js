@@ -12,3 +12,7 @@ export async function inlineAndOnTwo(row, label, settings) {
 export function againstPeer(inline, peer) {
   peer.note = `Teeming inline is ${ratio(peer.p50 / peer.creatures, inline.p50 / inline.creatures)} as fast`;
 }
+
+export function againstFloor(inline, floor) {
+  return `${ratio(inline.p50 / inline.creatures, floor.p50 / floor.creatures)} the floor`;
+}

@@ -93,7 +93,7 @@ function sweep(first, end, now) {
   return walked;
 }
 
-function step() {
+export function step() {
   moving = 0;
   for (let first = 0; first < count; first += 256) moving += sweep(first, Math.min(count, first + 256), tick);
   tick++;

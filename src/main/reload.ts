@@ -100,6 +100,7 @@ function refit(sim: Sim, creature: Creature, before: Template): void {
     creature.scriptTick = 0;
     if (template.customScript !== null) creature.pending = Pending.spawn;
     sim.state.creatures.abandonTravel(creature);
+    fitWatch(sim, creature);
   }
   // One that stood still for good may now have somewhere to go.
   if (creature.legTick === Infinity) creature.legTick = 0;
