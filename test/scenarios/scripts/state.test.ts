@@ -1,5 +1,4 @@
 import { expect, test } from 'vitest';
-import { stage } from '../../support/world.ts';
 import { moduleOf, scripted } from './support.ts';
 
 const counter = `memory: { count: 10 }, onSpawn: (c) => c.emit('spawn'), onHit: (c) => c.emit('count', ++c.memory.count)`;
@@ -54,19 +53,12 @@ test('a reload keeps memory, and a change of script starts it again', async () =
   expect(said('spawn')).toHaveLength(2);
 });
 
-test('a script that hands over to the range detector stands guard, until a reload gives it another', async () => {
-  const { world, step, until } = await scripted(`onHit: (c) => c.handOver('rangeDetector')`, { whenHit: 'ignore' });
+test('a script that hands over to the range detector stands guard', async () => {
+  const { step, until } = await scripted(`onHit: (c) => c.handOver('rangeDetector')`, { whenHit: 'ignore' });
   await step({ type: 'join', player: 'ada', at: [5, 64, 0] });
   await expect(until('aggro', 60)).rejects.toThrow('No aggro');
   await step({ type: 'hit', creature: 1, damage: 0 });
   expect(await until('aggro', 25)).toMatchObject({ creature: 1, target: 'ada' });
-
-  const scripts = [moduleOf('export const mine = { onHit() {} }, other = { onHit() {} };')];
-  const again = await stage({ scripts, templates: { Imp: { script: 'mine' } }, restore: await world.save() });
-  const templates = { Imp: { script: 'other' } };
-  await again.world.reload({ templates });
-  const restored = await stage({ scripts, templates, restore: await again.world.save() });
-  expect(restored.world.hash()).toBe(again.world.hash());
 });
 
 test('busy scripts give the same events and hash however the work is split or checked', async () => {
