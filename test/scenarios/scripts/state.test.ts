@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { stage } from '../../support/world.ts';
 import { moduleOf, scripted } from './support.ts';
 
 const counter = `memory: { count: 10 }, onSpawn: (c) => c.emit('spawn'), onHit: (c) => c.emit('count', ++c.memory.count)`;
