@@ -3,7 +3,7 @@ export { ContentError } from './main/problems/problem.ts';
 export { replay } from './main/recording/replay.ts';
 export { chunkFromHeights, chunkFromTiles, chunkFromVoxels } from './main/terrain/chunks.ts';
 export { createPool } from './main/threads/shared-pool.ts';
-export { defineCondition, defineScript } from './shared/script-api.ts';
+export * from './script.ts';
 export { CHUNK_SIZE } from './shared/terrain/layout.ts';
 
 export type { Actor, CreditFunction, EventOf, WorldEvent } from './main/events.ts';
@@ -29,13 +29,3 @@ export type { TickResult } from './main/tick.ts';
 export type { PackedView, SeenCreature, View } from './main/views/read.ts';
 export type { World } from './main/world.ts';
 export type { Gate } from './shared/spawning/gates.ts';
-export type {
-  CreatureScript,
-  Hit,
-  NearbyPlayer,
-  Neighbour,
-  Position,
-  ScriptContext,
-  SpawnCondition,
-  SpawnPlace,
-} from './shared/script-api.ts';
