@@ -5,7 +5,7 @@ import { constants, deflateRaw, inflateRawSync } from 'node:zlib';
 import type { Column, Part, PartReader } from './parts.ts';
 
 /** Raise it when what a part means changes, and go on reading every earlier one. */
-export const SNAPSHOT_VERSION = 1;
+export const SNAPSHOT_VERSION = 2;
 
 const MAGIC = Buffer.from('TEEMSNAP');
 const AT = { version: 8, length: 12, checksum: 20, parts: 52 };

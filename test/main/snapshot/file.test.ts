@@ -52,7 +52,7 @@ test('a cut, damaged, foreign or newer file is refused with the reason, and left
     [whole.subarray(0, -1), /cut short: it has \d+ of \d+ bytes/],
     [Buffer.concat([whole, Buffer.of(0)]), /damaged/],
     [changed(500, whole[500] ^ 1), /checksum/],
-    [changed(8, 2), /format 2, and this release reads only up to 1/],
+    [changed(8, 3), /format 3, and this release reads only up to 2/],
     [Buffer.from('{ "seed": 1 }'), /not a Teeming snapshot/],
   ] as const;
   for (const [bytes, reason] of cases) {
