@@ -26,7 +26,6 @@ const WORDINGS: Record<string, Wording> = {
 /** Says what is wrong with the token at which parsing stopped. */
 export function wordSyntaxError(name: string, token: string, text: string): Wording {
   if (text.trim() === '') return ['the file is empty', 'Write a JSON object in it, or delete it.'];
-  if (text.includes('\0')) return ['the file is not text in UTF-8 or UTF-16', 'Save it as UTF-8.'];
   if (token === '' && name === 'ValueExpected') return ['the file ends too soon', 'Check that all of it was saved.'];
   if (name !== 'InvalidSymbol') return WORDINGS[name] ?? ['this is not JSON', 'Check the brackets and commas.'];
   const invisible = /[\p{Z}\p{C}]/u.exec(token)?.[0].codePointAt(0);

@@ -24,9 +24,8 @@ test.each<[string, unknown, string?]>([
   ['a BOM', `\ufeff${clean}`],
   ['UTF-16 LE', utf16(`\ufeff${clean}`)],
   ['UTF-16 BE', utf16(`\ufeff${clean}`).swap16()],
-  ['UTF-16 LE with no BOM', utf16(clean)],
-  ['UTF-16 BE with no BOM', utf16(clean).swap16()],
-  ['Windows-1252', Buffer.from(clean.replace('œ', '\x9c').replace('’', '\x92'), 'latin1')],
+  ['two BOMs', `\ufeff\ufeff${clean}`],
+  ['a replacement character of its own', `// \ufffd\n${clean}`],
   ['decomposed accents', clean.normalize('NFD')],
   ['CRLF', clean.replaceAll('\n', '\r\n')],
   ['CR', `// note\n${clean}`.replaceAll('\n', '\r')],
@@ -48,6 +47,16 @@ test.each<[string, unknown, string?]>([
   expect(book.beacons[0].entries[0]).toMatchObject({ role: ROLE, weight: 2.5 });
   expect(book).toEqual(expected.book);
   expect(warnings).toEqual([]);
+});
+
+test.each([
+  ['Windows-1252', Buffer.from(clean.replace('œ', '\x9c').replace('’', '\x92'), 'latin1'), 4],
+  ['UTF-16 with no mark', utf16(clean), 1],
+  ['UTF-16 with no mark', utf16(clean).swap16(), 1],
+  ['UTF-32', Buffer.from(Uint32Array.from(`\ufeff${clean}`, (letter) => letter.codePointAt(0)!).buffer), 1],
+])('a file in %s is refused by name', async (name, content, line) => {
+  const { errors } = await checkContent(optionsFor(content));
+  expect(errors).toMatchObject([{ line, message: expect.stringContaining(name), fix: 'Save it as UTF-8.' }]);
 });
 
 test.each([
