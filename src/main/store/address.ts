@@ -15,7 +15,7 @@ export interface StoreSettings extends Omit<z.output<typeof storeSchema>, 'url'>
   address: Address;
 }
 
-const IN_MEMORY = ':memory:';
+export const IN_MEMORY = ':memory:';
 /** One letter would be a drive. */
 const SCHEME = /^\s*([a-z][a-z\d+.-]+):[/a-z]*\//i;
 

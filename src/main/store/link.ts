@@ -1,31 +1,27 @@
-/** The main thread's end of the database worker. */
-import { extname } from 'node:path';
-import { MessageChannel, type MessagePort, receiveMessageOnPort, Worker } from 'node:worker_threads';
+/** One world's end of the database thread. */
+import { type MessagePort, receiveMessageOnPort } from 'node:worker_threads';
 import { type Endpoint, wrap } from 'comlink';
 import { printable } from '../problems/text.ts';
-import { Latch } from '../threads/latch.ts';
 import type { StoreSettings } from './address.ts';
 import type { Calls } from './database/worker.ts';
+import { type DatabaseThread, databaseThread } from './thread.ts';
 
-const EXTENSION = extname(new URL(import.meta.url).pathname);
-const ENTRY = new URL(`./database/worker${EXTENSION}`, import.meta.url);
-/** For tests. On Node 20, `--import tsx` does not reach what a worker imports. */
-const FROM_SOURCE = `import('tsx/esm/api').then((tsx) => (tsx.register(), import(${JSON.stringify(ENTRY.href)})))`;
+/** The longest that a world which is closing first waits on a connection that says nothing. */
+const MAX_SILENCE_MS = 2000;
 
-interface Thread {
-  worker: Worker;
+interface Channel {
+  thread: DatabaseThread;
   port: MessagePort;
   calls: Calls;
-  latch: Latch;
-  /** How to fail each call in hand. Comlink would leave them unsettled if the worker died. */
-  inHand: Set<(error: Error) => void>;
 }
 
-/** A worker that dies is replaced at the next call. It keeps the process alive only while it has a call in hand. */
+/** A thread that dies is replaced at the next call. It keeps the process alive only while a call is in hand. */
 export class Link {
   readonly settings: StoreSettings;
-  private thread: Thread | null = null;
-  private isClosed = false;
+  private channel: Channel | null = null;
+  /** How to fail each call in hand. Comlink would leave them unsettled if the thread died. */
+  private readonly inHand = new Set<(error: Error) => void>();
+  private closing: Promise<void> | null = null;
 
   constructor(settings: StoreSettings) {
     this.settings = settings;
@@ -33,13 +29,13 @@ export class Link {
 
   /** A failure names the database, and never its password. */
   async call<Result>(action: (calls: Calls) => Promise<Result>): Promise<Result> {
-    if (this.isClosed) throw new Error('The store is closed');
-    const { worker, calls, inHand } = (this.thread ??= this.start());
+    if (this.closing) throw new Error('The store is closed');
+    const { thread, calls } = (this.channel ??= this.connect());
     let fail!: (error: Error) => void;
+    thread.hold();
     try {
       return await new Promise<Result>((resolve, reject) => {
-        inHand.add((fail = reject));
-        worker.ref();
+        this.inHand.add((fail = reject));
         action(calls).then(resolve, reject);
       });
     } catch (error) {
@@ -47,57 +43,52 @@ export class Link {
         printable(`The store ${this.settings.address.label} cannot be used: ${(error as Error).message}`),
       );
     } finally {
-      inHand.delete(fail);
-      if (inHand.size === 0 && !this.isClosed) worker.unref();
+      this.inHand.delete(fail);
+      thread.release();
     }
   }
 
   /** Takes the answers that have come. A host that ticks inline in a tight loop never lets the event loop do it. */
   poll(): void {
-    if (!this.thread?.inHand.size) return;
-    const { port } = this.thread;
+    if (this.inHand.size === 0 || !this.channel) return;
+    const { port } = this.channel;
     for (let next; (next = receiveMessageOnPort(port));) port.emit('message', next.message);
   }
 
-  /** A call in hand is abandoned. */
-  async close(): Promise<void> {
-    const { thread } = this;
-    const farewell = thread?.inHand.size === 0 ? this.call((calls) => calls.close()) : null;
-    this.isClosed = true;
-    await farewell?.catch(() => {});
-    thread?.worker.ref();
-    await thread?.latch.bar();
-    await thread?.worker.terminate();
+  /** Until `work` settles, silent connections are replaced soon enough for a new one to finish in `closeTimeoutMs`. */
+  async hurry(work: Promise<void>): Promise<void> {
+    let timer: NodeJS.Timeout;
+    // Doubling, so that a server which is only slow gets its time in the end.
+    const watch = (ms: number): void => {
+      if (this.inHand.size > 0) void this.channel?.calls.dropSilent(ms);
+      timer = setTimeout(watch, ms, ms * 2).unref();
+    };
+    const firstMs = Math.min(MAX_SILENCE_MS, this.settings.closeTimeoutMs / 4);
+    timer = setTimeout(watch, firstMs / 4, firstMs).unref();
+    await work.finally(() => clearTimeout(timer));
   }
 
-  private start(): Thread {
-    const { port1: port, port2 } = new MessageChannel();
-    const { address, world } = this.settings;
-    const latch = new Latch();
-    const worker = new Worker(EXTENSION === '.ts' ? FROM_SOURCE : ENTRY, {
-      eval: EXTENSION === '.ts',
-      name: 'teeming-store',
-      workerData: { address, world, port: port2, latch: latch.cells },
-      transferList: [port2],
-      // It runs none of the host's code, and cannot start under some of the host's flags.
-      execArgv: [],
+  /** A call in hand is abandoned. */
+  close(): Promise<void> {
+    return (this.closing ??= this.disconnect());
+  }
+
+  private connect(): Channel {
+    const thread = databaseThread();
+    const port = thread.connect(this.settings.address, this.settings.world, (reason) => {
+      this.channel = null;
+      for (const fail of this.inHand) fail(reason);
     });
-    const thread: Thread = {
-      worker,
-      port,
-      latch,
-      calls: wrap(port as unknown as Endpoint) as Calls,
-      inHand: new Set(),
-    };
+    const calls = wrap(port as unknown as Endpoint) as unknown as Calls;
     port.unref();
-    let reason = new Error('its worker has ended');
-    worker.on('error', (error: Error) => (reason = error));
-    worker.on('exit', () => {
-      this.thread = null;
-      port.close();
-      latch.discard();
-      for (const fail of thread.inHand) fail(reason);
-    });
-    return thread;
+    return { thread, port, calls };
+  }
+
+  private async disconnect(): Promise<void> {
+    if (!this.channel) return;
+    const { thread, port } = this.channel;
+    await this.call((calls) => calls.close()).catch(() => {});
+    for (const fail of this.inHand) fail(new Error('it is closed'));
+    await thread.disconnect(port);
   }
 }

@@ -1,98 +1,85 @@
-/** Opening a database, on the store's worker. */
-import { existsSync, statSync } from 'node:fs';
-import { dirname } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
-import { workerData } from 'node:worker_threads';
-import { CompiledQuery, type Dialect, Kysely, PostgresDialect, sql, SqliteDialect } from 'kysely';
-import { openLibsql } from '../../threads/libsql.ts';
+/** Connections to either kind of database, and Kysely on top of one. */
+import {
+  type DatabaseConnection,
+  type Driver,
+  Kysely,
+  PostgresAdapter,
+  PostgresIntrospector,
+  PostgresQueryCompiler,
+  type QueryResult,
+  sql,
+  SqliteAdapter,
+  SqliteIntrospector,
+  SqliteQueryCompiler,
+} from 'kysely';
 import type { Address } from '../address.ts';
 import { FORMAT_VERSION, migrate, readVersion } from './migrations.ts';
+import { type Backend, PostgresConnection } from './postgres.ts';
+import { SqliteConnection } from './sqlite.ts';
 import type { Database, Tables } from './tables.ts';
 
-/** How long SQLite waits for another process's lock, and how many such waits opening is worth. */
-const BUSY_MS = 1000;
-const OPENING_TRIES = 10;
-const CONNECT_MS = 10_000;
-const QUERY_MS = 30_000;
-
-/** Connects, creating the tables or bringing them up to date. The caller destroys what it returns. */
-export async function openDatabase(address: Address): Promise<Database> {
-  const db = await connect(address);
-  try {
-    if (address.kind === 'postgres') await checkEncoding(db);
-    await whileBusy(async () => {
-      if ((await readVersion(db, address.kind)) < FORMAT_VERSION) await migrate(db, address.kind);
-      // Only now, since this changes the file. Readers and the writer then do not block each other.
-      if (address.kind === 'sqlite') await sql`pragma journal_mode = wal`.execute(db);
-    });
-    // A commit has reached the disk before it returns.
-    if (address.kind === 'sqlite') await sql`pragma synchronous = full`.execute(db);
-    return db;
-  } catch (error) {
-    await db.destroy();
-    throw error;
-  }
+/** It has one user at a time, and never waits long for a lock: see `whileLocked`. */
+export interface Connection {
+  /** Connects, unless it is connected. Nothing else does, so a transaction cannot go on over a new connection. */
+  open(): Promise<void>;
+  query(sql: string, values: readonly unknown[]): Promise<QueryResult<unknown>>;
+  begin(): Promise<void>;
+  end(how: 'commit' | 'rollback'): Promise<void>;
+  /** Drops it, failing any query in hand, if the server says nothing in the next `ms`. */
+  dropIfSilent(ms: number): void;
+  close(): Promise<void>;
 }
 
-/** Reads without creating or migrating, so `read` must cope with every older format. Null if there are no tables. */
-export async function peek<Result>(address: Address, read: (db: Database) => Promise<Result>): Promise<Result | null> {
-  if (address.kind === 'sqlite' && !existsSync(address.target)) return null;
-  const db = await connect(address);
-  try {
-    return await whileBusy(async () => ((await readVersion(db, address.kind)) === 0 ? null : read(db)));
-  } finally {
-    await db.destroy();
-  }
+const POSTGRES_CONNECTIONS = 4;
+
+/** All that one database is given, however many worlds use it. None is open yet. */
+export function connectionsTo({ kind, target }: Address): Connection[] {
+  if (kind === 'sqlite') return [new SqliteConnection(target)];
+  const orphans = new Set<Backend>();
+  return Array.from({ length: POSTGRES_CONNECTIONS }, () => new PostgresConnection(target, orphans));
+}
+
+export function kyselyOn(connection: Connection, kind: Address['kind']): Database {
+  const nothing = async (): Promise<void> => {};
+  const adapted: DatabaseConnection = {
+    executeQuery: (query) => connection.query(query.sql, query.parameters) as Promise<QueryResult<never>>,
+    streamQuery() {
+      throw new Error('The store does not stream');
+    },
+  };
+  const driver: Driver = {
+    init: nothing,
+    acquireConnection: async () => adapted,
+    beginTransaction: () => connection.begin(),
+    commitTransaction: () => connection.end('commit'),
+    rollbackTransaction: () => connection.end('rollback'),
+    releaseConnection: nothing,
+    destroy: nothing,
+  };
+  const [Adapter, Compiler, Introspector] =
+    kind === 'sqlite'
+      ? [SqliteAdapter, SqliteQueryCompiler, SqliteIntrospector]
+      : [PostgresAdapter, PostgresQueryCompiler, PostgresIntrospector];
+  return new Kysely<Tables>({
+    dialect: {
+      createDriver: () => driver,
+      createAdapter: () => new Adapter(),
+      createQueryCompiler: () => new Compiler(),
+      createIntrospector: (db) => new Introspector(db),
+    },
+  });
+}
+
+/** Creates the tables or brings them up to date. */
+export async function prepare(db: Database, kind: Address['kind']): Promise<void> {
+  if (kind === 'postgres') await checkEncoding(db);
+  if ((await readVersion(db, kind)) < FORMAT_VERSION) await migrate(db, kind);
+  // Only now, since this changes the file. Readers and the writer then do not block each other.
+  if (kind === 'sqlite') await sql`pragma journal_mode = wal`.execute(db);
 }
 
 /** In any other, one player whose name it cannot hold would fail every batch, for everyone. */
 async function checkEncoding(db: Database): Promise<void> {
   const [{ server_encoding: name }] = (await sql<{ server_encoding: string }>`show server_encoding`.execute(db)).rows;
   if (name !== 'UTF8' && name !== 'SQL_ASCII') throw new Error(`its encoding is ${name}. Use a database in UTF8.`);
-}
-
-async function whileBusy<Result>(attempt: () => Promise<Result>): Promise<Result> {
-  for (let tries = 1; ; tries++) {
-    try {
-      return await attempt();
-    } catch (error) {
-      if (tries === OPENING_TRIES || !String(error).includes('database is locked')) throw error;
-      await sleep(20 * tries);
-    }
-  }
-}
-
-async function connect({ kind, target }: Address): Promise<Database> {
-  return new Kysely<Tables>({ dialect: kind === 'sqlite' ? sqlite(target) : await postgres(target) });
-}
-
-function sqlite(path: string): Dialect {
-  if (!existsSync(dirname(path))) throw new Error('its folder does not exist');
-  if (statSync(path, { throwIfNoEntry: false })?.isDirectory()) throw new Error('it is a folder');
-  const { latch } = workerData as { latch: Int32Array };
-  const dialect = new SqliteDialect({ database: openLibsql(path, BUSY_MS, latch) });
-  const driver = dialect.createDriver();
-  // A plain `begin` that reads and then writes fails at once if another process has written in between.
-  driver.beginTransaction = async (connection) => {
-    await connection.executeQuery(CompiledQuery.raw('begin immediate'));
-  };
-  return Object.assign(dialect, { createDriver: () => driver });
-}
-
-async function postgres(connectionString: string): Promise<Dialect> {
-  const { default: pg } = await import('pg').catch((error: NodeJS.ErrnoException) => {
-    if (error.code !== 'ERR_MODULE_NOT_FOUND') throw error;
-    throw new Error('PostgreSQL needs the package pg. Install it with: npm install pg');
-  });
-  const pool = new pg.Pool({
-    connectionString,
-    fallback_application_name: 'teeming',
-    max: 1,
-    keepAlive: true,
-    connectionTimeoutMillis: CONNECT_MS,
-    query_timeout: QUERY_MS,
-  });
-  // The query in hand rejects as well, and an idle connection that is lost has cost nothing.
-  pool.on('error', () => {}).on('connect', (client) => client.on('error', () => {}));
-  return new PostgresDialect({ pool });
 }

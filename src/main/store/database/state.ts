@@ -1,5 +1,4 @@
 /** What a running world writes: players' progress and respawn timers. */
-import { sql } from 'kysely';
 import { byCodeUnit } from '../../../shared/order.ts';
 import type { Address } from '../address.ts';
 import type { Changes, Progress, StoredTimers, TimerChanges } from '../protocol.ts';
@@ -50,16 +49,13 @@ export function write(db: Database, kind: Address['kind'], name: string, { playe
   });
 }
 
+/** In the transaction that is open, if one is. */
 export function transact<Result>(
   db: Database,
-  kind: Address['kind'],
+  _kind: Address['kind'],
   action: (transaction: Database) => Promise<Result>,
 ): Promise<Result> {
-  return db.transaction().execute(async (transaction) => {
-    // A connection that is cut without a word would otherwise keep its rows locked for hours.
-    if (kind === 'postgres') await sql`set local idle_in_transaction_session_timeout = '30s'`.execute(transaction);
-    return action(transaction);
-  });
+  return db.isTransaction ? action(db) : db.transaction().execute(action);
 }
 
 export function writePlayers(db: Database, players: Iterable<readonly [string, Progress]>): Promise<void> {

@@ -1,58 +1,47 @@
-/** The database's own thread. It keeps nothing but a connection, so that losing it loses nothing. */
+/** The thread that all worlds' databases share. It keeps nothing but connections, so that losing it loses nothing. */
 import { type MessagePort, workerData } from 'node:worker_threads';
 import { type Endpoint, expose } from 'comlink';
-import { sql } from 'kysely';
 import type { Address } from '../address.ts';
 import { type Changes, NO_CONTENT, type StoredContent, type TimerChanges, type ZoneChanges } from '../protocol.ts';
-import { openDatabase, peek } from './connect.ts';
+import { BRIEF_MS, Client } from './client.ts';
 import { readContent, readTemplates, writeContent } from './content.ts';
+import { stopSqlite } from './sqlite.ts';
 import { readPlayers, readTimers, write } from './state.ts';
-import type { Database } from './tables.ts';
 import { admit, type Door, readHolder, readSnapshot, takeZone, writeZone } from './zones.ts';
 
-const { address, world, port } = workerData as { address: Address; world: string; port: MessagePort };
-let connection: Database | null = null;
-let queue: Promise<unknown> = Promise.resolve();
-
-/** One call at a time. After a failure the next starts on a new connection, whatever state the old was left in. */
-function use<Result>(action: (db: Database) => Promise<Result>): Promise<Result> {
-  const result = queue.then(async () => action((connection ??= await openDatabase(address))));
-  queue = result.catch(() => {
-    if (address.kind === 'sqlite') return;
-    connection?.destroy().catch(() => {});
-    connection = null;
-  });
-  return result.catch(rethrowPlain);
+/** What one world may ask of its database. */
+// oxlint-disable-next-line typescript/explicit-function-return-type
+function callsFor(address: Address, world: string) {
+  const client = new Client(address);
+  const use = client.use.bind(client);
+  const together = client.write.bind(client);
+  return {
+    /** So that content with errors leaves no new database behind. */
+    peekContent: async () => (await client.peek((db) => readContent(db, world))) ?? NO_CONTENT,
+    readTemplates: () => use(readTemplates),
+    readTimers: () => use((db) => readTimers(db, world)),
+    readPlayers: (players: string[]) => use((db) => readPlayers(db, players), BRIEF_MS),
+    writeContent: (content: StoredContent) => use((db) => writeContent(db, world, content)),
+    write: (changes: Changes) => together((db) => write(db, address.kind, world, changes)),
+    readHolder: () => use((db) => readHolder(db, world)),
+    takeZone: (room: string, from: string | null) => use((db) => takeZone(db, world, room, from)),
+    readSnapshot: () => use((db) => readSnapshot(db, world)),
+    admit: (door: Door, player: string) => use((db) => admit(db, address.kind, world, door, player)),
+    writeZone: (changes: ZoneChanges, timers: TimerChanges | null) =>
+      together((db) => writeZone(db, address.kind, world, changes, timers)),
+    dropSilent: async (ms: number) => client.dropSilent(ms),
+    close: () => client.close(),
+  };
 }
 
-/** Comlink copies only an error's message, and one for several addresses of a host has none. */
-function rethrowPlain(error: Error): never {
-  const [cause] = error instanceof AggregateError ? (error.errors as Error[]) : [error];
-  throw new Error(cause.message);
-}
-
-const calls = {
-  /** So that content with errors leaves no new database behind. */
-  peekContent: async () => (await peek(address, (db) => readContent(db, world)).catch(rethrowPlain)) ?? NO_CONTENT,
-  readTemplates: () => use(readTemplates),
-  readTimers: () => use((db) => readTimers(db, world)),
-  readPlayers: (players: string[]) => use((db) => readPlayers(db, players)),
-  writeContent: (content: StoredContent) => use((db) => writeContent(db, world, content)),
-  write: (changes: Changes) => use((db) => write(db, address.kind, world, changes)),
-  readHolder: () => use((db) => readHolder(db, world)),
-  takeZone: (room: string, from: string | null) => use((db) => takeZone(db, world, room, from)),
-  readSnapshot: () => use((db) => readSnapshot(db, world)),
-  admit: (door: Door, player: string) => use((db) => admit(db, address.kind, world, door, player)),
-  writeZone: (changes: ZoneChanges, timers: TimerChanges | null) =>
-    use((db) => writeZone(db, address.kind, world, changes, timers)),
-  async close(): Promise<void> {
-    await queue;
-    // So that the one file holds everything, even if another program has it open.
-    if (connection && address.kind === 'sqlite') await sql`pragma wal_checkpoint(passive)`.execute(connection);
-    await connection?.destroy();
-  },
+const control = {
+  /** Answers one world's calls on a port of its own. */
+  serve: async (address: Address, world: string, port: MessagePort) =>
+    expose(callsFor(address, world), port as unknown as Endpoint),
+  stop: stopSqlite,
 };
 
-export type Calls = typeof calls;
+export type Calls = ReturnType<typeof callsFor>;
+export type Control = typeof control;
 
-expose(calls, port as unknown as Endpoint);
+expose(control, workerData as Endpoint);
