@@ -2,41 +2,41 @@
 import { LIMITS } from '../shared/limits.ts';
 import type { LoadedContent } from './assets/load.ts';
 import { terrainNamesOf } from './content/compile.ts';
-import { furnish } from './furnish.ts';
+import { furnish, speaksOfPlacing } from './furnish.ts';
 import { InputQueue } from './intake/queue.ts';
-import { writeChunk } from './intake/terrain.ts';
 import { tooManyNames } from './reload.ts';
+import type { WorldOptions } from './schema/options.ts';
 import { Sim } from './sim.ts';
 import { openSnapshot, restoreWarnings } from './snapshot/open.ts';
 import { restore } from './snapshot/restore.ts';
-import { draftTerrain } from './terrain/patches.ts';
+import { layTerrain, updateTerrain } from './terrain/option.ts';
 
 export interface Beginning {
   sim: Sim;
   inputs: InputQueue;
 }
 
-export async function begin(loaded: LoadedContent): Promise<Beginning> {
+/** `written` are the options without their defaults. */
+export async function begin(loaded: LoadedContent, written: WorldOptions = {}): Promise<Beginning> {
   if (new Set(terrainNamesOf(loaded)).size >= LIMITS.terrainNames) throw tooManyNames('rules');
-  return loaded.options.restore === undefined ? beginAfresh(loaded) : resume(loaded, loaded.options.restore);
+  return loaded.options.restore === undefined ? beginAfresh(loaded) : resume(loaded, loaded.options.restore, written);
 }
 
 function beginAfresh(loaded: LoadedContent): Beginning {
   const { terrain, seed, limits } = loaded.options;
   const sim = emptySim(loaded, seed);
-  for (const [x, z, draft] of terrain ? draftTerrain(terrain) : []) {
-    if (writeChunk(sim, x, z, draft)) throw tooManyNames('terrain');
-  }
+  layTerrain(sim, terrain);
   furnish(sim, loaded.options);
   return { sim, inputs: new InputQueue(limits.inputsPerTick) };
 }
 
-async function resume(loaded: LoadedContent, given: string | Uint8Array): Promise<Beginning> {
+async function resume(loaded: LoadedContent, given: string | Uint8Array, written: WorldOptions): Promise<Beginning> {
   const snapshot = await openSnapshot(given, loaded.options);
   const sim = emptySim(loaded, snapshot.head.seed);
   const inputs = restore(sim, snapshot.read, snapshot.head);
   if (loaded.exactRestore) return { sim, inputs };
-  furnish(sim, loaded.options);
+  updateTerrain(sim, loaded.options.terrain);
+  if (speaksOfPlacing(loaded.options, written)) furnish(sim, loaded.options);
   for (const key of sim.roster.byKey.keys()) sim.roster.unclaimed.add(key);
   sim.roster.firstNewInput = inputs.nextNumber;
   sim.loaded = { ...sim.loaded, warnings: [...loaded.warnings, ...restoreWarnings(sim, snapshot, loaded.options)] };

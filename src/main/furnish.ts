@@ -1,7 +1,7 @@
 /** What the options place is there as if the host had placed it before the first tick. */
 import { Digest } from './digest.ts';
 import { place, remove } from './intake/places.ts';
-import type { Options } from './schema/options.ts';
+import type { Options, WorldOptions } from './schema/options.ts';
 import type { Sim } from './sim.ts';
 
 type Placing = Parameters<typeof place>[1];
@@ -16,13 +16,18 @@ function placingsOf({ spawnPoints, markers, beacons, suppressors, director }: Op
   ]);
 }
 
+/** Options that leave out every list say nothing of what a restored world should hold. An empty list does. */
+export function speaksOfPlacing(options: Options, written: WorldOptions): boolean {
+  const lists = [written.spawnPoints, written.markers, written.beacons, written.suppressors];
+  return lists.some(Array.isArray) || placingsOf(options).size > 0;
+}
+
 /**
  * In a restored world, it makes only the changes that the options have had since: what the host has placed or removed
- * meanwhile stays so. Options that place nothing at all leave everything as it was saved.
+ * meanwhile stays so.
  */
 export function furnish(sim: Sim, options: Options): void {
   const placings = placingsOf(options);
-  if (placings.size === 0) return;
   const before = sim.furnished;
   sim.furnished = new Map();
   for (const [name, placing] of placings) sim.furnished.set(name, new Digest().data(placing).toString());

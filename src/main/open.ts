@@ -1,5 +1,6 @@
 import { type LoadedContent, loadContent, type Origin } from './assets/load.ts';
 import { begin } from './begin.ts';
+import { trackFiles } from './files/in-use.ts';
 import { packFolders, pickReloadable } from './reload.ts';
 import type { WorldOptions } from './schema/options.ts';
 import { linkFor, loadMerged } from './store/content.ts';
@@ -29,11 +30,19 @@ export async function openLoaded(loaded: LoadedContent, options: WorldOptions): 
 }
 
 async function assemble(loaded: LoadedContent, options: WorldOptions, link: Link | null): Promise<World> {
-  const { sim, inputs } = await begin(loaded);
+  const { sim, inputs } = await begin(loaded, options);
   const stored = link && (await resume(sim, link));
   const pool = new Pool(sim);
   await closingOnFailure(pool, () => pool.ready());
-  return new World(sim, pool, inputs, { ...pickReloadable(options), assets: packFolders(loaded.options) }, stored);
+  const world = new World(
+    sim,
+    pool,
+    inputs,
+    { ...pickReloadable(options), assets: packFolders(loaded.options) },
+    stored,
+  );
+  trackFiles(world.inside, loaded.options);
+  return world;
 }
 
 async function closingOnFailure<Result>(

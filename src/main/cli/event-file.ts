@@ -1,7 +1,5 @@
-import { open } from 'node:fs/promises';
-import type { Writable } from 'node:stream';
-import { finished } from 'node:stream/promises';
 import type { WorldEvent } from '../events.ts';
+import { GrowingFile } from '../files/growing-file.ts';
 import { printable } from '../problems/text.ts';
 import { reasonOf } from '../recording/format.ts';
 
@@ -12,37 +10,50 @@ const EVENTS_PER_WRITE = 1000;
 export class EventFile {
   /** Whether the reader of a pipe has gone. */
   isClosed = false;
-  private readonly stream: Writable;
+  /** Null for stdout. */
+  private readonly file: GrowingFile | null;
   private readonly name: string;
+  private ending: Promise<void> | undefined;
 
   static async open(path: string): Promise<EventFile> {
-    if (path === '-') return new EventFile(process.stdout, 'stdout');
-    const file = await open(path, 'w').catch((error: Error) => Promise.reject(cannotWrite(path, error)));
-    return new EventFile(file.createWriteStream(), path);
+    if (path !== '-') {
+      const file = await GrowingFile.open(path).catch((error: Error) => Promise.reject(cannotWrite(path, error)));
+      return new EventFile(file, path);
+    }
+    // Each write hears of its own error.
+    process.stdout.on('error', () => {});
+    return new EventFile(null, 'stdout');
   }
 
-  private constructor(stream: Writable, name: string) {
-    this.stream = stream;
+  private constructor(file: GrowingFile | null, name: string) {
+    this.file = file;
     this.name = name;
-    // Each write hears of its own error.
-    stream.on('error', () => {});
   }
 
   /** Resolves when the system has taken the events. */
   async write(events: readonly WorldEvent[]): Promise<void> {
     for (let from = 0; from < events.length && !this.isClosed; from += EVENTS_PER_WRITE) {
       const lines = events.slice(from, from + EVENTS_PER_WRITE).map((event) => printable(JSON.stringify(event)));
-      const error = await new Promise<NodeJS.ErrnoException | null | undefined>((resolve) =>
-        this.stream.write(`${lines.join('\n')}\n`, resolve),
-      );
-      if (error?.code === 'EPIPE') this.isClosed = true;
-      else if (error) throw cannotWrite(this.name, error);
+      await this.append(`${lines.join('\n')}\n`).catch((error: NodeJS.ErrnoException) => {
+        if (error.code !== 'EPIPE') return (this.ending = this.fail(error));
+        this.isClosed = true;
+        return undefined;
+      });
     }
   }
 
   async close(): Promise<void> {
-    if (this.stream === process.stdout || this.stream.destroyed) return;
-    await finished(this.stream.end()).catch((error: Error) => Promise.reject(cannotWrite(this.name, error)));
+    await (this.ending ??= this.file?.complete().catch((error: Error) => this.fail(error)));
+  }
+
+  private append(text: string): Promise<void> {
+    if (this.file) return this.file.handle.writeFile(text);
+    return new Promise((resolve, reject) => process.stdout.write(text, (error) => (error ? reject(error) : resolve())));
+  }
+
+  private async fail(cause: Error): Promise<never> {
+    await this.file?.abandon();
+    throw cannotWrite(this.name, cause);
   }
 }
 

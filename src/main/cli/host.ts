@@ -1,8 +1,8 @@
 import { readFile } from 'node:fs/promises';
+import { writeAtomically } from '../files/atomic-file.ts';
 import { openWorld } from '../open.ts';
 import { reasonOf } from '../recording/format.ts';
 import type { Input } from '../schema/inputs.ts';
-import { writeAtomically } from '../snapshot/atomic-file.ts';
 import { decode, encode } from '../snapshot/container.ts';
 import { take } from '../snapshot/take.ts';
 import type { TickResult } from '../tick.ts';

@@ -16,7 +16,7 @@ export interface ReplayFlags extends Pick<Overrides, 'threads' | 'regionSize'> {
 
 /** `teeming replay`: gives the exit status. */
 export async function replayCommand(path: string, flags: ReplayFlags): Promise<number> {
-  await checkOutputs({ '--events': flags.events }, { 'the recording': path });
+  await checkOutputs({ '--events': flags.events }, { 'the recording': path, 'a script': flags.script });
   const result = await interruptible((signal) => follow(path, flags, signal));
   const out = flags.events === '-' ? process.stderr : process.stdout;
   out.write(`${flags.json ? printable(JSON.stringify(result)) : describe(result, out).join('\n')}\n`);
@@ -37,6 +37,8 @@ async function follow(path: string, flags: ReplayFlags, interrupt: AbortSignal):
       scripts: flags.script,
       signal: stop.signal,
       onTick: async (step, world) => {
+        // Only now is it known which scripts the recording names.
+        if (!file) await checkOutputs({ '--events': flags.events }, {}, world.inside.sim.loaded);
         const output = await events();
         await output?.write(step.events);
         progress.show(step.tick, world.inside.sim.counts);

@@ -1,4 +1,6 @@
 import { fileURLToPath } from 'node:url';
+import type { LoadedContent } from '../assets/load.ts';
+import { databaseFiles, databasePath } from '../files/in-use.ts';
 import { formatProblem } from '../problems/problem.ts';
 import { counted, printable } from '../problems/text.ts';
 import { dialectNote } from './check.ts';
@@ -34,7 +36,7 @@ export async function runCommand(given: string | undefined, flags: RunFlags): Pr
   // Twice: a database is opened to load the world, and the world file may name one of its own.
   await checkFiles(path, flags, { store: flags.db, restore: flags.load });
   const scenario = await loadScenario(path, flags);
-  await checkFiles(path, flags, scenario.options);
+  await checkFiles(path, flags, scenario.options, scenario.content);
   announce(scenario);
   const summary = await interruptible(async (signal) => {
     const host = await Host.open(scenario, flags.bots);
@@ -61,14 +63,21 @@ async function close({ world }: Host): Promise<void> {
   await world.close().finally(() => clearTimeout(timer));
 }
 
-function checkFiles(path: string, flags: RunFlags, { store, restore }: Scenario['options']): Promise<void> {
+async function checkFiles(
+  path: string,
+  flags: RunFlags,
+  { store, restore }: Scenario['options'],
+  content?: LoadedContent,
+): Promise<void> {
+  const database = databasePath(typeof store === 'object' ? store.url : store);
   return checkOutputs(
     { '--events': flags.events, '--record': flags.record, '--save': flags.save },
     {
       'the world': path,
       'the file of --load': typeof restore === 'string' ? restore : undefined,
-      'the database': typeof store === 'object' ? store.url : store,
+      'the database': database && (await databaseFiles(database)),
     },
+    content,
   );
 }
 
@@ -102,7 +111,8 @@ async function play(
       // The store's fault is always a tick's last event.
       const last = step.events.at(-1);
       if (last?.type === 'fault' && last.what === 'store') progress.say(`warning: ${last.message}; ${last.action}`);
-      await events?.write(step.events);
+      // What the run has reached is still saved. Closing the file gives the error again.
+      if (await events?.write(step.events).catch(() => true)) break;
       progress.show(tally.ticks, tally);
       await pause();
     }

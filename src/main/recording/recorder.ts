@@ -1,4 +1,6 @@
 import { createRequire } from 'node:module';
+import { anchored } from '../files/identity.ts';
+import { claimFile, type FileUse } from '../files/in-use.ts';
 import type { Follower, Inside } from '../inside.ts';
 import type { InputBatch } from '../intake/queue.ts';
 import { hashOf } from '../reads/hash.ts';
@@ -44,6 +46,8 @@ class Recording implements Follower {
   readonly writer: RecordingWriter;
   readonly begun: Promise<void>;
   private readonly inside: Inside;
+  private readonly use: FileUse;
+  private readonly releaseFile: () => void;
   private hashedTick: number;
   private isInTick = false;
   private closed: Promise<void> | null = null;
@@ -52,7 +56,10 @@ class Recording implements Follower {
     this.inside = inside;
     this.hashedTick = inside.sim.tick - 1;
     this.writer = new RecordingWriter(path);
-    this.begun = this.writer.begin(firstEntries(inside, path));
+    this.use = { kind: 'recording', path: anchored(path) };
+    const { allowed, release } = claimFile(inside.sim, this.use);
+    this.releaseFile = release;
+    this.begun = this.writer.begin(Promise.all([firstEntries(inside, path), allowed]).then(([entries]) => entries));
     inside.followers.add(this);
   }
 
@@ -82,7 +89,11 @@ class Recording implements Follower {
     if (!this.isInTick) this.writeState();
     this.attempt(() => this.writer.add({ type: 'end', failed: this.isInTick }));
     // It stays a follower until then, so that closing the world waits for it.
-    return (this.closed = this.writer.close().finally(() => this.inside.followers.delete(this)));
+    this.closed = this.writer.close().finally(() => {
+      this.inside.followers.delete(this);
+      this.releaseFile();
+    });
+    return (this.use.ending = this.closed);
   }
 
   private writeState(): void {

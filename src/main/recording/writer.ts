@@ -1,7 +1,9 @@
-import { type FileHandle, open } from 'node:fs/promises';
 import { setImmediate } from 'node:timers/promises';
 import { promisify } from 'node:util';
 import { deflateRaw } from 'node:zlib';
+import { GrowingFile } from '../files/growing-file.ts';
+import { anchored } from '../files/identity.ts';
+import { nameToKeep } from './cut-short.ts';
 import { blockHead, encodeEntry, fileHead, type Header, reasonOf } from './format.ts';
 
 /** Entries gather until there are this many bytes, or for this long. */
@@ -17,7 +19,7 @@ const deflate = promisify(deflateRaw);
 export class RecordingWriter {
   error: Error | null = null;
   private readonly path: string;
-  private file: FileHandle | null = null;
+  private file: GrowingFile | null = null;
   private offset = 0;
   private work = Promise.resolve();
   private gathered: Buffer[] = [];
@@ -31,13 +33,22 @@ export class RecordingWriter {
     this.path = path;
   }
 
-  /** Opens the file once its first entries are ready. They do not count as backlog, however large. */
+  /**
+   * Opens the file once its first entries are ready. They do not count as backlog, however large. If they cannot be
+   * written, the path is left as it was.
+   */
   begin(first: Promise<Iterable<Buffer>>): Promise<void> {
+    const path = anchored(this.path);
     return this.queue(async () => {
       const entries = await first;
-      this.file = await open(this.path, 'w');
-      await this.append(fileHead());
-      for (const entry of entries) await this.writeBlock(entry);
+      this.file = await GrowingFile.open(path, nameToKeep);
+      try {
+        await this.append(fileHead());
+        for (const entry of entries) await this.writeBlock(entry);
+      } catch (error) {
+        await this.file.abandon();
+        throw error;
+      }
     });
   }
 
@@ -66,11 +77,9 @@ export class RecordingWriter {
   /** Resolves when all is on the disk. */
   async close(): Promise<void> {
     this.seal();
-    await this.queue(async () => {
-      // A pipe or a device cannot be synced.
-      if ((await this.file!.stat()).isFile()) await this.file!.sync();
-    });
-    await this.file?.close().catch((cause: unknown) => this.fail(cause));
+    await this.queue(() => this.file!.complete());
+    // After a failure, what was written still replays, and the file that it replaced stays beside it.
+    await this.file?.handle.close().catch(() => {});
     if (this.error) throw this.error;
   }
 
@@ -98,7 +107,7 @@ export class RecordingWriter {
   }
 
   private async append(bytes: Buffer): Promise<void> {
-    for (let done = 0; done < bytes.length;) done += (await this.file!.write(bytes, done)).bytesWritten;
+    for (let done = 0; done < bytes.length;) done += (await this.file!.handle.write(bytes, done)).bytesWritten;
     this.offset += bytes.length;
   }
 }

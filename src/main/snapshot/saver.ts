@@ -1,6 +1,7 @@
-import { resolve } from 'node:path';
+import { writeAtomically } from '../files/atomic-file.ts';
+import { anchored } from '../files/identity.ts';
+import { claimFile } from '../files/in-use.ts';
 import type { Inside } from '../inside.ts';
-import { writeAtomically } from './atomic-file.ts';
 import { encode } from './container.ts';
 import { take } from './take.ts';
 
@@ -31,13 +32,16 @@ export class Saver {
   save(given?: string): Promise<Uint8Array | void> {
     const pieces = this.inside.betweenTicks(() => piecesNow(this.inside, true));
     if (given === undefined) return pieces.then((list) => Buffer.concat(list));
-    const path = resolve(given);
+    const path = anchored(given);
+    const { allowed } = claimFile(this.inside.sim, { kind: 'snapshot', path });
     const before = this.writing;
     const written = pieces.then(async (list) => {
       await before;
-      await writeAtomically(path, list).catch((cause: NodeJS.ErrnoException) => {
-        throw new Error(`${given}: the snapshot could not be written (${cause.code ?? cause.message})`, { cause });
-      });
+      await allowed
+        .then(() => writeAtomically(path, list))
+        .catch((cause: NodeJS.ErrnoException) => {
+          throw new Error(`${given}: the snapshot could not be written (${cause.code ?? cause.message})`, { cause });
+        });
     });
     this.writing = Promise.allSettled([before, written]).then(() => {});
     return written;

@@ -24,7 +24,10 @@ export function saveTerrain(terrain: TerrainStore): { parts: Iterable<Part>; rel
   };
   terrain.beforeChange.add(copyEarly);
 
-  function* parts(): Generator<Part<SavedChunk[]>> {
+  const { option } = terrain;
+
+  function* parts(): Generator<Part<SavedChunk[] | string>> {
+    if (option !== null) yield { name: 'terrainOption', data: option, columns: {} };
     while (waiting.size > 0) {
       const batch: (SavedChunk & Draft)[] = [];
       let weight = 0;
@@ -42,6 +45,8 @@ export function saveTerrain(terrain: TerrainStore): { parts: Iterable<Part>; rel
 }
 
 export function restoreTerrain(sim: Sim, read: PartReader): void {
+  // Format 1 has none.
+  for (const { data } of read<string>('terrainOption')) sim.terrain.option = data;
   for (const { data, columns } of read<SavedChunk[]>('chunks')) {
     data.forEach(({ x, z, palette }, i) => {
       const draft = { palette, columns: columns.indexes.subarray(i * CHUNK_COLUMNS, (i + 1) * CHUNK_COLUMNS) };

@@ -53,7 +53,19 @@ export function applyPatches(draft: Draft, area: Rectangle, patches: readonly Pa
   return { palette, columns };
 }
 
+/** The chunks of a `terrain` option, each made when it is asked for. */
+export interface TerrainDrafter {
+  chunks(): Iterable<[chunkX: number, chunkZ: number]>;
+  has(chunkX: number, chunkZ: number): boolean;
+  draft(chunkX: number, chunkZ: number): Draft;
+}
+
 export function* draftTerrain(terrain: TerrainOptions): Generator<[chunkX: number, chunkZ: number, draft: Draft]> {
+  const drafter = terrainDrafter(terrain);
+  for (const [chunkX, chunkZ] of drafter.chunks()) yield [chunkX, chunkZ, drafter.draft(chunkX, chunkZ)];
+}
+
+export function terrainDrafter(terrain: TerrainOptions): TerrainDrafter {
   // By code point, so that a map may be drawn with any characters.
   const rows = terrain.rows?.map((row) => Array.from(row));
   const width = rows?.reduce((widest, row) => Math.max(widest, row.length), 0) ?? 0;
@@ -62,15 +74,16 @@ export function* draftTerrain(terrain: TerrainOptions): Generator<[chunkX: numbe
   const open = fullColumn(terrain);
   const palette = [{ ...open, solid: true }, open];
   const whole = new Uint8Array(CHUNK_COLUMNS).fill(1);
-  for (const [chunkX, chunkZ] of chunksIn(bounds)) {
+  function draft(chunkX: number, chunkZ: number): Draft {
     const area = overlap(bounds, chunkRectangle(chunkX, chunkZ))!;
     let columns = whole;
     if (rows || (area.max[0] - area.min[0]) * (area.max[1] - area.min[1]) < CHUNK_COLUMNS) {
       columns = new Uint8Array(CHUNK_COLUMNS);
       forEachColumn(area, (i, x, z) => (columns[i] = rows && (rows[z][x] ?? '#') === '#' ? 0 : 1));
     }
-    yield [chunkX, chunkZ, applyPatches({ palette, columns }, area, patches.get(chunkKey(chunkX, chunkZ)) ?? [])];
+    return applyPatches({ palette, columns }, area, patches.get(chunkKey(chunkX, chunkZ)) ?? []);
   }
+  return { chunks: () => chunksIn(bounds), has: (x, z) => overlap(bounds, chunkRectangle(x, z)) !== null, draft };
 }
 
 function patchesByChunk(patches: readonly Patch[], bounds: Rectangle): Map<number, Patch[]> {

@@ -21,6 +21,8 @@ export class TerrainStore {
   readonly chunks = new Map<number, LoadedChunk>();
   /** Goes up with every change. */
   version = 0;
+  /** The `terrain` option as JSON, if it is known, so that a restore can tell its changes from the host's edits. */
+  option: string | null = null;
   /** Each is called with a loaded chunk that is about to change or go. */
   readonly beforeChange = new Set<(chunk: LoadedChunk) => void>();
   private readonly state: SharedState;
