@@ -6,21 +6,31 @@ export type OnTick = (result: TickResult & { overrunMs: number }) => unknown;
 export interface Loop {
   /** No tick starts after this. It resolves once the one under way, if any, has ended. */
   stop(): Promise<void>;
-  /** Resolves when the loop has stopped, and rejects if a tick or `onTick` threw. */
+  /** Resolves when the loop has stopped, and rejects, after a flush of the store, if a tick or `onTick` threw. */
   readonly done: Promise<void>;
   /** How many ticks have ended late. */
   readonly overruns: number;
+}
+
+/** What a loop needs of its world. */
+export interface Looped {
+  tick(): Promise<TickResult>;
+  /** Is called once, when the loop stops. It gives the ticks that closing the world then runs, if that is the reason. */
+  stopped(): Promise<TickResult[]>;
+  /** Makes durable what has happened. It never rejects. */
+  flush(): Promise<void>;
 }
 
 /** After falling this far behind, the loop starts its timetable afresh instead of racing to catch up. */
 const MAX_BACKLOG_MS = 1000;
 
 /** Each tick is due at a multiple of the period from the start, so lateness never adds up. */
-export function startLoop(tick: () => Promise<TickResult>, tickRate: number, onTick: OnTick, onStop: () => void): Loop {
+export function startLoop(world: Looped, tickRate: number, onTick: OnTick): Loop {
   const periodMs = 1000 / tickRate;
   let isStopped = false;
   let overruns = 0;
   let ticking: Promise<unknown> = Promise.resolve();
+  let lastTicks: Promise<TickResult[]> | undefined;
   let interrupt = (): void => {};
 
   function pause(ms: number): Promise<void> {
@@ -32,26 +42,38 @@ export function startLoop(tick: () => Promise<TickResult>, tickRate: number, onT
   }
 
   function stop(): void {
-    if (!isStopped) onStop();
+    lastTicks ??= world.stopped();
     isStopped = true;
     interrupt();
+  }
+
+  async function report(result: TickResult, overrunMs: number): Promise<void> {
+    try {
+      await onTick({ ...result, overrunMs });
+    } catch (error) {
+      stop();
+      // A rejection that nobody handles ends the process.
+      await world.flush();
+      throw error;
+    }
   }
 
   async function run(): Promise<void> {
     await pause(0);
     for (let due = performance.now(); !isStopped;) {
-      const pending = tick();
+      const pending = world.tick();
       ticking = pending.catch(() => {});
       const result = await pending;
       due += periodMs;
       const overrunMs = Math.max(0, performance.now() - due);
       if (overrunMs > 0) overruns++;
-      await onTick({ ...result, overrunMs });
+      await report(result, overrunMs);
       const waitMs = due - performance.now();
       if (waitMs < -MAX_BACKLOG_MS) due = performance.now();
       // Even when it is behind, it lets the host's own work run between ticks.
       await pause(waitMs);
     }
+    for (const result of await lastTicks!) await report(result, 0);
   }
 
   return {

@@ -30,6 +30,7 @@ const explainSchema = z.strictObject({ at: position, rule: name.optional() });
 const pathSchema = z.string().min(1);
 const radiusSchema = z.union([z.number().min(0), z.literal(Infinity)]);
 
+const isKey = (key: string): boolean => typeof key === 'string' && key !== '' && key.length <= LIMITS.nameLength;
 const isCoordinate = (value: number): boolean => typeof value === 'number' && Math.abs(value) <= LIMITS.coordinate;
 
 /** A running world. `createWorld` makes one. */
@@ -50,7 +51,7 @@ export class World {
     this.#pool = pool;
     this.#content = content;
     this.#inputs = inputs;
-    this.#ticker = new Ticker(sim, pool, inputs);
+    this.#ticker = new Ticker(sim, pool, inputs, () => this.#flushWithin(stored?.link.settings.closeTimeoutMs));
     this.#store = stored && new Store(this.inside, stored);
     if (this.#store) this.#ticker.followers.add(this.#store);
   }
@@ -71,20 +72,22 @@ export class World {
     return this.#sim.loaded.warnings;
   }
 
-  /** Queues an input for the next tick, and returns its number. A malformed one throws, and changes nothing. */
+  /**
+   * Queues an input for the next tick, and returns its number. A malformed one throws, and changes nothing.
+   * It returns 0, and takes nothing, while a closing or failed world makes its last write.
+   */
   send(input: Input): number {
-    this.#ticker.checkOpen();
     const checked = checkInput(input);
+    if (!this.#ticker.takesInputs()) return 0;
     if (checked.type === 'join') this.#store?.expect(checked);
     return this.#inputs.add(checked);
   }
 
   /** The `move` input, without allocating. */
   movePlayer(key: string, x: number, y: number, z: number): number {
-    const isSound = typeof key === 'string' && key !== '' && isCoordinate(x) && isCoordinate(y) && isCoordinate(z);
+    const isSound = isKey(key) && isCoordinate(x) && isCoordinate(y) && isCoordinate(z);
     if (!isSound) return this.send({ type: 'move', player: key, at: [x, y, z] });
-    this.#ticker.checkOpen();
-    return this.#inputs.addMove(key, x, y, z);
+    return this.#ticker.takesInputs() ? this.#inputs.addMove(key, x, y, z) : 0;
   }
 
   /** Applies the queued inputs and advances the world by one tick. If it rejects for a fault, the world has stopped. */
@@ -185,6 +188,18 @@ export class World {
     await this.#store?.flush();
   }
 
+  /** Whether a flush worked in that time. */
+  async #flushWithin(timeoutMs: number | undefined): Promise<boolean> {
+    if (!this.#store) return true;
+    let timer: NodeJS.Timeout | undefined;
+    const late = new Promise<boolean>((resolve) => (timer = setTimeout(resolve, timeoutMs, false)));
+    const flushed = this.#store.flush().then(
+      () => true,
+      () => false,
+    );
+    return Promise.race([flushed, late]).finally(() => clearTimeout(timer));
+  }
+
   /** A snapshot of the world between two ticks, for the `restore` option. Given a path, it writes that file atomically. */
   save(): Promise<Uint8Array>;
   save(path: string): Promise<void>;
@@ -205,7 +220,7 @@ export class World {
     return startInspector(this.inside, options);
   }
 
-  /** Finishes the tick under way, flushes the store and ends every thread. Reads still work afterwards. */
+  /** Finishes the tick under way, applies the inputs that wait, flushes the store and ends every thread. Reads still work afterwards. */
   close(): Promise<void> {
     return this.#ticker.close();
   }

@@ -33,6 +33,11 @@ export class InputQueue {
     return this.waiting.firstNumber + this.waiting.length + this.waiting.excess;
   }
 
+  /** Whether no input waits for the next tick. Some may still be `held`. */
+  get isEmpty(): boolean {
+    return this.waiting.length === 0 && this.waiting.late.length === 0;
+  }
+
   /** Returns the input's number. */
   add(input: CheckedInput | string | null): number {
     const batch = this.waiting;

@@ -83,6 +83,8 @@ export async function replay(path: string, options: ReplayOptions = {}): Promise
       changedScripts: opened.changedScripts,
     };
   } finally {
+    // The inputs of a tick that was not reached, which closing would apply.
+    world?.inside.inputs.take();
     await Promise.all([entries.return(), world?.close()]);
   }
 }
