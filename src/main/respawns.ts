@@ -48,7 +48,7 @@ export class Respawns {
   }
 
   hasSite(id: string): boolean {
-    return this.director.sites().some((site) => site.id === id);
+    return this.director.hasSite(id);
   }
 
   died(player: Player): void {

@@ -1,3 +1,4 @@
+import { stringifyWithin } from './json.ts';
 import { byCodeUnit } from './order.ts';
 import type { CreatureScript, SpawnCondition } from './script-api.ts';
 
@@ -88,11 +89,20 @@ function usersFrames({ stack, message }: Error): string[] {
     .map((frame) => frame.trim());
 }
 
+/** For the answer of a function that must not be async. It is reported as a fault, and must not end the process too. */
+export function ignoreRejection(answer: unknown): void {
+  if (answer instanceof Promise) answer.catch(() => {});
+}
+
 /** What was thrown, with the stack cut down to the user's own frames, which are the same on any thread. */
 export function describeThrow(thrown: unknown): { message: string; stack: string[] } {
   try {
     const isError = thrown instanceof Error;
-    const shown: unknown = isError ? thrown.message : typeof thrown === 'object' ? JSON.stringify(thrown) : thrown;
+    const shown: unknown = isError
+      ? thrown.message
+      : typeof thrown === 'object'
+        ? stringifyWithin(thrown, MAX_MESSAGE_LENGTH)
+        : thrown;
     return { message: String(shown).slice(0, MAX_MESSAGE_LENGTH), stack: isError ? usersFrames(thrown) : [] };
   } catch {
     return { message: 'a value that cannot be shown as text', stack: [] };

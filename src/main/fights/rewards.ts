@@ -1,7 +1,7 @@
 /** XP, levels and loot. */
 import type { Template } from '../../shared/content.ts';
 import { Purpose } from '../../shared/random.ts';
-import { describeThrow } from '../../shared/user-code.ts';
+import { describeThrow, ignoreRejection } from '../../shared/user-code.ts';
 import type { Actor, CreditFunction, Damage } from '../events.ts';
 import type { Player } from '../roster.ts';
 import type { Sim } from '../sim.ts';
@@ -82,15 +82,18 @@ function askHost(sim: Sim, kill: Kill, credit: CreditFunction): Share[] {
       by,
       damageBy: listDamage(fight),
     });
-    const isSound = (share?: { player: unknown; experience: number }): boolean =>
-      typeof share?.player === 'string' && Number.isSafeInteger(share.experience) && share.experience >= 0;
-    if (!Array.isArray(answer) || !answer.every(isSound)) {
-      throw new TypeError('credit must return a list of { player, experience }, each a key and a whole number');
-    }
-    return answer.flatMap(({ player: key, experience }) => {
+    const wanted = 'credit must return a list of { player, experience }, each a key and a whole number';
+    ignoreRejection(answer);
+    if (!Array.isArray(answer)) throw new TypeError(wanted);
+    const shares: Share[] = [];
+    for (const share of answer) {
+      // Read once, since a getter may answer differently the next time.
+      const { player: key, experience } = (share as typeof share | undefined) ?? { experience: NaN };
+      if (typeof key !== 'string' || !Number.isSafeInteger(experience) || experience < 0) throw new TypeError(wanted);
       const player = claimant(sim, kill, key);
-      return player ? [{ player, experience }] : [];
-    });
+      if (player) shares.push({ player, experience });
+    }
+    return shares;
   } catch (thrown) {
     const where = { what: 'credit', script: null, hook: null, creature: id } as const;
     sim.log.emit({ type: 'fault', ...where, ...describeThrow(thrown), action: 'nobody got XP for the kill' });

@@ -60,6 +60,7 @@ export function intake(sim: Sim, batch: InputBatch): void {
     if (reason) log.emit({ type: 'refused', reason });
   }
   log.cause = 0;
+  world.sharePublished(sim);
   sim.roster.index();
   sim.mailbox.deliver(sim);
 }

@@ -1,4 +1,5 @@
 /** A world's content as a recording holds it: the options with their defaults, and rules as they were written. */
+import { stringifyWithin } from '../../shared/json.ts';
 import { assetsOf, formOf } from '../assets/as-written.ts';
 import type { LoadedContent } from '../assets/load.ts';
 import { quote } from '../problems/text.ts';
@@ -10,6 +11,7 @@ import type { RecordedContent, Start } from './format.ts';
 /** The options that may be code, which no file can hold. */
 export type Functions = Pick<WorldOptions, 'credit' | 'director'>;
 
+const MAX_DATA_VALUES = 1_000_000;
 const CALLBACKS = ['enemies', 'friends', 'occupants', 'canSee'] as const;
 const LEFT_OUT: readonly (keyof Options)[] = [
   // These change nothing that happens, and a store's URL may hold a password.
@@ -49,7 +51,7 @@ function plainOptions(options: Pick<Options, 'templates'>): Fields {
 /** A template's `data` changes nothing that happens, so what JSON cannot hold is left out. */
 function asJson(data: unknown): unknown {
   try {
-    return JSON.parse(JSON.stringify(data));
+    return JSON.parse(stringifyWithin(data, MAX_DATA_VALUES));
   } catch {
     return undefined;
   }

@@ -2,20 +2,16 @@
 import type { InputBatch, InputQueue } from '../intake/queue.ts';
 import { checkInput } from '../schema/check-input.ts';
 import type { CheckedInput } from '../schema/inputs.ts';
+import { inBatches } from '../schema/size.ts';
 import type { Inputs } from './format.ts';
 import type { RecordingWriter } from './writer.ts';
 
-/** So that no entry is too long for a string, even if all are chunks. */
-const INPUTS_PER_ENTRY = 1024;
 const MOVE_BYTES = 24;
 
 export function writeInputs(writer: RecordingWriter, batch: InputBatch): void {
   const { firstNumber, length, late, excess, coordinates } = batch;
-  for (let from = 0; from < late.length; from += INPUTS_PER_ENTRY) {
-    writer.add({ type: 'inputs', first: firstNumber, items: [], late: late.slice(from, from + INPUTS_PER_ENTRY) });
-  }
-  for (let from = 0; from < length; from += INPUTS_PER_ENTRY) {
-    const items = batch.items.slice(from, Math.min(length, from + INPUTS_PER_ENTRY));
+  for (const [, some] of inBatches(late)) writer.add({ type: 'inputs', first: firstNumber, items: [], late: some });
+  for (const [from, items] of inBatches(batch.items, length)) {
     const moves = Buffer.allocUnsafe(items.length * MOVE_BYTES);
     let used = 0;
     items.forEach((item, i) => {

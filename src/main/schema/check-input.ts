@@ -2,13 +2,22 @@ import { z } from 'zod';
 import { type Path, type Place, wholeFile, within } from '../problems/place.ts';
 import { formatProblem } from '../problems/problem.ts';
 import { Report } from '../problems/report.ts';
+import { printable } from '../problems/text.ts';
 import { type CheckedInput, inputSchema } from './inputs.ts';
+import { isFields } from './inspect.ts';
 import { parseOrReport } from './issues.ts';
+import { MAX_INPUT_SIZE, sizeOf } from './size.ts';
 
 const ERRORS_SHOWN = 10;
 
 /** Checks and copies one input. Throws a TypeError that names the field. */
 export function checkInput(input: unknown): CheckedInput {
+  // Before the schema, which would go through every item of a list before it looked at the length.
+  if (sizeOf(input) > MAX_INPUT_SIZE) {
+    const field = isFields(input) && Object.keys(input).find((key) => sizeOf(input[key]) > MAX_INPUT_SIZE / 2);
+    const place = field ? `input.${printable(field.slice(0, 80))}` : 'input';
+    throw new TypeError(`${place}: is too large, is nested too deep, or holds itself`);
+  }
   return checkArgument(inputSchema, input, 'input');
 }
 

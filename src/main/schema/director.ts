@@ -1,12 +1,18 @@
 import { z } from 'zod';
 import { conditionFromJson, conditionJsonSchema, rulesJsonSchema } from '../../shared/director/json-forms.ts';
 import { conditionSchema } from '../../shared/director/setup.ts';
-import { siteSchemaOf } from '../../shared/director/site.ts';
+import { type Site, siteSchemaOf } from '../../shared/director/site.ts';
 import type { Condition, DirectorOptions } from '../../shared/director/types.ts';
+import { LIMITS } from '../../shared/limits.ts';
 import { position } from './fields.ts';
 import { isFields } from './inspect.ts';
+import { jsonOf } from './json.ts';
 
-export const siteSchema = siteSchemaOf(position);
+const meta = jsonOf<Site['meta']>(LIMITS.nesting)
+  .refine(isFields, 'must be an object of plain JSON data')
+  .meta({ type: 'object' });
+
+export const siteSchema = siteSchemaOf(position, meta);
 
 function callback<Name extends keyof DirectorOptions>(): z.ZodOptional<
   z.ZodCustom<DirectorOptions[Name], DirectorOptions[Name]>

@@ -1,7 +1,9 @@
 import { z } from 'zod';
+import { MAX_JSON_DEPTH } from '../../shared/json.ts';
 import { LIMITS } from '../../shared/limits.ts';
 import { siteSchema } from './director.ts';
 import { day, durationMs, exactlyOne, experience, hour, name, points, position } from './fields.ts';
+import { jsonOf } from './json.ts';
 import { placedRuleSchema, spawnPointSchema } from './placed.ts';
 import { checkPatch, chunkAt, chunkSchema, patchFields } from './terrain.ts';
 
@@ -72,7 +74,11 @@ export const inputSchema = z.discriminatedUnion('type', [
     })
     .superRefine(exactlyOne('stun', 'speedFactor')),
   z.strictObject({ type: z.literal('push'), creature, offset: z.tuple([shift, shift, shift]) }),
-  z.strictObject({ type: z.literal('publish'), key: name, value: z.json().optional() }),
+  z.strictObject({
+    type: z.literal('publish'),
+    key: name,
+    value: jsonOf<z.core.util.JSONType>(MAX_JSON_DEPTH).optional(),
+  }),
   z
     .strictObject({
       type: z.literal('place'),

@@ -93,8 +93,6 @@ export function wanted(schema: Schema): string {
       return either(wordsOf(shape).map((word) => `"${word}"`));
     case 'literal':
       return either(shape.values.map((value) => JSON.stringify(value)));
-    case 'lazy':
-      return 'plain JSON data';
     case 'tuple':
       return `a list of ${shape.items.length} ${shapeOf(shape.items[0]).type === 'number' ? 'numbers' : 'values'}`;
     case 'number':

@@ -104,14 +104,16 @@ export const chunkSchema = z
       return z.NEVER;
     };
     if (columns.length !== CHUNK_COLUMNS) return complain(['columns'], `must hold ${CHUNK_COLUMNS} palette indexes`);
+    // A copy, so that the host may reuse its array while the input waits.
+    const copy = new Uint16Array(CHUNK_COLUMNS);
     for (let i = 0; i < CHUNK_COLUMNS; i++) {
       const index = columns[i];
       if (!Number.isInteger(index) || index < 0 || index >= palette.length) {
         return complain(['columns', i], `must be a palette index, from 0 to ${palette.length - 1}`);
       }
+      copy[i] = index;
     }
-    // A copy, so that the host may reuse its array while the input waits.
-    return { ...chunk, columns: new Uint16Array(columns) as ArrayLike<number> };
+    return { ...chunk, columns: copy as ArrayLike<number> };
   });
 
 /** 32×32 columns at chunk coordinate `at`. Column (x, z) of it is `palette[columns[z * 32 + x]]`. */

@@ -2,9 +2,10 @@
 import { InputQueue, type NumberedInput } from '../intake/queue.ts';
 import { checkInput } from '../schema/check-input.ts';
 import type { Input } from '../schema/inputs.ts';
+import { inBatches } from '../schema/size.ts';
 import type { Sim } from '../sim.ts';
 import { plainJson } from './container.ts';
-import { listOf, listParts, onlyPart, type Part, type PartReader } from './parts.ts';
+import { listOf, onlyPart, type Part, type PartReader } from './parts.ts';
 
 interface Counter {
   firstNumber: number;
@@ -19,13 +20,17 @@ export function saveInputs({ waiting, held }: InputQueue, withInputs: boolean): 
     if (typeof item !== 'string') return item;
     return { type: 'move', player: item, at: [...waiting.coordinates.subarray(i * 3, i * 3 + 3)] };
   });
-  const waitingForRows = Array.from(held, ([key, list]) => [key, [...list]]);
+  const waitingForRows = [...held].flatMap(([key, list]) => list.map((input) => [key, [input]]));
   return [
     counter,
-    listParts('inputs', queued, plainJson),
-    listParts('lateInputs', [...waiting.late], plainJson),
-    listParts('heldInputs', waitingForRows, plainJson),
+    inputParts('inputs', queued),
+    inputParts('lateInputs', [...waiting.late]),
+    inputParts('heldInputs', waitingForRows),
   ];
+}
+
+function* inputParts(name: string, items: unknown[]): Generator<Part> {
+  for (const [, some] of inBatches(items)) yield { name, data: plainJson(some), columns: {} };
 }
 
 export function restoreInputs({ options }: Sim, read: PartReader): InputQueue {
@@ -38,6 +43,7 @@ export function restoreInputs({ options }: Sim, read: PartReader): InputQueue {
   queue.waiting.late = Array.from(listOf<NumberedInput>(read, 'lateInputs'), checked);
   for (const [key, list] of listOf<[string, NumberedInput[]]>(read, 'heldInputs')) {
     if (options.store === undefined) queue.waiting.late.push(...list.map(checked));
+    else if (queue.held.has(key)) queue.held.get(key)!.push(...list.map(checked));
     else queue.held.set(key, list.map(checked));
   }
   return queue;

@@ -57,6 +57,11 @@ export class SpawnDirector {
     return this.#memory.sites.ranked.map(({ site }) => site);
   }
 
+  /** @internal */
+  hasSite(id: string): boolean {
+    return this.#memory.sites.get(id) !== undefined;
+  }
+
   /** Adds a site, whose id must be new. */
   addSite(site: Site): void {
     this.#memory.sites.add(site);

@@ -16,6 +16,13 @@ export function reject(field: string, problem: string): never {
   throw new TypeError(`${field}: ${problem}`);
 }
 
+/** A promise would count as true, and its rejection would end the process, so an async callback is refused. */
+export function refusePromise<Answer>(answer: Answer, callback: string): Answer {
+  if (!(answer instanceof Promise)) return answer;
+  answer.catch(() => {});
+  return reject(`${callback}()`, 'must not be async');
+}
+
 /** Checks `value`, and throws one error that names every bad field under `label`. */
 export function parse<Schema extends z.ZodMiniType>(schema: Schema, value: unknown, label: string): z.output<Schema> {
   const result = schema.safeParse(value);

@@ -1,5 +1,5 @@
 import { Dice } from './dice.ts';
-import { reject } from './fields.ts';
+import { refusePromise, reject } from './fields.ts';
 import { Crowd, isPoint, rejectPoint, type Point } from './geometry.ts';
 import type { Arrival } from './state.ts';
 import type { Setup } from './setup.ts';
@@ -78,10 +78,12 @@ export class Scene {
   }
 
   #checked(answer: Iterable<Point>, name: string): Point[] {
+    refusePromise(answer, name);
     if (typeof answer?.[Symbol.iterator] !== 'function') reject(`${name}()`, 'must return a list of positions');
-    const points = [...answer];
-    for (let i = 0; i < points.length; i++) {
-      if (!isPoint(points[i], this.#dimensions)) rejectPoint(`${name}()[${i}]`, this.#dimensions);
+    const points: Point[] = [];
+    for (const point of answer) {
+      if (!isPoint(point, this.#dimensions)) rejectPoint(`${name}()[${points.length}]`, this.#dimensions);
+      points.push(point);
     }
     return points;
   }

@@ -27,7 +27,7 @@ export interface Site {
 const names = z.union([name, z.array(name).check(z.minLength(1))], 'must be a name, or a list of one or more');
 
 // z.record would drop a key named __proto__.
-const meta = z.unknown().check(
+const plainMeta = z.unknown().check(
   z.refine((value) => isRecord(value) && isJson(value), 'must be an object of plain JSON data'),
   z.meta({ type: 'object' }),
 ) as z.ZodMiniType<Site['meta'], Site['meta']>;
@@ -43,8 +43,11 @@ function checkShape(site: Site, context: z.core.$RefinementCtx): void {
   else if (min.some((low, axis) => low > max[axis])) complain(['box', 'max'], 'must not be below min on any axis');
 }
 
-/** The schema of a site whose positions match `position`. A world passes its own, which is 3D and bounded. */
-export function siteSchemaOf(position: z.core.$ZodType<Point, Point>): z.ZodMiniType<Site, Site> {
+/** The schema of a site whose positions match `position`. A world passes its own, which is 3D and bounded, and a `meta` that copies. */
+export function siteSchemaOf(
+  position: z.core.$ZodType<Point, Point>,
+  meta: z.core.$ZodType<Site['meta'], Site['meta']> = plainMeta,
+): z.ZodMiniType<Site, Site> {
   return z
     .strictObject({
       id: name,

@@ -1,4 +1,4 @@
-import { reject } from './fields.ts';
+import { refusePromise, reject } from './fields.ts';
 import { distance, type Point } from './geometry.ts';
 import type { Scene } from './scene.ts';
 import type { Entry } from './site-list.ts';
@@ -52,7 +52,7 @@ export class MeasuredSpot implements Spot {
   /** Asks `conditions` in turn, and notes the first that refuses. */
   passes(conditions: readonly Condition[]): boolean {
     for (let i = 0; i < conditions.length && !this.refusedBy; i++) {
-      if (!conditions[i].allows?.(this, this.scene.request)) this.refusedBy = conditions[i];
+      if (!refusePromise(conditions[i].allows?.(this, this.scene.request), 'allows')) this.refusedBy = conditions[i];
     }
     return !this.refusedBy;
   }
@@ -62,7 +62,7 @@ export class MeasuredSpot implements Spot {
     const { at, enemyDistance } = this;
     const { points } = this.scene.enemies;
     // Each ray gets its own copy, since a host may lift the position to eye height in place.
-    const sees = (enemy: Point): boolean => canSee(enemy, at.slice());
+    const sees = (enemy: Point): boolean => refusePromise(canSee(enemy, at.slice()), 'canSee');
     // One witness is enough, and the nearest enemy is the likeliest.
     const nearest = points.findIndex((enemy) => distance(enemy, at) === enemyDistance);
     if (nearest >= 0 && sees(points[nearest])) return true;
@@ -72,7 +72,7 @@ export class MeasuredSpot implements Spot {
   #sumBonuses(): number {
     let sum = 0;
     for (const condition of this.scene.setup.bonuses) {
-      const bonus = condition.bonus?.(this, this.scene.request) ?? NaN;
+      const bonus = refusePromise(condition.bonus?.(this, this.scene.request), 'bonus') ?? NaN;
       if (!Number.isFinite(bonus)) reject(`${condition.name}.bonus()`, 'must return a finite number');
       sum += bonus;
     }

@@ -4,6 +4,7 @@ import { Errand, State } from '../../shared/creatures/codes.ts';
 import { NO_ROUTINE } from '../../shared/creatures/record.ts';
 import { Point } from '../../shared/geometry.ts';
 import { type Report, Want } from '../../shared/intents.ts';
+import { stringifyWithin } from '../../shared/json.ts';
 import { LIMITS } from '../../shared/limits.ts';
 import { Dice, Purpose } from '../../shared/random.ts';
 import type { CreatureScript, Place, ScriptContext } from '../../shared/script-api.ts';
@@ -113,7 +114,7 @@ export class Context extends Senses implements ScriptContext {
 
   emit(name: string, data: unknown = null): void {
     if (typeof name !== 'string') throw new TypeError('name must be a string');
-    const json = JSON.stringify({ type: 'custom', name, data } satisfies Report);
+    const json = stringifyWithin({ type: 'custom', name, data } satisfies Report, LIMITS.customEventLength);
     if (json.length > LIMITS.customEventLength) {
       throw new RangeError(`An event may hold ${LIMITS.customEventLength} characters of JSON, not ${json.length}`);
     }
