@@ -1,5 +1,4 @@
 import type { Creatures } from './creatures/creatures.ts';
-import { PAGE_SLOTS } from './creatures/pages.ts';
 import { IntentStream } from './intents.ts';
 import { Journal } from './journal.ts';
 import type { Memory, Table } from './memory.ts';
@@ -134,7 +133,6 @@ export class Lane {
     this.index = index;
     this.status = memory.table(`lane${index}`, {}, 0).header;
     this.intents = new IntentStream(memory, `lane${index}.intents`);
-    // A creature is saved when it thinks, and again if its step is blocked.
-    this.journal = new Journal(memory, `lane${index}.journal`, creatures, MAX_JOB_PAGES * PAGE_SLOTS * 2);
+    this.journal = new Journal(memory, `lane${index}.journal`, creatures);
   }
 }

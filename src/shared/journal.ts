@@ -20,16 +20,20 @@ export class Journal {
   private readonly minds: Table<{ words: Int32ArrayConstructor }>;
   /** Script memory: where, then what was there. */
   private readonly values: Table<{ pairs: Float64ArrayConstructor }>;
-  private readonly wide: Float64Array;
+  private wide: Float64Array = new Float64Array(0);
   /** Copies two words at a time, and unlike a float cannot change their bits. */
-  private readonly pairs: BigInt64Array;
+  private pairs: BigInt64Array = new BigInt64Array(0);
 
-  constructor(memory: Memory, name: string, creatures: Creatures, maxEntries: number) {
+  constructor(memory: Memory, name: string, creatures: Creatures) {
     this.memory = memory;
     this.creatures = creatures;
-    this.minds = memory.table(`${name}.minds`, { words: Int32Array }, maxEntries * ENTRY_WORDS);
-    this.values = memory.table(`${name}.values`, { pairs: Float64Array }, 1 << 25);
-    memory.reserve(this.minds, maxEntries * ENTRY_WORDS);
+    this.minds = memory.table(`${name}.minds`, { words: Int32Array }, Infinity);
+    this.values = memory.table(`${name}.values`, { pairs: Float64Array }, Infinity);
+  }
+
+  /** Also catches up with a table that has grown on another thread. */
+  private reserve(words: number): void {
+    this.memory.reserve(this.minds, words);
     const { buffer, byteOffset, length } = this.minds.words;
     this.wide = new Float64Array(buffer, byteOffset, length / 2);
     this.pairs = new BigInt64Array(buffer, byteOffset, length / 2);
@@ -41,11 +45,13 @@ export class Journal {
   }
 
   saveMind(slot: number): void {
-    const { words, header } = this.minds;
+    const { header } = this.minds;
+    const at = header[MINDS];
+    if (at + ENTRY_WORDS > this.minds.rows || this.wide.length * 2 !== this.minds.rows) this.reserve(at + ENTRY_WORDS);
+    const { words } = this.minds;
     const { hot } = this.creatures;
     const { pairs } = this;
     const records = this.creatures.views.i64;
-    const at = header[MINDS];
     this.wide[at >> 1] = hot.stepX[slot];
     this.wide[(at >> 1) + 1] = hot.stepZ[slot];
     this.wide[(at >> 1) + 2] = hot.wakeTick[slot];
@@ -69,6 +75,7 @@ export class Journal {
 
   /** Newest first, since a creature may have been saved twice. */
   undo(): void {
+    this.reserve(0);
     const { words, header } = this.minds;
     const { hot, records, extras } = this.creatures;
     for (let at = header[MINDS] - ENTRY_WORDS; at >= 0; at -= ENTRY_WORDS) {

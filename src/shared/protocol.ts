@@ -5,7 +5,7 @@ import type { Shape } from './state.ts';
 import type { Moment } from './time.ts';
 
 /** All that a worker must know before it can take jobs. A new or replaced worker asks for it. */
-export interface Briefing {
+export interface WorkerSetup {
   version: number;
   shape: Shape;
   buffers: Buffers;
@@ -15,7 +15,7 @@ export interface Briefing {
   checkDeterminism: boolean;
 }
 
-/** "Take jobs until none is left." A worker whose briefing is not of this version asks for the new one first. */
+/** "Take jobs until none is left." A worker whose setup is not of this version asks for the new one first. */
 export interface Task {
   /** Tells apart the worlds that share a worker. */
   world: number;
@@ -23,6 +23,8 @@ export interface Task {
   /** -1 only gets the worker ready. */
   lane: number;
   moment: Moment;
+  /** The tables that have changed buffers since this worker's last task for the world. */
+  moved?: Buffers | null;
 }
 
 export interface TaskResult {
@@ -35,13 +37,21 @@ export interface WorkerResult extends TaskResult {
   busyMs: number;
 }
 
+/** What a worker sends as it starts. */
+export interface WorkerPorts<Port> {
+  /** For comlink, and for `ForgetWorld`. */
+  calls: Port;
+  /** Carries the `Buffers` of each table that a task moves. */
+  moves: Port;
+}
+
 /** Sent to a worker when a world that it knows has closed. */
-export interface Farewell {
+export interface ForgetWorld {
   forget: number;
 }
 
 /** What the main thread answers over comlink. */
-export interface Host {
+export interface SetupSource {
   /** For the task that the worker has in hand. */
-  briefing(): Briefing;
+  setup(): WorkerSetup;
 }

@@ -1,7 +1,7 @@
 /** What piscina runs on each worker. */
-import { MessageChannel, parentPort } from 'node:worker_threads';
+import { MessageChannel, type MessagePort, parentPort } from 'node:worker_threads';
 import { type Endpoint, wrap } from 'comlink';
-import type { Farewell, Host, Task, WorkerResult } from '../shared/protocol.ts';
+import type { ForgetWorld, SetupSource, Task, WorkerPorts, WorkerResult } from '../shared/protocol.ts';
 import { SharedState } from '../shared/state.ts';
 import { UserCode } from '../shared/user-code.ts';
 import { Runner } from './runner.ts';
@@ -12,14 +12,16 @@ const COLLECT_AFTER_MS = 250;
 
 // Piscina carries only tasks, so each worker opens its own line to the main thread.
 const { port1, port2 } = new MessageChannel();
-parentPort!.postMessage({ teemingPort: port2 }, [port2]);
-const host = wrap<Host>(port1 as unknown as Endpoint);
+const moves = new MessageChannel();
+const teemingPorts: WorkerPorts<MessagePort> = { calls: port2, moves: moves.port2 };
+parentPort!.postMessage({ teemingPorts }, [port2, moves.port2]);
+const host = wrap<SetupSource>(port1 as unknown as Endpoint);
 
 /** By world. */
 const runners = new Map<number, Runner>();
 let collection: NodeJS.Timeout | undefined;
 
-port1.on('message', ({ forget }: Partial<Farewell>) => {
+port1.on('message', ({ forget }: Partial<ForgetWorld>) => {
   if (forget === undefined || !runners.delete(forget)) return;
   collection ??= setTimeout(() => void collectGarbage().catch(() => {}), COLLECT_AFTER_MS);
 });
@@ -37,12 +39,14 @@ async function collectGarbage(): Promise<void> {
 export default async function takeJobs(task: Task): Promise<WorkerResult> {
   let runner = runners.get(task.world);
   if (runner?.version !== task.version) {
-    const briefing = await host.briefing();
-    const state = runner?.state ?? new SharedState(briefing.shape, briefing.buffers);
-    await shareHostLoader(briefing.scriptUrls);
-    runner = new Runner(state, briefing, await UserCode.load(briefing.scriptUrls));
+    const setup = await host.setup();
+    const state = runner?.state ?? new SharedState(setup.shape, setup.buffers);
+    state.memory.onMove = (moved) => moves.port1.postMessage(moved);
+    await shareHostLoader(setup.scriptUrls);
+    runner = new Runner(state, setup, await UserCode.load(setup.scriptUrls));
     runners.set(task.world, runner);
   }
+  if (task.moved) runner.state.memory.adopt(task.moved);
   if (task.lane < 0) return { jobs: 0, unstable: null, busyMs: 0 };
   const start = performance.now();
   return { ...runner.run(task), busyMs: performance.now() - start };

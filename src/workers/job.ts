@@ -4,6 +4,7 @@ import type { Creature } from '../shared/creatures/record.ts';
 import { Point, yawOf } from '../shared/geometry.ts';
 import type { IntentStream } from '../shared/intents.ts';
 import type { Lane, Work } from '../shared/jobs.ts';
+import { Nodes } from '../shared/paths/nodes.ts';
 import { PathSearch } from '../shared/paths/search.ts';
 import { Dice } from '../shared/random.ts';
 import type { GateScene, Spot } from '../shared/spawning/gates.ts';
@@ -20,6 +21,8 @@ import type { Lookout } from './views/lookout.ts';
 /** Keeps a planned line far enough from corners that no single tick's step passes one diagonally. */
 const CORNER_CLEARANCE = 0.35;
 const GREED = 1.5;
+/** A search ends within its job, so all the worlds on a thread share these. */
+const pathNodes = new Nodes(8);
 
 /** Whoever the creature is fighting, following or looking at. */
 export class Other extends Point {
@@ -73,7 +76,7 @@ export class Job implements GateScene {
     this.peer = state.creatures.at(0);
     this.template = content.templates[0];
     this.dice = new Dice(state.shape.seedKeys);
-    this.search = new PathSearch(state.terrain, GREED, 8);
+    this.search = new PathSearch(state.terrain, GREED, pathNodes);
     this.neighbours = new Neighbours(state);
     this.contexts = content.templates.map(() => undefined);
   }

@@ -1,5 +1,5 @@
 import { JobKind, LaneStatus } from '../shared/jobs.ts';
-import type { Briefing, Task, TaskResult } from '../shared/protocol.ts';
+import type { WorkerSetup, Task, TaskResult } from '../shared/protocol.ts';
 import type { SharedState } from '../shared/state.ts';
 import type { UserCode } from '../shared/user-code.ts';
 import { runPages } from './creatures.ts';
@@ -28,11 +28,11 @@ export class Runner {
   private readonly job: Job;
   private readonly checksDeterminism: boolean;
 
-  constructor(state: SharedState, briefing: Briefing, code: UserCode) {
-    this.version = briefing.version;
+  constructor(state: SharedState, setup: WorkerSetup, code: UserCode) {
+    this.version = setup.version;
     this.state = state;
-    this.job = new Job(state, briefing.content, new UserCalls(code, briefing.terrainNames));
-    this.checksDeterminism = briefing.checkDeterminism && code.exports.length > 0;
+    this.job = new Job(state, setup.content, new UserCalls(code, setup.terrainNames));
+    this.checksDeterminism = setup.checkDeterminism && code.exports.length > 0;
   }
 
   run(task: Task): TaskResult {

@@ -10,16 +10,19 @@ import { secondsToTicks } from '../../src/shared/time.ts';
 test('a table keeps its rows as it grows, new rows are zero, and another thread catches up', () => {
   const columns = { wide: Float64Array, narrow: Uint8Array, middle: Int32Array };
   const memory = new Memory();
-  const table = memory.table('things', columns, 100_000);
+  const table = memory.table('things', columns, 400_000);
   const otherMemory = new Memory(memory.buffers);
-  const other = otherMemory.table('things', columns, 100_000);
-  for (let row = 0; row < 5000; row++) {
+  const other = otherMemory.table('things', columns, 400_000);
+  let stale = false;
+  for (let row = 0; row < 200_000; row++) {
     memory.reserve(table, row + 1);
-    expect(table.wide[row] + table.narrow[row] + table.middle[row]).toBe(0);
+    stale ||= table.wide[row] + table.narrow[row] + table.middle[row] !== 0;
     [table.wide[row], table.narrow[row], table.middle[row]] = [row + 0.5, 255, -row - 1];
   }
+  expect(stale).toBe(false);
+  otherMemory.adopt(memory.movedSince(0)!);
   otherMemory.refresh();
-  for (const row of [0, 63, 64, 4999]) {
+  for (const row of [0, 63, 64, 4999, 199_999]) {
     expect([other.wide[row], other.narrow[row], other.middle[row]]).toEqual([row + 0.5, 255, -row - 1]);
   }
 });

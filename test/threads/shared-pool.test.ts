@@ -122,7 +122,7 @@ test('an idle pool does not keep the process alive', async () => {
   expect(printed).toBe('2\n');
 });
 
-// Addresses show it best: a world reserves gigabytes, and gives them back only when every thread has let go.
+// Addresses show it best: a large world reserves gigabytes, and gives them back only when every thread has let go.
 test.runIf(process.platform === 'linux')("idle workers free a closed world's memory", async () => {
   const printed = await host(`
     import { readFileSync } from 'node:fs';
@@ -133,7 +133,7 @@ test.runIf(process.platform === 'linux')("idle workers free a closed world's mem
     const stayer = await createWorld(options);
     const before = reserved();
     async function visit() {
-      const world = await createWorld(options);
+      const world = await createWorld({ ...options, spawnPoints: [{ ...options.spawnPoints[0], count: 5000 }] });
       for (let i = 0; i < 200; i++) await world.tick();
       const during = reserved();
       await world.close();

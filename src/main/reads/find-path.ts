@@ -1,4 +1,5 @@
 import { LIMITS } from '../../shared/limits.ts';
+import { Nodes } from '../../shared/paths/nodes.ts';
 import { Outcome, PathSearch } from '../../shared/paths/search.ts';
 import { NO_FLOOR } from '../../shared/terrain/layout.ts';
 import { floorNear } from '../../shared/terrain/standing.ts';
@@ -35,7 +36,7 @@ export class PathFinder {
   constructor(terrain: Terrain) {
     this.terrain = terrain;
     this.search = new JumpSearch(terrain);
-    this.probe = new PathSearch(terrain, 1, 9);
+    this.probe = new PathSearch(terrain, 1, new Nodes(9));
   }
 
   find(from: Position, to: Position): Path | null {

@@ -140,7 +140,8 @@ class SavedRecords {
   }
 
   copy(i: number, creature: Creature): void {
-    if (this.isCurrent) creature.i32.set(this.words.subarray(i * RECORD_WORDS, (i + 1) * RECORD_WORDS), creature.at32);
+    if (this.isCurrent)
+      creature.views.i32.set(this.words.subarray(i * RECORD_WORDS, (i + 1) * RECORD_WORDS), creature.at32);
     else for (const { name } of FIELDS) creature[name] = this.readers.get(name)?.(i) ?? 0;
   }
 }

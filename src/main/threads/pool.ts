@@ -1,9 +1,9 @@
 /** Gets a tick's jobs run, inline or on workers, whichever the options ask for or is faster. */
 import { setImmediate } from 'node:timers/promises';
-import type { Briefing, TaskResult } from '../../shared/protocol.ts';
+import type { WorkerSetup, TaskResult } from '../../shared/protocol.ts';
 import { Runner } from '../../workers/runner.ts';
 import type { Sim } from '../sim.ts';
-import { Crew } from './crew.ts';
+import { JobDispatcher } from './dispatcher.ts';
 
 /** `'auto'` hands over to workers when a tick's jobs cost more than the first, and comes back below the second. */
 const WORKERS_ABOVE_MS = 1.4;
@@ -12,10 +12,10 @@ const INLINE_BELOW_MS = 1.1;
 const MIN_ROWS_FOR_WORKERS = 2000;
 
 export class Pool {
-  readonly crew: Crew;
+  readonly dispatcher: JobDispatcher;
   jobsInline = 0;
   private readonly sim: Sim;
-  private briefing: Briefing;
+  private setup: WorkerSetup;
   private runner: Runner | null = null;
   private mode: 'inline' | 'starting' | 'workers' = 'inline';
   private readonly adapts: boolean;
@@ -29,38 +29,38 @@ export class Pool {
     // Only a worker can be stopped, so users' code runs on them unless the host says otherwise.
     const hasUserCode = sim.loaded.scriptUrls.length > 0;
     this.sim = sim;
-    this.briefing = this.brief(0);
-    this.crew = new Crew(sim);
+    this.setup = this.makeSetup(0);
+    this.dispatcher = new JobDispatcher(sim);
     // One worker is no faster than none, unless it frees the main thread for other worlds.
-    this.adapts = threads === 'auto' && !hasUserCode && (this.crew.lanes.length > 1 || pool !== undefined);
+    this.adapts = threads === 'auto' && !hasUserCode && (this.dispatcher.lanes.length > 1 || pool !== undefined);
     if (threads === 'auto' ? hasUserCode : threads > 0) this.mode = 'workers';
   }
 
   /** How many threads the next think will use; 0 for inline. */
   get threads(): number {
-    return this.mode === 'workers' ? this.crew.lanes.length : 0;
+    return this.mode === 'workers' ? this.dispatcher.lanes.length : 0;
   }
 
   /** Throws if no more jobs can be run, as when a shared pool has been closed. */
   checkOpen(): void {
-    this.crew.checkOpen();
+    this.dispatcher.checkOpen();
   }
 
-  /** Resolves when every worker that will be used is up and briefed. */
+  /** Resolves when every worker that will be used is up and set up. */
   async ready(): Promise<void> {
     this.checkOpen();
-    if (this.mode !== 'inline') await this.crew.ready(this.briefing);
+    if (this.mode !== 'inline') await this.dispatcher.ready(this.setup);
   }
 
   /** Runs every job on the board. `rows` is a measure of how much there is. */
   async run(rows: number, phase: 'think' | 'publish' = 'think'): Promise<void> {
     this.checkOpen();
     const { sim } = this;
-    const { content, terrainNames } = this.briefing;
+    const { content, terrainNames } = this.setup;
     const namesAreStale = terrainNames.length !== sim.terrain.names.list.length && sim.loaded.scriptUrls.length > 0;
-    if (content !== sim.content || namesAreStale) this.briefing = this.brief(this.briefing.version + 1);
+    if (content !== sim.content || namesAreStale) this.setup = this.makeSetup(this.setup.version + 1);
     for (const { status } of sim.state.lanes) status.fill(0);
-    const busyMs = this.mode === 'workers' ? await this.runOnWorkers() : this.runInline();
+    const busyMs = this.mode === 'workers' ? await this.runOnWorkers(rows) : this.runInline();
     // A host that only ever awaits ticks would otherwise never hear that the workers are up.
     if (this.mode === 'starting') await setImmediate();
     if (phase === 'publish') this.published = { busyMs, rows };
@@ -71,10 +71,10 @@ export class Pool {
   }
 
   close(): Promise<void> {
-    return this.crew.close();
+    return this.dispatcher.close();
   }
 
-  private brief(version: number): Briefing {
+  private makeSetup(version: number): WorkerSetup {
     const { state, content, terrain, loaded } = this.sim;
     const { shape, memory } = state;
     const { checkDeterminism } = loaded.options;
@@ -92,16 +92,16 @@ export class Pool {
 
   private runInline(): number {
     const { state, moment, loaded } = this.sim;
-    const { version } = this.briefing;
-    if (this.runner?.version !== version) this.runner = new Runner(state, this.briefing, loaded.code);
+    const { version } = this.setup;
+    if (this.runner?.version !== version) this.runner = new Runner(state, this.setup, loaded.code);
     const start = performance.now();
     state.jobs.offer(1);
     this.jobsInline += checked(this.runner.run({ world: 0, version, lane: 0, moment })).jobs;
     return performance.now() - start;
   }
 
-  private async runOnWorkers(): Promise<number> {
-    return (await this.crew.run(this.briefing)).reduce((sum, result) => sum + checked(result).busyMs, 0);
+  private async runOnWorkers(rows: number): Promise<number> {
+    return (await this.dispatcher.run(this.setup, rows)).reduce((sum, result) => sum + checked(result).busyMs, 0);
   }
 
   /** Workers start in the background, so that no tick waits for them. */

@@ -15,7 +15,7 @@ export interface Hang {
 export function watch(
   status: Int32Array,
   { scriptTimeoutMs, jobTimeoutMs }: Limits,
-  isBriefed: boolean,
+  isSetUp: boolean,
   onHang: (hang: Hang) => void,
 ): () => void {
   const everyMs = Math.max(1, Math.min(scriptTimeoutMs, jobTimeoutMs) / CHECKS);
@@ -28,7 +28,7 @@ export function watch(
     const beats = Atomics.load(status, LaneStatus.beats);
     checks = beats === seen.beats && userCode === seen.userCode ? checks + 1 : 0;
     seen = { beats, userCode };
-    const isStarting = !isBriefed && beats === firstBeats;
+    const isStarting = !isSetUp && beats === firstBeats;
     const afterMs = userCode ? scriptTimeoutMs : Math.max(jobTimeoutMs, isStarting ? START_TIMEOUT_MS : 0);
     if (checks * everyMs < afterMs) return;
     clearInterval(timer);

@@ -44,7 +44,7 @@ export class Creatures {
   /** The `watchPhase` column, four slots to a word. */
   watchPhaseWords: Int32Array = new Int32Array(0);
   private readonly frames: [Frame, Frame];
-  views: RecordViews & { i64: BigInt64Array };
+  readonly views: RecordViews & { i64: BigInt64Array };
 
   constructor(memory: Memory, maxSlots: number, maxCreatures: number) {
     this.frames = [memory.table('frame0', FRAME, maxSlots), memory.table('frame1', FRAME, maxSlots)];
@@ -59,7 +59,7 @@ export class Creatures {
 
   /** Call after the tables have grown, or another thread has swapped the frames. */
   refresh(): void {
-    if (this.views.i32 !== this.records.words) this.views = viewsOf(this.records.words);
+    if (this.views.i32 !== this.records.words) Object.assign(this.views, viewsOf(this.records.words));
     const { buffer, byteOffset, length } = this.hot.watchPhase;
     if (this.watchPhaseWords.length !== length / 4)
       this.watchPhaseWords = new Int32Array(buffer, byteOffset, length / 4);

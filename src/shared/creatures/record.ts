@@ -131,11 +131,9 @@ export interface RecordViews {
   u8: Uint8Array;
 }
 
-class Cursor implements RecordViews {
-  readonly f64: Float64Array;
-  readonly i32: Int32Array;
-  readonly i16: Int16Array;
-  readonly u8: Uint8Array;
+class Cursor {
+  /** Shared by all cursors, and renewed in place when the records move, so that a cursor outlives a spawn. */
+  readonly views: RecordViews;
   slot = 0;
   at64 = 0;
   at32 = 0;
@@ -143,10 +141,7 @@ class Cursor implements RecordViews {
   at8 = 0;
 
   constructor(views: RecordViews) {
-    this.f64 = views.f64;
-    this.i32 = views.i32;
-    this.i16 = views.i16;
-    this.u8 = views.u8;
+    this.views = views;
   }
 
   select(slot: number): this {
@@ -163,34 +158,34 @@ class Cursor implements RecordViews {
 const ACCESSORS: Record<FieldType, (index: number) => PropertyDescriptor & ThisType<Cursor>> = {
   f64: (index) => ({
     get(): number {
-      return this.f64[this.at64 + index];
+      return this.views.f64[this.at64 + index];
     },
     set(value: number): void {
-      this.f64[this.at64 + index] = value;
+      this.views.f64[this.at64 + index] = value;
     },
   }),
   i32: (index) => ({
     get(): number {
-      return this.i32[this.at32 + index];
+      return this.views.i32[this.at32 + index];
     },
     set(value: number): void {
-      this.i32[this.at32 + index] = value;
+      this.views.i32[this.at32 + index] = value;
     },
   }),
   i16: (index) => ({
     get(): number {
-      return this.i16[this.at16 + index];
+      return this.views.i16[this.at16 + index];
     },
     set(value: number): void {
-      this.i16[this.at16 + index] = value;
+      this.views.i16[this.at16 + index] = value;
     },
   }),
   u8: (index) => ({
     get(): number {
-      return this.u8[this.at8 + index];
+      return this.views.u8[this.at8 + index];
     },
     set(value: number): void {
-      this.u8[this.at8 + index] = value;
+      this.views.u8[this.at8 + index] = value;
     },
   }),
 };
@@ -203,7 +198,7 @@ export function cursorOver(views: RecordViews): Creature {
 
 /** For code that goes through every field, where looking each up by name would be slow. */
 export function readField(creature: Creature, { type, index }: PlacedField): number {
-  if (type === 'f64') return creature.f64[creature.at64 + index];
-  if (type === 'i32') return creature.i32[creature.at32 + index];
-  return type === 'i16' ? creature.i16[creature.at16 + index] : creature.u8[creature.at8 + index];
+  if (type === 'f64') return creature.views.f64[creature.at64 + index];
+  if (type === 'i32') return creature.views.i32[creature.at32 + index];
+  return type === 'i16' ? creature.views.i16[creature.at16 + index] : creature.views.u8[creature.at8 + index];
 }

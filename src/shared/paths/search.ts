@@ -4,7 +4,7 @@ import { Sight } from '../terrain/sight.ts';
 import { fits } from '../terrain/standing.ts';
 import type { Terrain } from '../terrain/terrain.ts';
 import { type Body, step } from '../terrain/walk.ts';
-import { Nodes, OpenList } from './nodes.ts';
+import { type Nodes, OpenList } from './nodes.ts';
 
 export const Outcome = { found: 0, noWay: 1, outOfNodes: 2 } as const;
 
@@ -50,10 +50,10 @@ export class PathSearch {
   private goalZ = 0;
 
   /** A `greed` of 1 finds the shortest path; more finds a slightly longer one with far less work. */
-  constructor(terrain: Terrain, greed: number, cellBits: number) {
+  constructor(terrain: Terrain, greed: number, nodes: Nodes) {
     this.terrain = terrain;
     this.greed = greed;
-    this.nodes = new Nodes(cellBits);
+    this.nodes = nodes;
   }
 
   run(x: number, y: number, z: number, body: Body, maxNodes: number): number {

@@ -43,6 +43,7 @@ test('a job that is cut short at any store gives the same views when it is run a
   /** As a new worker would, with its own objects over the same memory. */
   function attempt(stores: number) {
     const state = new SharedState(sim.state.shape, sim.state.memory.buffers);
+    state.memory.onMove = (moved) => sim.state.memory.adopt(moved);
     state.refresh();
     state.refresh = state.views!.portraits.refresh = () => {};
     tap(state.views!, () => {

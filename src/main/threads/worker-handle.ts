@@ -1,42 +1,34 @@
 /** The one file that knows piscina and comlink. */
 import { extname } from 'node:path';
-import type { MessagePort } from 'node:worker_threads';
+import { type MessagePort, receiveMessageOnPort } from 'node:worker_threads';
 import { type Endpoint, expose } from 'comlink';
 import { Piscina } from 'piscina';
-import type { Briefing, Farewell, Host, Task, WorkerResult } from '../../shared/protocol.ts';
+import type { Buffers, Memory } from '../../shared/memory.ts';
+import type { ForgetWorld, SetupSource, Task, WorkerPorts, WorkerResult, WorkerSetup } from '../../shared/protocol.ts';
+import { workerOptions } from './worker-options.ts';
 
 const EXTENSION = extname(new URL(import.meta.url).pathname);
 const ENTRY = new URL(`../../workers/entry${EXTENSION}`, import.meta.url).href;
 
-const LOADER_WITH_VALUE = /^(--import|--require|-r|--(experimental-)?loader|--conditions|-C)(=|$)/;
-const LOADER_SWITCH = /^--(enable-source-maps|preserve-symlinks|experimental-(strip|transform)-types)$/;
-
-/**
- * Workers inherit the host's flags, so that its TypeScript loader reaches them. They cannot start under `--input-type`,
- * and a list of their own may not hold flags of the whole process, so then they get only those that load modules.
- */
-function workerFlags(given: readonly string[]): string[] | undefined {
-  if (EXTENSION === '.ts') return ['--import', 'tsx'];
-  if (!given.some((flag) => flag.startsWith('--input-type'))) return undefined;
-  return given.flatMap((flag, i) => {
-    if (LOADER_WITH_VALUE.test(flag)) return flag.includes('=') ? [flag] : [flag, given[i + 1]];
-    return LOADER_SWITCH.test(flag) ? [flag] : [];
-  });
+/** How far a worker has caught up with one world. */
+interface Versions {
+  setup: number;
+  memory: number;
 }
 
 /**
  * One worker thread, and each that replaces it. It has a piscina to itself, because piscina does not say which of its
  * workers has a task, and rejects an aborted one while that worker may still be writing.
  */
-export class Seat {
+export class WorkerHandle {
   readonly index: number;
   /** How many of its workers have died or been stopped. */
   losses = 0;
-  /** The version of each world's briefing that the present worker holds. */
-  private readonly versions = new Map<number, number>();
+  /** By world, for the present worker. */
+  private readonly versions = new Map<number, Versions>();
   private piscina: Piscina<Task, WorkerResult> | null = null;
-  private line: MessagePort | null = null;
-  private briefing: Briefing | null = null;
+  private ports: WorkerPorts<MessagePort> | null = null;
+  private setup: WorkerSetup | null = null;
   private closing: Promise<void> | undefined;
 
   constructor(index: number) {
@@ -44,25 +36,31 @@ export class Seat {
   }
 
   /** Whether its worker is up and can begin the task at once. */
-  isBriefedFor({ world, version }: Task): boolean {
-    return this.versions.get(world) === version;
+  isSetUpFor({ world, version }: Task): boolean {
+    return this.versions.get(world)?.setup === version;
   }
 
   /** One task at a time. If it rejects, the worker has exited and can write no more. */
-  async run(task: Task, briefing: Briefing): Promise<WorkerResult> {
+  async run(task: Task, setup: WorkerSetup, memory: Memory): Promise<WorkerResult> {
     const piscina = (this.piscina ??= this.start());
     const [worker] = piscina.threads;
-    this.briefing = briefing;
+    this.setup = setup;
+    const known = this.versions.get(task.world);
+    const versions = { setup: task.version, memory: memory.version };
     try {
-      const result = await piscina.run(task);
-      this.versions.set(task.world, task.version);
+      // A worker that is new to the world gets every buffer with its setup.
+      const result = await piscina.run({ ...task, moved: known && memory.movedSince(known.memory) });
+      this.versions.set(task.world, versions);
       return result;
     } catch (error) {
       // One that only threw is still alive, in a state that nobody knows.
       await worker?.terminate();
       throw error;
     } finally {
-      this.briefing = null;
+      this.setup = null;
+      // Even a worker that died may have finished jobs, whose results are in these.
+      for (let next; (next = this.ports && receiveMessageOnPort(this.ports.moves));)
+        memory.adopt(next.message as Buffers);
     }
   }
 
@@ -72,7 +70,7 @@ export class Seat {
   }
 
   forget(world: number): void {
-    if (this.versions.delete(world)) this.line?.postMessage({ forget: world } satisfies Farewell);
+    if (this.versions.delete(world)) this.ports?.calls.postMessage({ forget: world } satisfies ForgetWorld);
   }
 
   async close(): Promise<void> {
@@ -91,13 +89,18 @@ export class Seat {
       // An idle worker would otherwise block, and never hear comlink's answer.
       atomics: 'disabled',
       recordTiming: false,
-      execArgv: workerFlags(process.execArgv),
+      ...workerOptions(),
     });
-    piscina.on('message', (message: { teemingPort?: MessagePort } | null) => {
-      if (!message?.teemingPort) return;
-      this.line = message.teemingPort;
-      expose({ briefing: () => this.briefing! } satisfies Host, this.line as unknown as Endpoint);
-      this.line.unref();
+    piscina.on('message', (message: { teemingPorts?: WorkerPorts<MessagePort> } | null) => {
+      if (!message?.teemingPorts) return;
+      const { calls } = message.teemingPorts;
+      const setup = (): WorkerSetup => {
+        // Not sooner: a replacement may start before the moves of the worker that it replaces have been read.
+        this.ports = message.teemingPorts!;
+        return this.setup!;
+      };
+      expose({ setup } satisfies SetupSource, calls as unknown as Endpoint);
+      calls.unref();
     });
     // A worker that fails with no task in hand has cost nothing.
     piscina.on('error', () => {});

@@ -1,6 +1,7 @@
 /** Gets one world's jobs run on workers, its own or a shared pool's, whatever happens to a worker meanwhile. */
+import { getHeapStatistics } from 'node:v8';
 import { type Lane, LaneStatus } from '../../shared/jobs.ts';
-import type { Briefing, WorkerResult } from '../../shared/protocol.ts';
+import type { WorkerSetup, WorkerResult } from '../../shared/protocol.ts';
 import type { UserExport } from '../../shared/user-code.ts';
 import { messageOf } from '../problems/text.ts';
 import type { Sim } from '../sim.ts';
@@ -14,9 +15,26 @@ const MAX_EMPTY_ROUNDS = 5;
 /** The status of a task that has no lane. */
 const NO_STATUS = new Int32Array(16);
 
-let worlds = 0;
+/** Where worlds outnumber workers, a world is split between workers only in shares of this many rows. */
+const ROWS_PER_TASK = 1000;
+/** The most worlds that one process may have open. */
+const MAX_WORLDS = 10_000;
+/** The share of the heap's limit past which no world is opened, since reaching the limit aborts the process. */
+const MAX_HEAP_SHARE = 0.85;
+/** The part of that limit that lasting objects cannot use. */
+const YOUNG_HEAP_BYTES = 48 << 20;
 
-export class Crew {
+let worlds = 0;
+let openWorlds = 0;
+
+function checkRoomForWorld(): void {
+  if (openWorlds >= MAX_WORLDS) throw new RangeError(`A process may have ${MAX_WORLDS} worlds open. Close one first.`);
+  const { used_heap_size: used, heap_size_limit: limit } = getHeapStatistics();
+  if (used < (limit - YOUNG_HEAP_BYTES) * MAX_HEAP_SHARE) return;
+  throw new RangeError('The heap is too full for another world. Close one, or raise --max-old-space-size.');
+}
+
+export class JobDispatcher {
   /** The lanes in use: one for each worker that the world may have at once. */
   readonly lanes: readonly Lane[];
   /** Jobs taken by each worker. A replacement carries on its predecessor's count. */
@@ -26,14 +44,19 @@ export class Crew {
   private readonly world = ++worlds;
   private readonly sim: Sim;
   private readonly workers: Workers;
+  private readonly firstWorker: number;
   private readonly lossesBefore: number;
   private round: Promise<unknown> | undefined;
-  private isClosed = false;
+  private closing: Promise<void> | undefined;
 
   constructor(sim: Sim) {
+    checkRoomForWorld();
+    openWorlds++;
     const { lanes } = sim.state;
     this.sim = sim;
-    this.workers = sim.options.pool?.workers ?? new Workers(lanes.length);
+    this.workers =
+      sim.options.pool?.workers ?? (sim.options.threads === 0 ? new Workers(1) : Workers.automatic(lanes.length));
+    this.firstWorker = this.workers.join();
     this.lanes = lanes.slice(0, this.workers.size);
     this.lossesBefore = this.workers.losses;
   }
@@ -43,28 +66,31 @@ export class Crew {
   }
 
   checkOpen(): void {
-    if (this.isClosed) throw new Error('The world is closed');
+    if (this.closing) throw new Error('The world is closed');
     if (this.workers.isClosed) throw new Error(POOL_CLOSED);
   }
 
-  /** Resolves when a worker for each lane is up and briefed. */
-  async ready(briefing: Briefing): Promise<void> {
+  /** Resolves when a worker for each lane is up and set up. */
+  async ready(setup: WorkerSetup): Promise<void> {
     while (this.jobsPerWorker.length < this.workers.size) this.jobsPerWorker.push(0);
     for (let tries = 1; ; tries++) {
-      const failed = (await this.runRound(briefing, false)).find((outcome) => outcome.status === 'rejected');
+      const failed = (await this.runRound(setup, this.lanesFor(0), false)).find(
+        (outcome) => outcome.status === 'rejected',
+      );
       if (!failed) return;
       if (tries === MAX_JOB_FAILURES) throw failure('No worker could be made to run', failed.reason);
     }
   }
 
   /** Runs every job on the board, and returns what each task that came back said. */
-  async run(briefing: Briefing): Promise<WorkerResult[]> {
+  async run(setup: WorkerSetup, rows: number): Promise<WorkerResult[]> {
     const { state } = this.sim;
     const failures = new Map<number, number>();
     const results: WorkerResult[] = [];
     for (let left = state.jobs.count, emptyRounds = 0; left > 0;) {
-      state.jobs.offer(this.lanes.length);
-      const outcomes = await this.runRound(briefing, true);
+      const lanes = this.lanesFor(rows);
+      state.jobs.offer(lanes.length);
+      const outcomes = await this.runRound(setup, lanes, true);
       state.refresh();
       let cause: unknown;
       for (const [index, outcome] of outcomes.entries()) {
@@ -89,36 +115,50 @@ export class Crew {
     return results;
   }
 
-  async close(): Promise<void> {
-    this.isClosed = true;
-    if (!this.sim.options.pool) return this.workers.close();
-    // Workers that were being briefed in the background would otherwise learn of the world after forgetting it.
-    await this.round;
-    this.workers.forget(this.world);
+  close(): Promise<void> {
+    return (this.closing ??= this.leave());
+  }
+
+  private async leave(): Promise<void> {
+    openWorlds--;
+    // Workers that were being set up in the background would otherwise learn of the world after forgetting it.
+    if (this.sim.options.pool || this.workers.worlds > 1) await this.round;
+    await this.workers.leave(this.world);
+  }
+
+  private lanesFor(rows: number): readonly Lane[] {
+    const { worlds: sharing, size } = this.workers;
+    return sharing > Math.max(size, 4)
+      ? this.lanes.slice(0, Math.max(1, Math.floor(rows / ROWS_PER_TASK)))
+      : this.lanes;
   }
 
   /** One task for each lane. It settles only when none of their workers can write any more. */
-  private async runRound(briefing: Briefing, takesJobs: boolean): Promise<PromiseSettledResult<WorkerResult>[]> {
-    const round = Promise.allSettled(this.lanes.map((lane) => this.runTask(briefing, lane, takesJobs)));
+  private async runRound(
+    setup: WorkerSetup,
+    lanes: readonly Lane[],
+    takesJobs: boolean,
+  ): Promise<PromiseSettledResult<WorkerResult>[]> {
+    const round = Promise.allSettled(lanes.map((lane) => this.runTask(setup, lane, takesJobs)));
     this.round = round;
     const outcomes = await round;
     if (outcomes.some(({ status }) => status === 'rejected')) this.checkOpen();
     return outcomes;
   }
 
-  private runTask(briefing: Briefing, { index, status }: Lane, takesJobs: boolean): Promise<WorkerResult> {
+  private runTask(setup: WorkerSetup, { index, status }: Lane, takesJobs: boolean): Promise<WorkerResult> {
     const { moment, options } = this.sim;
-    const task = { world: this.world, version: briefing.version, lane: takesJobs ? index : -1, moment };
-    return this.workers.lend(index, async (seat) => {
+    const task = { world: this.world, version: setup.version, lane: takesJobs ? index : -1, moment };
+    return this.workers.lend((this.firstWorker + index) % this.workers.size, async (worker) => {
       this.checkOpen();
       let hung: Error | undefined;
-      const stopWatching = watch(takesJobs ? status : NO_STATUS, options.limits, seat.isBriefedFor(task), (hang) => {
+      const stopWatching = watch(takesJobs ? status : NO_STATUS, options.limits, worker.isSetUpFor(task), (hang) => {
         hung = new Error(this.describe(hang));
-        seat.stop();
+        worker.stop();
       });
       try {
-        const result = await seat.run(task, briefing);
-        this.jobsPerWorker[seat.index] += result.jobs;
+        const result = await worker.run(task, setup, this.sim.state.memory);
+        this.jobsPerWorker[worker.index] += result.jobs;
         return result;
       } catch (error) {
         if (!this.workers.isClosed) this.lastFault = { tick: moment.tick, message: messageOf(hung ?? error) };
