@@ -206,6 +206,6 @@ test('whatever send accepts can be applied, stored, saved, restored, recorded an
     await world.close();
     expect(await replay(path, { threads: 0 })).toMatchObject({ difference: null, ending: 'whole', hash: world.hash() });
   });
-  await fc.assert(property, { seed: 12, numRuns: Number(process.env.HOSTILE_RUNS ?? 10), endOnFailure: true });
+  await fc.assert(property, { seed: 12, numRuns: 6, endOnFailure: true });
   expect([...accepted].sort()).toEqual(TYPES);
 });

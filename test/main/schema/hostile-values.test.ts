@@ -97,9 +97,9 @@ describe.each([0, 1])('with %i workers', (threads) => {
   });
 });
 
-test.each([[cyclic()], [nested(3000)], [doubling(60)], [1n]])(
-  "a template's data cannot fail a recording (%#)",
-  async (data) => {
+test.each(Object.entries({ cyclic: cyclic(), deep: nested(3000), vast: doubling(60), BigInt: 1n }))(
+  "a template's %s data cannot fail a recording",
+  async (_, data) => {
     const path = join(tempFolder(), 'recording');
     const { world, step } = await stage({ templates: { Imp: { data } } });
     await world.record(path);
