@@ -3,13 +3,13 @@ import { checkArgument } from '../schema/check-input.ts';
 import { isLoopback } from './guard.ts';
 
 export interface InspectorOptions {
-  /** By default, any free one. */
+  /** The port to listen on. By default, any free one. */
   port?: number;
   /** The address to listen on: `127.0.0.1` by default. Any that is not loopback needs a `token`. */
   host?: string;
-  /** A secret that every request must carry. It is part of `url`. */
+  /** A secret that every request must carry. It is part of `url`. Default none. */
   token?: string;
-  /** Holds the next tick until someone presses play or step. */
+  /** Holds the next tick until someone presses play or step. Default false. */
   paused?: boolean;
 }
 

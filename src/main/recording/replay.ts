@@ -19,9 +19,9 @@ export interface ReplayOptions extends Pick<
   WorldOptions,
   'threads' | 'regionSize' | 'pool' | 'scripts' | 'credit' | 'director'
 > {
-  /** Awaited after each tick, the one that differs included. The world is for reading. */
+  /** Awaited after each tick, the one that differs included. The world is for reading. Default none. */
   onTick?: (result: TickResult, world: World) => unknown;
-  /** Ends the replay after the tick under way. */
+  /** Ends the replay after the tick under way. Default none. */
   signal?: AbortSignal;
 }
 

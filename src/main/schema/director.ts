@@ -35,11 +35,18 @@ const ownCondition = z.custom<Condition>().superRefine((value, context) => {
 const condition = z.union([z.pipe(conditionJsonSchema, z.transform(conditionFromJson)), ownCondition]);
 
 export const directorSchema = z.strictObject({
+  /** Rules, a preset's name, or rules with a `preset` to start from. Default `'deathmatch'`. */
   rules: z.optional(rulesJsonSchema),
+  /** Where players may come back, in 3D. Default none. */
   sites: z.array(siteSchema).default([]),
+  /** Vetoes and preferences, as objects or in their JSON form. Default none. */
   conditions: z.array(condition).default([]),
+  /** Gives enemies' positions. By default, living players of other teams, and hostile creatures. */
   enemies: callback<'enemies'>(),
+  /** Gives friends' positions. By default, the team's living players. */
   friends: callback<'friends'>(),
+  /** Gives the positions that take up room. By default, all living players. */
   occupants: callback<'occupants'>(),
+  /** Whether an enemy at `from` sees the spot at `to`. By default, the terrain's line of sight. */
   canSee: callback<'canSee'>(),
 });

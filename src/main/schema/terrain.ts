@@ -11,14 +11,26 @@ const furthestChunk = LIMITS.coordinate / CHUNK_SIZE;
 const chunkEdge = z.int().min(-furthestChunk).max(furthestChunk);
 
 const spanFields = {
+  /** The height at which feet stand, in whole blocks. Default 64; a patch keeps what it leaves out. */
   floor: level.optional(),
+  /** The first solid height above, in whole blocks. The default, null, is open sky. */
   ceiling: level.nullable().optional(),
+  /** The floor's block, for `SpawnBlockSet`. Default `'Soil'`. */
   block: name.optional(),
+  /** The name that a rule's `Environments` matches. Default null. */
   environment: name.nullable().optional(),
+  /** Light from the sky, from 0 to 15, before the hour scales it. Default 15. */
   skyLight: light.optional(),
+  /** Light from blocks, from 0 to 15. Default 0. */
   blockLight: light.optional(),
+  /** Fluid that rests on the floor. Default null. */
   fluid: z
-    .strictObject({ tag: name, depth: z.int().min(0).max(LIMITS.fluidDepth) })
+    .strictObject({
+      /** The name that `SpawnFluidTag` matches. */
+      tag: name,
+      /** Its depth in whole blocks. From 2 on it is swum in. */
+      depth: z.int().min(0).max(LIMITS.fluidDepth),
+    })
     .nullable()
     .optional(),
 };
@@ -27,14 +39,16 @@ const span = z.strictObject(spanFields);
 
 const columnFields = {
   ...spanFields,
+  /** Whether the column has no opening at all. Default false. */
   solid: z.boolean().optional(),
+  /** Up to 32 open stretches that do not overlap. By default the column's own fields make one. */
   spans: z.array(span).max(LIMITS.spansPerColumn).optional(),
 };
 
 /** One open stretch of a column, from a floor up to a ceiling or the sky. */
 export type Span = z.output<typeof span>;
 /** What one column of terrain is like. */
-export type Column = Span & { solid?: boolean; spans?: Span[] };
+export type Column = z.output<z.ZodObject<typeof columnFields, z.core.$strict>>;
 
 function checkColumn(column: Column, context: z.RefinementCtx): void {
   const complain = (path: PropertyKey[], message: string): void => context.addIssue({ code: 'custom', path, message });
@@ -57,7 +71,13 @@ function checkColumn(column: Column, context: z.RefinementCtx): void {
 
 export const columnSchema = z.strictObject(columnFields).superRefine(checkColumn);
 
-export const patchFields = { min: corner, max: corner, ...columnFields };
+export const patchFields = {
+  /** The low corner, `[x, z]` in blocks. */
+  min: corner,
+  /** The high corner, `[x, z]` in blocks, which is not included. */
+  max: corner,
+  ...columnFields,
+};
 
 export function checkPatch(patch: Column & { min?: number[]; max?: number[] }, context: z.RefinementCtx): void {
   checkRectangle(patch, context);
@@ -69,10 +89,14 @@ export type Patch = z.output<typeof patchSchema>;
 
 export const terrainSchema = z
   .strictObject({
+    /** The low corner, `[x, z]` in blocks. Give this and `max`, or `rows`. */
     min: corner.optional(),
+    /** The high corner, `[x, z]` in blocks, which is not included. Give this and `min`, or `rows`. */
     max: corner.optional(),
+    /** A map drawn from `[0, 0]`, one row for each z, with `#` solid. Give this, or `min` and `max`. */
     rows: z.array(z.string().max(LIMITS.coordinate)).min(1).max(LIMITS.coordinate).optional(),
     ...columnFields,
+    /** Rectangles that differ from the rest. Later ones win. Default none. */
     patches: z.array(patchSchema).default([]),
   })
   .superRefine((terrain, context) => {
@@ -96,7 +120,14 @@ const paletteIndexes = z
   .meta({ type: 'array', items: { type: 'integer' } });
 
 export const chunkSchema = z
-  .strictObject({ at: chunkAt, palette: z.array(columnSchema).min(1).max(CHUNK_COLUMNS), columns: paletteIndexes })
+  .strictObject({
+    /** Which chunk it is: `[x, z]` in chunks of 32 blocks. */
+    at: chunkAt,
+    /** The different columns that it has. */
+    palette: z.array(columnSchema).min(1).max(CHUNK_COLUMNS),
+    /** 1,024 indexes into `palette`. That of column (x, z) is at `z * 32 + x`. */
+    columns: paletteIndexes,
+  })
   .transform((chunk, context) => {
     const { columns, palette } = chunk;
     const complain = (path: PropertyKey[], message: string): never => {
@@ -113,7 +144,8 @@ export const chunkSchema = z
       }
       copy[i] = index;
     }
-    return { ...chunk, columns: copy as ArrayLike<number> };
+    chunk.columns = copy;
+    return chunk;
   });
 
 /** 32×32 columns at chunk coordinate `at`. Column (x, z) of it is `palette[columns[z * 32 + x]]`. */

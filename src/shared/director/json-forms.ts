@@ -8,7 +8,13 @@ import type { Condition } from './types.ts';
 const presetName = z.enum(Object.keys(presets) as PresetName[]);
 
 /** Rules as a file gives them: a preset's name, or rules that may name a `preset` to start from. */
-export const rulesJsonSchema = z.union([presetName, z.extend(rulesSchema, { preset: z.optional(presetName) })]);
+export const rulesJsonSchema = z.union([
+  presetName,
+  z.extend(rulesSchema, {
+    /** The preset that the other fields change. Default none. */
+    preset: z.optional(presetName),
+  }),
+]);
 
 /** The rules that a checked JSON form stands for. Its weights add to the preset's. */
 export function rulesFromJson(json: z.output<typeof rulesJsonSchema>): DirectorRules {
@@ -20,10 +26,30 @@ export function rulesFromJson(json: z.output<typeof rulesJsonSchema>): DirectorR
 
 /** One of the shipped conditions as a file gives it. */
 export const conditionJsonSchema = z.discriminatedUnion('type', [
-  z.strictObject({ type: z.literal('minimumEnemyDistance'), blocks: unsigned }),
-  z.strictObject({ type: z.literal('outOfSight') }),
-  z.strictObject({ type: z.literal('notOccupied'), blocks: unsigned }),
-  z.strictObject({ type: z.literal('metaEquals'), key: z.string(), value: metaValue }),
+  z.strictObject({
+    /** Refuses a spot with an enemy nearer than `blocks`. */
+    type: z.literal('minimumEnemyDistance'),
+    /** The least distance, in blocks. */
+    blocks: unsigned,
+  }),
+  z.strictObject({
+    /** Refuses a spot that any enemy can see. */
+    type: z.literal('outOfSight'),
+  }),
+  z.strictObject({
+    /** Refuses a spot with an occupant within `blocks`. */
+    type: z.literal('notOccupied'),
+    /** The distance, in blocks, the edge included. */
+    blocks: unsigned,
+  }),
+  z.strictObject({
+    /** Refuses a spot unless its site's `meta[key]` is `value`. */
+    type: z.literal('metaEquals'),
+    /** The field of `meta`. */
+    key: z.string(),
+    /** What it must be. */
+    value: metaValue,
+  }),
 ]);
 
 /** The condition that a checked JSON form stands for. */

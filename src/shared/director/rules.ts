@@ -20,20 +20,21 @@ export interface Weights {
 
 /** How a director chooses, and how long its timers run. */
 export interface DirectorRules {
-  /** Default `'random'`. */
+  /** How a site is picked. Default `'random'`. */
   readonly mode?: (typeof MODES)[number];
+  /** What each fact about a spot adds to its score in `safest`. Each has a default. */
   readonly weights?: Partial<Weights>;
-  /** Default 3. */
+  /** From a death to the respawn, in seconds. Default 3. */
   readonly respawnSeconds?: number | 'never';
-  /** Holds each respawn until a multiple of this interval. Default 0: no waves. */
+  /** Holds each respawn until a multiple of this many seconds. Default 0: no waves. */
   readonly waveSeconds?: number;
-  /** Default 0. */
+  /** How long a respawn protects, in seconds. Default 0. */
   readonly protectionSeconds?: number;
-  /** Moving further than this from the spawn ends protection. By default moving does not. */
+  /** Moving more blocks than this from the spawn ends protection. By default moving does not. */
   readonly protectionRadius?: number;
-  /** How long a site counts as recently used. Default 2. */
+  /** How long a site counts as recently used, in seconds. Default 2. */
   readonly cooldownSeconds?: number;
-  /** How near an occupant must be to count against a score. Default 1. */
+  /** How near an occupant must be to count against a score, in blocks. Default 1. */
   readonly occupantRadius?: number;
 }
 
@@ -41,15 +42,34 @@ const weight = z.optional(signed);
 
 /** The schema of the rules. It fills in no defaults, so that its output can be laid over a preset. */
 export const rulesSchema = z.strictObject({
+  /** How a site is picked. Default `'random'`. */
   mode: z.optional(z.enum(MODES)),
+  /** What each fact about a spot adds to its score in `safest`. Each has a default. */
   weights: z.optional(
-    z.strictObject({ priority: weight, enemyDistance: weight, seen: weight, recentlyUsed: weight, occupants: weight }),
+    z.strictObject({
+      /** Per step of the site's priority. Default 100. */
+      priority: weight,
+      /** Per block to the nearest enemy. Default 1. */
+      enemyDistance: weight,
+      /** If an enemy can see it. Default -500. */
+      seen: weight,
+      /** If the site was chosen in the last `cooldownSeconds`. Default -250. */
+      recentlyUsed: weight,
+      /** Per occupant within `occupantRadius`. Default -400. */
+      occupants: weight,
+    }),
   ),
+  /** From a death to the respawn, in seconds. Default 3. */
   respawnSeconds: z.optional(z.union([unsigned, z.literal('never')], "must be a number of seconds, or 'never'")),
+  /** Holds each respawn until a multiple of this many seconds. Default 0: no waves. */
   waveSeconds: z.optional(unsigned),
+  /** How long a respawn protects, in seconds. Default 0. */
   protectionSeconds: z.optional(unsigned),
+  /** Moving more blocks than this from the spawn ends protection. By default moving does not. */
   protectionRadius: z.optional(unsigned),
+  /** How long a site counts as recently used, in seconds. Default 2. */
   cooldownSeconds: z.optional(unsigned),
+  /** How near an occupant must be to count against a score, in blocks. Default 1. */
   occupantRadius: z.optional(unsigned),
 });
 

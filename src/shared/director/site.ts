@@ -5,22 +5,35 @@ import { isJson, isRecord, type Json } from './plain-json.ts';
 
 /** A place where something may enter the world. It has exactly one of `at`, `box` and `sphere`. */
 export interface Site {
+  /** A name that no other site has. */
   readonly id: string;
+  /** One position, in blocks. Give this, `box` or `sphere`. */
   readonly at?: Point;
-  readonly box?: { readonly min: Point; readonly max: Point };
-  /** A disc in 2D. */
-  readonly sphere?: { readonly center: Point; readonly radius: number };
-  /** Only requests that name this team, or one of these, may use the site. */
+  /** A box to sample. Give this, `at` or `sphere`. */
+  readonly box?: {
+    /** The low corner, in blocks. */
+    readonly min: Point;
+    /** The high corner, in blocks. */
+    readonly max: Point;
+  };
+  /** A sphere to sample, or a disc in 2D. Give this, `at` or `box`. */
+  readonly sphere?: {
+    /** Its centre, in blocks. */
+    readonly center: Point;
+    /** Its radius, in blocks. */
+    readonly radius: number;
+  };
+  /** Only requests that name this team, or one of these, may use the site. By default anyone may. */
   readonly team?: string | readonly string[];
-  /** Only requests that name this class, or one of these, may use the site. */
+  /** Only requests that name this class, or one of these, may use the site. By default anyone may. */
   readonly class?: string | readonly string[];
   /** The facing, handed back untouched. Default 0. */
   readonly yaw?: number;
   /** Higher wins ties, and scores more in `safest`. Default 0. */
   readonly priority?: number;
-  /** Your own JSON data, for conditions to read. */
+  /** Your own JSON data, for conditions to read. Default none. */
   readonly meta?: { readonly [key: string]: Json };
-  /** Default true. */
+  /** Whether it can be chosen. Default true. */
   readonly enabled?: boolean;
 }
 

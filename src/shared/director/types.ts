@@ -26,31 +26,37 @@ export interface Spot {
 
 /** A veto, an opinion, or both. The director skips calls that cannot change its answer, so keep them pure. */
 export interface Condition {
+  /** What a veto calls it. */
   readonly name: string;
-  /** The callbacks it relies on. A missing one is an error at construction, and `canSee` makes it run last. */
+  /** The callbacks it relies on. A missing one is an error at construction, and `canSee` makes it run last. Default none. */
   readonly needs?: readonly ('enemies' | 'friends' | 'canSee')[];
-  /** False refuses the spot, even if it is the last one. */
+  /** False refuses the spot, even if it is the last one. By default all are allowed. */
   allows?(spot: Spot, request: SpawnRequest): boolean;
-  /** Added to the score in `safest`, and tilts the draw in `random`. */
+  /** Added to the score in `safest`, and tilts the draw in `random`. Default 0. */
   bonus?(spot: Spot, request: SpawnRequest): number;
 }
 
 /** What a `SpawnDirector` is made from. A callback that lists positions runs at most once a request. */
 export interface DirectorOptions {
-  /** Default `'teeming'`. */
+  /** Decides every random draw. Default `'teeming'`. */
   readonly seed?: string | number;
   /** Ticks in a second. Default 20. */
   readonly tickRate?: number;
+  /** How sites are chosen, and how long timers run. Default `presets.deathmatch`. */
   readonly rules?: DirectorRules;
+  /** Where things may enter. Default none. */
   readonly sites?: readonly Site[];
+  /** Vetoes and preferences. Default none. */
   readonly conditions?: readonly Condition[];
+  /** Gives the positions of a team's enemies. Default none. */
   readonly enemies?: (team: string | undefined, request: SpawnRequest) => Iterable<Point>;
+  /** Gives the positions of a team's friends. Default none. */
   readonly friends?: (team: string | undefined, request: SpawnRequest) => Iterable<Point>;
-  /** Whoever takes up room, besides the director's own choices of the last second. */
+  /** Whoever takes up room, besides the director's own choices of the last second. Default none. */
   readonly occupants?: (request: SpawnRequest) => Iterable<Point>;
-  /** Whether an enemy at `from` can see the spot at `to`. */
+  /** Whether an enemy at `from` can see the spot at `to`. By default sight is not asked about. */
   readonly canSee?: (from: Point, to: Point) => boolean;
-  /** Moves a position onto the ground before conditions judge it, or returns nothing to refuse it. */
+  /** Moves a position onto the ground before conditions judge it, or returns nothing to refuse it. By default it stays. */
   readonly settle?: (at: Point, site: Site, request: SpawnRequest) => Point | undefined | null;
 }
 
