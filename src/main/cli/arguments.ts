@@ -2,10 +2,12 @@
 import { InvalidArgumentError } from 'commander';
 import { LIMITS } from '../../shared/limits.ts';
 import type { Position } from '../schema/fields.ts';
+import { mayHoldPassword } from '../store/address.ts';
 
 /** A mistake in the command line itself, which exits with status 2. */
 export class UsageError extends Error {}
 
+const FLAG = /^(--[a-z-]{0,16}(=|$)|-[hV]$)/;
 const DECIMAL = /^[+-]?(\d+\.?\d*|\.\d+)$/;
 
 export function wholeNumber(least: number, most = Number.MAX_SAFE_INTEGER): (text: string) => number {
@@ -17,10 +19,24 @@ export function wholeNumber(least: number, most = Number.MAX_SAFE_INTEGER): (tex
   };
 }
 
-/** An empty one is mostly a shell variable that was not set. */
-export function file(text: string): string {
-  if (text === '') throw new InvalidArgumentError('It is empty.');
+/** A flag whose value was left out would otherwise take the next flag for it. */
+export function word(text: string): string {
+  if (FLAG.test(text)) throw new InvalidArgumentError('That is a flag, so the value is missing.');
   return text;
+}
+
+/** An empty one is mostly a shell variable that was not set. */
+export function database(text: string): string {
+  if (text === '') throw new InvalidArgumentError('It is empty.');
+  if (text.startsWith('--') || FLAG.test(text)) {
+    throw new InvalidArgumentError('That is a flag, so the value is missing. Put ./ before a file of that name.');
+  }
+  return text;
+}
+
+export function file(text: string): string {
+  if (mayHoldPassword(text)) throw new InvalidArgumentError('Give a file. The address of a database goes after --db.');
+  return database(text);
 }
 
 export function addFile(text: string, earlier: string[] = []): string[] {
@@ -33,7 +49,7 @@ export function threads(text: string): number | 'auto' {
 
 /** `--seed 7` is the same seed as `"seed": 7` in a file. */
 export function seed(text: string): string | number {
-  return DECIMAL.test(text) && String(Number(text)) === text ? Number(text) : text;
+  return DECIMAL.test(text) && String(Number(text)) === text ? Number(text) : word(text);
 }
 
 export function hour(text: string): number {

@@ -5,7 +5,8 @@ import { LIMITS } from '../../shared/limits.ts';
 import { printProblems } from '../problems/print.ts';
 import { ContentError } from '../problems/problem.ts';
 import { counted, messageOf, printable } from '../problems/text.ts';
-import { addFile, addPosition, file, hour, position, seed, threads, UsageError, wholeNumber } from './arguments.ts';
+import { mayHoldPassword } from '../store/address.ts';
+import { addFile, addPosition, database, file, hour, position, seed, threads, UsageError, wholeNumber, word } from './arguments.ts';
 import type { CheckFlags } from './check.ts';
 import type { ExplainFlags } from './explain.ts';
 import type { ImportFlags } from './import.ts';
@@ -17,7 +18,7 @@ import type { RunFlags } from './run.ts';
 export async function main(args: string[]): Promise<number> {
   let status = 0;
   try {
-    await program((result) => (status = result)).parseAsync(args, { from: 'user' });
+    await program(args, (result) => (status = result)).parseAsync(args, { from: 'user' });
     return status;
   } catch (error) {
     if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : 2;
@@ -38,13 +39,19 @@ function writeLines(text: string): void {
   process.stderr.write(text.split('\n').map(printable).join('\n'));
 }
 
-function program(finish: (status: number) => void): Command {
+/** Commander repeats an argument that it refuses, or the part of it after `=`. */
+function withoutPasswords(text: string, args: string[]): string {
+  const secrets = args.map((arg) => arg.replace(/^--(?!password|pwd)[\w-]+=/, '')).filter(mayHoldPassword);
+  return secrets.reduce((rest, secret) => rest.replaceAll(secret, '***'), text);
+}
+
+function program(args: string[], finish: (status: number) => void): Command {
   const { version } = createRequire(import.meta.url)('../../../package.json') as { version: string };
   const teeming = new Command('teeming')
     .description('Populates a game world and runs its creatures.')
     .version(version)
     .exitOverride()
-    .configureOutput({ outputError: writeLines })
+    .configureOutput({ outputError: (text) => writeLines(withoutPasswords(text, args)) })
     .showHelpAfterError('(add --help for usage)');
 
   worldCommand(teeming, 'run')
@@ -63,7 +70,7 @@ function program(finish: (status: number) => void): Command {
   teeming
     .command('check')
     .description('list every error and warning')
-    .argument('<world>', 'a world file or an assets folder')
+    .argument('<world>', 'a world file or an assets folder', file)
     .option('--strict', 'fail on warnings too')
     .addOption(dialectOption())
     .option('--json', 'print { rules, errors, warnings }')
@@ -74,9 +81,9 @@ function program(finish: (status: number) => void): Command {
   teeming
     .command('explain')
     .description('say why each rule can or cannot spawn at a place')
-    .argument('<world>', 'a world file or an assets folder')
+    .argument('<world>', 'a world file or an assets folder', file)
     .requiredOption('--at <x,y,z>', 'the place', position)
-    .option('--rule <id>', 'only this rule')
+    .option('--rule <id>', 'only this rule', word)
     .option('--hour <hour>', 'the time of day, such as 21.5 or 21:30', hour)
     .option('--day <n>', 'the day; the moon phase is this modulo 5', wholeNumber(0, 1e9))
     .option('--ticks <n>', 'ticks to run first, with their inputs', wholeNumber(1), 1)
@@ -95,8 +102,8 @@ function program(finish: (status: number) => void): Command {
     .option('--watch', 'reload rules and templates when their files change')
     .option('--paused', 'wait before the first tick')
     .option('--port <n>', 'the port to listen on (default: any free one)', wholeNumber(0, 65_535))
-    .option('--host <address>', 'the address to listen on; any but loopback needs a token (default: 127.0.0.1)')
-    .addOption(new Option('--token <secret>', 'refuse requests that do not carry this').env('TEEMING_TOKEN'))
+    .option('--host <address>', 'the address to listen on; any but loopback needs a token (default: 127.0.0.1)', word)
+    .addOption(new Option('--token <secret>', 'refuse requests that do not carry this').env('TEEMING_TOKEN').argParser(word))
     .action(async (path: string | undefined, flags: InspectFlags) =>
       finish(await (await import('./inspect.ts')).inspectCommand(path, flags)),
     );
@@ -118,7 +125,7 @@ function program(finish: (status: number) => void): Command {
     .command('import')
     .description("copy a world file's templates, levels and spawn points to a database")
     .argument('<world>', 'a world file', file)
-    .option('--db <database>', "a SQLite file or a postgres:// URL (default: the file's store)", file)
+    .option('--db <database>', "a SQLite file or a postgres:// URL (default: the file's store)", database)
     .action(async (path: string, flags: ImportFlags) =>
       finish(await (await import('./import.ts')).importWorld(path, flags)),
     );
@@ -130,13 +137,13 @@ function program(finish: (status: number) => void): Command {
 function worldCommand(teeming: Command, name: string): Command {
   return teeming
     .command(name)
-    .argument('[world]', 'a world file, or an assets folder to make a world for (default: the bundled example)')
+    .argument('[world]', 'a world file, or an assets folder to make a world for (default: the bundled example)', file)
     .addOption(threadsOption())
     .addOption(regionSizeOption())
     .option('--seed <seed>', 'any text or number', seed)
     .addOption(dialectOption())
     .option('--bots <n>', 'how many pretend players to add', wholeNumber(0, LIMITS.bots))
-    .option('--db <database>', 'keep players and respawn timers in a SQLite file or at a postgres:// URL', file);
+    .option('--db <database>', 'keep players and respawn timers in a SQLite file or at a postgres:// URL', database);
 }
 
 function threadsOption(): Option {
