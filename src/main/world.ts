@@ -19,6 +19,8 @@ import { name, type Position, position } from './schema/fields.ts';
 import type { Input } from './schema/inputs.ts';
 import type { Sim } from './sim.ts';
 import { Saver } from './snapshot/saver.ts';
+import { backUp } from './store/backup.ts';
+import type { Link } from './store/link.ts';
 import { type Resumed, Store } from './store/store.ts';
 import type { Pool } from './threads/pool.ts';
 import type { TickResult } from './tick.ts';
@@ -40,6 +42,7 @@ export class World {
   readonly #inputs: InputQueue;
   readonly #ticker: Ticker;
   readonly #store: Store | null;
+  readonly #link: Link | undefined;
   #content: ReloadOptions;
   #saver: Saver | null = null;
   #reloading: Promise<unknown> = Promise.resolve();
@@ -52,6 +55,7 @@ export class World {
     this.#content = content;
     this.#inputs = inputs;
     this.#ticker = new Ticker(sim, pool, inputs, () => this.#flushWithin(stored?.link.settings.closeTimeoutMs));
+    this.#link = stored?.link;
     this.#store = stored && new Store(this.inside, stored);
     if (this.#store) this.#ticker.followers.add(this.#store);
   }
@@ -188,6 +192,11 @@ export class World {
     await this.#store?.flush();
   }
 
+  /** Flushes, and then copies a SQLite store to a file, atomically, while the world goes on. Any other store rejects. */
+  async backup(path: string): Promise<void> {
+    await backUp(this.#sim, this.#link?.settings.address, checkArgument(pathSchema, path, 'path'), () => this.flush());
+  }
+
   /** Whether a flush worked in that time. */
   async #flushWithin(timeoutMs: number | undefined): Promise<boolean> {
     if (!this.#store) return true;
@@ -222,6 +231,8 @@ export class World {
 
   /** Finishes the tick under way, applies the inputs that wait, flushes the store and ends every thread. Reads still work afterwards. */
   close(): Promise<void> {
-    return this.#ticker.close();
+    const closed = this.#ticker.close();
+    this.#link?.hurry(closed);
+    return closed;
   }
 }

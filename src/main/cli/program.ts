@@ -6,7 +6,19 @@ import { printProblems } from '../problems/print.ts';
 import { ContentError } from '../problems/problem.ts';
 import { counted, messageOf, printable } from '../problems/text.ts';
 import { mayHoldPassword } from '../store/address.ts';
-import { addFile, addPosition, database, file, hour, position, seed, threads, UsageError, wholeNumber, word } from './arguments.ts';
+import {
+  addFile,
+  addPosition,
+  database,
+  file,
+  hour,
+  position,
+  seed,
+  threads,
+  UsageError,
+  wholeNumber,
+  word,
+} from './arguments.ts';
 import type { CheckFlags } from './check.ts';
 import type { ExplainFlags } from './explain.ts';
 import type { ImportFlags } from './import.ts';
@@ -103,7 +115,9 @@ function program(args: string[], finish: (status: number) => void): Command {
     .option('--paused', 'wait before the first tick')
     .option('--port <n>', 'the port to listen on (default: any free one)', wholeNumber(0, 65_535))
     .option('--host <address>', 'the address to listen on; any but loopback needs a token (default: 127.0.0.1)', word)
-    .addOption(new Option('--token <secret>', 'refuse requests that do not carry this').env('TEEMING_TOKEN').argParser(word))
+    .addOption(
+      new Option('--token <secret>', 'refuse requests that do not carry this').env('TEEMING_TOKEN').argParser(word),
+    )
     .action(async (path: string | undefined, flags: InspectFlags) =>
       finish(await (await import('./inspect.ts')).inspectCommand(path, flags)),
     );

@@ -15,10 +15,13 @@ const PARTIAL = /^(.*)\.(?:teeming-(\d+)-)?[\da-f]{8}\.partial$/s;
 /** No write stands still for this long. */
 const ABANDONED_MS = 3_600_000;
 
+/** The bytes, or a way to fill an empty file. */
+type Content = Buffer[] | ((path: string) => Promise<void>);
+
 const beingWritten = new Set<string>();
 
 /** Whenever the process or the machine stops, the path holds either all of the old file or all of the new. */
-export async function writeAtomically(given: string, pieces: Buffer[]): Promise<void> {
+export async function writeAtomically(given: string, content: Content): Promise<void> {
   // A link goes on pointing at the file, and is not replaced by it.
   const path = await realTarget(given);
   const old = await statIfThere(path);
@@ -28,11 +31,11 @@ export async function writeAtomically(given: string, pieces: Buffer[]): Promise<
   const spare = `${path}.teeming-new`;
   beingWritten.add(partial);
   try {
-    await writeNew(partial, old, pieces);
+    await writeNew(partial, old, content);
     await renameRetrying(partial, path).catch(async (cause: NodeJS.ErrnoException) => {
       // Written again, since it may be the partial file that cannot be renamed.
       const kept = await remove(spare)
-        .then(() => writeNew(spare, old, pieces))
+        .then(() => writeNew(spare, old, content))
         .then(
           () => spare,
           () => partial,
@@ -47,10 +50,11 @@ export async function writeAtomically(given: string, pieces: Buffer[]): Promise<
   await remove(spare);
 }
 
-async function writeNew(path: string, old: Stats | null, pieces: Buffer[]): Promise<void> {
+async function writeNew(path: string, old: Stats | null, content: Content): Promise<void> {
   const file = await createLike(path, old);
   try {
-    for (const piece of pieces) await file.writeFile(piece);
+    if (typeof content === 'function') await content(path);
+    else for (const piece of content) await file.writeFile(piece);
     await file.sync();
     await file.close();
   } catch (error) {

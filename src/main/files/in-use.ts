@@ -12,13 +12,18 @@ import { addressOf } from '../store/address.ts';
 import { anchored, identityOf, isSameFile, realTarget } from './identity.ts';
 
 export interface FileUse {
-  kind: 'database' | 'snapshot' | 'recording';
+  kind: 'database' | 'snapshot' | 'recording' | 'backup';
   path: string;
   /** Settles when a use that is ending has ended. */
   ending?: Promise<unknown>;
 }
 
-const NAMES = { database: 'the database', snapshot: "the world's snapshot", recording: 'a recording under way' };
+const NAMES = {
+  database: 'the database',
+  snapshot: "the world's snapshot",
+  recording: 'a recording under way',
+  backup: 'a backup under way',
+};
 const SQLITE_SUFFIXES = ['', '-wal', '-shm', '-journal'];
 
 /** A world's own outlast its closing, since it can still be saved then. */

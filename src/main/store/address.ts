@@ -82,7 +82,10 @@ function labelOf(store: string): string {
   }
   const values = [...url.searchParams].flatMap(([key, value]) => (key.endsWith('password') ? [] : [value]));
   const parts = [url.username, url.hostname, url.pathname].map((part) => unescape(part));
-  if (parts[0].includes(':') || [...parts, ...values].some((part) => PASSWORD_SETTING.test(part) || part.includes('://'))) {
+  if (
+    parts[0].includes(':') ||
+    [...parts, ...values].some((part) => PASSWORD_SETTING.test(part) || part.includes('://'))
+  ) {
     throw new Error('store: has its password in the wrong place. Write postgres://user:password@host/database.');
   }
   const user = url.username ? `${url.username}@` : '';
@@ -91,6 +94,9 @@ function labelOf(store: string): string {
 
 /** Then part of the password has been read as the host. Only the value of a setting may hold one. */
 function hasStrayAt({ username, port, pathname, search, searchParams, hash }: URL): boolean {
-  const isDoubtful = pathname === '' ? username !== '' || port !== '' : username === '' && !/^\?(\w+=[^&@]*&)*(user|password)=/.test(search);
+  const isDoubtful =
+    pathname === ''
+      ? username !== '' || port !== ''
+      : username === '' && !/^\?(\w+=[^&@]*&)*(user|password)=/.test(search);
   return [pathname, hash, ...searchParams.keys(), isDoubtful ? search : ''].some((part) => part.includes('@'));
 }

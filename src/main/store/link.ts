@@ -21,6 +21,7 @@ export class Link {
   private channel: Channel | null = null;
   /** How to fail each call in hand. Comlink would leave them unsettled if the thread died. */
   private readonly inHand = new Set<(error: Error) => void>();
+  private hurrying: NodeJS.Timeout | undefined;
   private closing: Promise<void> | null = null;
 
   constructor(settings: StoreSettings) {
@@ -56,16 +57,20 @@ export class Link {
   }
 
   /** Until `work` settles, silent connections are replaced soon enough for a new one to finish in `closeTimeoutMs`. */
-  async hurry(work: Promise<void>): Promise<void> {
-    let timer: NodeJS.Timeout;
-    // Doubling, so that a server which is only slow gets its time in the end.
-    const watch = (ms: number): void => {
-      if (this.inHand.size > 0) void this.channel?.calls.dropSilent(ms);
-      timer = setTimeout(watch, ms, ms * 2).unref();
-    };
+  hurry(work: Promise<void>): void {
+    if (this.hurrying) return;
     const firstMs = Math.min(MAX_SILENCE_MS, this.settings.closeTimeoutMs / 4);
-    timer = setTimeout(watch, firstMs / 4, firstMs).unref();
-    await work.finally(() => clearTimeout(timer));
+    const watch = (ms: number): void => {
+      const isWaiting = this.inHand.size > 0;
+      if (isWaiting) void this.channel?.calls.dropSilent(ms);
+      // Doubling, so that a server which is only slow gets its time in the end.
+      this.hurrying = (
+        isWaiting ? setTimeout(watch, ms + firstMs / 4, ms * 2) : setTimeout(watch, firstMs / 4, ms)
+      ).unref();
+    };
+    this.hurrying = setTimeout(watch, firstMs / 4, firstMs).unref();
+    const stop = (): void => clearTimeout(this.hurrying);
+    work.then(stop, stop);
   }
 
   /** A call in hand is abandoned. */

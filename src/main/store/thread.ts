@@ -2,6 +2,7 @@
 import { extname } from 'node:path';
 import { MessageChannel, type MessagePort, Worker } from 'node:worker_threads';
 import { type Endpoint, transfer, wrap } from 'comlink';
+import { workerOptions } from '../threads/worker-options.ts';
 import type { Address } from './address.ts';
 import type { Control } from './database/worker.ts';
 
@@ -31,9 +32,9 @@ export class DatabaseThread {
       name: 'teeming-store',
       workerData: port2,
       transferList: [port2],
-      // It runs none of the host's code, so none of its preloads, and cannot start under some of its flags.
+      // It runs none of the host's code, so it needs at most a loader for this package's own.
       execArgv: [],
-      env: { ...process.env, NODE_OPTIONS: '' },
+      ...workerOptions(),
     });
     this.control = wrap(port1 as unknown as Endpoint) as unknown as Control;
     port1.unref();

@@ -48,16 +48,28 @@ const REFUSED = {
   'postgres://ada%3Ahunter2@127.0.0.1/realm': 'wrong place',
 };
 
-test.each(Object.entries(REFUSED))('the store %j is refused, in the options and in a world file', async (store, why) => {
-  expect(() => addressOf(store)).toThrow(why);
-  const { options } = await parseWorldFile(worldFile({ store }));
-  const error = await open(options.store).catch((thrown) => thrown);
-  expect(error.message).toContain(why);
-  expect(inspect(error)).not.toContain('hunter2');
-});
+test.each(Object.entries(REFUSED))(
+  'the store %j is refused, in the options and in a world file',
+  async (store, why) => {
+    expect(() => addressOf(store)).toThrow(why);
+    const { options } = await parseWorldFile(worldFile({ store }));
+    const error = await open(options.store).catch((thrown) => thrown);
+    expect(error.message).toContain(why);
+    expect(inspect(error)).not.toContain('hunter2');
+  },
+);
 
 test('an unusual path is still a path, and a URL is labelled without its password', () => {
-  const paths = ['my realm.db', "O'Brien/a.db", 'day=3/a.db', 'a@b/c.db', 'at-10:30.db', './--json', './file:a', 'C:\\a@b\\c.db'];
+  const paths = [
+    'my realm.db',
+    "O'Brien/a.db",
+    'day=3/a.db',
+    'a@b/c.db',
+    'at-10:30.db',
+    './--json',
+    './file:a',
+    'C:\\a@b\\c.db',
+  ];
   for (const path of paths) expect(addressOf(path)).toMatchObject({ kind: 'sqlite', target: resolve(path) });
   const labels = {
     'POSTGRESQL://ada:hunter2@db/realm\n': 'postgresql://ada@db/realm',

@@ -87,7 +87,10 @@ onBoth((fresh) => {
     await Promise.all(flushes.toSpliced(3, 1));
     expect((await worlds[3].untilTold()).message).toContain('no_w3');
     expect(worlds.map(({ world }) => world.stats().store.state).join()).toBe('up,up,up,down,up,up');
-    await query(url, url.startsWith('postgres') ? 'alter table player_progress drop constraint no_w3' : 'drop trigger no_w3');
+    await query(
+      url,
+      url.startsWith('postgres') ? 'alter table player_progress drop constraint no_w3' : 'drop trigger no_w3',
+    );
     await flushes[3];
     expect([...(await storedPlayers(url)).values()]).toEqual(worlds.map(() => [1, 7]));
   });
@@ -114,10 +117,15 @@ onBoth((fresh) => {
     const url = await fresh();
     const preload = join(tempFolder(), 'preload.cjs');
     const port = JSON.stringify(process.platform === 'win32' ? join('\\\\?\\pipe', preload) : `${preload}.sock`);
-    writeFileSync(preload, `const server = require('net').createServer().listen(${port}).unref(); process.on('exit', () => server.close());`);
+    writeFileSync(
+      preload,
+      `const server = require('net').createServer().listen(${port}).unref(); process.on('exit', () => server.close());`,
+    );
     const args = host(url, 'await earn(5); await world.close();');
     await run(process.execPath, ['-r', preload, ...args]);
-    await run(process.execPath, args, { env: { ...process.env, NODE_OPTIONS: `--require ${JSON.stringify(preload)}` } });
+    await run(process.execPath, args, {
+      env: { ...process.env, NODE_OPTIONS: `--require ${JSON.stringify(preload)}` },
+    });
     expect((await storedPlayers(url)).get('ada')[1]).toBeGreaterThanOrEqual(5);
   });
 });
@@ -159,7 +167,10 @@ describe.skipIf(!hasPostgres)('a connection that goes silent', () => {
     const server = createServer((near) => {
       const far = connect(Number(port), hostname);
       let isSilent = false;
-      for (const [from, to] of [[near, far], [far, near]]) {
+      for (const [from, to] of [
+        [near, far],
+        [far, near],
+      ]) {
         sockets.push(from.on('error', () => {}).on('close', () => isSilent || to.destroy()));
         from.on('data', (data) => {
           if (from === near && trigger && data.includes(trigger)) [isSilent, trigger] = [true, null];
@@ -169,18 +180,24 @@ describe.skipIf(!hasPostgres)('a connection that goes silent', () => {
     }).listen(0, '127.0.0.1');
     await once(server, 'listening');
     onTestFinished(() => void (server.close(), sockets.forEach((socket) => socket.destroy())));
-    return { via: Object.assign(new URL(url), { host: `127.0.0.1:${server.address().port}` }).href, silence: (text) => (trigger = text) };
+    return {
+      via: Object.assign(new URL(url), { host: `127.0.0.1:${server.address().port}` }).href,
+      silence: (text) => (trigger = text),
+    };
   }
 
-  test.each(['begin', 'player_progress', 'commit'])('at %s is replaced by close, and its backend is ended', async (text) => {
-    const url = await freshDatabase();
-    const { via, silence } = await proxied(url);
-    const { world, enter, step } = await open({ url: via, writeEveryMs: 1e9, closeTimeoutMs: 8000 });
-    await enter('ada');
-    await step(grant('ada', 42));
-    silence(text);
-    await world.close();
-    expect((await storedPlayers(url)).get('ada')).toEqual([1, 42]);
-    await expect.poll(() => query(url, BACKENDS), PATIENTLY).toEqual([]);
-  });
+  test.each(['begin', 'player_progress', 'commit'])(
+    'at %s is replaced by close, and its backend is ended',
+    async (text) => {
+      const url = await freshDatabase();
+      const { via, silence } = await proxied(url);
+      const { world, enter, step } = await open({ url: via, writeEveryMs: 1e9, closeTimeoutMs: 8000 });
+      await enter('ada');
+      await step(grant('ada', 42));
+      silence(text);
+      await world.close();
+      expect((await storedPlayers(url)).get('ada')).toEqual([1, 42]);
+      await expect.poll(() => query(url, BACKENDS), PATIENTLY).toEqual([]);
+    },
+  );
 });

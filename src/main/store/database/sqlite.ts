@@ -1,18 +1,14 @@
 /** Connections to SQLite, which runs in a process of its own: see sqlite-entry.ts. */
 import { type ChildProcess, fork } from 'node:child_process';
 import { existsSync, statSync } from 'node:fs';
-import { createRequire } from 'node:module';
 import { dirname, extname } from 'node:path';
-import { pathToFileURL } from 'node:url';
 import type { QueryResult } from 'kysely';
+import { workerOptions } from '../../threads/worker-options.ts';
 import type { Connection } from './connect.ts';
 import type { Reply, Request } from './sqlite-entry.ts';
 
 const EXTENSION = extname(new URL(import.meta.url).pathname);
 const ENTRY = new URL(`./sqlite-entry${EXTENSION}`, import.meta.url);
-/** For tests. */
-const LOADER =
-  EXTENSION === '.ts' ? ['--import', pathToFileURL(createRequire(import.meta.url).resolve('tsx')).href] : [];
 
 export class SqliteProcess {
   hasEnded = false;
@@ -23,7 +19,8 @@ export class SqliteProcess {
 
   constructor() {
     this.child = fork(ENTRY, {
-      execArgv: ['--expose-gc', ...LOADER],
+      execArgv: ['--expose-gc', ...(workerOptions().execArgv ?? [])],
+      env: { ...process.env, NODE_OPTIONS: '' },
       serialization: 'advanced',
       stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
       // Out of the reach of Ctrl-C.
