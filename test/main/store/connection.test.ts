@@ -17,6 +17,14 @@ const sqlite = () => join(tempFolder(), 'realm.db');
 const BACKENDS = `select pid from pg_stat_activity where datname = current_database() and application_name = 'teeming'`;
 const PATIENTLY = { timeout: 30_000 };
 
+const backendsOf = async (url) => (url.startsWith('postgres') ? (await query(url, BACKENDS)).length : 0);
+
+/** How many wrote the players' rows. On SQLite it is an upper bound: each adds a page or more to the log. */
+async function transactionsOf(url) {
+  if (url.startsWith('postgres')) return (await query(url, 'select distinct xmin::text from player_progress')).length;
+  return new Sqlite(url).prepare('pragma wal_checkpoint(passive)').all()[0].log;
+}
+
 /** Worlds named w0, w1 and so on, each with a player of its name who has earned 7 XP that is not yet written. */
 function openMany(url, count) {
   return Promise.all(
@@ -64,14 +72,8 @@ onBoth((fresh) => {
     if (!isPostgres) await query(url, 'pragma wal_checkpoint(truncate)');
     await Promise.all(worlds.map(({ world }) => world.flush()));
     expect([...(await storedPlayers(url)).values()]).toEqual(worlds.map(() => [1, 7]));
-    if (isPostgres) {
-      expect((await query(url, 'select distinct xmin::text from player_progress')).length).toBeLessThan(20);
-      expect((await query(url, BACKENDS)).length).toBeLessThanOrEqual(4);
-    } else {
-      // Each transaction adds at least one page to the log.
-      const [{ log }] = new Sqlite(url).prepare('pragma wal_checkpoint(passive)').all();
-      expect(log).toBeLessThan(40);
-    }
+    expect(await transactionsOf(url)).toBeLessThan(isPostgres ? 20 : 40);
+    expect(await backendsOf(url)).toBeLessThanOrEqual(4);
   });
 
   test("one world's failing write does not fail the others in its transaction", async () => {
@@ -107,7 +109,7 @@ onBoth((fresh) => {
     await step({ type: 'join', player: 'bob', at: AT });
     await expect.poll(async () => (await step(), world.player('bob')), PATIENTLY).toBeDefined();
     expect(world.stats().store.state).toBe('down');
-    if (isPostgres) expect((await query(url, BACKENDS)).length).toBeLessThanOrEqual(4);
+    expect(await backendsOf(url)).toBeLessThanOrEqual(4);
     await release();
     await flushed;
     expect((await storedPlayers(url)).get('w0')).toEqual([1, 7]);
@@ -179,7 +181,10 @@ describe.skipIf(!hasPostgres)('a connection that goes silent', () => {
       }
     }).listen(0, '127.0.0.1');
     await once(server, 'listening');
-    onTestFinished(() => void (server.close(), sockets.forEach((socket) => socket.destroy())));
+    onTestFinished(() => {
+      server.close();
+      for (const socket of sockets) socket.destroy();
+    });
     return {
       via: Object.assign(new URL(url), { host: `127.0.0.1:${server.address().port}` }).href,
       silence: (text) => (trigger = text),
