@@ -54,7 +54,7 @@ export class World {
     this.#pool = pool;
     this.#content = content;
     this.#inputs = inputs;
-    this.#ticker = new Ticker(sim, pool, inputs, () => this.#flushWithin(stored?.link.settings.closeTimeoutMs));
+    this.#ticker = new Ticker(sim, pool, inputs, () => this.#flushInTime(stored?.link));
     this.#link = stored?.link;
     this.#store = stored && new Store(this.inside, stored);
     if (this.#store) this.#ticker.followers.add(this.#store);
@@ -197,12 +197,12 @@ export class World {
     await backUp(this.#sim, this.#link?.settings.address, checkArgument(pathSchema, path, 'path'), () => this.flush());
   }
 
-  /** Whether a flush worked in that time. */
-  async #flushWithin(timeoutMs: number | undefined): Promise<boolean> {
-    if (!this.#store) return true;
+  /** Whether a flush worked within `closeTimeoutMs`. */
+  async #flushInTime(link: Resumed['link'] | undefined): Promise<boolean> {
+    if (!link) return true;
     let timer: NodeJS.Timeout | undefined;
-    const late = new Promise<boolean>((resolve) => (timer = setTimeout(resolve, timeoutMs, false)));
-    const flushed = this.#store.flush().then(
+    const late = new Promise<boolean>((resolve) => (timer = setTimeout(resolve, link.settings.closeTimeoutMs, false)));
+    const flushed = link.hurry(this.flush()).then(
       () => true,
       () => false,
     );
