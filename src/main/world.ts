@@ -202,7 +202,9 @@ export class World {
     if (!link) return true;
     let timer: NodeJS.Timeout | undefined;
     const late = new Promise<boolean>((resolve) => (timer = setTimeout(resolve, link.settings.closeTimeoutMs, false)));
-    const flushed = link.hurry(this.flush()).then(
+    const flushing = this.flush();
+    link.hurry(flushing);
+    const flushed = flushing.then(
       () => true,
       () => false,
     );

@@ -69,7 +69,10 @@ export class Link {
       ).unref();
     };
     this.hurrying = setTimeout(watch, firstMs / 4, firstMs).unref();
-    const stop = (): void => clearTimeout(this.hurrying);
+    const stop = (): void => {
+      clearTimeout(this.hurrying);
+      this.hurrying = undefined;
+    };
     work.then(stop, stop);
   }
 
