@@ -4,8 +4,18 @@ import { type API, type Checker, ModuleKind, type Symbol, SymbolFlags, type Type
 
 const TYPES = {
   index: [
-    ...['WorldOptions', 'ReloadOptions', 'ReplayOptions', 'InspectorOptions', 'Input'],
-    ...['Template', 'Spell', 'SpawnPoint', 'PlacedRule', 'Chunk', 'Column', 'Span'],
+    'WorldOptions',
+    'ReloadOptions',
+    'ReplayOptions',
+    'InspectorOptions',
+    'Input',
+    'Template',
+    'Spell',
+    'SpawnPoint',
+    'PlacedRule',
+    'Chunk',
+    'Column',
+    'Span',
   ],
   director: ['DirectorOptions'],
   colyseus: ['ZonesOptions'],

@@ -99,7 +99,9 @@ export class Ticker {
       await this.drained?.catch(() => {});
       return this.lastTicks;
     };
-    const flush = async (): Promise<void> => void (await (this.closing?.catch(() => {}) ?? this.flush()));
+    const flush = async (): Promise<void> => {
+      await (this.closing?.catch(() => {}) ?? this.flush());
+    };
     return (this.loop = startLoop({ tick: tickOnce, stopped, flush }, this.sim.options.tickRate, onTick));
   }
 

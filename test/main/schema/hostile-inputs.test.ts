@@ -100,8 +100,23 @@ const FIELDS = {
 };
 
 const JUNK = [
-  ...[NaN, Infinity, -1, 0.5, 1n, Symbol('x'), null, '', 'x'.repeat(1001), () => 1, new Date(0), new Map()],
-  ...[cyclic(), nested(1800), doubling(60), Array(2 ** 32 - 1), { toJSON: cyclic }],
+  NaN,
+  Infinity,
+  -1,
+  0.5,
+  1n,
+  Symbol('x'),
+  null,
+  '',
+  'x'.repeat(1001),
+  () => 1,
+  new Date(0),
+  new Map(),
+  cyclic(),
+  nested(1800),
+  doubling(60),
+  Array(2 ** 32 - 1),
+  { toJSON: cyclic },
 ];
 
 /** Every list and object in an input, down to where free JSON begins. */
@@ -160,7 +175,7 @@ test('every type of input has a generator', () => {
 
 test('whatever send accepts can be applied, stored, saved, restored, recorded and replayed', async () => {
   const folder = tempFolder();
-  const accepted = new Set();
+  const accepted = new Set<string>();
   let runs = 0;
   const ticks = fc.array(fc.array(attempt, { minLength: 15, maxLength: 15 }), { minLength: 12, maxLength: 12 });
   const property = fc.asyncProperty(ticks, async (batches) => {
@@ -183,7 +198,7 @@ test('whatever send accepts can be applied, stored, saved, restored, recorded an
             world.send(own as Input);
             accepted.add(given.type);
           } catch (error) {
-            expect(error).toBeInstanceOf(TypeError);
+            if (!(error instanceof TypeError)) throw error;
           }
         };
         TRICKS[trick](send, ...fields[where % fields.length], JUNK[junk], honestReads);
