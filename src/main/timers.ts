@@ -11,6 +11,8 @@ export interface Timer {
 /** Timers, by due tick and then id. One that has been overtaken by events is left in, and ignored when it fires. */
 export class Timers<T extends Timer> {
   size = 0;
+  /** Told of each timer that is set. */
+  onSet: ((timer: T) => void) | null = null;
   // A small heap for each tick: in one heap of them all, every step of a sift is a cache miss.
   private readonly byDue = new Map<number, TinyQueue<T>>();
   private readonly dues = new TinyQueue<number>();
@@ -30,6 +32,7 @@ export class Timers<T extends Timer> {
       this.dues.push(timer.due);
     }
     this.size++;
+    this.onSet?.(timer);
   }
 
   takeDue(now: number): T | undefined {

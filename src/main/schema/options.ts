@@ -17,7 +17,7 @@ const count = (fallback: number, most: number): z.ZodDefault<z.ZodInt> => z.int(
 export const storeSchema = z.strictObject({
   url: z.string().min(1),
   world: name.default('default'),
-  writeEveryMs: count(1000, 1e9),
+  writeEveryMs: count(80, 1e9),
   closeTimeoutMs: count(20_000, 1e9),
   maxHeldInputs: count(100_000, 16_000_000),
   maxUnwrittenPlayers: count(200_000, 8_000_000),

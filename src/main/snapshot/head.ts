@@ -7,6 +7,7 @@ import type { WorldEvent } from '../events.ts';
 import { publishedJson } from '../intake/world.ts';
 import { contentDigest } from '../reads/hash.ts';
 import type { Sim } from '../sim.ts';
+import { type Stamp, stampers } from '../store/stamp.ts';
 import { listParts, type Part } from './parts.ts';
 
 export interface Head {
@@ -25,6 +26,8 @@ export interface Head {
   director: DirectorState | null;
   /** Those that a reload has made, and no tick has yet handed over. */
   events: WorldEvent[];
+  /** Only from a world with a store, and never in format 1. */
+  stamp?: Stamp;
 }
 
 export function saveHead(sim: Sim): Iterable<Part>[] {
@@ -57,6 +60,7 @@ export function saveHead(sim: Sim): Iterable<Part>[] {
     published: [...sim.published],
     director: sim.respawns?.director.save() ?? null,
     events,
+    stamp: stampers.get(sim)?.(),
   };
   return [[{ name: 'head', data, columns: {} }], listParts('furnished', [...sim.furnished])];
 }

@@ -4,10 +4,12 @@ import { State } from '../../shared/creatures/codes.ts';
 import { Script } from '../../shared/scripts.ts';
 import { fitWatch } from '../creatures/birth.ts';
 import { settle, stateOf } from '../creatures/states.ts';
+import { Digest } from '../digest.ts';
 import type { InputQueue } from '../intake/queue.ts';
 import { contentDigest } from '../reads/hash.ts';
 import { swapContent } from '../reload.ts';
 import type { Sim } from '../sim.ts';
+import { restored } from '../store/stamp.ts';
 import { restoreCreatures } from './creatures.ts';
 import { type Head, restoreHead } from './head.ts';
 import { restoreInputs } from './inputs.ts';
@@ -30,7 +32,11 @@ export function restore(sim: Sim, read: PartReader, head: Head): InputQueue {
   for (const [name, digest] of listOf<[string, string]>(read, 'furnished')) sim.furnished.set(name, digest);
   if (!isSameContent) adoptContent(sim, head);
   retireLostScripts(sim);
-  return restoreInputs(sim, read);
+  const inputs = restoreInputs(sim, read);
+  const { stamp, seed, content, moment, nextId, totals, size } = head;
+  const identity = new Digest().data([seed, content, moment, nextId, totals, size]).toString();
+  if (sim.options.store !== undefined) restored.set(sim, { stamp, identity, inputs });
+  return inputs;
 }
 
 function useSavedTemplates(sim: Sim, saved: readonly Template[]): void {

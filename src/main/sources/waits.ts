@@ -16,8 +16,8 @@ export function startWaiting(sim: Sim, source: Source | undefined, waitsMs: read
 }
 
 /**
- * For a world that has not yet ticked. If it came from a snapshot, the later of two timers stands, and a creature that
- * has died since is taken away. The host has seen none of them, so it gets no event.
+ * For a world that has not yet ticked. If it came from a snapshot, the later of two timers stands, and a timer that
+ * is left over takes a creature away. The host has seen none of them, so it gets no event.
  */
 export function imposeWaits(sim: Sim, waitsMs: ReadonlyMap<Source, number[]>): void {
   if (waitsMs.size === 0) return;
@@ -46,6 +46,28 @@ export function imposeWaits(sim: Sim, waitsMs: ReadonlyMap<Source, number[]>): v
   while (sim.timers.takeDue(Infinity));
   for (const timer of timers) sim.timers.set(timer);
   for (const [point, dues] of points) for (const due of dues) owe(sim, point, due);
+  sim.log.drain();
+  for (const event of events) sim.log.add(event);
+}
+
+/**
+ * For a restored world that has not yet ticked: these were killed after its snapshot. Their sources owe them at once,
+ * unless `imposeWaits` then gives a timer.
+ */
+export function takeAwayKilled(sim: Sim, ids: ReadonlySet<number>): void {
+  if (ids.size === 0) return;
+  const events = sim.log.drain();
+  const { dueTimerTick } = sim.state.sources.markers.table;
+  for (const id of ids) {
+    const creature = sim.state.creatures.byId(id)!;
+    const source = sim.sources.of(creature);
+    const before = source?.kind === 'marker' ? dueTimerTick[source.row] : 0;
+    removeCreature(sim, creature, 'host');
+    if (source?.kind === 'marker') dueTimerTick[source.row] = before;
+  }
+  const timers = [];
+  for (let timer; (timer = sim.timers.takeDue(Infinity));) timers.push(timer);
+  for (const timer of timers) sim.timers.set(ids.has(timer.id) ? { ...timer, due: sim.moment.timerTick } : timer);
   sim.log.drain();
   for (const event of events) sim.log.add(event);
 }

@@ -27,7 +27,7 @@ export class Courier {
   private underWay: Waiter[] | null = null;
   private timer: NodeJS.Timeout | undefined;
   private timerAt = Infinity;
-  private isStopped = false;
+  private stoppedBy: Error | null = null;
 
   constructor(errands: Errands) {
     this.errands = errands;
@@ -50,6 +50,7 @@ export class Courier {
 
   /** Resolves when a whole round that starts after this call has worked. */
   deliver(): Promise<void> {
+    if (this.stoppedBy) return Promise.reject(this.stoppedBy);
     return new Promise((resolve, reject) => {
       this.waiters.push({ resolve, reject });
       this.writeAt = 0;
@@ -60,7 +61,7 @@ export class Courier {
   /** Starts a round if one is due, or sets the timer. Ticks call it too, since they may never let a timer fire. */
   check(): void {
     const dueAt = Math.max(this.retryAt, Math.min(this.readAt, this.writeAt));
-    if (this.underWay || this.isStopped || dueAt === Infinity) return;
+    if (this.underWay || this.stoppedBy || dueAt === Infinity) return;
     const now = performance.now();
     if (dueAt <= now) return void this.go(this.writeAt <= now);
     if (dueAt !== this.timerAt) this.setTimer(dueAt);
@@ -68,7 +69,7 @@ export class Courier {
   }
 
   stop(error: Error): void {
-    this.isStopped = true;
+    this.stoppedBy ??= error;
     this.setTimer(Infinity);
     for (const waiter of [...(this.underWay ?? []), ...this.waiters]) waiter.reject(error);
   }

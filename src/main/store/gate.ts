@@ -1,8 +1,10 @@
 /** Keeps a join with no `level` outside the world, with that player's later inputs, until the row has come. */
+import type { WorldEvent } from '../events.ts';
 import type { InputBatch, InputQueue, NumberedInput } from '../intake/queue.ts';
 import type { CheckedInput, InputOf } from '../schema/inputs.ts';
 import type { Sim } from '../sim.ts';
 import type { StoreSettings } from './address.ts';
+import { type Change, experienceBetween } from './changes.ts';
 import type { PlayerLedger } from './players.ts';
 
 const OVER_LIMIT = { type: 'overLimit' } as const;
@@ -10,10 +12,14 @@ const OVER_LIMIT = { type: 'overLimit' } as const;
 /** It rewrites a batch before the tick and the recorder see it, so neither needs the database. */
 export class Gate {
   heldInputs = 0;
-  /** By player, the joins of this tick that bring a level or XP of their own. */
-  readonly overrides = new Map<string, { number: number; input: InputOf<'join'> }[]>();
   /** Those who are told to leave in this tick. */
   readonly leaving = new Set<string>();
+  /** The joins of this tick that bring a level or XP of their own, by number. */
+  private readonly overrides = new Map<number, { player: string; change: Change }>();
+  /** Those who entered with a level alone, before their row had come, each with the number of that join. */
+  private readonly owed = new Map<string, number>();
+  /** The numbers under which this tick gives them the XP of their rows. */
+  private readonly repaid = new Set<number>();
   private readonly sim: Sim;
   private readonly held: InputQueue['held'];
   private readonly ledger: PlayerLedger;
@@ -31,10 +37,12 @@ export class Gate {
   }
 
   filter(batch: InputBatch): void {
-    const { held, ledger } = this;
+    const { held } = this;
     if (this.overrides.size > 0) this.overrides.clear();
     if (this.leaving.size > 0) this.leaving.clear();
+    if (this.repaid.size > 0) this.repaid.clear();
     if (held.size > 0 || batch.late.length > 0) this.release(batch);
+    if (this.owed.size > 0) batch.late = [...this.repay(), ...batch.late];
     const { items, coordinates } = batch;
     for (let i = 0; i < batch.length; i++) {
       const item = items[i];
@@ -44,7 +52,51 @@ export class Gate {
         items[i] = this.admit(batch.firstNumber + i, { type: 'move', player: item, at });
       }
     }
-    for (const player of ledger.lookups.keys()) if (!held.has(player)) ledger.lookups.delete(player);
+    const joining =
+      this.overrides.size > 0 ? new Set(Array.from(this.overrides.values(), ({ player }) => player)) : null;
+    this.ledger.forget((player) => held.has(player) || this.owed.has(player) || joining?.has(player) === true);
+  }
+
+  /**
+   * Tells the ledger what the tick did to progress, and returns the numbers of the joins that set any. It goes by
+   * events and inputs, not the roster: a player may have left in the same tick.
+   */
+  noteProgress(events: readonly WorldEvent[]): number[] {
+    const { ledger, overrides, owed, held } = this;
+    if (overrides.size > 0) for (const { type, input } of events) if (type === 'refused') overrides.delete(input!);
+    const joins = [...overrides];
+    let next = 0;
+    const joinUpTo = (last: number): void => {
+      for (; next < joins.length && joins[next][0] <= last; next++) {
+        const [number, { player, change }] = joins[next];
+        ledger.note(player, change);
+        if ('level' in change && change.experience === null) owed.set(player, number);
+        else if (!held.has(player)) ledger.settle(player);
+      }
+    };
+    for (const event of events) {
+      if (event.type !== 'experience' || this.repaid.has(event.input!)) continue;
+      const { player, gain, level, experience } = event;
+      joinUpTo(event.input ?? Infinity);
+      ledger.note(player, { gain, total: { level, experience } });
+    }
+    joinUpTo(Infinity);
+    return [...overrides.keys()];
+  }
+
+  private repay(): NumberedInput[] {
+    const grants: NumberedInput[] = [];
+    for (const [player, number] of this.owed) {
+      const present = this.sim.roster.byKey.get(player);
+      const row = present && this.ledger.find(player);
+      if (present && row === undefined) continue;
+      this.owed.delete(player);
+      const amount = row ? experienceBetween(present, row, this.sim.options.levels) : 0;
+      if (amount <= 0) continue;
+      grants.push({ number, input: { type: 'grantExperience', player, amount } });
+      this.repaid.add(number);
+    }
+    return grants;
   }
 
   private release(batch: InputBatch): void {
@@ -76,17 +128,26 @@ export class Gate {
     const present = this.sim.roster.byKey.get(player);
     const isFull = ledger.unwritten.size >= this.settings.maxUnwrittenPlayers;
     if (isFull && !present && !ledger.unwritten.has(player)) return OVER_LIMIT;
-    let input = join;
-    if (join.level === undefined) {
-      const row = present ?? ledger.find(player);
-      // What a player leaves with is known only once this tick is over.
-      if (row === undefined || this.leaving.has(player)) return this.startHolding(number, join);
-      input = { ...join, level: row?.level ?? 1, experience: join.experience ?? row?.experience ?? 0 };
+    const { level, experience } = join;
+    const isLeaving = this.leaving.has(player);
+    const stays = present && !isLeaving;
+    // One whom a snapshot brought back keeps what it has by then, which earlier inputs of this tick may change.
+    if (stays && experience === undefined && (level ?? present.level) === present.level)
+      return { ...join, level: undefined };
+    if (level !== undefined && experience !== undefined) {
+      overrides.set(number, { player, change: { level, experience } });
+      return join;
     }
-    if (join.level !== undefined || join.experience !== undefined) {
-      if (!overrides.get(player)?.push({ number, input })) overrides.set(player, [{ number, input }]);
+    // What a player leaves with is known only once this tick is over.
+    const row = isLeaving ? undefined : (present ?? ledger.find(player));
+    if (level !== undefined) {
+      overrides.set(number, { player, change: { level, experience: null } });
+      return row?.level === level ? { ...join, experience: row.experience } : join;
     }
-    return input;
+    if (row === undefined) return this.startHolding(number, join);
+    const progress = { level: row?.level ?? 1, experience: experience ?? row?.experience ?? 0 };
+    if (experience !== undefined) overrides.set(number, { player, change: progress });
+    return { ...join, ...progress };
   }
 
   private startHolding(number: number, input: InputOf<'join'>): CheckedInput | null {

@@ -1,6 +1,7 @@
 /** What passes between a world and its database worker. */
 import type { Position } from '../schema/fields.ts';
 import type { Fields } from '../schema/inspect.ts';
+import type { Change, Levels } from './changes.ts';
 
 export interface Progress {
   level: number;
@@ -29,11 +30,37 @@ export interface TimerChanges extends StoredTimers {
   isWhole: boolean;
 }
 
-/** One transaction. Writing it twice does no harm. */
+/** One write of a world. A run is one opening of it, and the numbers go on from run to run. */
+export interface Version {
+  run: string;
+  number: number;
+}
+
+/** What a run learns when it takes a world's name. */
+export interface Claim {
+  history: string;
+  version: Version;
+  /** Payouts up to this write may have been dropped. */
+  oldestChecked: number;
+}
+
+export const PAGE_BITS = 1024;
+/** By page, the bits to set. */
+export type Payouts = Map<string, number[]>;
+
+/** One transaction. It is sent unchanged until it is confirmed, and its number keeps it from counting twice. */
 export interface Changes {
-  players: Map<string, Progress>;
+  version: Version;
+  levels: Levels;
+  players: ReadonlyMap<string, readonly Change[]>;
+  payouts: Payouts;
+  /** The latest snapshots need the payouts after this write. */
+  oldestNeeded: number;
   timers: TimerChanges | null;
 }
+
+/** `deferred`: all is durable, but some changes wait for a locked row. `replaced`: another run has the name. */
+export type Outcome = 'written' | 'deferred' | 'replaced';
 
 /** All that is kept of a player who plays in zones. */
 export interface Traveller extends Progress {

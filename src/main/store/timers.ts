@@ -1,12 +1,14 @@
-/** Follows the respawn timers of spawn points and markers. A tick does no work for it beyond reading its inputs. */
+/** Follows the respawn timers of spawn points and markers. A write costs what has changed, since there are many a second. */
 import { LIMITS } from '../../shared/limits.ts';
 import { secondsToTicks } from '../../shared/time.ts';
 import { Due } from '../creatures/removal.ts';
 import type { InputBatch } from '../intake/queue.ts';
 import type { CheckedInput } from '../schema/inputs.ts';
 import type { Sim } from '../sim.ts';
-import type { Source } from '../sources/source.ts';
+import type { Source, SpawnPoint } from '../sources/source.ts';
 import type { StoredTimers, TimerChanges } from './protocol.ts';
+import type { Stamp } from './stamp.ts';
+import type { Timer } from '../timers.ts';
 import { toKey } from './text.ts';
 import { imposeWaits } from '../sources/waits.ts';
 
@@ -23,7 +25,12 @@ export class TimerLedger {
   private placing: string[] = [];
   /** Sources that have been removed, or placed with timers. */
   private readonly touched = new Set<string>();
-  private readonly markerDues = new WeakMap<Source, number>();
+  /** When each spawn point's timers are due, some perhaps past, and the points that have a new one. */
+  private readonly pointDues = new WeakMap<SpawnPoint, number[]>();
+  private readonly freshPoints = new Set<SpawnPoint>();
+  /** By row, the marker and the timer that were last taken. */
+  private readonly takenMarkers: Source[] = [];
+  private readonly takenDues: number[] = [];
   private isWhole: boolean;
   /** The timer clock at the last `take`, and the last due time that the database may hold. */
   private takenTick: number;
@@ -46,12 +53,22 @@ export class TimerLedger {
     }
     imposeWaits(sim, waits);
     this.takenEndings = this.endings;
+    for (const timer of sim.timers.list()) this.follow(timer);
+    sim.timers.onSet = (timer) => this.follow(timer);
   }
 
-  /** Whether `take` might give something. */
+  /** Whether a timer may have been set or forgotten. */
+  get hasNews(): boolean {
+    return this.isWhole || this.touched.size > 0 || this.endings !== this.takenEndings;
+  }
+
+  /** Whether `take` might give something, if only the time. */
   get mayHaveChanged(): boolean {
-    if (this.isWhole || this.touched.size > 0 || this.endings !== this.takenEndings) return true;
-    return this.sim.moment.timerTick !== this.takenTick && this.horizonMs > this.msAt(this.takenTick);
+    return this.hasNews || (this.sim.moment.timerTick !== this.takenTick && this.horizonMs > this.msAt(this.takenTick));
+  }
+
+  stamp(): Pick<Stamp, 'clockMs' | 'dormant'> {
+    return { clockMs: this.msAt(this.sim.moment.timerTick), dormant: [...this.dormant] };
   }
 
   /** A source that the host places gets its stored timers as part of that input, for the recorder to see. */
@@ -95,7 +112,7 @@ export class TimerLedger {
     const dueMs = new Map<string, number[]>();
     for (const name of touched) if (!dormant.has(toKey(name))) dueMs.set(toKey(name), []);
     if (isWhole) for (const [key, times] of dormant) if (times.some((ms) => ms > clockMs)) dueMs.set(key, times);
-    if (isWhole || touched.size > 0 || this.endings !== this.takenEndings) {
+    if (this.hasNews) {
       for (const [{ name }, times] of [...this.changedPoints(), ...this.changedMarkers()])
         dueMs.set(toKey(name!), times);
     }
@@ -113,18 +130,27 @@ export class TimerLedger {
     return this.sim.counts.killed + this.sim.counts.removed;
   }
 
+  private follow({ kind, point, due }: Timer & { point: SpawnPoint | null }): void {
+    if (kind !== Due.respawn) return;
+    if (!this.pointDues.get(point!)?.push(due)) this.pointDues.set(point!, [due]);
+    this.freshPoints.add(point!);
+  }
+
   private changedPoints(): Map<Source, number[]> {
-    const { timers, content, sources } = this.sim;
+    const { sources, moment } = this.sim;
+    const named = this.isWhole ? sources.byName.values() : Array.from(this.touched, (name) => sources.byName.get(name));
+    for (const source of named) if (source?.kind === 'point') this.freshPoints.add(source);
     const changed = new Map<Source, number[]>();
-    for (const name of this.touched)
-      if (sources.byName.get(name)?.kind === 'point') changed.set(sources.byName.get(name)!, []);
-    const pending = timers.list().filter(({ kind, point }) => kind === Due.respawn && point!.number !== 0);
-    for (const { due, point } of pending) {
-      // A reload would spoil this sum, so one makes it start again.
-      const isNew = due - content.templates[point!.template].respawnTicks >= this.takenTick;
-      if (isNew || this.isWhole) changed.set(point!, []);
+    for (const point of this.freshPoints) {
+      const dues = this.pointDues.get(point)?.filter((due) => due >= moment.timerTick);
+      if (!dues || point.number === 0) continue;
+      this.pointDues.set(point, dues);
+      changed.set(
+        point,
+        dues.map((due) => this.msAt(due)),
+      );
     }
-    if (changed.size > 0) for (const { due, point } of pending) changed.get(point!)?.push(this.msAt(due));
+    this.freshPoints.clear();
     return changed;
   }
 
@@ -134,8 +160,10 @@ export class TimerLedger {
     const changed = new Map<Source, number[]>();
     for (let row = 0; row < sources.markers.length; row++) {
       const marker = dueTimerTick[row] > moment.timerTick && sources.markers[row];
-      if (!marker || (!this.isWhole && this.markerDues.get(marker) === dueTimerTick[row])) continue;
-      this.markerDues.set(marker, dueTimerTick[row]);
+      const isTaken = this.takenDues[row] === dueTimerTick[row] && this.takenMarkers[row] === marker;
+      if (!marker || (isTaken && !this.isWhole)) continue;
+      this.takenMarkers[row] = marker;
+      this.takenDues[row] = dueTimerTick[row];
       changed.set(marker, [this.msAt(dueTimerTick[row])]);
     }
     return changed;

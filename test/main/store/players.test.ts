@@ -1,7 +1,7 @@
 import { join as joinPath } from 'node:path';
 import { expect, test, vi } from 'vitest';
 import { replay } from '../../../dist/index.js';
-import { AT, breakPlayers, grant, kill, LAIR, onBoth, open, progressOf, query } from './support.ts';
+import { AT, breakPlayers, grant, kill, LAIR, keepThreadRunning, onBoth, open, progressOf, query } from './support.ts';
 import { storedPlayers, tempFolder } from './support.ts';
 
 const NEVER = 1e9;
@@ -10,6 +10,8 @@ const join = (player, fields = {}) => ({ type: 'join', player, at: AT, ...fields
 const leave = (player) => ({ type: 'leave', player });
 const refusals = (events) =>
   events.filter(({ type }) => type === 'refused').map(({ input, reason }) => [input, reason]);
+
+keepThreadRunning();
 
 onBoth((fresh) => {
   test("progress is written on close and read on joining, and a join's own fields beat it", async () => {
@@ -48,7 +50,7 @@ onBoth((fresh) => {
     await rare.step(join('ada', { level: 1 }), grant('ada', 30), leave('ada'));
     await vi.waitFor(async () => expect((await storedPlayers(url)).get('ada')).toEqual([1, 30]), WAIT);
 
-    const { world, step } = await open({ url, writeEveryMs: 20 });
+    const { world, step } = await open({ url, world: 'busy', writeEveryMs: 20 });
     const crowd = Array.from({ length: 1200 }, (_, i) => `p${i}`);
     await step(...crowd.flatMap((player) => [join(player, { level: 1 }), grant(player, 5), grant(player, 6)]));
     await vi.waitFor(() => expect(world.stats().store).toMatchObject({ unwrittenPlayers: 0, writes: 1 }), WAIT);
@@ -60,10 +62,11 @@ onBoth((fresh) => {
     const url = await fresh();
     const { world, step, untilTold } = await open(url, LAIR);
     await query(url, `insert into player_progress values ('ada', 4, 10)`);
-    const mend = await breakPlayers(url);
     const recording = joinPath(tempFolder(), 'run.rec');
     await world.record(recording);
     await step(join('bob', { level: 1 }));
+    await world.flush();
+    const mend = await breakPlayers(url);
 
     world.send(join('ada'));
     for (let x = 1; x <= 5; x++) world.movePlayer('ada', x, 64, 0);
@@ -159,7 +162,7 @@ onBoth((fresh) => {
     expect(await flushed).toMatch(/could not be written/);
   });
 
-  test('the store beats a snapshot, a join beats both, and a join that was waiting still enters', async () => {
+  test('a newer store beats a snapshot, a join beats both, and a join that was waiting still enters', async () => {
     const url = await fresh();
     const first = await open(url);
     await first.enter('ada', 'bob');

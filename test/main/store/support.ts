@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import Sqlite from 'libsql';
-import { describe, onTestFinished } from 'vitest';
+import { afterAll, beforeAll, describe, onTestFinished } from 'vitest';
 // The built package, since a database worker that must compile itself is slow to start.
 import { createWorld } from '../../../dist/index.js';
 import { freshDatabase, hasPostgres, queryPostgres } from '../../support/postgres.ts';
@@ -43,6 +43,13 @@ export function onBoth(tests: (fresh: () => Promise<string>) => void) {
   describe.skipIf(!hasPostgres)('on PostgreSQL', () => {
     tests(freshDatabase);
   });
+}
+
+/** For a file that opens one world after another, each of which would start the database thread anew. */
+export function keepThreadRunning() {
+  let world;
+  beforeAll(async () => void (world = await createWorld({ threads: 0, store: ':memory:' })));
+  afterAll(() => world.close());
 }
 
 export async function open(store, options = {}) {

@@ -1,12 +1,14 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { replay } from '../../../dist/index.js';
-import { AT, kill, LAIR, onBoth, open, query, spawnTicks, tempFolder } from './support.ts';
+import { AT, kill, LAIR, keepThreadRunning, onBoth, open, query, spawnTicks, tempFolder } from './support.ts';
 
 const rules = { markers: { Nest: { NPCs: [{ Name: 'Boss', RealtimeRespawnTime: 5 }], RealtimeRespawn: true } } };
 const nest = { name: 'nest', rule: 'Nest', at: [8, 64, 8] };
 const den = { name: 'den', template: 'Boss', at: AT, count: 3, radius: 5 };
 const watcher = { type: 'join', player: 'ada', at: AT, level: 1 };
+
+keepThreadRunning();
 
 onBoth((fresh) => {
   test('timers of spawn points and markers go on where they stopped, over several restarts', async () => {

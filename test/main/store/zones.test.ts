@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, onTestFinished, test } from 'vitest';
 import { linkFor } from '../../../dist/main/store/content.js';
-import { onBoth } from './support.ts';
+import { onBoth, query, storedPlayers } from './support.ts';
 
 const ZONES = ['east', 'west'];
 
@@ -31,6 +31,17 @@ onBoth((fresh) => {
     expect(await write('east', { room: 'a', snapshot: new Uint8Array(3) })).toBeNull();
     expect(await call('east', 'readHolder')).toBeNull();
     expect(Buffer.compare(await call('east', 'readSnapshot'), snapshot)).toBe(0);
+  });
+
+  test("a zone's write keeps what another world has added to the row, however often it arrives", async () => {
+    const url = await fresh();
+    const { call, write, enter } = open(url);
+    await call('east', 'takeZone', 'a', null);
+    const row = await enter('east', 'a', 'ada');
+    await query(url, `insert into player_progress values ('ada', 1, 5000)`);
+    for (let i = 0; i < 2; i++)
+      await write('east', { room: 'a', players: new Map([['ada', { ...row, experience: 10 }]]) });
+    expect((await storedPlayers(url)).get('ada')).toEqual([1, 5010]);
   });
 
   test('a write from an earlier stay or an earlier room changes nothing, whenever it arrives', async () => {

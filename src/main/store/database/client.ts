@@ -10,7 +10,7 @@ import { WriteQueue } from './write-queue.ts';
 const WRITES_PER_TRANSACTION = 200;
 /** How long a call waits for another program's lock: one that a running world will make again, and any other. */
 export const BRIEF_MS = 500;
-const PATIENT_MS = 10_000;
+export const PATIENT_MS = 10_000;
 
 interface Shared {
   pool: ConnectionPool;

@@ -93,6 +93,36 @@ const MIGRATIONS: string[][] = [
       health bigint
     )`,
   ],
+  [
+    `create table worlds (
+      world text not null primary key,
+      history text not null,
+      run text not null,
+      written_by text not null,
+      writes bigint not null,
+      oldest_checked bigint not null,
+      holder text,
+      machine text not null,
+      pid integer not null,
+      asked integer not null,
+      answered integer not null
+    )`,
+    `create index worlds_by_holder on worlds (holder)`,
+    `create table payouts (
+      world text not null,
+      page text not null,
+      bits text not null,
+      last_write bigint not null,
+      primary key (world, page)
+    )`,
+    `create table player_changes (
+      player text not null,
+      written_at_ms bigint not null,
+      changes text not null
+    )`,
+    `alter table player_places add column level bigint`,
+    `alter table player_places add column experience bigint`,
+  ],
 ];
 
 export const FORMAT_VERSION = MIGRATIONS.length;

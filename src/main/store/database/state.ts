@@ -1,25 +1,12 @@
-/** What a running world writes: players' progress and respawn timers. */
-import { byCodeUnit } from '../../../shared/order.ts';
+/** What a running world writes: players' progress, payouts and respawn timers. */
 import type { Address } from '../address.ts';
-import type { Changes, Progress, StoredTimers, TimerChanges } from '../protocol.ts';
+import type { Changes, Outcome, StoredTimers, TimerChanges } from '../protocol.ts';
 import { toKey } from '../text.ts';
-import { type Database, inChunks, upsert } from './tables.ts';
+import { writePayouts } from './payouts.ts';
+import { changePlayers } from './progress.ts';
+import { type Database, inChunks, type Tables, upsert, wallClockMs } from './tables.ts';
 
-export const wallClockMs = (): number => Math.round(performance.timeOrigin + performance.now());
-
-/** In the order asked, with null for a player who has no row. */
-export async function readPlayers(db: Database, players: string[]): Promise<(Progress | null)[]> {
-  const keys = players.map(toKey);
-  const found = new Map<string, Progress>();
-  for (const chunk of inChunks(keys)) {
-    const query = db.selectFrom('player_progress').select(['player', 'level', 'experience']);
-    for (const { player, level, experience } of await query.where('player', 'in', chunk).execute()) {
-      // SQLite lets a fraction into any column.
-      found.set(player, { level: Math.floor(Number(level)), experience: Math.floor(Number(experience)) });
-    }
-  }
-  return keys.map((key) => found.get(key) ?? null);
-}
+export type Holder = Pick<Tables['worlds'], 'holder' | 'machine' | 'pid'>;
 
 export async function readTimers(db: Database, name: string): Promise<StoredTimers & { downtimeMs: number }> {
   const world = toKey(name);
@@ -42,11 +29,32 @@ function parseTimes(source: string, text: string): number[] {
   throw new Error(`respawn_timers: due_ms of ${JSON.stringify(source)} must be a JSON list of numbers`);
 }
 
-export function write(db: Database, kind: Address['kind'], name: string, { players, timers }: Changes): Promise<void> {
-  return transact(db, kind, async (transaction) => {
-    await writePlayers(transaction, players);
-    if (timers) await writeTimers(transaction, name, timers);
-  });
+/** Call it in a transaction. */
+export async function write(
+  db: Database,
+  kind: Address['kind'],
+  name: string,
+  changes: Changes,
+  holder: Holder,
+): Promise<Outcome> {
+  const world = toKey(name);
+  const { run, number } = changes.version;
+  const { numUpdatedRows } = await db
+    .updateTable('worlds')
+    .set({ written_by: run, writes: number, ...holder })
+    .where('world', '=', world)
+    .where('run', '=', run)
+    .where('writes', '<', number)
+    .executeTakeFirst();
+  if (numUpdatedRows === 0n) {
+    const row = await db.selectFrom('worlds').select('run').where('world', '=', world).executeTakeFirst();
+    // It was written before, and what came of it then is not known.
+    return row?.run === run ? 'deferred' : 'replaced';
+  }
+  const isDeferred = await changePlayers(db, kind, changes);
+  await writePayouts(db, world, changes);
+  if (changes.timers) await writeTimers(db, name, changes.timers);
+  return isDeferred ? 'deferred' : 'written';
 }
 
 /** In the transaction that is open, if one is. */
@@ -58,18 +66,7 @@ export function transact<Result>(
   return db.isTransaction ? action(db) : db.transaction().execute(action);
 }
 
-export function writePlayers(db: Database, players: Iterable<readonly [string, Progress]>): Promise<void> {
-  const rows = Array.from(players, ([player, { level, experience }]) => ({ player: toKey(player), level, experience }));
-  // In one order, so that two worlds cannot deadlock.
-  rows.sort((a, b) => byCodeUnit(a.player, b.player));
-  return upsert(db, 'player_progress', ['player'], rows);
-}
-
-export async function writeTimers(
-  db: Database,
-  name: string,
-  { clockMs, dueMs, isWhole }: TimerChanges,
-): Promise<void> {
+async function writeTimers(db: Database, name: string, { clockMs, dueMs, isWhole }: TimerChanges): Promise<void> {
   const world = toKey(name);
   await upsert(db, 'world_clocks', ['world'], [{ world, clock_ms: clockMs, written_at_ms: wallClockMs() }]);
   const remove = db.deleteFrom('respawn_timers').where('world', '=', world);

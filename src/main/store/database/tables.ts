@@ -11,6 +11,23 @@ export interface Tables {
   spawn_points: Row;
   level_thresholds: { level: number; experience: BigInteger };
   player_progress: { player: string; level: BigInteger; experience: BigInteger };
+  player_changes: { player: string; written_at_ms: BigInteger; changes: string };
+  worlds: {
+    world: string;
+    /** The first run under this name, the one that may write, and the one that last did. */
+    history: string;
+    run: string;
+    written_by: string;
+    writes: BigInteger;
+    oldest_checked: BigInteger;
+    /** The thread that answers for the run. Null once the run has ended. */
+    holder: string | null;
+    machine: string;
+    pid: number;
+    asked: number;
+    answered: number;
+  };
+  payouts: { world: string; page: string; bits: string; last_write: BigInteger };
   world_clocks: { world: string; clock_ms: number; written_at_ms: BigInteger };
   respawn_timers: { world: string; source: string; due_ms: string; last_due_ms: number };
   zones: { zone: string; room: string | null };
@@ -23,10 +40,15 @@ export interface Tables {
     y: number | null;
     z: number | null;
     health: BigInteger | null;
+    /** What the zone last read or wrote, so that its next write can tell what it has added. */
+    level: BigInteger | null;
+    experience: BigInteger | null;
   };
 }
 
 export type Database = Kysely<Tables>;
+
+export const wallClockMs = (): number => Math.round(performance.timeOrigin + performance.now());
 
 /** Few enough rows that one statement stays within what either database will bind. */
 const CHUNK_ROWS = 500;

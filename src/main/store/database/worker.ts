@@ -2,11 +2,14 @@
 import { type MessagePort, workerData } from 'node:worker_threads';
 import { type Endpoint, expose } from 'comlink';
 import type { Address } from '../address.ts';
-import { type Changes, NO_CONTENT, type StoredContent, type TimerChanges, type ZoneChanges } from '../protocol.ts';
-import { BRIEF_MS, Client } from './client.ts';
+import { type Changes, NO_CONTENT, type StoredContent, type ZoneChanges } from '../protocol.ts';
+import { BRIEF_MS, Client, PATIENT_MS } from './client.ts';
 import { readContent, readTemplates, writeContent } from './content.ts';
+import { Holding } from './holding.ts';
+import { readPayouts } from './payouts.ts';
+import { readPlayers } from './progress.ts';
 import { stopSqlite } from './sqlite.ts';
-import { readPlayers, readTimers, write } from './state.ts';
+import { readTimers, write } from './state.ts';
 import { admit, type Door, readHolder, readSnapshot, takeZone, writeZone } from './zones.ts';
 
 /** What one world may ask of its database. */
@@ -15,22 +18,32 @@ function callsFor(address: Address, world: string) {
   const client = new Client(address);
   const use = client.use.bind(client);
   const together = client.write.bind(client);
+  const holding = new Holding(address, world, use, (action) => together(action, PATIENT_MS));
   return {
     /** So that content with errors leaves no new database behind. */
     peekContent: async () => (await client.peek((db) => readContent(db, world))) ?? NO_CONTENT,
     readTemplates: () => use(readTemplates),
+    claim: (run: string) => holding.claim(run),
+    release: (run: string, wasSaved: boolean) => holding.release(run, wasSaved),
+    readPayouts: () => use((db) => readPayouts(db, world)),
     readTimers: () => use((db) => readTimers(db, world)),
-    readPlayers: (players: string[]) => use((db) => readPlayers(db, players), BRIEF_MS),
+    readPlayers: (players: string[]) => use((db) => readPlayers(db, address.kind, players), BRIEF_MS),
     writeContent: (content: StoredContent) => use((db) => writeContent(db, world, content)),
-    write: (changes: Changes) => together((db) => write(db, address.kind, world, changes)),
+    write: (changes: Changes) =>
+      together((db) => write(db, address.kind, world, changes, holding.enter(changes.version.run))),
     readHolder: () => use((db) => readHolder(db, world)),
     takeZone: (room: string, from: string | null) => use((db) => takeZone(db, world, room, from)),
     readSnapshot: () => use((db) => readSnapshot(db, world)),
     admit: (door: Door, player: string) => use((db) => admit(db, address.kind, world, door, player)),
-    writeZone: (changes: ZoneChanges, timers: TimerChanges | null) =>
-      together((db) => writeZone(db, address.kind, world, changes, timers)),
+    writeZone: (zone: ZoneChanges, changes: Changes | null) =>
+      together((db) =>
+        writeZone(db, address.kind, world, zone, changes && { changes, holder: holding.enter(changes.version.run) }),
+      ),
     dropSilent: async (ms: number) => client.dropSilent(ms),
-    close: () => client.close(),
+    close: () => {
+      holding.leave();
+      return client.close();
+    },
   };
 }
 

@@ -5,10 +5,12 @@
 import { LIMITS } from '../../../shared/limits.ts';
 import type { Position } from '../../schema/fields.ts';
 import type { Address } from '../address.ts';
-import type { Strays, TimerChanges, Traveller, ZoneChanges } from '../protocol.ts';
+import { applyChange, type Change, experienceBetween, type Levels, NEWCOMER } from '../changes.ts';
+import type { Changes, Strays, Traveller, ZoneChanges } from '../protocol.ts';
 import { toKey } from '../text.ts';
-import { readPlayers, transact, wallClockMs, writePlayers, writeTimers } from './state.ts';
-import { type Database, inChunks, type Tables, upsert } from './tables.ts';
+import { changePlayers, readPlayers } from './progress.ts';
+import { type Holder, transact, write } from './state.ts';
+import { type Database, inChunks, type Tables, upsert, wallClockMs } from './tables.ts';
 
 type Kind = Address['kind'];
 type Place = Tables['player_places'];
@@ -36,7 +38,14 @@ export async function takeZone(db: Database, zone: string, room: string, from: s
         .where('zones.room', from === null ? 'is' : '=', from),
     )
     .executeTakeFirst();
-  return numInsertedOrUpdatedRows === 1n;
+  if (numInsertedOrUpdatedRows !== 1n) return false;
+  // Colyseus has found the old room dead, so its world need not be asked.
+  if (from !== null) await freeName(db, zone);
+  return true;
+}
+
+async function freeName(db: Database, zone: string): Promise<void> {
+  await db.updateTable('worlds').set({ holder: null }).where('world', '=', toKey(zone)).execute();
 }
 
 export async function readSnapshot(db: Database, zone: string): Promise<Uint8Array | undefined> {
@@ -52,16 +61,16 @@ export function admit(db: Database, kind: Kind, zone: string, door: Door, key: s
     let place = (await readPlaces(transaction, kind, [player])).get(player);
     if (!place || !door.zones.includes(place.zone)) {
       const moves = place ? Number(place.moves) + 1 : 0;
-      place = { player, zone: door.zones[0], moves, x: null, y: null, z: null, health: null };
-      if (place.zone === zone) await upsert(transaction, 'player_places', ['player'], [place]);
+      place = { player, zone: door.zones[0], moves, x: null, y: null, z: null, health: null, ...NEWCOMER };
     }
-    const [progress] = await readPlayers(transaction, [key]);
+    const progress = (await readPlayers(transaction, kind, [key]))[0] ?? NEWCOMER;
+    if (place.zone === zone) await upsert(transaction, 'player_places', ['player'], [{ ...place, ...progress }]);
     const at = [place.x, place.y, place.z];
     // People may edit these rows by hand.
     const isPlace = at.every((value) => typeof value === 'number' && Math.abs(value) <= LIMITS.coordinate);
     const health = place.health === null ? NaN : Math.floor(Number(place.health));
     return {
-      ...(progress ?? { level: 1, experience: 0 }),
+      ...progress,
       zone: place.zone,
       moves: Number(place.moves),
       at: isPlace ? (at as Position) : null,
@@ -76,7 +85,7 @@ export function writeZone(
   kind: Kind,
   zone: string,
   { room, players, snapshot, isLast }: ZoneChanges,
-  timers: TimerChanges | null,
+  world: { changes: Changes; holder: Holder } | null,
 ): Promise<Strays> {
   return transact(db, kind, async (transaction) => {
     if (!(await holds(transaction, kind, zone, room))) return null;
@@ -86,20 +95,47 @@ export function writeZone(
       const place = places.get(toKey(key));
       if (place?.zone === zone && Number(place.moves) === traveller.moves) own.set(key, traveller);
     }
-    await writePlayers(transaction, own);
-    const rows = Array.from(own, ([key, { zone: next, moves, at, health }]) => {
+    const levels = world?.changes.levels ?? [];
+    const progress = new Map<string, Change[]>();
+    for (const [key, traveller] of own) progress.set(key, [changeOf(places.get(toKey(key))!, traveller, levels)]);
+    if (!world) await changePlayers(transaction, kind, { players: progress, levels });
+    else {
+      const outcome = await write(transaction, kind, zone, { ...world.changes, players: progress }, world.holder);
+      if (outcome === 'replaced') return null;
+    }
+    const rows = Array.from(own, ([key, { zone: next, moves, at, health, level, experience }]) => {
       const [x, y, z] = at ?? [null, null, null];
-      return { player: toKey(key), zone: next, moves: next === zone ? moves : moves + 1, x, y, z, health };
+      return {
+        player: toKey(key),
+        zone: next,
+        moves: next === zone ? moves : moves + 1,
+        x,
+        y,
+        z,
+        health,
+        level,
+        experience,
+      };
     });
     await upsert(transaction, 'player_places', ['player'], rows);
-    if (timers) await writeTimers(transaction, zone, timers);
     if (snapshot) {
       const bytes = Buffer.from(snapshot.buffer, snapshot.byteOffset, snapshot.byteLength);
       await upsert(transaction, 'zone_snapshots', ['zone'], [{ zone, snapshot: bytes, written_at_ms: wallClockMs() }]);
     }
     if (isLast) await transaction.updateTable('zones').set({ room: null }).where('zone', '=', zone).execute();
+    if (isLast && world) await freeName(transaction, zone);
     return [...players.keys()].filter((key) => !own.has(key));
   });
+}
+
+/** A gain where it can be one, so as to keep what a world that is no zone has added to the row. */
+function changeOf(place: Place, { level, experience }: Traveller, levels: Levels): Change {
+  const total = { level, experience };
+  if (place.level === null) return total;
+  const before = { level: Number(place.level), experience: Number(place.experience) };
+  const gain = experienceBetween(before, total, levels);
+  const reached = gain < 0 ? null : applyChange(before, { gain, total }, levels);
+  return reached?.level === level && reached.experience === experience ? { gain, total } : total;
 }
 
 /** The answer stands until the transaction ends. On SQLite, beginning has locked everything. */

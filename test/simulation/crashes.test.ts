@@ -1,0 +1,12 @@
+import { expect, test } from 'vitest';
+import { keepThreadRunning, onBoth } from '../main/store/support.ts';
+import { simulateCrashes } from './crashes.ts';
+
+keepThreadRunning();
+
+onBoth((fresh) => {
+  test('no crash pays a life twice, or loses what flush or save confirmed', async () => {
+    const tally = await simulateCrashes('crashes', await fresh(), 14);
+    expect(Math.min(...Object.values(tally))).toBeGreaterThan(0);
+  });
+});
