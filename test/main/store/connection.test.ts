@@ -132,6 +132,21 @@ onBoth((fresh) => {
   });
 });
 
+test.skipIf(!hasPostgres)("an operator's uncommitted insert of one player's row holds up nobody", async () => {
+  const url = await freshDatabase();
+  const { world, step, enter } = await open(url);
+  const release = await inTransaction(url, `insert into player_progress values ('bob', 9, 0)`);
+  await enter('ada', 'bob', 'cy');
+  await step(grant('ada', 1), grant('bob', 2), grant('cy', 3));
+  await world.flush();
+  expect(Object.fromEntries(await storedPlayers(url))).toEqual({ ada: [1, 1], cy: [1, 3] });
+  expect(world.stats().store.state).toBe('up');
+  await release();
+  await step(grant('bob', 2));
+  await world.flush();
+  expect((await storedPlayers(url)).get('bob')).toEqual([1, 4]);
+});
+
 test('two worlds in memory share nothing', async () => {
   const [first, second] = [await open(':memory:'), await open(':memory:')];
   await first.step({ type: 'join', player: 'ada', at: AT, level: 4 });

@@ -3,6 +3,7 @@ import { Socket } from 'node:net';
 import type { QueryResult } from 'kysely';
 import type { Client, QueryResult as PgResult } from 'pg';
 import type { Connection } from './connect.ts';
+import { SET_LOCK_TIMEOUT } from './locks.ts';
 
 /** A connection that carries nothing for this long is dropped. The server gives up on a statement before that. */
 const SILENT_MS = 10_000;
@@ -10,7 +11,7 @@ const GOODBYE_MS = 500;
 
 /** The settings are local, since a pooler such as PgBouncer refuses them at login and shares sessions. */
 const BEGIN = `begin;
-  set local lock_timeout = '100ms';
+  ${SET_LOCK_TIMEOUT};
   set local statement_timeout = '8s';
   set local idle_in_transaction_session_timeout = '15s';
   select pg_backend_pid() as pid, extract(epoch from now())::text as began`;

@@ -5,6 +5,7 @@ import type { Address } from '../address.ts';
 import { append, applyChanges, type Change, type Levels } from '../changes.ts';
 import type { Changes, Progress } from '../protocol.ts';
 import { toKey } from '../text.ts';
+import { unlessLocked } from './locks.ts';
 import { type Database, inChunks, type Tables, upsert, wallClockMs } from './tables.ts';
 
 type Kind = Address['kind'];
@@ -63,13 +64,19 @@ async function lockRows(db: Database, keys: string[]): Promise<Map<string, Progr
   const others = keys.filter((key) => !rows.has(key));
   const locked = await readRows(db, others);
   for (const chunk of inChunks(others.filter((key) => !locked.has(key)))) {
-    const insert = db
-      .insertInto('player_progress')
-      .values(chunk.map((player) => ({ player, level: 1, experience: 0 })));
-    const made = insert.onConflict((conflict) => conflict.doNothing()).returning('player');
-    for (const { player } of await made.execute()) rows.set(player, null);
+    for (const player of await makeRows(db, chunk)) rows.set(player, null);
   }
   return rows;
+}
+
+/** Gives the keys that it made. Another's uncommitted insert can be neither seen nor skipped, so it is found by halves. */
+async function makeRows(db: Database, keys: string[]): Promise<string[]> {
+  const insert = db.insertInto('player_progress').values(keys.map((player) => ({ player, level: 1, experience: 0 })));
+  const query = insert.onConflict((conflict) => conflict.doNothing()).returning('player');
+  const made = await unlessLocked(db, () => query.execute());
+  if (made || keys.length === 1) return made?.map(({ player }) => player) ?? [];
+  const half = keys.length >> 1;
+  return [...(await makeRows(db, keys.slice(0, half))), ...(await makeRows(db, keys.slice(half)))];
 }
 
 async function readRows(db: Database, keys: string[], locks = false): Promise<Map<string, Progress>> {
