@@ -1,6 +1,7 @@
 import { type LoadedContent, loadContent, type Origin } from './assets/load.ts';
 import { begin } from './begin.ts';
 import { trackFiles } from './files/in-use.ts';
+import { jobSourceOf } from './jobs.ts';
 import { packFolders, pickReloadable } from './reload.ts';
 import type { WorldOptions } from './schema/options.ts';
 import { linkFor, loadMerged } from './store/content.ts';
@@ -32,7 +33,7 @@ export async function openLoaded(loaded: LoadedContent, options: WorldOptions): 
 async function assemble(loaded: LoadedContent, options: WorldOptions, link: Link | null): Promise<World> {
   const { sim, inputs } = await begin(loaded, options);
   const stored = link && (await resume(sim, link));
-  const pool = new Pool(sim);
+  const pool = new Pool(jobSourceOf(sim));
   await closingOnFailure(pool, () => pool.ready());
   const world = new World(
     sim,

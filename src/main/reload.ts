@@ -78,6 +78,22 @@ export function swapContent(sim: Sim, fresh: LoadedContent, amend = (template: T
   sim.content = content;
   for (const creature of affected) refit(sim, creature, before.templates[creatures.hot.template[creature.slot]]);
   refitSources(sim);
+  restartScripts(sim);
+}
+
+/** The creatures of a script that was stopped have forgotten their waits, so each has its turn at once. */
+function restartScripts(sim: Sim): void {
+  const { stoppedScripts, state } = sim;
+  if (stoppedScripts.size === 0) return;
+  for (const slot of sim.regions.slots()) {
+    const creature = state.creatures.at(slot);
+    const { customScript } = templateOf(sim, creature);
+    if (customScript === null || !stoppedScripts.has('script', customScript)) continue;
+    if (stateOf(sim, creature) === State.dead) continue;
+    creature.scriptTick = 0;
+    replan(sim, creature);
+  }
+  stoppedScripts.replace([]);
 }
 
 export function tooManyNames(field: string): ContentError {

@@ -23,6 +23,7 @@ import { SourceRegistry, type SpawnPoint } from './sources/source.ts';
 import { WaitingPoints } from './sources/waiting-points.ts';
 import { Blocks } from './storage/blocks.ts';
 import { Regions } from './storage/regions.ts';
+import { StoppedScripts } from './stopped-scripts.ts';
 import { TerrainStore } from './terrain/store.ts';
 import { type Timer, Timers } from './timers.ts';
 import { Publisher } from './views/publisher.ts';
@@ -60,6 +61,7 @@ export class Sim implements Scene {
   readonly pets = new Pets();
   readonly routes = new Routes();
   readonly mailbox = new Mailbox();
+  readonly stoppedScripts = new StoppedScripts();
   /** Each published value, as JSON. */
   published = new Map<string, string>();
   /** Corpses and respawns, on the timer clock. */

@@ -33,8 +33,8 @@ export async function tick(sim: Sim, pool: Pool, inputs: InputBatch, phaseMs: Ph
   return result;
 }
 
-function think(sim: Sim, pool: Pool): Promise<void> {
-  const { content, sources, regions } = sim;
+async function think(sim: Sim, pool: Pool): Promise<void> {
+  const { content, sources, regions, stoppedScripts } = sim;
   const { jobs, creatures } = sim.state;
   jobs.clear();
   // Spawn rules go first: their jobs vary most in length, and the even ones that follow take up the slack.
@@ -43,7 +43,10 @@ function think(sim: Sim, pool: Pool): Promise<void> {
   jobs.post(JobKind.beacons, sources.rows.beacons.end, SOURCES_PER_JOB);
   jobs.post(JobKind.markers, sources.rows.markers.end, SOURCES_PER_JOB);
   jobs.post(JobKind.creatures, regions.pageCount, jobSize(regions.pageCount, pool.threads, MAX_JOB_PAGES));
-  return pool.run(creatures.slotById.size + sources.placed + sim.terrain.chunks.size);
+  const rows = creatures.slotById.size + sources.placed + sim.terrain.chunks.size;
+  stoppedScripts.beginTick();
+  await pool.run(rows, 'think', (failure) => stoppedScripts.stop(sim.loaded.code, failure));
+  stoppedScripts.report(sim.log);
 }
 
 /** Makes think's frame the current one. No host code runs between here and the end of commit. */

@@ -52,6 +52,8 @@ export class Ticker {
 
   async tick(): Promise<TickResult> {
     this.checkOpen();
+    // Before intake, so that the world can still be saved.
+    this.pool.checkOpen();
     if (this.running || this.letGo) throw new Error('A tick is already running; await it before starting another');
     for (const follower of this.followers) {
       const held = this.closing ? undefined : follower.holdTick?.();

@@ -1,6 +1,5 @@
-import type { Creatures } from './creatures/creatures.ts';
 import { IntentStream } from './intents.ts';
-import { Journal } from './journal.ts';
+import type { Journal } from './journal.ts';
 import type { Memory, Table } from './memory.ts';
 
 /** What a job runs over: pages of creatures, or rows of another table. */
@@ -25,6 +24,8 @@ const JOB_TABLE = {
   from: Int32Array,
   to: Int32Array,
   done: Int32Array,
+  /** 1 if it called users' code, and so must be run again if some of that is stopped. */
+  calledUserCode: Int32Array,
   /** Where its intents are. */
   lane: Int32Array,
   intentsFrom: Int32Array,
@@ -35,6 +36,7 @@ const JOB_TABLE = {
 const COUNT = 0;
 const NEXT = 1;
 const LANES = 2;
+const HALTED = 3;
 
 /** The jobs of one phase. Workers race on a counter for them. */
 export class JobBoard {
@@ -57,7 +59,24 @@ export class JobBoard {
   /** Offers every job that is not done, to this many lanes. */
   offer(lanes: number): void {
     this.table.header[LANES] = lanes;
+    this.table.header[HALTED] = 0;
     Atomics.store(this.table.header, NEXT, lanes);
+  }
+
+  /** No job is started until the next `offer`. */
+  halt(): void {
+    Atomics.store(this.table.header, HALTED, 1);
+    Atomics.store(this.table.header, NEXT, this.count);
+  }
+
+  /** Undoes every job that called users' code, finished or not, so that it is run again. No task may be running. */
+  undoUserCode(lanes: readonly TaskBuffers[]): void {
+    for (const lane of lanes) {
+      lane.endJob(this);
+      lane.journal.undoKept();
+    }
+    const { done, calledUserCode } = this.table;
+    for (let job = 0; job < this.count; job++) if (calledUserCode[job] === 1) done[job] = 0;
   }
 
   post(kind: number, rows: number, rowsPerJob: number): void {
@@ -74,6 +93,7 @@ export class JobBoard {
 
   /** Each lane has its first job set aside, in turn, so that every worker takes part however little there is to do. */
   first(lane: number, tick: number): number {
+    if (Atomics.load(this.table.header, HALTED) === 1) return -1;
     const job = (lane + tick) % this.table.header[LANES];
     return job < this.count && !this.isDone(job) ? job : this.claim();
   }
@@ -98,8 +118,9 @@ export class JobBoard {
   }
 
   /** Until its last store, nothing that the job did counts. */
-  finish(job: number, lane: Lane, intentsFrom: number, work: Work): void {
+  finish(job: number, lane: TaskBuffers, intentsFrom: number, work: Work, calledUserCode: boolean): void {
     const { table } = this;
+    table.calledUserCode[job] = +calledUserCode;
     table.lane[job] = lane.index;
     table.intentsFrom[job] = intentsFrom;
     table.intentsTo[job] = lane.intents.end;
@@ -116,23 +137,46 @@ export const LaneStatus = {
   job: 0,
   /** The end of the intents of its finished jobs. */
   intentsEnd: 1,
-  /** The user's script or condition that is running, plus one. */
+  /** The user's script or condition that is running, plus one; or the module that is loading, plus one, negated. */
   userCode: 2,
   /** Goes up with each job and each call of a user's code, so that the watchdog can tell slow from stuck. */
   beats: 3,
+  /** Which of `HOOKS` that script is in. */
+  hook: 4,
 } as const;
 
 /** The memory that one task works in. It belongs to the task, not the thread, so it outlives a worker that dies. */
-export class Lane {
+export class TaskBuffers {
   readonly index: number;
   readonly status: Int32Array;
   readonly intents: IntentStream;
   readonly journal: Journal;
 
-  constructor(memory: Memory, index: number, creatures: Creatures) {
+  constructor(memory: Memory, index: number, journal: Journal) {
     this.index = index;
     this.status = memory.table(`lane${index}`, {}, 0).header;
     this.intents = new IntentStream(memory, `lane${index}.intents`);
-    this.journal = new Journal(memory, `lane${index}.journal`, creatures);
+    this.journal = journal;
+  }
+
+  /** Call before each phase. */
+  clear(): void {
+    this.status.fill(0);
+    this.journal.clear();
+  }
+
+  /**
+   * Deals with the journal of the last job begun here. Returns that job if it was unfinished and has been undone, or
+   * -1. It can itself be cut short and done again.
+   */
+  endJob(jobs: JobBoard): number {
+    const job = this.status[LaneStatus.job] - 1;
+    if (job < 0) return -1;
+    const isDone = jobs.isDone(job);
+    if (!isDone) this.journal.undo();
+    else if (jobs.table.calledUserCode[job] === 1) this.journal.keep();
+    else this.journal.drop();
+    this.status[LaneStatus.job] = 0;
+    return isDone ? -1 : job;
   }
 }

@@ -4,6 +4,9 @@ import type { Memory, Table } from './memory.ts';
 
 const MINDS = 0;
 const VALUES = 1;
+/** Where the entries of the job under way start. Those before are kept from finished jobs. */
+const FIRST_MIND = 2;
+const FIRST_VALUE = 3;
 
 // An entry is the three hot columns as six words, then the slot, then the mind.
 const SLOT_WORD = 6;
@@ -40,8 +43,26 @@ export class Journal {
   }
 
   clear(): void {
-    this.minds.header[MINDS] = 0;
-    this.minds.header[VALUES] = 0;
+    this.minds.header.fill(0);
+  }
+
+  /** Keeps the last job's entries, for `undoKept`. */
+  keep(): void {
+    const { header } = this.minds;
+    header[FIRST_MIND] = header[MINDS];
+    header[FIRST_VALUE] = header[VALUES];
+  }
+
+  /** Forgets the last job's entries. */
+  drop(): void {
+    const { header } = this.minds;
+    header[MINDS] = header[FIRST_MIND];
+    header[VALUES] = header[FIRST_VALUE];
+  }
+
+  undoKept(): void {
+    this.minds.header[FIRST_MIND] = this.minds.header[FIRST_VALUE] = 0;
+    this.undo();
   }
 
   saveMind(slot: number): void {
@@ -73,19 +94,19 @@ export class Journal {
     header[VALUES] = at;
   }
 
-  /** Newest first, since a creature may have been saved twice. */
+  /** Undoes the last job. Newest first, since a creature may have been saved twice. */
   undo(): void {
     this.reserve(0);
     const { words, header } = this.minds;
     const { hot, records, extras } = this.creatures;
-    for (let at = header[MINDS] - ENTRY_WORDS; at >= 0; at -= ENTRY_WORDS) {
+    for (let at = header[MINDS] - ENTRY_WORDS; at >= header[FIRST_MIND]; at -= ENTRY_WORDS) {
       const slot = words[at + SLOT_WORD];
       [hot.stepX[slot], hot.stepZ[slot], hot.wakeTick[slot]] = this.wide.subarray(at >> 1, (at >> 1) + 3);
       const mind = words.subarray(at + MIND_WORD, at + ENTRY_WORDS);
       records.words.set(mind, slot * RECORD_WORDS + MIND_FIRST_WORD);
     }
     const { pairs } = this.values;
-    for (let at = header[VALUES] - 2; at >= 0; at -= 2) extras.values[pairs[at]] = pairs[at + 1];
-    this.clear();
+    for (let at = header[VALUES] - 2; at >= header[FIRST_VALUE]; at -= 2) extras.values[pairs[at]] = pairs[at + 1];
+    this.drop();
   }
 }

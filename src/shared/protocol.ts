@@ -3,6 +3,7 @@ import type { Content } from './content.ts';
 import type { Buffers } from './memory.ts';
 import type { Shape } from './state.ts';
 import type { Moment } from './time.ts';
+import type { ListedExport, Preload } from './user-code.ts';
 
 /** All that a worker must know before it can take jobs. A new or replaced worker asks for it. */
 export interface WorkerSetup {
@@ -12,6 +13,10 @@ export interface WorkerSetup {
   content: Content;
   terrainNames: readonly string[];
   scriptUrls: readonly string[];
+  /** In the main thread's order, which numbers them. */
+  exports: readonly ListedExport[];
+  /** Those of the host's preloads that the modules cannot be loaded without. */
+  preloads: readonly Preload[];
   checkDeterminism: boolean;
 }
 

@@ -1,7 +1,8 @@
 import type { Content } from './content.ts';
 import { Creatures } from './creatures/creatures.ts';
 import { maxPages, PAGE_SLOTS, Pages } from './creatures/pages.ts';
-import { JobBoard, Lane } from './jobs.ts';
+import { JobBoard, TaskBuffers } from './jobs.ts';
+import { Journal } from './journal.ts';
 import type { Limits } from './limits.ts';
 import { type Buffers, Memory, type Table } from './memory.ts';
 import { Players } from './players.ts';
@@ -37,7 +38,7 @@ export class SharedState {
   readonly mail: Table<typeof MAIL_TABLE>;
   readonly views: Views | null;
   readonly jobs: JobBoard;
-  readonly lanes: Lane[];
+  readonly lanes: TaskBuffers[];
 
   constructor(shape: Shape, buffers?: Buffers) {
     const { limits, viewRadius } = shape;
@@ -55,7 +56,10 @@ export class SharedState {
     this.published = new Published(memory);
     this.mail = memory.table('mail', MAIL_TABLE, 1 << 25);
     this.jobs = new JobBoard(memory);
-    this.lanes = Array.from({ length: shape.lanes }, (_, index) => new Lane(memory, index, this.creatures));
+    this.lanes = Array.from(
+      { length: shape.lanes },
+      (_, index) => new TaskBuffers(memory, index, new Journal(memory, `lane${index}.journal`, this.creatures)),
+    );
   }
 
   /** Catches up with what other threads have done since this one last looked. */

@@ -8,6 +8,20 @@ export type UserExport = { name: string; module: number } & (
   { kind: 'script'; value: CreatureScript } | { kind: 'condition'; value: SpawnCondition }
 );
 
+export type ListedExport = Omit<UserExport, 'value'> & { isStopped: boolean };
+
+/** A module that the host's `--import` or `--require` names. */
+export interface Preload {
+  specifier: string;
+  isRequired: boolean;
+}
+
+/** What runs in place of one that has been stopped. */
+export const STOPPED = { script: {}, condition: { allows: () => false } } satisfies {
+  script: CreatureScript;
+  condition: SpawnCondition;
+};
+
 function kindOf(value: unknown): UserExport['kind'] | undefined {
   if (typeof value !== 'object' || value === null) return undefined;
   const marked = (value as Record<symbol, UserExport['kind'] | undefined>)[Symbol.for('teeming.kind')];
@@ -43,11 +57,35 @@ export class UserCode {
     exports.forEach(({ kind, name }, index) => this.indexes.set(`${kind} ${name}`, index));
   }
 
-  static async load(urls: readonly string[]): Promise<UserCode> {
+  /** Imports each module that has an export which is not stopped. `onImport` is told which is next. */
+  static async load(
+    urls: readonly string[],
+    listed: readonly ListedExport[],
+    onImport: (module: number) => void,
+  ): Promise<UserCode> {
     const exports: UserExport[] = [];
     // In turn, as on the main thread: a CommonJS module cannot require what another is still importing.
-    for (const [index, url] of urls.entries()) exports.push(...(await importUserModule(url, index)));
-    return new UserCode(exports);
+    for (const [index, url] of urls.entries()) {
+      const wanted = listed.filter(({ module, isStopped }) => module === index && !isStopped);
+      if (wanted.length === 0) continue;
+      onImport(index);
+      const found = new UserCode(await importUserModule(url, index));
+      const lost = wanted.find(({ kind, name }) => found.indexOf(kind, name) < 0);
+      if (lost) throw new Error(`its module no longer exports the ${lost.kind} "${lost.name}"`);
+      exports.push(...found.exports);
+    }
+    return new UserCode(exports).select(listed);
+  }
+
+  /** The listed exports, in that order, with a stand-in for each that is stopped. */
+  select(listed: readonly ListedExport[]): UserCode {
+    return new UserCode(
+      listed.map(({ isStopped, ...each }) =>
+        isStopped
+          ? ({ ...each, value: STOPPED[each.kind] } as UserExport)
+          : this.exports[this.indexOf(each.kind, each.name)],
+      ),
+    );
   }
 
   /** Its place in `exports`, or -1. */

@@ -1,10 +1,12 @@
 /** What piscina runs on each worker. */
 import { MessageChannel, type MessagePort, parentPort } from 'node:worker_threads';
 import { type Endpoint, wrap } from 'comlink';
+import { LaneStatus } from '../shared/jobs.ts';
 import type { ForgetWorld, SetupSource, Task, WorkerPorts, WorkerResult } from '../shared/protocol.ts';
 import { SharedState } from '../shared/state.ts';
 import { UserCode } from '../shared/user-code.ts';
 import { Runner } from './runner.ts';
+import { runPreloads } from './scripts/preloads.ts';
 import { shareHostLoader } from './scripts/typescript.ts';
 
 /** Worlds that close within this time of one another share one collection. */
@@ -43,7 +45,13 @@ export default async function takeJobs(task: Task): Promise<WorkerResult> {
     const state = runner?.state ?? new SharedState(setup.shape, setup.buffers);
     state.memory.onMove = (moved) => moves.port1.postMessage(moved);
     await shareHostLoader(setup.scriptUrls);
-    runner = new Runner(state, setup, await UserCode.load(setup.scriptUrls));
+    await runPreloads(setup.preloads);
+    const status = task.lane < 0 ? [] : state.lanes[task.lane].status;
+    const code = await UserCode.load(setup.scriptUrls, setup.exports, (module) => {
+      status[LaneStatus.userCode] = -(module + 1);
+    });
+    status[LaneStatus.userCode] = 0;
+    runner = new Runner(state, setup, code);
     runners.set(task.world, runner);
   }
   if (task.moved) runner.state.memory.adopt(task.moved);

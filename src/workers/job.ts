@@ -3,7 +3,7 @@ import type { Creatures } from '../shared/creatures/creatures.ts';
 import type { Creature } from '../shared/creatures/record.ts';
 import { Point, yawOf } from '../shared/geometry.ts';
 import type { IntentStream } from '../shared/intents.ts';
-import type { Lane, Work } from '../shared/jobs.ts';
+import type { TaskBuffers, Work } from '../shared/jobs.ts';
 import { Nodes } from '../shared/paths/nodes.ts';
 import { PathSearch } from '../shared/paths/search.ts';
 import { Dice } from '../shared/random.ts';
@@ -42,7 +42,7 @@ export class Job implements GateScene {
   readonly userCalls: UserCalls;
   readonly moment: Moment = { tick: 0, timerTick: 0, hour: 0.5, day: 0 };
   tick = 0;
-  lane: Lane;
+  lane: TaskBuffers;
   intents: IntentStream;
   readonly work: Work = { paths: 0, pathNodes: 0, longPathNodes: 0 };
 
@@ -81,7 +81,7 @@ export class Job implements GateScene {
     this.contexts = content.templates.map(() => undefined);
   }
 
-  beginTick(moment: Moment, lane: Lane): void {
+  beginTick(moment: Moment, lane: TaskBuffers): void {
     Object.assign(this.moment, moment);
     this.tick = moment.tick;
     this.lane = lane;

@@ -44,13 +44,13 @@ export class Runner {
     lane.intents.end = lane.status[LaneStatus.intentsEnd];
     for (let number = jobs.first(task.lane, task.moment.tick); number >= 0; number = jobs.claim()) {
       // In this order, so that a journal is never undone for a job that did not write it.
-      lane.journal.clear();
+      lane.endJob(jobs);
       Atomics.store(lane.status, LaneStatus.job, number + 1);
-      lane.status[LaneStatus.beats]++;
+      const beats = ++lane.status[LaneStatus.beats];
       const intentsFrom = lane.intents.end;
       if (this.checksDeterminism) result.unstable = this.runTwice(number) ?? result.unstable;
       else this.runOnce(number);
-      jobs.finish(number, lane, intentsFrom, this.job.work);
+      jobs.finish(number, lane, intentsFrom, this.job.work, lane.status[LaneStatus.beats] !== beats);
       result.jobs++;
     }
     return result;

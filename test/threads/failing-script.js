@@ -8,7 +8,6 @@ function spin() {
 
 const FAULTS = {
   exit: () => process.exit(1),
-  hang: spin,
   /** The rest strike once the script has returned. This one is in the runtime's own code, in the middle of the job. */
   throwLater: () => sabotage(() => assert.fail('bad memory')),
   hangLater: () => sabotage(spin),

@@ -37,6 +37,7 @@ test.each([0, 2, 'auto'] as const)('with threads: %s, a closed pool is a clear e
   await world.tick();
   await pool.close();
   await expect(world.tick()).rejects.toThrow('The pool that this world runs on is closed');
+  expect((await world.save()).length).toBeGreaterThan(0);
   await expect(createWorld({ pool, threads })).rejects.toThrow('The pool that this world runs on is closed');
 });
 
@@ -92,16 +93,13 @@ test("one world's dead workers and stuck script do another no harm", async () =>
   // It waits longer than this for a worker, which is no fault of its own.
   const limits = { jobTimeoutMs: 500 };
   const bystander = await open({ ...HERD, pool, threads: 2, limits });
-  const [outcome] = await Promise.all([
-    bystander.run(100),
-    unlucky.run(5),
-    expect(doomed.run(5)).rejects.toThrow('The script "stuck" did not return'),
-  ]);
+  const [outcome, , stuck] = await Promise.all([bystander.run(100), unlucky.run(5), doomed.run(5)]);
+  expect(stuck.events.filter(({ type }) => type === 'fault')).toMatchObject([{ script: 'stuck' }]);
   const alone = await open({ ...HERD, threads: 0, limits });
   expect(outcome).toEqual(await alone.run(100));
   expect(await bystander.run(20)).toEqual(await alone.run(20));
   expect(bystander.world.stats()).toMatchObject({ jobsRerun: 0, lastWorkerFault: null });
-  expect(bystander.world.stats().workersReplaced).toBeGreaterThanOrEqual(5);
+  expect(bystander.world.stats().workersReplaced).toBeGreaterThanOrEqual(3);
 });
 
 /** Runs a module in a process of its own, which must end by itself. */

@@ -6,7 +6,6 @@ import { HERD, open, sappers, watchWorkers } from './support.ts';
 test.each([
   ['exit', {}, 'exited with code: 1'],
   ['throwLater', {}, 'bad memory'],
-  ['hang', { scriptTimeoutMs: 1000 }, 'The script "sapper" did not return within limits.scriptTimeoutMs (1000 ms)'],
   ['hangLater', { jobTimeoutMs: 1000 }, 'A worker made no progress within limits.jobTimeoutMs (1000 ms)'],
 ])('%s: the worker is replaced and its job undone, walks, memory and events', async (fault, limits, message) => {
   const camp = sappers();

@@ -4,7 +4,14 @@ import { fileURLToPath, pathToFileURL } from 'node:url';
 import { z } from 'zod';
 import { LIMITS } from '../../shared/limits.ts';
 import { builtInScript } from '../../shared/scripts.ts';
-import { describeThrow, HOOKS, importUserModule, UserCode, type UserExport } from '../../shared/user-code.ts';
+import {
+  describeThrow,
+  HOOKS,
+  importUserModule,
+  type Preload,
+  UserCode,
+  type UserExport,
+} from '../../shared/user-code.ts';
 import { type Place, wholeFile, within } from '../problems/place.ts';
 import type { Report } from '../problems/report.ts';
 import { didYouMean } from '../problems/suggest.ts';
@@ -12,6 +19,9 @@ import { quote } from '../problems/text.ts';
 import { name } from '../schema/fields.ts';
 import { parseOrReport } from '../schema/issues.ts';
 import type { Options } from '../schema/options.ts';
+import { trialImport } from '../threads/trial-import.ts';
+import { importTimeoutMs } from '../threads/watchdog.ts';
+import { hostPreloads } from '../threads/worker-options.ts';
 
 const hook = z
   .custom((value) => typeof value === 'function', 'must be a function')
@@ -37,12 +47,28 @@ export function toModuleUrl(module: string | URL): string {
   return module instanceof URL || module.startsWith('file:') ? String(module) : pathToFileURL(module).href;
 }
 
+/** The modules that this thread has imported, and the preloads that each needs on a worker. */
+const imported = new Map<string, Preload[]>();
+
+export function preloadsFor(urls: readonly string[]): Preload[] {
+  return urls.flatMap((url) => imported.get(url) ?? []);
+}
+
 export async function loadScripts(urls: string[], options: Options, top: Place, report: Report): Promise<UserCode> {
   const exports: UserExport[] = [];
+  const needsTrial = options.threads !== 0 && urls.some((url) => !imported.has(url) || hostPreloads().length > 0);
+  const trial = needsTrial ? await trialImport(urls, importTimeoutMs(options.limits)) : null;
   for (const [index, url] of urls.entries()) {
     const listed = within(top, 'scripts', index);
     const file = url.startsWith('file:') ? fileURLToPath(url) : url;
+    if (trial?.fatal?.module === index) {
+      const fix = 'Every worker runs the top level of a module, so keep that to definitions.';
+      report.error(listed, 'bad-script', `${quote(file)} cannot be loaded: ${trial.fatal.reason}`, fix);
+      // The trial did not reach the later ones.
+      break;
+    }
     const found = await importOrReport(url, file, index, listed, report);
+    if (found.length > 0 && !imported.get(url)?.length) imported.set(url, trial?.preloads ?? []);
     for (const each of found) checkExport(each, within(wholeFile(file), each.name), exports, options, report);
     exports.push(...found);
   }

@@ -1,4 +1,5 @@
 /** Takes one rule through the gates that workers run. */
+import { Script } from 'node:vm';
 import type { CompiledBeaconRule, CompiledMarkerRule, CompiledWorldRule, SpawnEntry } from '../../shared/content.ts';
 import { distanceSquared, type Located, rowPoint } from '../../shared/geometry.ts';
 import { LIMITS } from '../../shared/limits.ts';
@@ -12,6 +13,8 @@ import { roomForCreatures } from '../creatures/birth.ts';
 import type { Sim } from '../sim.ts';
 import { excluded, MARKER_RANGE, noFloor, noMarker, noPlayer, tooNear } from './place-reasons.ts';
 import { because, entryReason, habitatReason, type Reason, round, seconds } from './reasons.ts';
+
+const ASK = new Script('ask()');
 
 /** What stops a rule, or a word on when it will spawn. */
 type Verdict = Reason | string;
@@ -29,11 +32,18 @@ export class Explainer {
     const { state, content, moment, terrain, loaded } = sim;
     this.sim = sim;
     this.at = at;
+    const timeout = Math.ceil(loaded.options.limits.scriptTimeoutMs);
+    const timed = { ask: (): boolean => false };
+    const timedOut = new Set<string>();
     const conditionAllows = (name: string, spot: Spot): boolean => {
+      if (sim.stoppedScripts.has('condition', name) || timedOut.has(name)) return false;
       const condition = loaded.code.exports[loaded.code.indexOf('condition', name)].value as SpawnCondition;
       try {
-        return askCondition(sim, terrain.names.list, condition, spot);
-      } catch {
+        // This is the main thread, where only `vm` can end a loop.
+        timed.ask = () => askCondition(sim, terrain.names.list, condition, spot);
+        return ASK.runInNewContext(timed, { timeout }) as boolean;
+      } catch (thrown) {
+        if ((thrown as { code?: unknown } | null)?.code === 'ERR_SCRIPT_EXECUTION_TIMEOUT') timedOut.add(name);
         return false;
       }
     };

@@ -30,6 +30,7 @@ export function hashOf(sim: Sim): string {
     sim.respawns?.director.save(),
   ];
   add(part.digest(contentDigest(sim)).data(whole));
+  for (const stopped of sim.stoppedScripts.list()) add(part.text('stopped').text(stopped));
   const templates = sim.content.templates.map((template) => new Digest().data(template));
   const creature = sim.state.creatures.at(0);
   for (const slot of sim.regions.slots()) add(hashCreature(sim, creature.select(slot), templates, part));

@@ -6,6 +6,7 @@ import { createHash } from 'node:crypto';
 import type { WrittenAssets } from '../assets/as-written.ts';
 import { messageOf } from '../problems/text.ts';
 import type { Fields } from '../schema/inspect.ts';
+import type { ScriptStop } from '../stopped-scripts.ts';
 
 export const FORMAT_VERSION = 1;
 export const SIGNATURE = Buffer.from('TEEMREC\n');
@@ -53,7 +54,7 @@ export type Header =
   | Start
   | Inputs
   | { type: 'snapshot' }
-  | { type: 'tick'; tick: number; events: number; digest: string }
+  | { type: 'tick'; tick: number; events: number; digest: string; stopped?: ScriptStop[] | undefined }
   | { type: 'state'; hash: string }
   | ({ type: 'reload' } & RecordedContent)
   /** `failed`: the world stopped inside the tick whose inputs came last. */

@@ -76,7 +76,8 @@ class Recording implements Follower {
     const { sim } = this.inside;
     const things = sim.state.creatures.slotById.size + sim.sources.placed + sim.terrain.chunks.size;
     this.isInTick = false;
-    this.attempt(() => this.writer.add({ type: 'tick', tick, ...digestEvents(events) }));
+    const stopped = sim.stoppedScripts.latest.length > 0 ? sim.stoppedScripts.latest : undefined;
+    this.attempt(() => this.writer.add({ type: 'tick', tick, ...digestEvents(events), stopped }));
     if (tick - this.hashedTick >= Math.max(HASH_EVERY.ticks, things / HASH_EVERY.thingsPerTick)) this.writeState();
   }
 

@@ -154,6 +154,7 @@ async function follow(
       const options = { ...header.options, assets: [], scripts: sim.loaded.scriptUrls.map((url) => new URL(url)) };
       swapContent(sim, await loadContent(options, undefined, header.assets));
     } else if (header.type === 'tick') {
+      sim.stoppedScripts.recorded = header.stopped ?? [];
       const { events, digest } = await step();
       if (events !== header.events) outcome = differs('events', `the count is ${events}, and was ${header.events}`);
       else if (digest !== header.digest) outcome = differs('events', `there are as many (${events}), but not the same`);

@@ -4,7 +4,7 @@ import type { Sim } from '../sim.ts';
 import { saveCreatures } from './creatures.ts';
 import { saveHead } from './head.ts';
 import { saveInputs } from './inputs.ts';
-import type { Part } from './parts.ts';
+import { listParts, type Part } from './parts.ts';
 import { savePlayers } from './players.ts';
 import { saveSources } from './sources.ts';
 import { saveTerrain } from './terrain.ts';
@@ -18,6 +18,7 @@ export function take(sim: Sim, queue: InputQueue, withInputs: boolean): { parts:
     savePlayers(sim),
     saveSources(sim),
     saveTies(sim),
+    [listParts('stoppedScripts', sim.stoppedScripts.list())],
     saveInputs(queue, withInputs),
   ].flat();
   const terrain = saveTerrain(sim.terrain);

@@ -1,9 +1,8 @@
 /** Gets a tick's jobs run, inline or on workers, whichever the options ask for or is faster. */
 import { setImmediate } from 'node:timers/promises';
-import type { WorkerSetup, TaskResult } from '../../shared/protocol.ts';
-import { Runner } from '../../workers/runner.ts';
-import type { Sim } from '../sim.ts';
+import type { TaskResult } from '../../shared/protocol.ts';
 import { JobDispatcher } from './dispatcher.ts';
+import type { JobSource, UserCodeFailure } from './job-source.ts';
 
 /** `'auto'` hands over to workers when a tick's jobs cost more than the first, and comes back below the second. */
 const WORKERS_ABOVE_MS = 1.4;
@@ -14,9 +13,7 @@ const MIN_ROWS_FOR_WORKERS = 2000;
 export class Pool {
   readonly dispatcher: JobDispatcher;
   jobsInline = 0;
-  private readonly sim: Sim;
-  private setup: WorkerSetup;
-  private runner: Runner | null = null;
+  private readonly source: JobSource;
   private mode: 'inline' | 'starting' | 'workers' = 'inline';
   private readonly adapts: boolean;
   /** A running mean of what a tick's jobs would cost on one thread. */
@@ -24,15 +21,13 @@ export class Pool {
   /** The last publish phase, which is counted with the next think as one tick. */
   private published = { busyMs: 0, rows: 0 };
 
-  constructor(sim: Sim) {
-    const { threads, pool } = sim.options;
+  constructor(source: JobSource) {
     // Only a worker can be stopped, so users' code runs on them unless the host says otherwise.
-    const hasUserCode = sim.loaded.scriptUrls.length > 0;
-    this.sim = sim;
-    this.setup = this.makeSetup(0);
-    this.dispatcher = new JobDispatcher(sim);
+    const { threads, workers, hasUserCode } = source;
+    this.source = source;
+    this.dispatcher = new JobDispatcher(source);
     // One worker is no faster than none, unless it frees the main thread for other worlds.
-    this.adapts = threads === 'auto' && !hasUserCode && (this.dispatcher.lanes.length > 1 || pool !== undefined);
+    this.adapts = threads === 'auto' && !hasUserCode && (this.dispatcher.lanes.length > 1 || workers !== undefined);
     if (threads === 'auto' ? hasUserCode : threads > 0) this.mode = 'workers';
   }
 
@@ -49,18 +44,21 @@ export class Pool {
   /** Resolves when every worker that will be used is up and set up. */
   async ready(): Promise<void> {
     this.checkOpen();
-    if (this.mode !== 'inline') await this.dispatcher.ready(this.setup);
+    if (this.mode !== 'inline') await this.dispatcher.ready(this.source.setup());
   }
 
-  /** Runs every job on the board. `rows` is a measure of how much there is. */
-  async run(rows: number, phase: 'think' | 'publish' = 'think'): Promise<void> {
+  /**
+   * Runs every job on the board. `rows` is a measure of how much there is. `stopUserCode` must keep the code that failed
+   * from running; every job that called users' code is then run again, so it does not matter which had finished.
+   */
+  async run(
+    rows: number,
+    phase: 'think' | 'publish' = 'think',
+    stopUserCode?: (failure: UserCodeFailure) => void,
+  ): Promise<void> {
     this.checkOpen();
-    const { sim } = this;
-    const { content, terrainNames } = this.setup;
-    const namesAreStale = terrainNames.length !== sim.terrain.names.list.length && sim.loaded.scriptUrls.length > 0;
-    if (content !== sim.content || namesAreStale) this.setup = this.makeSetup(this.setup.version + 1);
-    for (const { status } of sim.state.lanes) status.fill(0);
-    const busyMs = this.mode === 'workers' ? await this.runOnWorkers(rows) : this.runInline();
+    for (const lane of this.dispatcher.lanes) lane.clear();
+    const busyMs = this.mode === 'workers' ? await this.runOnWorkers(rows, stopUserCode) : this.runInline();
     // A host that only ever awaits ticks would otherwise never hear that the workers are up.
     if (this.mode === 'starting') await setImmediate();
     if (phase === 'publish') this.published = { busyMs, rows };
@@ -74,34 +72,26 @@ export class Pool {
     return this.dispatcher.close();
   }
 
-  private makeSetup(version: number): WorkerSetup {
-    const { state, content, terrain, loaded } = this.sim;
-    const { shape, memory } = state;
-    const { checkDeterminism } = loaded.options;
-    const terrainNames = [...terrain.names.list];
-    return {
-      version,
-      shape,
-      buffers: memory.buffers,
-      content,
-      terrainNames,
-      scriptUrls: loaded.scriptUrls,
-      checkDeterminism,
-    };
-  }
-
   private runInline(): number {
-    const { state, moment, loaded } = this.sim;
-    const { version } = this.setup;
-    if (this.runner?.version !== version) this.runner = new Runner(state, this.setup, loaded.code);
+    const { source } = this;
+    const { version } = source.setup();
     const start = performance.now();
-    state.jobs.offer(1);
-    this.jobsInline += checked(this.runner.run({ world: 0, version, lane: 0, moment })).jobs;
+    source.state.jobs.offer(1);
+    this.jobsInline += checked(source.runInline({ world: 0, version, lane: 0, moment: source.moment })).jobs;
     return performance.now() - start;
   }
 
-  private async runOnWorkers(rows: number): Promise<number> {
-    return (await this.dispatcher.run(this.setup, rows)).reduce((sum, result) => sum + checked(result).busyMs, 0);
+  private async runOnWorkers(rows: number, stopUserCode?: (failure: UserCodeFailure) => void): Promise<number> {
+    const { source, dispatcher } = this;
+    for (;;) {
+      const { results, failures } = await dispatcher.run(source.setup(), rows);
+      const busyMs = results.reduce((sum, result) => sum + checked(result).busyMs, 0);
+      if (failures.length === 0) return busyMs;
+      // These jobs call no user's code, so it was a new worker's import that failed.
+      if (!stopUserCode) return this.runInline();
+      for (const failure of failures) stopUserCode(failure);
+      source.state.jobs.undoUserCode(dispatcher.lanes);
+    }
   }
 
   /** Workers start in the background, so that no tick waits for them. */

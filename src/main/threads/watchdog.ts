@@ -2,11 +2,19 @@ import { LaneStatus } from '../../shared/jobs.ts';
 import type { Limits } from '../../shared/limits.ts';
 
 const CHECKS = 4;
-/** A worker that must first start, or load a world's scripts, has at least this long to reach its first job. */
-const START_TIMEOUT_MS = 30_000;
+/** A worker that must first start has at least this long to reach its first job. */
+export const START_TIMEOUT_MS = 30_000;
+const MIN_IMPORT_TIMEOUT_MS = 5000;
+
+export type Timeouts = Pick<Limits, 'scriptTimeoutMs' | 'jobTimeoutMs'>;
+
+/** How long the top level of one of the user's modules may take. */
+export function importTimeoutMs({ scriptTimeoutMs, jobTimeoutMs }: Timeouts): number {
+  return Math.max(scriptTimeoutMs, jobTimeoutMs, MIN_IMPORT_TIMEOUT_MS);
+}
 
 export interface Hang {
-  /** The script or condition that it was in, plus one; or 0. */
+  /** As in `LaneStatus`. */
   userCode: number;
   afterMs: number;
 }
@@ -14,10 +22,11 @@ export interface Hang {
 /** Calls `onHang` once if a task's lane stops beating for longer than its limit. Returns what stops the watch. */
 export function watch(
   status: Int32Array,
-  { scriptTimeoutMs, jobTimeoutMs }: Limits,
+  timeouts: Timeouts,
   isSetUp: boolean,
   onHang: (hang: Hang) => void,
 ): () => void {
+  const { scriptTimeoutMs, jobTimeoutMs } = timeouts;
   const everyMs = Math.max(1, Math.min(scriptTimeoutMs, jobTimeoutMs) / CHECKS);
   const firstBeats = Atomics.load(status, LaneStatus.beats);
   let seen = { beats: -1, userCode: 0 };
@@ -29,7 +38,8 @@ export function watch(
     checks = beats === seen.beats && userCode === seen.userCode ? checks + 1 : 0;
     seen = { beats, userCode };
     const isStarting = !isSetUp && beats === firstBeats;
-    const afterMs = userCode ? scriptTimeoutMs : Math.max(jobTimeoutMs, isStarting ? START_TIMEOUT_MS : 0);
+    const outsideMs = Math.max(jobTimeoutMs, isStarting ? START_TIMEOUT_MS : 0);
+    const afterMs = userCode > 0 ? scriptTimeoutMs : userCode < 0 ? importTimeoutMs(timeouts) : outsideMs;
     if (checks * everyMs < afterMs) return;
     clearInterval(timer);
     onHang({ userCode, afterMs });

@@ -1,5 +1,6 @@
 /** The flags and environment that every thread of this package starts with. */
 import { extname } from 'node:path';
+import type { Preload } from '../../shared/user-code.ts';
 
 interface Flag {
   name: string;
@@ -15,7 +16,7 @@ const MODULE_LOADER = /^tsx(\/|$)|[\\/]tsx[\\/]dist[\\/]|\.pnp\.c?js$/;
 const MODULE_FLAG =
   /^(--(experimental-)?loader|--conditions|-C|--enable-source-maps|--preserve-symlinks|--no-warnings|--no-deprecation|--(no-)?experimental-(strip-types|transform-types|require-module|detect-module|wasm-modules|import-meta-resolve))$/;
 
-const IS_SOURCE = extname(new URL(import.meta.url).pathname) === '.ts';
+export const IS_SOURCE = extname(new URL(import.meta.url).pathname) === '.ts';
 
 /**
  * A worker would run the host's preloads again, and one that opens a port would then keep it from starting. So workers
@@ -28,6 +29,14 @@ export function workerOptions(): { execArgv?: string[]; env?: Record<string, str
     .filter(({ name, value }) => (PRELOAD_FLAG.test(name) ? MODULE_LOADER.test(value!) : MODULE_FLAG.test(name)))
     .flatMap(({ name, value }) => (value === undefined ? [name] : [name, value]));
   return { execArgv: IS_SOURCE ? ['--import', 'tsx'] : execArgv, env: { ...process.env, NODE_OPTIONS: '' } };
+}
+
+/** The preloads that workers start without, in the order that Node runs them. */
+export function hostPreloads(): Preload[] {
+  return hostFlags()
+    .filter(({ name, value }) => PRELOAD_FLAG.test(name) && !MODULE_LOADER.test(value!))
+    .map(({ name, value }) => ({ specifier: value!, isRequired: name !== '--import' }))
+    .sort((a, b) => +b.isRequired - +a.isRequired);
 }
 
 function hostFlags(): Flag[] {

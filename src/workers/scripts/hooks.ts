@@ -1,9 +1,10 @@
 /** Gives a custom script its turn. */
 import { Errand, isFighting, isSleeping, Pending, State } from '../../shared/creatures/codes.ts';
 import { LEAVE_REASONS, type Report, Want } from '../../shared/intents.ts';
+import { LaneStatus } from '../../shared/jobs.ts';
 import type { CreatureScript } from '../../shared/script-api.ts';
 import { refusePromise } from '../../shared/spawning/conditions.ts';
-import { describeThrow } from '../../shared/user-code.ts';
+import { describeThrow, HOOKS, STOPPED } from '../../shared/user-code.ts';
 import { staysInFight } from '../ai/combat.ts';
 import type { Job } from '../job.ts';
 import { journey, Progress } from '../paths/plan.ts';
@@ -44,17 +45,23 @@ export function runScript(job: Job, state: number): boolean {
   return busy;
 }
 
+function during({ lane }: Job, context: Context, hook: (typeof HOOKS)[number]): Context {
+  lane.status[LaneStatus.hook] = HOOKS.indexOf(hook);
+  return context.during(hook);
+}
+
 function deliverNews(job: Job, script: CreatureScript, context: Context): void {
   const { me } = job;
   const { pending } = me;
-  me.pending = 0;
-  if ((pending & Pending.spawn) !== 0) refusePromise(script.onSpawn?.(context.during('onSpawn')));
+  // One that is born while its script is stopped still begins with `onSpawn`, after a reload.
+  me.pending = script === STOPPED.script ? pending & Pending.spawn : 0;
+  if ((pending & Pending.spawn) !== 0) refusePromise(script.onSpawn?.(during(job, context, 'onSpawn')));
   const { mail } = job.state;
   for (let row = me.mail - 1; row >= 0; row = mail.next[row] - 1) {
     const hit = { by: context.actor(mail.by[row]), damage: mail.damage[row] };
-    refusePromise(script.onHit?.(context.during('onHit'), hit));
+    refusePromise(script.onHit?.(during(job, context, 'onHit'), hit));
   }
-  if ((pending & Pending.death) !== 0) refusePromise(script.onDeath?.(context.during('onDeath')));
+  if ((pending & Pending.death) !== 0) refusePromise(script.onDeath?.(during(job, context, 'onDeath')));
 }
 
 function takeTurn(job: Job, script: CreatureScript, context: Context, state: number): boolean {
@@ -62,7 +69,7 @@ function takeTurn(job: Job, script: CreatureScript, context: Context, state: num
   if (me.errand !== Errand.none && isFighting(state) && !staysInFight(job)) return true;
   continueErrand(job, script, context);
   if (me.errand === Errand.none && tick >= context.resumeTick && script.onUpdate) {
-    refusePromise(script.onUpdate(context.during('onUpdate')));
+    refusePromise(script.onUpdate(during(job, context, 'onUpdate')));
     continueErrand(job, script, context);
   }
   // A walk wakes the creature by itself; a wait that is still running is kept for when it ends.
@@ -78,5 +85,5 @@ function continueErrand(job: Job, script: CreatureScript, context: Context): voi
   const progress = journey(job, me.errand === Errand.run);
   if (progress === Progress.underWay) return;
   job.creatures.abandonTravel(me);
-  refusePromise(script.onArrive?.(context.during('onArrive'), progress === Progress.arrived));
+  refusePromise(script.onArrive?.(during(job, context, 'onArrive'), progress === Progress.arrived));
 }

@@ -50,10 +50,22 @@ test('a condition that throws allows nothing, and is reported once in a tick', a
   expect(seen('spawned')).toEqual([]);
 });
 
-test('the watchdog names a condition that never returns', async () => {
+test('a condition that never returns is stopped, and allows nothing', async () => {
   const limits = { scriptTimeoutMs: 200 };
-  const ticking = pond(`() => { for (;;); }`, { ...KINDS.world, threads: 1, limits }).then(({ run }) => run(200));
-  await expect(ticking).rejects.toThrow('The condition "wet" did not return');
+  const { run, seen, world } = await pond(`() => { for (;;); }`, { ...KINDS.world, threads: 1, limits });
+  await run(200);
+  expect(seen('fault')).toMatchObject([{ what: 'condition', script: 'wet', hook: 'allows', creature: null }]);
+  expect(seen('spawned')).toEqual([]);
+  expect(JSON.stringify(await world.explainSpawn({ at: [60, 64, 60] }))).toContain('The condition wet');
+});
+
+test('explainSpawn gives up on a condition that never returns', async () => {
+  const options = { ...KINDS.world, limits: { scriptTimeoutMs: 100 } };
+  const { world } = await pond(
+    `({ at }) => { while (at[0] > 59 && at[0] < 61 && at[2] > 59 && at[2] < 61); return true; }`,
+    options,
+  );
+  expect(JSON.stringify(await world.explainSpawn({ at: [60, 64, 60] }))).toContain('The condition wet');
 });
 
 test('checkDeterminism names a condition that changes its mind', async () => {

@@ -42,20 +42,19 @@ test.each([
   ]);
 });
 
-test("the watchdog names a script that never returns, and 'auto' gives it workers to stop", async () => {
-  const { world } = await scripted(
-    `onUpdate() { for (;;); }`,
-    {},
-    { threads: 'auto', limits: { scriptTimeoutMs: 200 } },
-  );
-  await expect(world.tick()).rejects.toThrow('The script "mine" did not return');
-  await expect(world.tick()).rejects.toThrow('The world has stopped');
-  await expect(world.close()).resolves.toBeUndefined();
+test("'auto' gives a script that never returns workers to stop", async () => {
+  const options = { threads: 'auto', limits: { scriptTimeoutMs: 200 } } as const;
+  const { run, seen } = await scripted(`onUpdate() { for (;;); }`, {}, options);
+  await run(5);
+  expect(seen('fault')).toMatchObject([{ message: expect.stringContaining('The script "mine" did not return') }]);
 });
 
-test('a script that ends its worker stops the world on the third try', async () => {
-  const { world } = await scripted(`onUpdate() { process.exit(3); }`, {}, { threads: 1 });
-  await expect(world.tick()).rejects.toThrow(/failed 3 times, in the script "\w+".*code: 3/);
+test('a script that ends its worker is stopped on the third try', async () => {
+  const { run, seen, world } = await scripted(`onUpdate() { process.exit(3); }`, {}, { threads: 1 });
+  await run(5);
+  const message = expect.stringMatching(/"mine" ended its worker.*code: 3/);
+  expect(seen('fault')).toMatchObject([{ script: 'mine', hook: 'onUpdate', message }]);
+  expect(world.stats().workersReplaced).toBe(3);
 });
 
 test.each([`c.memory.n = Math.random()`, `c.emit('n', Math.random())`, `c.walkTo([Math.random(), 64, 0])`])(

@@ -1,0 +1,35 @@
+import type { JobBoard, TaskBuffers } from '../../shared/jobs.ts';
+import type { Memory } from '../../shared/memory.ts';
+import type { Task, TaskResult, WorkerSetup } from '../../shared/protocol.ts';
+import type { Moment } from '../../shared/time.ts';
+import type { Timeouts } from './watchdog.ts';
+import type { Workers } from './workers.ts';
+
+/** All that the thread pool knows of a world. */
+export interface JobSource {
+  readonly threads: number | 'auto';
+  /** Those of its `pool` option. */
+  readonly workers: Workers | undefined;
+  readonly timeouts: Timeouts;
+  readonly hasUserCode: boolean;
+  readonly moment: Moment;
+  readonly state: {
+    readonly jobs: JobBoard;
+    readonly lanes: readonly TaskBuffers[];
+    readonly memory: Memory;
+    refresh(): void;
+  };
+  /** Its `version` goes up whenever workers need it again. */
+  setup(): WorkerSetup;
+  runInline(task: Task): TaskResult;
+  /** Names a `LaneStatus.userCode`, as in `script "sentry"`. */
+  nameOf(userCode: number): string;
+}
+
+/** Users' code that never returned, or that keeps ending its worker. */
+export interface UserCodeFailure {
+  /** As in `LaneStatus`. */
+  userCode: number;
+  hook: number;
+  message: string;
+}
