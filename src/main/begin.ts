@@ -8,6 +8,7 @@ import { tooManyNames } from './reload.ts';
 import type { WorldOptions } from './schema/options.ts';
 import { Sim } from './sim.ts';
 import { openSnapshot, restoreWarnings } from './snapshot/open.ts';
+import { listOf } from './snapshot/parts.ts';
 import { restore } from './snapshot/restore.ts';
 import { layTerrain, updateTerrain } from './terrain/option.ts';
 
@@ -34,6 +35,7 @@ async function resume(loaded: LoadedContent, given: string | Uint8Array, written
   const snapshot = await openSnapshot(given, loaded.options);
   const sim = emptySim(loaded, snapshot.head.seed);
   const inputs = restore(sim, snapshot.read, snapshot.head);
+  sim.stoppedScripts.replace(listOf<string>(snapshot.read, 'stoppedScripts'));
   if (loaded.exactRestore) return { sim, inputs };
   updateTerrain(sim, loaded.options.terrain);
   if (speaksOfPlacing(loaded.options, written)) furnish(sim, loaded.options);

@@ -33,15 +33,15 @@ async function said(extension: string, flags: string[], NODE_OPTIONS = '') {
 }
 
 test('workers start under a preload that opens a port, however it is given', async () => {
-  const listen = () => moduleOf(LISTEN, 'open port.cjs');
-  expect(await said('mjs', ['-r', listen(), `--import=${listen()}`], `--require "${listen()}"`)).toBe('hello 0\n');
+  const listen = moduleOf(LISTEN, 'open port.cjs');
+  expect(await said('mjs', ['-r', listen, `--import=${listen}`], `--require "${listen}"`)).toBe('hello 0\n');
 });
 
 test('tsx still reaches workers', async () => {
-  expect(await said('mts', ['-r', moduleOf(LISTEN, 'port.cjs')], '--import tsx')).toBe('hello 0\n');
+  expect(await said('mts', ['--import', moduleOf(LISTEN, 'port.cjs')], '--import tsx')).toBe('hello 0\n');
 });
 
 test('so does any other loader that a script needs', async () => {
   const loader = moduleOf(`import { register } from 'node:module'; register('file://${moduleOf(HOOKS)}');`);
-  expect(await said('imp', ['-r', moduleOf(LISTEN, 'port.cjs'), '--import', loader])).toBe('hello 0\n');
+  expect(await said('imp', ['--import', moduleOf(LISTEN, 'port.cjs'), '--import', loader])).toBe('hello 0\n');
 });

@@ -61,6 +61,7 @@ test('a stop is saved, ended by a reload, and replayed without the loop', async 
   world.send({ type: 'spawn', template: 'Imp', at: [0, 64, 0] });
   expect(ofType((await run(3)).events, 'custom').filter(({ name }) => name === 'born')).toEqual([]);
   const copy = await open({ ...options, threads: 0, restore: await world.save() });
+  expect(copy.world.warnings).toMatchObject([{ code: 'snapshot-script' }]);
   expect(await copy.run(3)).toEqual(await run(3));
 
   await world.reload();

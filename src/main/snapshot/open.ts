@@ -50,6 +50,9 @@ export function restoreWarnings(sim: Sim, { head, problem }: OpenSnapshot, optio
   if (String(options.seed) !== String(head.seed) && options.seed !== 'teeming') {
     warnings.push(problem('snapshot-seed', `goes on with its own seed, ${quote(String(head.seed))}`, null));
   }
+  for (const stopped of sim.stoppedScripts.list()) {
+    warnings.push(problem('snapshot-script', `has stopped the ${stopped}`, 'Once that is mended, call reload().'));
+  }
   const lost = head.templates.filter(({ name }) => !sim.content.templateByName.has(name));
   if (lost.length === 0) return warnings;
   const used = new Set(Array.from(sim.regions.slots(), (slot) => sim.state.creatures.hot.template[slot]));
