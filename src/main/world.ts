@@ -111,7 +111,8 @@ export class World {
     // One at a time, so that the last call is the one that stands.
     const reloaded = this.#reloading.then(async () => {
       const content = { ...this.#content, ...checkArgument(reloadSchema, changes, 'options') };
-      const options = { ...content, scripts: this.#sim.loaded.scriptUrls };
+      // The modules are loaded already, so no worker need try them.
+      const options = { ...content, scripts: this.#sim.loaded.scriptUrls, threads: 0 };
       const fresh = await (this.#store ? this.#store.load(options) : loadContent(options));
       await this.#ticker.betweenTicks(() => {
         swapContent(this.#sim, fresh);
