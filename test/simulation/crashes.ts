@@ -26,7 +26,7 @@ type Line = 'up' | 'down' | 'losesAnswers';
 function tap(world: World) {
   const { link } = [...(world as any).inside.followers][0];
   const call = link.call.bind(link);
-  const line = { state: 'up' as Line, failed: () => {}, cut: () => link.close() };
+  const line = { state: 'up' as Line, failed: () => {}, cut: () => Object.assign(link, { call }).close() };
   link.call = async (action: unknown) => {
     const { state } = line;
     const result = state === 'down' ? undefined : await call(action);
@@ -81,7 +81,7 @@ export async function simulateCrashes(seed: string, url: string, crashes = 8) {
     if (!world.player(player)) world.send({ type: 'join', player, at: AT });
     else if (chance(0.1)) world.send({ type: 'leave', player });
     else if (chance(0.3)) inputs.set(world.send({ type: 'grantExperience', player, amount: between(1, 40) }), ++keys);
-    else if (chance(0.3)) inputs.set(world.send({ type: 'spawn', template: 'Boss', at: AT }), ++keys);
+    else if (chance(0.25)) inputs.set(world.send({ type: 'spawn', template: 'Boss', at: AT }), ++keys);
     else if (creature) world.send({ type: 'kill', creature, by: player });
   }
 
@@ -157,7 +157,6 @@ export async function simulateCrashes(seed: string, url: string, crashes = 8) {
         await check(world);
         if (tally.crashes < crashes) await play(world, line);
       } finally {
-        line.state = 'down';
         await line.cut();
         await world.close().catch(() => {});
       }

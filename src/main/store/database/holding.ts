@@ -150,7 +150,7 @@ export class Holding {
     }
   }
 
-  private async answer(id: string, runs: Holder['runs']): Promise<void> {
+  async answer(id: string, runs: Holder['runs']): Promise<void> {
     const questions = await this.read((db) =>
       db.selectFrom('worlds').selectAll().where('holder', '=', id).whereRef('asked', '>', 'answered').execute(),
     );
