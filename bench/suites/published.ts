@@ -13,7 +13,7 @@ async function measure(keys: number, threads: number, ticks: number): Promise<Re
   const world = await createWorld({
     threads,
     terrain: { min: [0, 0], max: [32, 32] },
-    scripts: [new URL('../workloads/published-script.ts', import.meta.url)],
+    scripts: [new URL('../workloads/published-script.js', import.meta.url)],
     templates: { Reader: { script: 'reader' } },
     spawnPoints: [{ name: 'readers', template: 'Reader', at: [16, 64, 16] }],
   });

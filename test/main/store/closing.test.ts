@@ -4,7 +4,7 @@ import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
 import { expect, test } from 'vitest';
 import { createPool, replay } from '../../../dist/index.js';
-import { AT, breakPlayers, DIST, grant, onBoth, open, storedPlayers, tempFolder } from './support.ts';
+import { AT, breakPlayers, DIST, grant, kill, LAIR, onBoth, open, storedPlayers, tempFolder } from './support.ts';
 
 const JOIN = { type: 'join', player: 'ada', at: AT };
 const LEAVE = { type: 'leave', player: 'ada' };
@@ -25,6 +25,35 @@ onBoth((fresh) => {
     await closed;
     expect(Object.fromEntries(await storedPlayers(url))).toEqual({ ada: [1, 70], bob: [1, 5] });
     expect(await replay(path)).toMatchObject({ matches: true, ending: 'whole', hash: world.hash() });
+  });
+
+  test.each([
+    ['applied by close', true],
+    ['never applied', false],
+  ])('inputs in a snapshot count once, if they were then %s', async (_, isApplied) => {
+    const url = await fresh();
+    const { world, enter } = await open(url, LAIR);
+    await enter('ada');
+    const inputs = [grant('ada', 10), kill('lair', 'ada'), { ...JOIN, player: 'bob' }, grant('bob', 5)];
+    for (const input of inputs) world.send(input);
+    const restore = await world.save();
+    // As if the process had ended before its next tick.
+    if (!isApplied) world.inside.inputs.take();
+    await world.close();
+    const again = await open(url, { ...LAIR, restore });
+    await again.world.close();
+    expect(Object.fromEntries(await storedPlayers(url))).toEqual({ ada: [2, 60], bob: [1, 5] });
+  });
+
+  test('XP that is granted while a join with a level waits for its row adds to that row', async () => {
+    const url = await fresh();
+    const first = await open(url);
+    for (const input of [JOIN, grant('ada', 30), LEAVE]) first.world.send(input);
+    await first.world.close();
+    const { world } = await open(url);
+    for (const input of [{ ...JOIN, level: 1 }, grant('ada', 5), LEAVE]) world.send(input);
+    await world.close();
+    expect(await rowOf(url)).toEqual([1, 35]);
   });
 
   test('while it closes, send never throws, and each input that gets a number is applied', async () => {
