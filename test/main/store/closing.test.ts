@@ -4,11 +4,25 @@ import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
 import { expect, test } from 'vitest';
 import { createPool, replay } from '../../../dist/index.js';
-import { AT, breakPlayers, DIST, grant, kill, LAIR, onBoth, open, storedPlayers, tempFolder } from './support.ts';
+import {
+  AT,
+  breakPlayers,
+  DIST,
+  grant,
+  keepThreadRunning,
+  kill,
+  LAIR,
+  onBoth,
+  open,
+  storedPlayers,
+  tempFolder,
+} from './support.ts';
 
 const JOIN = { type: 'join', player: 'ada', at: AT };
 const LEAVE = { type: 'leave', player: 'ada' };
 const rowOf = async (url) => (await storedPlayers(url)).get('ada');
+
+keepThreadRunning();
 
 onBoth((fresh) => {
   test('close applies what was sent, even for a player who waits for a row, and its recording replays', async () => {
