@@ -100,8 +100,8 @@ test('no error holds a password', async () => {
 test('without pg, SQLite works and a PostgreSQL URL says what to install', async () => {
   const folder = tempFolder();
   for (const name of ['dist', 'package.json']) cpSync(join(root, name), join(folder, name), { recursive: true });
-  mkdirSync(join(folder, 'node_modules'));
   for (const name of Object.keys(JSON.parse(readFileSync(join(root, 'package.json'), 'utf8')).dependencies)) {
+    mkdirSync(join(folder, 'node_modules', name, '..'), { recursive: true });
     symlinkSync(join(root, 'node_modules', name), join(folder, 'node_modules', name));
   }
   const entry = pathToFileURL(join(folder, 'dist/index.js')).href;
