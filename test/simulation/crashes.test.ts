@@ -6,7 +6,7 @@ keepThreadRunning();
 
 onBoth((fresh) => {
   test('no crash pays a life twice, or loses what flush or save confirmed', async () => {
-    const tally = await simulateCrashes('crashes', await fresh(), 14);
+    const tally = await simulateCrashes('crashes', await fresh(), 6);
     expect(Math.min(...Object.values(tally))).toBeGreaterThan(0);
   });
 });

@@ -24,13 +24,15 @@ type Line = 'up' | 'down' | 'losesAnswers';
 
 /** Puts a switch between a world and its real database. */
 function tap(world: World) {
-  const { link } = [...(world as any).inside.followers][0];
+  const { link, courier } = [...(world as any).inside.followers][0];
   const call = link.call.bind(link);
   const line = { state: 'up' as Line, failed: () => {}, cut: () => Object.assign(link, { call }).close() };
   link.call = async (action: unknown) => {
     const { state } = line;
     const result = state === 'down' ? undefined : await call(action);
     if (state === 'up') return result;
+    // Or most of a run would be spent waiting to try again.
+    courier.retryMs = 5;
     line.failed();
     throw new Error('cut off');
   };
