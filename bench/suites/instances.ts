@@ -10,7 +10,7 @@ const CREATURES = 50;
 const PLAYERS = 5;
 /** The side of one dungeon, in blocks. */
 const SIDE = 64;
-/** Each player strikes what attacks it this often, in ticks. */
+/** Each player kills what attacks it this often, in ticks. */
 const STRIKE_EVERY = 20;
 
 interface Result {
@@ -65,7 +65,7 @@ async function open(name: string, dungeons: number, pool: WorkerPool, url: strin
     const walked = Math.abs((++ticks % 400) - 200) / 5;
     for (const { key, x, z } of players) world.movePlayer(key, x + walked, 64, z);
     if (ticks % STRIKE_EVERY === 0) {
-      for (const [by, creature] of attackers) world.send({ type: 'hit', creature, by, damage: 50 });
+      for (const [by, creature] of attackers) world.send({ type: 'hit', creature, by, damage: 100 });
       attackers.clear();
     }
     for (const event of (await world.tick()).events) {
