@@ -52,8 +52,6 @@ export class Ticker {
 
   async tick(): Promise<TickResult> {
     this.checkOpen();
-    // Before intake, so that the world can still be saved.
-    this.pool.checkOpen();
     if (this.running || this.letGo) throw new Error('A tick is already running; await it before starting another');
     for (const follower of this.followers) {
       const held = this.closing ? undefined : follower.holdTick?.();
@@ -62,11 +60,13 @@ export class Ticker {
       this.letGo = null;
     }
     try {
+      // Before anything has changed, so that a world whose pool is closed can still be saved.
+      this.pool.checkOpen();
       return await this.run();
     } catch (cause) {
       // A rejection that nobody handles ends the process.
       await this.flush();
-      this.hasReportedFailure = true;
+      this.hasReportedFailure = this.failure !== null;
       throw cause;
     }
   }

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
 import { expect, test } from 'vitest';
-import { createPool, replay } from '../../../dist/index.js';
+import { replay } from '../../../dist/index.js';
 import {
   AT,
   breakPlayers,
@@ -110,13 +110,12 @@ onBoth((fresh) => {
 
   test('done rejects only after a flush when a tick fails, and a client may move until then', async () => {
     const url = await fresh();
-    const pool = createPool({ threads: 1 });
-    const { world, enter, step } = await open({ url, writeEveryMs: 1e9 }, { pool, threads: 1 });
+    const { world, enter, step } = await open({ url, writeEveryMs: 1e9 });
     await enter('ada');
     await step(grant('ada', 10));
-    await pool.close();
+    world.inside.followers.add({ beforeTick: () => JSON.parse('{') });
     const client = setInterval(() => world.movePlayer('ada', 1, 64, 1), 0);
-    await expect(world.start().done.finally(() => clearInterval(client))).rejects.toThrow('is closed');
+    await expect(world.start().done.finally(() => clearInterval(client))).rejects.toThrow(SyntaxError);
     expect(world.stats().store.unwrittenPlayers).toBe(0);
     expect(await rowOf(url)).toEqual([1, 10]);
     expect(() => world.send(LEAVE)).toThrow('The world has stopped');
