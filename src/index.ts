@@ -10,7 +10,7 @@ export type { Actor, CreditFunction, EventOf, WorldEvent } from './main/events.t
 export type { Inspector, InspectorOptions } from './main/inspector/options.ts';
 export type { Loop, OnTick } from './main/loop.ts';
 export type { Problem } from './main/problems/problem.ts';
-export type { CreatureInfo, CreatureState, PlayerInfo } from './main/reads/creatures.ts';
+export type { CreatureInfo, PlayerInfo } from './main/reads/creatures.ts';
 export type { Explanation } from './main/reads/explain.ts';
 export type { Path } from './main/reads/find-path.ts';
 export type { Stats } from './main/reads/stats.ts';
@@ -28,4 +28,5 @@ export type { WorkerPool } from './main/threads/shared-pool.ts';
 export type { TickResult } from './main/tick.ts';
 export type { PackedView, SeenCreature, View } from './main/views/read.ts';
 export type { World } from './main/world.ts';
+export type { CreatureState } from './shared/creatures/states.ts';
 export type { Gate } from './shared/spawning/gates.ts';

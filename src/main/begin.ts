@@ -4,7 +4,8 @@ import type { LoadedContent } from './assets/load.ts';
 import { terrainNamesOf } from './content/compile.ts';
 import { furnish, speaksOfPlacing } from './furnish.ts';
 import { InputQueue } from './intake/queue.ts';
-import { tooManyNames } from './reload.ts';
+import { takeTemplateData, tooManyNames } from './reload.ts';
+import { createDirector } from './respawns.ts';
 import type { WorldOptions } from './schema/options.ts';
 import { Sim } from './sim.ts';
 import { openSnapshot, restoreWarnings } from './snapshot/open.ts';
@@ -48,5 +49,8 @@ async function resume(loaded: LoadedContent, given: string | Uint8Array, written
 function emptySim(loaded: LoadedContent, seed: string | number): Sim {
   // The world does not need these again, and they can be large.
   const spent = { terrain: undefined, restore: undefined, spawnPoints: [], markers: [] };
-  return new Sim({ ...loaded, options: { ...loaded.options, ...spent, seed } });
+  const sim = new Sim({ ...loaded, options: { ...loaded.options, ...spent, seed } });
+  takeTemplateData(sim);
+  sim.director = createDirector(sim);
+  return sim;
 }

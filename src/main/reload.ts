@@ -1,17 +1,17 @@
 /** Swapping rules and templates under a running world. */
 import { resolve } from 'node:path';
 import type { Template } from '../shared/content.ts';
-import { isStill, Pending, State } from '../shared/creatures/codes.ts';
+import { Pending } from '../shared/creatures/codes.ts';
 import type { Creature } from '../shared/creatures/record.ts';
+import { isStill, State } from '../shared/creatures/states.ts';
 import { LIMITS } from '../shared/limits.ts';
 import { byCodeUnit } from '../shared/order.ts';
 import type { LoadedContent } from './assets/load.ts';
-import { terrainNamesOf } from './content/compile.ts';
+import { compileContent, terrainNamesOf } from './content/compile.ts';
 import { fitWatch, markIfTransient } from './creatures/birth.ts';
 import { migrateExtras } from './creatures/extras.ts';
-import { replan, settle, stateOf, templateOf } from './creatures/states.ts';
-import { isFree } from './fights/engage.ts';
-import { cancelCast } from './fights/targets.ts';
+import { isFree, replan, settle, stateOf, templateOf } from './creatures/states.ts';
+import { cancelCast } from './creatures/targets.ts';
 import { wholeFile, within } from './problems/place.ts';
 import { ContentError } from './problems/problem.ts';
 import { problemAt } from './problems/report.ts';
@@ -63,7 +63,10 @@ export function swapContent(sim: Sim, fresh: LoadedContent, amend = (template: T
     warnings: fresh.warnings,
     options: { ...sim.options, ...pickReloadable(fresh.options) },
   };
-  const content = sim.compile(loaded, { ...before, templates: before.templates.map(amend) });
+  const content = compileContent(loaded, sim.catalogue, sim.terrain.names, {
+    ...before,
+    templates: before.templates.map(amend),
+  });
   const changed = before.templates.map(
     (template, i) => JSON.stringify(template) !== JSON.stringify(content.templates[i]),
   );
@@ -76,6 +79,7 @@ export function swapContent(sim: Sim, fresh: LoadedContent, amend = (template: T
   for (const creature of affected) cancelCast(sim, creature);
   sim.loaded = loaded;
   sim.content = content;
+  takeTemplateData(sim);
   for (const creature of affected) refit(sim, creature, before.templates[creatures.hot.template[creature.slot]]);
   refitSources(sim);
   restartScripts(sim);
@@ -100,6 +104,11 @@ export function tooManyNames(field: string): ContentError {
   return overLimit(field, `a world may have ${LIMITS.terrainNames} names of blocks, environments and fluids`);
 }
 
+/** A template that the content has lost keeps the `data` that it had. */
+export function takeTemplateData({ content, options, templateData }: Sim): void {
+  for (const [name, index] of content.templateByName) templateData[index] = options.templates[name]?.data;
+}
+
 function refit(sim: Sim, creature: Creature, before: Template): void {
   const template = templateOf(sim, creature);
   migrateExtras(sim, creature, before, template);
@@ -107,7 +116,7 @@ function refit(sim: Sim, creature: Creature, before: Template): void {
   const hasNewScript = template.routine !== before.routine || template.customScript !== before.customScript;
   if (hasNewScript) {
     creature.pending = 0;
-    sim.mailbox.forget(creature.id);
+    sim.hits.delete(creature.id);
   }
   if (stateOf(sim, creature) === State.dead) return;
   creature.health = creature.health === before.health ? template.health : Math.min(creature.health, template.health);

@@ -1,5 +1,5 @@
 /** The spawn director, run for a world's own players. */
-import { isPresent, State, Trait } from '../shared/creatures/codes.ts';
+import { threatensPlayers } from '../shared/creatures/hostility.ts';
 import { SpawnDirector } from '../shared/director/director.ts';
 import type { Point } from '../shared/director/geometry.ts';
 import { rulesFromJson } from '../shared/director/json-forms.ts';
@@ -14,144 +14,133 @@ import { floorNear } from '../shared/terrain/standing.ts';
 import { describeThrow } from '../shared/user-code.ts';
 import { locate, toPosition } from './positions.ts';
 import type { Player } from './roster.ts';
-import type { Options } from './schema/options.ts';
+import type { Position } from './schema/fields.ts';
 import type { Sim } from './sim.ts';
 
 const PLAYER_BODY = { height: 2, stepHeight: 1, dropHeight: 3, swims: false };
 /** How far from a site hostile creatures are looked for: the first of these at which there are any. */
 const ENEMY_RANGES = [64, 256, 1024];
 
-export class Respawns {
-  readonly director: SpawnDirector;
-  private readonly sim: Sim;
-  private readonly sight = new Sight();
-  /** Hostile creatures near the sites, found at most once in a commit. */
-  private hostiles: Point[] | null = null;
+const sight = new Sight();
 
-  constructor(sim: Sim, { rules, sites, conditions, ...callbacks }: NonNullable<Options['director']>) {
-    this.sim = sim;
-    const everyone = (): Point[] => this.positionsOf(() => true);
-    listsArrivals.add(everyone);
-    this.director = new SpawnDirector({
-      seed: sim.options.seed,
-      tickRate: sim.options.tickRate,
-      rules: rulesFromJson(rules ?? {}),
-      sites,
-      conditions,
-      enemies: callbacks.enemies ?? ((_, request) => [...this.others(request, false), ...this.hostileCreatures()]),
-      friends: callbacks.friends ?? ((_, request) => this.others(request, true)),
-      occupants: callbacks.occupants ?? everyone,
-      canSee: callbacks.canSee ?? ((from, to) => this.canSee(from, to)),
-      settle: (at) => this.ground(at),
-    });
-    this.director.on('protectionEnded', ({ key }) => this.protect(sim.roster.byKey.get(key), false));
+export function createDirector(sim: Sim): SpawnDirector | null {
+  if (!sim.options.director) return null;
+  const { rules, sites, conditions, ...callbacks } = sim.options.director;
+  const everyone = (): Position[] => positionsOf(sim, () => true);
+  listsArrivals.add(everyone);
+  const director = new SpawnDirector({
+    seed: sim.options.seed,
+    tickRate: sim.options.tickRate,
+    rules: rulesFromJson(rules ?? {}),
+    sites,
+    conditions,
+    enemies: callbacks.enemies ?? ((_, request) => [...others(sim, request, false), ...hostileCreatures(sim)]),
+    friends: callbacks.friends ?? ((_, request) => others(sim, request, true)),
+    occupants: callbacks.occupants ?? everyone,
+    canSee: callbacks.canSee ?? ((from, to) => canSee(sim, from, to)),
+    settle: (at) => ground(sim, at),
+  });
+  director.on('protectionEnded', ({ key }) => protect(sim, sim.roster.byKey.get(key), false));
+  return director;
+}
+
+export function hasSite({ director }: Sim, id: string): boolean {
+  return director?.sites().some((site) => site.id === id) ?? false;
+}
+
+export function queueRespawn(sim: Sim, player: Player): void {
+  endRespawn(sim, player);
+  sim.director?.queueRespawn(player.key, sim.tick);
+}
+
+/** Ends a player's timer and protection. */
+export function endRespawn(sim: Sim, player: Player): void {
+  if (!sim.director) return;
+  sim.director.reportLeave(player.key, sim.tick);
+  protect(sim, player, false);
+}
+
+export function hastenRespawns({ director, roster, tick }: Sim, ticks: number): void {
+  if (!director) return;
+  for (const { key, alive } of roster.inOrder()) {
+    const left = alive ? undefined : director.respawnIn(key, tick);
+    if (left !== undefined) director.queueRespawnAt(key, tick + Math.max(0, left - ticks));
   }
+}
 
-  hasSite(id: string): boolean {
-    return this.director.hasSite(id);
+/** Brings back each player who is due, by key. One that no site will take tries again in a second. */
+export function respawnPlayers(sim: Sim): void {
+  const { director } = sim;
+  if (!director) return;
+  for (const key of director.advance(sim.tick)) {
+    if (!tryToPlace(sim, sim.roster.byKey.get(key)!)) director.queueRespawnAt(key, sim.tick + sim.content.watchTicks);
   }
+  sim.hostilesNearSites = null;
+}
 
-  died(player: Player): void {
-    this.forget(player);
-    this.director.queueRespawn(player.key, this.sim.tick);
-  }
-
-  /** Ends a player's timer and protection. */
-  forget(player: Player): void {
-    this.director.reportLeave(player.key, this.sim.tick);
-    this.protect(player, false);
-  }
-
-  skip(ticks: number): void {
-    const { tick } = this.sim;
-    for (const { key, alive } of this.sim.roster.inOrder()) {
-      const left = alive ? undefined : this.director.respawnIn(key, tick);
-      if (left !== undefined) this.director.queueRespawnAt(key, tick + Math.max(0, left - ticks));
-    }
-  }
-
-  /** Brings back each player who is due, by key. One that no site will take tries again in a second. */
-  bringBack(): void {
-    const { sim, director } = this;
-    for (const key of director.advance(sim.tick)) {
-      if (!this.tryToPlace(sim.roster.byKey.get(key)!)) director.queueRespawnAt(key, sim.tick + sim.content.watchTicks);
-    }
-    this.hostiles = null;
-  }
-
-  private tryToPlace(player: Player): boolean {
-    const { sim } = this;
-    const { key } = player;
-    try {
-      const request = { key, tick: sim.tick, team: player.team ?? undefined, class: player.class ?? undefined };
-      const result = this.director.choose(request);
-      if (!result.ok) {
-        sim.log.emit({ type: 'playerWaiting', player: key, reason: result.reason, vetoes: result.vetoes });
-        return false;
-      }
-      revive(sim, player, locate(result.choice.at), result.choice);
-      this.protect(player, result.choice.protectedUntil > sim.tick);
-      return true;
-    } catch (thrown) {
-      const where = { what: 'director', script: null, hook: null, creature: null } as const;
-      sim.log.emit({ type: 'fault', ...where, ...describeThrow(thrown), action: `${key} stays queued` });
+function tryToPlace(sim: Sim, player: Player): boolean {
+  const { key } = player;
+  try {
+    const request = { key, tick: sim.tick, team: player.team ?? undefined, class: player.class ?? undefined };
+    const result = sim.director!.choose(request);
+    if (!result.ok) {
+      sim.log.emit({ type: 'playerWaiting', player: key, reason: result.reason, vetoes: result.vetoes });
       return false;
     }
+    revive(sim, player, locate(result.choice.at), result.choice);
+    protect(sim, player, result.choice.protectedUntil > sim.tick);
+    return true;
+  } catch (thrown) {
+    const where = { what: 'director', script: null, hook: null, creature: null } as const;
+    sim.log.emit({ type: 'fault', ...where, ...describeThrow(thrown), action: `${key} stays queued` });
+    return false;
   }
+}
 
-  private protect(player: Player | undefined, isProtected: boolean): void {
-    if (!player) return;
-    player.isProtected = isProtected;
-    this.sim.roster.update(player);
-  }
+function protect({ roster }: Sim, player: Player | undefined, isProtected: boolean): void {
+  if (!player) return;
+  player.isProtected = isProtected;
+  roster.update(player);
+}
 
-  private positionsOf(test: (player: Player) => boolean): Point[] {
-    const { roster } = this.sim;
-    return roster
-      .inOrder()
-      .filter((player) => player.alive && test(player))
-      .map((player) => toPosition(roster.position(player)));
-  }
+function positionsOf({ roster }: Sim, test: (player: Player) => boolean): Position[] {
+  return roster
+    .inOrder()
+    .filter((player) => player.alive && test(player))
+    .map((player) => toPosition(roster.position(player)));
+}
 
-  /** A player with no team has no friends. */
-  private others({ team }: SpawnRequest, friendly: boolean): Point[] {
-    return this.positionsOf((player) => (player.team === team) === friendly);
-  }
+/** A player with no team has no friends. */
+function others(sim: Sim, { team }: SpawnRequest, friendly: boolean): Position[] {
+  return positionsOf(sim, (player) => (player.team === team) === friendly);
+}
 
-  private hostileCreatures(): Point[] {
-    if (this.hostiles) return this.hostiles;
-    const { regions, content } = this.sim;
-    const { creatures } = this.sim.state;
-    const { state, template, traits } = creatures.hot;
-    const isHostile = (slot: number): boolean =>
-      isPresent(state[slot]) &&
-      (traits[slot] & Trait.pet) === 0 &&
-      (content.templates[template[slot]].playerRange > 0 ||
-        (state[slot] === State.combat && creatures.at(slot).target < 0));
-    const ids = new Set<number>();
-    for (const { centre, radius } of this.director.sites().map(boundsOf)) {
-      let near: number[] = [];
-      for (let i = 0; i < ENEMY_RANGES.length && near.length === 0; i++)
-        near = regions.idsNear(centre, radius + ENEMY_RANGES[i], isHostile);
-      for (const id of near) ids.add(id);
-    }
-    this.hostiles = [...ids].map((id) => toPosition(creatures.position(creatures.slotById.get(id))));
-    return this.hostiles;
+function hostileCreatures(sim: Sim): Position[] {
+  if (sim.hostilesNearSites) return sim.hostilesNearSites;
+  const { regions, content } = sim;
+  const { creatures } = sim.state;
+  const isHostile = (slot: number): boolean => threatensPlayers({ creatures, content }, slot);
+  const ids = new Set<number>();
+  for (const { centre, radius } of sim.director!.sites().map(boundsOf)) {
+    let near: number[] = [];
+    for (let i = 0; i < ENEMY_RANGES.length && near.length === 0; i++)
+      near = regions.idsNear(centre, radius + ENEMY_RANGES[i], isHostile);
+    for (const id of near) ids.add(id);
   }
+  return (sim.hostilesNearSites = [...ids].map((id) => toPosition(creatures.position(creatures.slotById.get(id)))));
+}
 
-  private canSee(from: Point, to: Point): boolean {
-    Object.assign(this.sight.from, locate(from)).y += PLAYER_EYES;
-    Object.assign(this.sight.to, locate(to)).y += PLAYER_EYES;
-    return this.sight.isClear(this.sim.state.terrain);
-  }
+function canSee({ state }: Sim, from: Point, to: Point): boolean {
+  Object.assign(sight.from, locate(from)).y += PLAYER_EYES;
+  Object.assign(sight.to, locate(to)).y += PLAYER_EYES;
+  return sight.isClear(state.terrain);
+}
 
-  private ground(at: Point): Point | null {
-    // A sphere may reach past the edge of the world.
-    if (Math.abs(at[0]) > LIMITS.coordinate || Math.abs(at[2]) > LIMITS.coordinate) return null;
-    const { terrain } = this.sim.state;
-    const floor = floorNear(terrain, terrain.columnUnder(locate(at)), at[1], PLAYER_BODY);
-    return floor === NO_FLOOR ? null : [at[0], floor, at[2]];
-  }
+function ground({ state: { terrain } }: Sim, at: Point): Point | null {
+  // A sphere may reach past the edge of the world.
+  if (Math.abs(at[0]) > LIMITS.coordinate || Math.abs(at[2]) > LIMITS.coordinate) return null;
+  const floor = floorNear(terrain, terrain.columnUnder(locate(at)), at[1], PLAYER_BODY);
+  return floor === NO_FLOOR ? null : [at[0], floor, at[2]];
 }
 
 function boundsOf({ at, box, sphere }: Site): { centre: Located; radius: number } {

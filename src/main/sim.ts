@@ -1,8 +1,8 @@
 import { availableParallelism } from 'node:os';
 import seedrandom from 'seedrandom';
 import type { Content } from '../shared/content.ts';
-import { STATE_NAMES } from '../shared/creatures/codes.ts';
-import type { Creature } from '../shared/creatures/record.ts';
+import { STATE_NAMES } from '../shared/creatures/states.ts';
+import { SpawnDirector } from '../shared/director/director.ts';
 import { Dice } from '../shared/random.ts';
 import { type Scene, SharedState } from '../shared/state.ts';
 import type { Moment } from '../shared/time.ts';
@@ -10,15 +10,11 @@ import type { LoadedContent } from './assets/load.ts';
 import { Clock } from './clock.ts';
 import { compileContent, emptyCatalogue } from './content/compile.ts';
 import { Flocks } from './creatures/flocks.ts';
-import { Pets } from './creatures/keepers.ts';
-import { Mailbox } from './creatures/mailbox.ts';
-import { Routes } from './creatures/routes.ts';
-import { templateOf } from './creatures/states.ts';
 import { EventLog } from './events.ts';
-import type { Fight } from './fights/fight.ts';
-import { Respawns } from './respawns.ts';
 import { Roster } from './roster.ts';
+import type { Position } from './schema/fields.ts';
 import type { Options } from './schema/options.ts';
+import { SideTables } from './side-tables.ts';
 import { SourceRegistry, type SpawnPoint } from './sources/source.ts';
 import { WaitingPoints } from './sources/waiting-points.ts';
 import { Blocks } from './storage/blocks.ts';
@@ -26,17 +22,17 @@ import { Regions } from './storage/regions.ts';
 import { StoppedScripts } from './stopped-scripts.ts';
 import { TerrainStore } from './terrain/store.ts';
 import { type Timer, Timers } from './timers.ts';
-import { Publisher } from './views/publisher.ts';
+import { ViewState } from './view-state.ts';
 
 /** `'auto'` never uses more workers than this; past it, the main thread's share of a tick dominates. */
 const MAX_AUTO_THREADS = 16;
 
-/** Everything that the main thread knows of one world. Intake and commit are functions over this. */
-export class Sim implements Scene {
+/** Everything that the main thread knows of one world. It is data: intake and commit are functions over it. */
+export class Sim extends SideTables implements Scene {
   loaded: LoadedContent;
   content: Content;
   /** The host's own `data` for each template, which never leaves this thread. */
-  templateData: unknown[] = [];
+  readonly templateData: unknown[] = [];
   readonly catalogue = emptyCatalogue();
   readonly state: SharedState;
   readonly clock: Clock;
@@ -50,26 +46,20 @@ export class Sim implements Scene {
   readonly roster: Roster;
   readonly sources: SourceRegistry;
   readonly points = new WaitingPoints();
-  readonly respawns: Respawns | null;
-  readonly publisher: Publisher | null;
+  director: SpawnDirector | null = null;
+  /** Hostile creatures near the director's sites, found at most once in a commit. */
+  hostilesNearSites: Position[] | null = null;
+  readonly viewState = new ViewState();
   /** A digest of each thing that the options placed, by name, so that a restore can tell what they have changed. */
   furnished = new Map<string, string>();
 
   nextId = 1;
-  readonly fights = new Map<number, Fight>();
   readonly flocks: Flocks;
-  readonly pets = new Pets();
-  readonly routes = new Routes();
-  readonly mailbox = new Mailbox();
   readonly stoppedScripts = new StoppedScripts();
   /** Each published value, as JSON. */
   published = new Map<string, string>();
   /** Corpses and respawns, on the timer clock. */
   readonly timers = new Timers<Timer & { point: SpawnPoint | null }>();
-  readonly tauntTimers = new Timers<Timer>();
-  readonly idleTimers = new Timers<Timer>();
-  /** How many ticks without a fight each creature that has such a limit may last. */
-  readonly idleLimits = new Map<number, number>();
   limitReportedTick = 0;
 
   /** For `stats`; nothing here affects what happens. */
@@ -88,7 +78,8 @@ export class Sim implements Scene {
   };
 
   constructor(loaded: LoadedContent) {
-    const { seed, threads, regionSize, limits, director, viewRadius } = loaded.options;
+    super();
+    const { seed, threads, regionSize, limits, viewRadius } = loaded.options;
     const generator = seedrandom(String(seed));
     const seedKeys = [generator.int32(), generator.int32()] as const;
     const lanes = threads === 'auto' ? Math.min(availableParallelism(), MAX_AUTO_THREADS) : Math.max(1, threads);
@@ -104,9 +95,7 @@ export class Sim implements Scene {
     this.roster = new Roster(this.state);
     this.sources = new SourceRegistry(this.state);
     this.flocks = new Flocks(this.state.creatures);
-    this.content = this.compile(loaded);
-    this.respawns = director ? new Respawns(this, director) : null;
-    this.publisher = this.state.views && new Publisher(this.state.views);
+    this.content = compileContent(loaded, this.catalogue, this.terrain.names);
   }
 
   /** The tick under way or, between ticks, the next one. */
@@ -116,16 +105,5 @@ export class Sim implements Scene {
 
   get options(): Options {
     return this.loaded.options;
-  }
-
-  compile(loaded: LoadedContent, previous?: Content): Content {
-    const content = compileContent(loaded, this.catalogue, this.terrain.names, previous);
-    for (const [name, index] of content.templateByName) this.templateData[index] = loaded.options.templates[name]?.data;
-    return content;
-  }
-
-  hearsHits(creature: Creature): boolean {
-    const { customScript } = templateOf(this, creature);
-    return customScript !== null && this.loaded.code.script(customScript)!.onHit !== undefined;
   }
 }

@@ -1,11 +1,13 @@
 import { JobKind, jobSize, MAX_JOB_PAGES } from '../shared/jobs.ts';
 import { commit } from './commit/commit.ts';
 import { Intents } from './commit/intents.ts';
+import { clearDeliveredHits } from './creatures/pending-hits.ts';
 import type { WorldEvent } from './events.ts';
 import { intake } from './intake/intake.ts';
 import type { InputBatch } from './intake/queue.ts';
 import type { Sim } from './sim.ts';
 import type { Pool } from './threads/pool.ts';
+import { publishViews } from './views/publisher.ts';
 
 export interface TickResult {
   tick: number;
@@ -57,8 +59,9 @@ function takeResults(sim: Sim): Intents {
   counts.paths += total(paths);
   counts.pathNodes += total(pathNodes);
   counts.budgetUsed = total(longPathNodes);
-  state.creatures.swapFrames();
-  sim.mailbox.collect(sim);
+  state.creatures.motion.endThink();
+  state.creatures.refresh();
+  clearDeliveredHits(sim);
   sim.roster.settleNewcomers(sim.content.watchTicks);
   return new Intents(state);
 }
@@ -67,6 +70,6 @@ function takeResults(sim: Sim): Intents {
 async function publish(sim: Sim, pool: Pool): Promise<TickResult> {
   const result = { tick: sim.tick, events: sim.log.drain() };
   sim.clock.advance();
-  if (sim.publisher) await sim.publisher.publish(sim, pool, result.events);
+  if (sim.state.views) await publishViews(sim, pool, result.events);
   return result;
 }

@@ -1,61 +1,71 @@
 import type { Located } from './geometry.ts';
 import type { Memory, Table } from './memory.ts';
 
-/** What a job may ask of commit. Commit takes them in groups, by the tens digit. */
-export const Want = {
+/** What a job may ask of commit, and the phase of commit that takes it. */
+const PHASE_OF = {
   // Changes of state. `who` is a creature's id and `slot` its slot.
   /** `value` is the target. */
-  aggro: 10,
+  aggro: 'states',
   /** A script names its target by key, in `data`, or by id, in `value`. */
-  attackByName: 11,
-  loseTarget: 12,
+  attackByName: 'states',
+  loseTarget: 'states',
   /** No path leads to its target. */
-  cannotReach: 13,
+  cannotReach: 'states',
   /** `value` indexes `RETURN_REASONS`. */
-  return: 14,
+  return: 'states',
   /** `value` is 1 if it found no way, and must be put there. */
-  arriveHome: 15,
-  sleep: 16,
+  arriveHome: 'states',
+  sleep: 'states',
   /** Also after a script has handed over, which may turn idling into a patrol. */
-  wake: 17,
+  wake: 'states',
   /** `value` is the row of the player whose cap it should now count against. */
-  changeKeeper: 18,
+  changeKeeper: 'states',
   /** `data` is the JSON of a `Report`. `who` is 0 for a spawn condition. */
-  report: 19,
+  report: 'states',
   // Paths.
-  longSearch: 20,
+  longSearch: 'routes',
   /** `data` holds the corners that did not fit in its record, and `value` is the `RouteEnd` after them. */
-  storeRoute: 21,
-  moreRoute: 22,
+  storeRoute: 'routes',
+  moreRoute: 'routes',
   // Attacks and heals.
   /** `detail` is the target. */
-  melee: 30,
+  melee: 'attacks',
   /** `value` is the spell, and `detail` the target or the creature to heal. */
-  startCast: 31,
-  finishCast: 32,
-  cancelCast: 33,
+  startCast: 'attacks',
+  finishCast: 'attacks',
+  cancelCast: 'attacks',
   /** `value` indexes `LEAVE_REASONS`. */
-  despawn: 40,
+  despawn: 'despawns',
   /** `value` is the template, and `detail` how many idle ticks it lasts, or -1. */
-  summon: 50,
+  summon: 'summons',
   // Sources. `who` is a row, and `slot` a rule. A spawn's `value` is the entry, and `detail` its place in its flock.
-  markerActivity: 60,
-  beaconActivity: 61,
-  beaconExpired: 62,
-  markerSpawn: 70,
+  markerActivity: 'activity',
+  beaconActivity: 'activity',
+  beaconExpired: 'activity',
+  markerSpawn: 'markers',
   /** `value` is the gate. */
-  markerRefused: 71,
-  beaconSpawn: 80,
+  markerRefused: 'markers',
+  beaconSpawn: 'beacons',
   /** `value` is 1 if the round was held, and 0 if it found no spot. */
-  beaconRound: 81,
-  worldSpawn: 90,
+  beaconRound: 'beacons',
+  worldSpawn: 'worldRules',
   /** `who` is the player's row. */
-  raiseBeacon: 100,
+  raiseBeacon: 'autoBeacons',
   /** For `stats`. `who` indexes `RULE_KINDS`, and `value` is the gate. */
-  refusal: 110,
+  refusal: 'refusals',
   /** A creature has strayed from its region. */
-  refile: 120,
+  refile: 'storage',
 } as const;
+
+type Name = keyof typeof PHASE_OF;
+export type Phase = (typeof PHASE_OF)[Name];
+/** The kinds that one phase takes. */
+export type KindIn<P extends Phase> = { [N in Name]: (typeof PHASE_OF)[N] extends P ? N : never }[Name];
+
+export const INTENT_NAMES = Object.keys(PHASE_OF) as Name[];
+export const Want = Object.fromEntries(INTENT_NAMES.map((name, kind) => [name, kind])) as Record<Name, number>;
+export const PHASES = [...new Set(Object.values(PHASE_OF))];
+const PHASE_INDEX = INTENT_NAMES.map((name) => PHASES.indexOf(PHASE_OF[name]));
 
 /** What a user's code has to tell the host, or did wrong. */
 export type Report =
@@ -129,13 +139,13 @@ export class IntentStream {
     return this.table.words.subarray(from, to);
   }
 
-  /** Appends each intent between two positions to the list for its group. */
+  /** Appends each intent between two positions to the list for its phase. */
   read(from: number, to: number, groups: Intent[][]): void {
     const { words } = this.table;
     for (let at = from; at < to;) {
       const end = at + HEAD + words[at + DATA_LENGTH];
       const want = words[at + WANT] | 0;
-      groups[groupOf(want)].push({
+      groups[PHASE_INDEX[want]].push({
         want,
         who: words[at + WHO],
         slot: words[at + SLOT] | 0,
@@ -150,9 +160,6 @@ export class IntentStream {
     }
   }
 }
-
-export const groupOf = (want: number): number => (want / 10) | 0;
-export const GROUP_COUNT = groupOf(Math.max(...Object.values(Want))) + 1;
 
 export function textOf(intent: Intent): string {
   return Array.from(intent.data ?? [], (unit) => String.fromCharCode(unit)).join('');

@@ -8,11 +8,6 @@ const VALUES = 1;
 const FIRST_MIND = 2;
 const FIRST_VALUE = 3;
 
-// An entry is the three hot columns as six words, then the slot, then the mind.
-const SLOT_WORD = 6;
-const MIND_WORD = 8;
-const ENTRY_WORDS = MIND_WORD + MIND_WORDS;
-
 /**
  * What the job under way in one lane has overwritten, so that it can be undone and run again. Only the few creatures
  * that think on a tick are saved. An entry counts only once it is whole, and nothing changes before it counts.
@@ -32,6 +27,11 @@ export class Journal {
     this.creatures = creatures;
     this.minds = memory.table(`${name}.minds`, { words: Int32Array }, Infinity);
     this.values = memory.table(`${name}.values`, { pairs: Float64Array }, Infinity);
+  }
+
+  /** An entry is the slot, the columns that a job writes, and then its part of the record. */
+  private get entryWords(): number {
+    return (1 + this.creatures.jobColumns.length) * 2 + MIND_WORDS;
   }
 
   /** Also catches up with a table that has grown on another thread. */
@@ -68,19 +68,17 @@ export class Journal {
   saveMind(slot: number): void {
     const { header } = this.minds;
     const at = header[MINDS];
-    if (at + ENTRY_WORDS > this.minds.rows || this.wide.length * 2 !== this.minds.rows) this.reserve(at + ENTRY_WORDS);
-    const { words } = this.minds;
-    const { hot } = this.creatures;
-    const { pairs } = this;
-    const records = this.creatures.views.i64;
-    this.wide[at >> 1] = hot.stepX[slot];
-    this.wide[(at >> 1) + 1] = hot.stepZ[slot];
-    this.wide[(at >> 1) + 2] = hot.wakeTick[slot];
-    words[at + SLOT_WORD] = slot;
+    const { jobColumns, views } = this.creatures;
+    const end = at + this.entryWords;
+    if (end > this.minds.rows || this.wide.length * 2 !== this.minds.rows) this.reserve(end);
+    const { pairs, wide } = this;
+    const records = views.i64;
+    let to = at >> 1;
+    wide[to++] = slot;
+    for (let i = 0; i < jobColumns.length; i++) wide[to++] = jobColumns[i][slot];
     const from = (slot * RECORD_WORDS + MIND_FIRST_WORD) >> 1;
-    const to = (at + MIND_WORD) >> 1;
     for (let i = 0; i < MIND_WORDS >> 1; i++) pairs[to + i] = records[from + i];
-    header[MINDS] = at + ENTRY_WORDS;
+    header[MINDS] = end;
   }
 
   saveExtras(from: number, count: number): void {
@@ -98,11 +96,11 @@ export class Journal {
   undo(): void {
     this.reserve(0);
     const { words, header } = this.minds;
-    const { hot, records, extras } = this.creatures;
-    for (let at = header[MINDS] - ENTRY_WORDS; at >= header[FIRST_MIND]; at -= ENTRY_WORDS) {
-      const slot = words[at + SLOT_WORD];
-      [hot.stepX[slot], hot.stepZ[slot], hot.wakeTick[slot]] = this.wide.subarray(at >> 1, (at >> 1) + 3);
-      const mind = words.subarray(at + MIND_WORD, at + ENTRY_WORDS);
+    const { jobColumns, records, extras } = this.creatures;
+    for (let at = header[MINDS] - this.entryWords; at >= header[FIRST_MIND]; at -= this.entryWords) {
+      const slot = this.wide[at >> 1];
+      jobColumns.forEach((column, i) => (column[slot] = this.wide[(at >> 1) + 1 + i]));
+      const mind = words.subarray(at + this.entryWords - MIND_WORDS, at + this.entryWords);
       records.words.set(mind, slot * RECORD_WORDS + MIND_FIRST_WORD);
     }
     const { pairs } = this.values;

@@ -1,4 +1,5 @@
 /** What users' own scripts and spawn conditions are written against. */
+import type { CreatureState } from './creatures/states.ts';
 
 /** `[x, y, z]` in blocks, y up, at the feet. */
 export type Position = [x: number, y: number, z: number];
@@ -12,7 +13,7 @@ export interface Neighbour {
   at: Position;
   health: number;
   maxHealth: number;
-  state: 'idle' | 'patrol' | 'combat' | 'returning' | 'fleeing' | 'asleep';
+  state: Exclude<CreatureState, 'parked' | 'dead'>;
   distance: number;
 }
 
@@ -40,7 +41,7 @@ export interface ScriptContext<Memory = Record<string, number>> {
   readonly home: Position;
   readonly health: number;
   readonly maxHealth: number;
-  readonly state: 'idle' | 'patrol' | 'combat' | 'fleeing' | 'asleep' | 'dead';
+  readonly state: Exclude<CreatureState, 'parked' | 'returning'>;
   /** A player's key or a creature's id. */
   readonly target: string | number | null;
   readonly targetAt: Position | null;

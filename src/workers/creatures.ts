@@ -1,7 +1,7 @@
 /** The per-creature loop. A few pages are swept in short passes, each of which does one thing to all that need it. */
-import { isStill, State } from '../shared/creatures/codes.ts';
 import { PAGE_BITS, PAGE_SLOTS } from '../shared/creatures/pages.ts';
 import { RECORD_WORDS } from '../shared/creatures/record.ts';
+import { isStill, State } from '../shared/creatures/states.ts';
 import { think } from './ai/think.ts';
 import { isUneventful } from './ai/uneventful.ts';
 import { watch } from './ai/watch.ts';
@@ -65,8 +65,8 @@ function sweep(job: Job, pages: number): void {
 
 /** Height and facing seldom change, so the next frame starts as a copy. */
 function carryOver({ creatures }: Job, first: number, end: number): void {
-  creatures.next.y.set(creatures.now.y.subarray(first, end), first);
-  creatures.next.yaw.set(creatures.now.yaw.subarray(first, end), first);
+  creatures.motion.next.y.set(creatures.motion.now.y.subarray(first, end), first);
+  creatures.motion.next.yaw.set(creatures.motion.now.yaw.subarray(first, end), first);
 }
 
 function listWoken({ creatures, tick }: Job, first: number, end: number, listed: number): number {
@@ -110,7 +110,7 @@ function prefetchRecords({ creatures }: Job, count: number): void {
 /** The rest of their records, and the ground that they are about to look at. */
 function prefetchForThought({ creatures, terrain }: Job, count: number): void {
   const { words } = creatures.records;
-  const { x, z } = creatures.now;
+  const { x, z } = creatures.motion.now;
   let sum = 0;
   for (let i = 0; i < count; i++) {
     const slot = woken[i];

@@ -1,7 +1,7 @@
 import type { Content, Template } from '../shared/content.ts';
 import type { Creatures } from '../shared/creatures/creatures.ts';
 import type { Creature } from '../shared/creatures/record.ts';
-import { Point, yawOf } from '../shared/geometry.ts';
+import { Point } from '../shared/geometry.ts';
 import type { IntentStream } from '../shared/intents.ts';
 import type { TaskBuffers, Work } from '../shared/jobs.ts';
 import { Nodes } from '../shared/paths/nodes.ts';
@@ -92,12 +92,10 @@ export class Job implements GateScene {
   }
 
   become(slot: number): void {
-    const { now, hot } = this.creatures;
+    const { motion, hot } = this.creatures;
     this.me.select(slot);
     this.template = this.content.templates[hot.template[slot]];
-    this.here.x = now.x[slot];
-    this.here.y = now.y[slot];
-    this.here.z = now.z[slot];
+    motion.positionAt(slot, this.here);
   }
 
   /** Asks commit for something on this creature's behalf. */
@@ -130,7 +128,7 @@ export class Job implements GateScene {
 
   /** Turns the creature to `heading`. */
   turn(): void {
-    if (this.heading.x !== 0 || this.heading.z !== 0) this.creatures.next.yaw[this.me.slot] = yawOf(this.heading);
+    this.creatures.motion.face(this.me.slot, this.heading);
   }
 
   conditionAllows(name: string, spot: Spot): boolean {

@@ -15,17 +15,17 @@ const line = new Line(0);
 export function movePage(job: Job, page: number, first: number, end: number): void {
   const count = stepAll(job, first, end);
   const { ground } = job.terrain.surface;
-  const { y } = job.creatures.now;
+  const { y } = job.creatures.motion.now;
   // A loop of its own, so that the cache misses overlap.
   for (let i = 0; i < count; i++) entered[i] = ground[entered[i]];
   for (let i = 0; i < count; i++) if (entered[i] !== y[crossing[i]]) cross(job, page, crossing[i]);
 }
 
 function stepAll({ creatures, terrain }: Job, first: number, end: number): number {
-  const { stepX, stepZ } = creatures.hot;
-  const { x, z } = creatures.now;
-  const { x: nextX, z: nextZ } = creatures.next;
-  const stirring = creatures.stirring.bits;
+  const { stepX, stepZ } = creatures.motion.steps;
+  const { x, z } = creatures.motion.now;
+  const { x: nextX, z: nextZ } = creatures.motion.next;
+  const stirring = creatures.motion.stepping.bits;
   let count = 0;
   for (let word = first >> 5; word << 5 < end; word++) {
     const inUse = end - (word << 5);
@@ -61,7 +61,8 @@ function columnEntered(terrain: Terrain, fromX: number, fromZ: number, toX: numb
 
 function cross(job: Job, page: number, slot: number): void {
   const { terrain } = job;
-  const { now, next, hot } = job.creatures;
+  const { hot } = job.creatures;
+  const { now, next } = job.creatures.motion;
   const fromX = Math.floor(now.x[slot]) | 0;
   const fromZ = Math.floor(now.z[slot]) | 0;
   const toX = Math.floor(next.x[slot]) | 0;
@@ -83,11 +84,11 @@ function cross(job: Job, page: number, slot: number): void {
 }
 
 function walkSeveral({ creatures, terrain }: Job, slot: number, body: Body): number {
-  line.fromX = creatures.now.x[slot];
-  line.fromZ = creatures.now.z[slot];
-  line.toX = creatures.next.x[slot];
-  line.toZ = creatures.next.z[slot];
-  line.y = creatures.now.y[slot];
+  line.fromX = creatures.motion.now.x[slot];
+  line.fromZ = creatures.motion.now.z[slot];
+  line.toX = creatures.motion.next.x[slot];
+  line.toZ = creatures.motion.next.z[slot];
+  line.y = creatures.motion.now.y[slot];
   return line.walk(terrain, body) ? line.y : NO_FLOOR;
 }
 
@@ -95,9 +96,9 @@ function walkSeveral({ creatures, terrain }: Job, slot: number, body: Body): num
 function stopShort(job: Job, slot: number): void {
   const { creatures } = job;
   thinkAgain(job, slot);
-  creatures.next.x[slot] = creatures.now.x[slot];
-  creatures.next.z[slot] = creatures.now.z[slot];
-  creatures.halt(slot);
+  creatures.motion.next.x[slot] = creatures.motion.now.x[slot];
+  creatures.motion.next.z[slot] = creatures.motion.now.z[slot];
+  creatures.motion.stop(slot);
   job.me.travel = Travel.planning;
 }
 

@@ -1,5 +1,5 @@
-import { isPresent } from '../shared/creatures/codes.ts';
 import { PAGE_BITS } from '../shared/creatures/pages.ts';
+import { isPresent } from '../shared/creatures/states.ts';
 import type { Point } from '../shared/geometry.ts';
 import type { SharedState } from '../shared/state.ts';
 
@@ -36,7 +36,7 @@ export class Neighbours {
     const maxX = Math.floor(at.x + radius) | 0;
     const maxZ = Math.floor(at.z + radius) | 0;
     this.indexPages(minX, minZ, maxX, maxZ);
-    const { x, y, z } = this.state.creatures.now;
+    const { x, y, z } = this.state.creatures.motion.now;
     const { first, next } = this;
     const lastX = Math.min(maxX >> CELL_BITS, (minX >> CELL_BITS) + SIDE_MASK);
     const lastZ = Math.min(maxZ >> CELL_BITS, (minZ >> CELL_BITS) + SIDE_MASK);
@@ -67,8 +67,8 @@ export class Neighbours {
       for (let slot = page << PAGE_BITS, end = slot + pages.table.count[page]; slot < end; slot++) {
         if (!isPresent(creatures.hot.state[slot])) continue;
         const cell = cellIndex(
-          Math.floor(creatures.now.x[slot]) >> CELL_BITS,
-          Math.floor(creatures.now.z[slot]) >> CELL_BITS,
+          Math.floor(creatures.motion.now.x[slot]) >> CELL_BITS,
+          Math.floor(creatures.motion.now.z[slot]) >> CELL_BITS,
         );
         this.next[slot] = this.first[cell];
         this.first[cell] = slot + 1;

@@ -1,6 +1,6 @@
 /** Tells each client of its view, and of the events that it may know of. */
 import { type Client, getMessageBytes, Protocol } from '@colyseus/core';
-import { STATE_NAMES } from '../../shared/creatures/codes.ts';
+import { STATE_NAMES } from '../../shared/creatures/states.ts';
 import type { WorldEvent } from '../events.ts';
 import type { PlayerInfo } from '../reads/creatures.ts';
 import type { TickResult } from '../tick.ts';

@@ -176,7 +176,7 @@ export class Guests {
       guest.client.send('placed', { at: guest.at });
     }
     guest.isAlive = player.alive;
-    if (player.alive || sim.respawns) guest.reviveTick = Infinity;
+    if (player.alive || sim.director) guest.reviveTick = Infinity;
     else if (guest.reviveTick === Infinity) guest.reviveTick = sim.tick + this.ticksOf(this.rules.respawnMs);
     else if (guest.reviveTick <= sim.tick && !this.isShut) {
       this.world.send({ type: 'revive', player: guest.key, at: this.standingPlace(null) });

@@ -1,5 +1,6 @@
 /** What a zone says to its clients. */
-import type { CreatureState, PlayerInfo } from '../reads/creatures.ts';
+import type { CreatureState } from '../../shared/creatures/states.ts';
+import type { PlayerInfo } from '../reads/creatures.ts';
 import type { Position } from '../schema/fields.ts';
 
 /** The codes with which a zone closes a connection, or refuses a join. */

@@ -1,26 +1,25 @@
 import type { Spell } from '../../shared/content.ts';
-import { isPresent, State, targetRow } from '../../shared/creatures/codes.ts';
+import { targetRow } from '../../shared/creatures/codes.ts';
 import type { Creature } from '../../shared/creatures/record.ts';
-import { type Intent, Want } from '../../shared/intents.ts';
+import { immunityIn, isAttackable } from '../../shared/creatures/states.ts';
+import type { Intent } from '../../shared/intents.ts';
+import { targetOf, toTarget } from '../actors.ts';
 import { rouse, stateOf, templateOf } from '../creatures/states.ts';
+import { cancelCast, endCast } from '../creatures/targets.ts';
 import type { Actor } from '../events.ts';
-import { healCreature, hitCreature, hitPlayer, immunityOf } from '../fights/hits.ts';
-import { cancelCast, endCast, targetOf, toTarget } from '../fights/targets.ts';
+import { healCreature, resolveBlow } from '../fights/hits.ts';
 import { reconsider } from '../fights/threat.ts';
 import type { Sim } from '../sim.ts';
-import type { Intents } from './intents.ts';
+import { handle, type Handlers, type Intents } from './intents.ts';
 
 const sink = new Int32Array(1);
 
+const ATTACKS: Handlers<'attacks'> = { melee, startCast, finishCast, cancelCast };
+
 export function landAttacks(sim: Sim, intents: Intents): void {
-  prefetchPlayers(sim, intents.groupWith(Want.melee));
-  intents.forCreatures(Want.melee, (creature, intent) => {
-    const state = stateOf(sim, creature);
-    if (!isPresent(state) || state === State.returning) return;
-    if (intent.want === Want.melee) melee(sim, creature, intent);
-    else if (intent.want === Want.startCast) startCast(sim, creature, intent);
-    else if (intent.want === Want.finishCast) finishCast(sim, creature);
-    else cancelCast(sim, creature);
+  prefetchPlayers(sim, intents.of('attacks'));
+  intents.forCreatures('attacks', (creature, intent) => {
+    if (isAttackable(stateOf(sim, creature))) handle(ATTACKS, sim, creature, intent);
   });
 }
 
@@ -56,8 +55,8 @@ function melee(sim: Sim, creature: Creature, { detail }: Intent): void {
 /** The victim is the creature's target. */
 function strike(sim: Sim, { id, target }: Creature, victim: Actor, damage: number, spell: string | null): void {
   sim.log.add({ tick: sim.tick, seq: sim.log.seq, type: 'attack', creature: id, target: victim, damage, spell });
-  if (typeof victim === 'string') hitPlayer(sim, sim.roster.byRow[targetRow(target)]!, id, damage);
-  else hitCreature(sim, sim.state.creatures.byId(victim)!, id, damage);
+  const struck = target < 0 ? sim.roster.byRow[targetRow(target)] : sim.state.creatures.byId(target);
+  resolveBlow(sim, { by: id, victim: struck!, damage });
 }
 
 function startCast(sim: Sim, creature: Creature, { value: index, detail }: Intent): void {
@@ -85,7 +84,7 @@ function finishCast(sim: Sim, creature: Creature): void {
   const spell: Spell = templateOf(sim, creature).spells[index];
   const patient = spell.heals ? sim.state.creatures.byId(creature.castOn) : undefined;
   const victim = spell.heals ? null : victimOf(sim, creature);
-  if (victim === null && (!patient || immunityOf(sim, patient))) {
+  if (victim === null && (!patient || immunityIn(stateOf(sim, patient)))) {
     return spell.castTicks === 0 ? endCast(creature) : cancelCast(sim, creature);
   }
   endCast(creature);

@@ -1,18 +1,25 @@
 /** The third phase of a tick, and the only one that changes what creatures share. The order is a contract. */
-import { Want } from '../../shared/intents.ts';
+import { grantSearches, refillRoute, requestSearch, storeRoute } from '../creatures/routes.ts';
+import { respawnPlayers } from '../respawns.ts';
 import type { Sim } from '../sim.ts';
 import { landAttacks } from './attacks.ts';
 import { despawn } from './despawns.ts';
-import type { Intents } from './intents.ts';
+import { handle, type Handlers, type Intents } from './intents.ts';
 import { fillSpawnPoints } from './points.ts';
 import { countRefusals, spawnFromBeacons, spawnFromMarkers, spawnFromWorldRules } from './rule-spawns.ts';
 import { changeActivity, changeStates } from './states.ts';
 import { summon } from './summons.ts';
 import { fireTimers } from './timers.ts';
 
+const ROUTES: Handlers<'routes'> = {
+  longSearch: requestSearch,
+  storeRoute: (sim, creature, { data, value }) => storeRoute(sim, creature, data!, value),
+  moreRoute: refillRoute,
+};
+
 export function commit(sim: Sim, intents: Intents): void {
   // Unseen, but first: what follows looks for creatures by region.
-  intents.forCreatures(Want.refile, (creature) => sim.regions.refile(creature));
+  intents.forCreatures('storage', (creature) => sim.regions.refile(creature));
 
   // 1. Changes of state, calls for help, script events and faults.
   changeActivity(sim, intents);
@@ -36,18 +43,9 @@ export function commit(sim: Sim, intents: Intents): void {
   countRefusals(sim, intents);
 
   // 6. Players whose respawn is due.
-  sim.respawns?.bringBack();
+  respawnPlayers(sim);
 
   // Last, so that only those who still want a search are given one.
-  updateRoutes(sim, intents);
-}
-
-function updateRoutes(sim: Sim, intents: Intents): void {
-  const { routes } = sim;
-  intents.forCreatures(Want.longSearch, (creature, { want, value, data }) => {
-    if (want === Want.longSearch) routes.request(creature, sim.tick);
-    else if (want === Want.storeRoute) routes.store(creature, data!, value);
-    else routes.refill(creature);
-  });
-  routes.grant(sim);
+  intents.forCreatures('routes', (creature, intent) => handle(ROUTES, sim, creature, intent));
+  grantSearches(sim);
 }

@@ -1,10 +1,9 @@
-import { State } from '../../shared/creatures/codes.ts';
 import type { Creature } from '../../shared/creatures/record.ts';
+import { State } from '../../shared/creatures/states.ts';
 import { LEAVE_REASONS, Want } from '../../shared/intents.ts';
 import { removeCreature } from '../creatures/removal.ts';
-import { stateOf } from '../creatures/states.ts';
+import { isFree, stateOf } from '../creatures/states.ts';
 import type { RemovalReason } from '../events.ts';
-import { isFree } from '../fights/engage.ts';
 import type { Sim } from '../sim.ts';
 import { removeSource } from '../sources/placing.ts';
 import type { Intents } from './intents.ts';
@@ -13,14 +12,14 @@ import type { Intents } from './intents.ts';
 export function despawn(sim: Sim, intents: Intents): void {
   const { creatures, sources } = sim.state;
   const going = new Map<number, RemovalReason>();
-  const expired = intents.groupWith(Want.beaconExpired).filter(({ want }) => want === Want.beaconExpired);
+  const expired = intents.of('activity').filter(({ want }) => want === Want.beaconExpired);
   for (const { who: row } of expired) {
     for (const creature of sim.sources.membersOf(sim.sources.beacons[row]!)) {
       if (isFree(sim, creature) || stateOf(sim, creature) === State.parked) going.set(creature.id, 'vacant');
     }
   }
   for (const id of idleTooLong(sim)) going.set(id, 'idle');
-  intents.forCreatures(Want.despawn, (creature, { value }) => {
+  intents.forCreatures('despawns', (creature, { value }) => {
     const reason = LEAVE_REASONS[value];
     if (reason === 'fault' ? stateOf(sim, creature) !== State.dead : isFree(sim, creature))
       going.set(creature.id, reason);
@@ -35,20 +34,20 @@ export function despawn(sim: Sim, intents: Intents): void {
 
 export function limitIdleTime(sim: Sim, { id }: Creature, ticks: number): void {
   sim.idleLimits.set(id, ticks);
-  sim.idleTimers.set({ due: sim.tick + ticks, id, kind: 0 });
+  sim.idleTimers.set(id, { due: sim.tick + ticks, id, kind: 0 });
 }
 
 /** A creature has one such timer. If it has fought since, the timer is set again for the time that is left. */
 function idleTooLong(sim: Sim): number[] {
   const ids: number[] = [];
-  for (let timer; (timer = sim.idleTimers.takeDue(sim.tick));) {
+  for (let timer; (timer = sim.idleTimers.queue.takeDue(sim.tick));) {
     const ticks = sim.idleLimits.get(timer.id);
     if (ticks === undefined) continue;
     const creature = sim.state.creatures.byId(timer.id)!;
     // At most once a second, so that a short limit does not cost every tick for as long as it is parked or fighting.
     const due = isFree(sim, creature) ? creature.sinceTick + ticks : sim.tick + Math.max(sim.content.watchTicks, ticks);
     if (due <= sim.tick) ids.push(timer.id);
-    else sim.idleTimers.set({ ...timer, due });
+    else sim.idleTimers.set(timer.id, { ...timer, due });
   }
   return ids;
 }

@@ -1,6 +1,7 @@
 import { type Creature, RECORD_WORDS } from '../../shared/creatures/record.ts';
-import { GROUP_COUNT, groupOf, type Intent } from '../../shared/intents.ts';
+import { type Intent, INTENT_NAMES, type KindIn, type Phase, PHASES } from '../../shared/intents.ts';
 import type { SharedState } from '../../shared/state.ts';
+import { Sim } from '../sim.ts';
 
 /** Few enough that their pages are still in the processor's address cache when their turn comes. */
 const PREFETCHED = 64;
@@ -8,10 +9,17 @@ const SORT_PLAINLY_BELOW = 32;
 
 const sink = new Int32Array(1);
 
+/** A function for each kind of intent that a phase takes. */
+export type Handlers<P extends Phase> = Record<KindIn<P>, (sim: Sim, creature: Creature, intent: Intent) => unknown>;
+
+export function handle<P extends Phase>(handlers: Handlers<P>, sim: Sim, creature: Creature, intent: Intent): void {
+  handlers[INTENT_NAMES[intent.want] as KindIn<P>](sim, creature, intent);
+}
+
 /** What this tick's jobs have asked for. All of one creature's or source's intents come from one job, in the order made. */
 export class Intents {
   private readonly state: SharedState;
-  private readonly groups: Intent[][] = Array.from({ length: GROUP_COUNT }, () => []);
+  private readonly groups: Intent[][] = PHASES.map(() => []);
 
   constructor(state: SharedState) {
     this.state = state;
@@ -21,15 +29,15 @@ export class Intents {
     }
   }
 
-  /** The whole group that this kind is in, in an order that depends on storage. */
-  groupWith(want: number): Intent[] {
-    return this.groups[groupOf(want)];
+  /** All that one phase takes, in an order that depends on storage. */
+  of(phase: Phase): Intent[] {
+    return this.groups[PHASES.indexOf(phase)];
   }
 
-  /** Visits that group by creature id, leaving out the creatures that have gone since. */
-  forCreatures(want: number, visit: (creature: Creature, intent: Intent) => void): void {
+  /** Visits those by creature id, leaving out the creatures that have gone since. */
+  forCreatures(phase: Phase, visit: (creature: Creature, intent: Intent) => void): void {
     const { creatures } = this.state;
-    const group = byWho(this.groupWith(want));
+    const group = byWho(this.of(phase));
     for (let i = 0; i < group.length; i++) {
       if (i % PREFETCHED === 0) this.prefetch(group, i, Math.min(group.length, i + PREFETCHED));
       const intent = group[i];

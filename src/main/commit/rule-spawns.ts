@@ -43,9 +43,7 @@ function spawnFlock(sim: Sim, source: Marker | Beacon | ChunkSource, rule: Rule,
 export function spawnFromMarkers(sim: Sim, intents: Intents): void {
   const { table } = sim.state.sources.markers;
   const { markers } = sim.sources;
-  const byName = intents
-    .groupWith(Want.markerSpawn)
-    .sort((a, b) => byCodeUnit(markers[a.who]!.label, markers[b.who]!.label));
+  const byName = intents.of('markers').sort((a, b) => byCodeUnit(markers[a.who]!.label, markers[b.who]!.label));
   for (const flock of intoFlocks(byName)) {
     const [{ want, who: row, slot, value }] = flock;
     const marker = markers[row]!;
@@ -81,9 +79,7 @@ function refuseMarker(sim: Sim, { row }: Marker, rule: Rule, gate: Gate): void {
 export function spawnFromBeacons(sim: Sim, intents: Intents): void {
   const { table } = sim.state.sources.beacons;
   const { beacons } = sim.sources;
-  const byName = intents
-    .groupWith(Want.beaconSpawn)
-    .sort((a, b) => byCodeUnit(beacons[a.who]!.label, beacons[b.who]!.label));
+  const byName = intents.of('beacons').sort((a, b) => byCodeUnit(beacons[a.who]!.label, beacons[b.who]!.label));
   for (const flock of intoFlocks(byName)) {
     const [{ want, who: row, slot, value: wasHeld }] = flock;
     const rule = sim.content.beacons[slot]!;
@@ -102,7 +98,7 @@ export function spawnFromBeacons(sim: Sim, intents: Intents): void {
 function raiseBeacons(sim: Sim, intents: Intents): void {
   const { rank } = sim.roster.table;
   const byPlayer = new Map<number, Intent[]>();
-  for (const intent of intents.groupWith(Want.raiseBeacon).sort((a, b) => rank[a.who] - rank[b.who])) {
+  for (const intent of intents.of('autoBeacons').sort((a, b) => rank[a.who] - rank[b.who])) {
     if (!byPlayer.has(intent.who)) byPlayer.set(intent.who, []);
     byPlayer.get(intent.who)!.push(intent);
   }
@@ -118,7 +114,7 @@ function raiseBeacons(sim: Sim, intents: Intents): void {
 export function spawnFromWorldRules(sim: Sim, intents: Intents): void {
   const { x, z } = sim.state.terrain.chunks;
   const { nearPlayers } = sim.content.worldSpawns;
-  const byChunk = intents.groupWith(Want.worldSpawn).sort((a, b) => x[a.who] - x[b.who] || z[a.who] - z[b.who]);
+  const byChunk = intents.of('worldRules').sort((a, b) => x[a.who] - x[b.who] || z[a.who] - z[b.who]);
   for (const flock of intoFlocks(byChunk)) {
     const [leader] = flock;
     const rule = sim.content.world[leader.slot]!;
@@ -137,7 +133,7 @@ export function spawnFromWorldRules(sim: Sim, intents: Intents): void {
 }
 
 export function countRefusals(sim: Sim, intents: Intents): void {
-  for (const { who, slot, value } of intents.groupWith(Want.refusal))
+  for (const { who, slot, value } of intents.of('refusals'))
     countRefusal(sim, sim.catalogue[RULE_KINDS[who]].names[slot], value);
 }
 

@@ -1,43 +1,44 @@
-import { isFighting, State } from '../../shared/creatures/codes.ts';
 import type { Creature } from '../../shared/creatures/record.ts';
+import { isFighting, State } from '../../shared/creatures/states.ts';
 import { type Intent, type Report, RETURN_REASONS, textOf, Want } from '../../shared/intents.ts';
 import { byCodeUnit } from '../../shared/order.ts';
 import { REST_SECONDS } from '../../shared/scripts.ts';
 import { nearestStandingPlace } from '../../shared/terrain/standing.ts';
+import { targetOf, toTarget } from '../actors.ts';
 import { fitWatch } from '../creatures/birth.ts';
 import { setKeeper } from '../creatures/keepers.ts';
 import { park } from '../creatures/parking.ts';
-import { putToSleep, relocate, settle, stateOf, templateOf } from '../creatures/states.ts';
-import { changeFooting, engage, fleeIfAfraid, isFree, retarget, startReturn } from '../fights/engage.ts';
-import { targetOf, toTarget } from '../fights/targets.ts';
+import { isFree, putToSleep, relocate, settle, stateOf, templateOf } from '../creatures/states.ts';
+import { changeFooting, engage, fleeIfAfraid, retarget, startReturn } from '../fights/engage.ts';
 import { currentThreat, fightOf, loseTarget, passOver, reconsider, threatOf } from '../fights/threat.ts';
 import type { Sim } from '../sim.ts';
-import type { Intents } from './intents.ts';
+import { handle, type Handlers, type Intents } from './intents.ts';
 
-const CHANGES: Record<number, (sim: Sim, creature: Creature, intent: Intent) => void> = {
-  [Want.aggro]: (sim, creature, { value }) => {
+const CHANGES: Handlers<'states'> = {
+  aggro: (sim, creature, { value }) => {
     const isThere = value < 0 || toTarget(sim, value) !== 0;
     if (isThere && isFree(sim, creature)) engage(sim, creature, value, false);
   },
-  [Want.attackByName]: attackByName,
-  [Want.loseTarget]: (sim, creature) => isFighting(stateOf(sim, creature)) && loseTarget(sim, creature),
-  [Want.cannotReach]: (sim, creature) => stateOf(sim, creature) === State.combat && passOver(sim, creature),
-  [Want.return]: (sim, creature, { value }) => startReturn(sim, creature, RETURN_REASONS[value]),
-  [Want.arriveHome]: arriveHome,
-  [Want.sleep]: (sim, creature) => putToSleep(sim, creature, State.asleep),
-  [Want.wake]: wake,
-  [Want.changeKeeper]: (sim, creature, { value }) => setKeeper(sim, creature, sim.roster.byRow[value]),
-  [Want.report]: (sim, creature, intent) => report(sim, creature, textOf(intent)),
+  attackByName,
+  loseTarget: (sim, creature) => isFighting(stateOf(sim, creature)) && loseTarget(sim, creature),
+  cannotReach: (sim, creature) => stateOf(sim, creature) === State.combat && passOver(sim, creature),
+  return: (sim, creature, { value }) => startReturn(sim, creature, RETURN_REASONS[value]),
+  arriveHome,
+  sleep: (sim, creature) => putToSleep(sim, creature, State.asleep),
+  wake,
+  changeKeeper: (sim, creature, { value }) => setKeeper(sim, creature, sim.roster.byRow[value]),
+  report: (sim, creature, intent) => report(sim, creature, textOf(intent)),
 };
 
 export function changeStates(sim: Sim, intents: Intents): void {
   // A condition that throws does so for many spots, and one event says it all.
-  const fromConditions = intents.groupWith(Want.report).filter(({ who }) => who === 0);
+  const fromConditions = intents.of('states').filter(({ who }) => who === 0);
   for (const json of [...new Set(fromConditions.map(textOf))].sort(byCodeUnit)) report(sim, null, json);
-  intents.forCreatures(Want.aggro, (creature, intent) => CHANGES[intent.want](sim, creature, intent));
-  for (let timer; (timer = sim.tauntTimers.takeDue(sim.tick));) {
+  intents.forCreatures('states', (creature, intent) => handle(CHANGES, sim, creature, intent));
+  for (let timer; (timer = sim.fights.tauntTimers.takeDue(sim.tick));) {
     const fight = sim.fights.get(timer.id);
-    if (fight?.tauntedUntilTick !== timer.due) continue;
+    // A restore sets timers for taunts that are over, too.
+    if (fight?.tauntedUntilTick !== timer.due || timer.due < sim.tick) continue;
     const creature = sim.state.creatures.byId(timer.id)!;
     reconsider(sim, creature, fight);
     fleeIfAfraid(sim, creature, true);
@@ -47,7 +48,7 @@ export function changeStates(sim: Sim, intents: Intents): void {
 /** Markers and beacons that a player has come to or left. It makes no events, so the order does not matter. */
 export function changeActivity(sim: Sim, intents: Intents): void {
   const { markers, beacons } = sim.state.sources;
-  for (const { want, who: row, value: active } of intents.groupWith(Want.markerActivity)) {
+  for (const { want, who: row, value: active } of intents.of('activity')) {
     if (want === Want.beaconActivity) beacons.table.vacantSinceTick[row] = active ? 0 : sim.tick;
     if (want !== Want.markerActivity) continue;
     markers.table.active[row] = active;
@@ -83,14 +84,14 @@ function arriveHome(sim: Sim, creature: Creature, { value: foundNoWay }: Intent)
   const { terrain, creatures } = sim.state;
   const template = templateOf(sim, creature);
   const anchor = { x: creature.anchorX, y: creature.anchorY, z: creature.anchorZ };
-  const walked = { ...anchor, y: creatures.now.y[creature.slot] };
+  const walked = { ...anchor, y: creatures.position(creature.slot).y };
   const isLoaded = !foundNoWay || terrain.isLoaded(terrain.columnUnder(anchor));
   const place = foundNoWay ? isLoaded && nearestStandingPlace(terrain, anchor, template.body) : walked;
   creature.health = template.health;
   changeFooting(sim, creature, State.idle);
   settle(sim, creature);
   // A patroller has its route to take up, and a pet its owner to catch.
-  const rests = stateOf(sim, creature) === State.idle && !sim.pets.owners.has(creature.id);
+  const rests = stateOf(sim, creature) === State.idle && !sim.pets.has(creature.id);
   if (rests) creature.legTick = sim.tick + Math.ceil(REST_SECONDS[0] * sim.content.tickRate);
   if (place && creature.homeX === anchor.x && creature.homeZ === anchor.z) {
     [creature.homeX, creature.homeY, creature.homeZ] = [place.x, place.y, place.z];

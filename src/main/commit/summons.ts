@@ -1,8 +1,7 @@
-import { Want } from '../../shared/intents.ts';
 import { nearestStandingPlace } from '../../shared/terrain/standing.ts';
+import { targetOf, toTarget } from '../actors.ts';
 import { reportLimit, roomForCreatures, spawnCreature } from '../creatures/birth.ts';
 import { joinFight } from '../fights/engage.ts';
-import { targetOf, toTarget } from '../fights/targets.ts';
 import type { Sim } from '../sim.ts';
 import { limitIdleTime } from './despawns.ts';
 import type { Intents } from './intents.ts';
@@ -10,7 +9,7 @@ import type { Intents } from './intents.ts';
 /** A summons holds even if its summoner has died or gone since, as one made in `onDeath` always has. */
 export function summon(sim: Sim, intents: Intents): void {
   const { creatures, terrain } = sim.state;
-  for (const intent of intents.groupWith(Want.summon).sort((a, b) => a.who - b.who)) {
+  for (const intent of intents.of('summons').sort((a, b) => a.who - b.who)) {
     const { value: template, detail: idleTicks } = intent;
     if (roomForCreatures(sim) === 0) return reportLimit(sim);
     const at = nearestStandingPlace(terrain, intent, sim.content.templates[template].body);

@@ -1,5 +1,6 @@
-import { Pending, State, Trait, UNWATCHFUL } from '../../shared/creatures/codes.ts';
+import { Pending, Trait, UNWATCHFUL } from '../../shared/creatures/codes.ts';
 import type { Creature } from '../../shared/creatures/record.ts';
+import { State } from '../../shared/creatures/states.ts';
 import { HALF_TURN, type Located } from '../../shared/geometry.ts';
 import { Purpose } from '../../shared/random.ts';
 import { REST_SECONDS, Script } from '../../shared/scripts.ts';
@@ -53,15 +54,11 @@ export function spawnCreature(sim: Sim, birth: Birth): Creature {
 }
 
 function setColumns(sim: Sim, creature: Creature, { at, template }: Birth): void {
-  const { now, hot } = sim.state.creatures;
+  const { motion, hot } = sim.state.creatures;
   const { tickRate, watchTicks } = sim.content;
   const { slot } = creature;
   const dice = sim.dice.at(0, creature.id, Purpose.birth);
-  now.x[slot] = at.x;
-  now.y[slot] = at.y;
-  now.z[slot] = at.z;
-  now.yaw[slot] = dice.between(-HALF_TURN, HALF_TURN - 1);
-  hot.stepX[slot] = hot.stepZ[slot] = 0;
+  motion.place(slot, at, dice.between(-HALF_TURN, HALF_TURN - 1));
   hot.template[slot] = template;
   hot.watchPhase[slot] = dice.between(0, watchTicks - 1);
   hot.traits[slot] = 0;

@@ -1,10 +1,10 @@
 /** A creature with no ground to stand on waits, just as it was, until there is some. */
-import { isCalm, isSleeping, State } from '../../shared/creatures/codes.ts';
 import { healthOf } from '../../shared/creatures/health.ts';
 import type { Creature } from '../../shared/creatures/record.ts';
-import { cancelCast } from '../fights/targets.ts';
+import { isAtPeace, State } from '../../shared/creatures/states.ts';
 import type { Sim } from '../sim.ts';
 import { freeze, resume, setState, settle, stateOf } from './states.ts';
+import { cancelCast } from './targets.ts';
 
 /** A corpse just lies there, and its timers run on. */
 export function park(sim: Sim, creature: Creature): void {
@@ -23,7 +23,7 @@ export function unpark(sim: Sim, creature: Creature): void {
   creature.parkedState = 0;
   sim.log.emit({ type: 'unparked', creature: creature.id });
   creature.sinceTick = sim.tick;
-  if (isCalm(state) || isSleeping(state)) return settle(sim, creature);
+  if (isAtPeace(state)) return settle(sim, creature);
   setState(sim, creature, state);
   creature.stuckSinceTick = 0;
   resume(sim, creature);

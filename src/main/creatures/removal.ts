@@ -1,12 +1,12 @@
 /** The end of a life, and of a corpse. */
-import { State } from '../../shared/creatures/codes.ts';
 import type { Creature } from '../../shared/creatures/record.ts';
+import { State } from '../../shared/creatures/states.ts';
 import type { RemovalReason } from '../events.ts';
-import { dropTarget } from '../fights/targets.ts';
 import type { Sim } from '../sim.ts';
 import { takeExtras } from './extras.ts';
 import { setKeeper } from './keepers.ts';
 import { stateOf, templateOf } from './states.ts';
+import { dropTarget } from './targets.ts';
 
 export const Due = { corpse: 0, respawn: 1, retry: 2 } as const;
 
@@ -16,11 +16,8 @@ export function endLife(sim: Sim, creature: Creature): void {
   const { timerTick } = sim.moment;
   dropTarget(sim, creature);
   sim.state.creatures.abandonTravel(creature);
-  sim.fights.delete(id);
-  sim.routes.forget(id);
+  for (const [, table] of sim.sideTables) if (!table.outlivesDeath) table.delete(id);
   sim.flocks.leave(creature);
-  sim.pets.delete(id);
-  sim.idleLimits.delete(id);
   setKeeper(sim, creature, undefined);
   creature.waypoint = 0;
   const source = sim.sources.of(creature);
@@ -40,7 +37,7 @@ export function removeCreature(sim: Sim, creature: Creature, reason: RemovalReas
   const source = sim.sources.of(creature);
   if (state !== State.dead) endLife(sim, creature);
   takeExtras(sim, creature, templateOf(sim, creature));
-  sim.mailbox.forget(id);
+  for (const [, table] of sim.sideTables) if (table.outlivesDeath) table.delete(id);
   sim.counts.byState[state]--;
   sim.counts.removed++;
   sim.regions.remove(creature);

@@ -1,7 +1,9 @@
 /** The small changes to a creature that everything else is made of. */
 import type { Template } from '../../shared/content.ts';
-import { isCalm, isStill, RouteEnd, Search, State, Travel } from '../../shared/creatures/codes.ts';
+import { RouteEnd, Search, Travel } from '../../shared/creatures/codes.ts';
+import { stunEnd } from '../../shared/creatures/control.ts';
 import type { Creature } from '../../shared/creatures/record.ts';
+import { isAtPeace, isCalm, isStill, State } from '../../shared/creatures/states.ts';
 import type { Located } from '../../shared/geometry.ts';
 import { Script } from '../../shared/scripts.ts';
 import type { Sim } from '../sim.ts';
@@ -22,13 +24,13 @@ export function setState(sim: Sim, { slot }: Creature, state: number): void {
 
 /** Makes it think at the next chance, or as soon as its stun ends. */
 export function rouse(sim: Sim, creature: Creature): void {
-  sim.state.creatures.hot.wakeTick[creature.slot] = creature.stunnedUntilTick;
+  sim.state.creatures.hot.wakeTick[creature.slot] = stunEnd(creature);
   sim.regions.stir(creature.slot);
 }
 
 /** Stops it where it is. It keeps its route, and does not think again until it is roused. */
 export function freeze(sim: Sim, creature: Creature): void {
-  sim.state.creatures.halt(creature.slot);
+  sim.state.creatures.motion.stop(creature.slot);
   sim.state.creatures.hot.wakeTick[creature.slot] = Infinity;
   forfeitSearch(creature);
 }
@@ -68,11 +70,7 @@ export function putToSleep(sim: Sim, creature: Creature, state: number): void {
 
 /** Moves it at once, and makes it plan its way afresh. The cursor is stale afterwards. */
 export function relocate(sim: Sim, creature: Creature, to: Located): void {
-  const { now } = sim.state.creatures;
-  const { slot } = creature;
-  now.x[slot] = to.x;
-  now.y[slot] = to.y;
-  now.z[slot] = to.z;
+  sim.state.creatures.motion.place(creature.slot, to);
   replan(sim, creature);
   sim.regions.refile(creature);
 }
@@ -80,7 +78,7 @@ export function relocate(sim: Sim, creature: Creature, to: Located): void {
 /** Voids its route, and keeps its goal. */
 export function replan(sim: Sim, creature: Creature): void {
   const { creatures } = sim.state;
-  creatures.halt(creature.slot);
+  creatures.motion.stop(creature.slot);
   sim.regions.stir(creature.slot);
   if (creature.travel !== Travel.resting) {
     creature.travel = Travel.planning;
@@ -89,3 +87,5 @@ export function replan(sim: Sim, creature: Creature): void {
   }
   if (!isStill(stateOf(sim, creature))) rouse(sim, creature);
 }
+
+export const isFree = (sim: Sim, creature: Creature): boolean => isAtPeace(stateOf(sim, creature));

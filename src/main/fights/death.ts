@@ -1,13 +1,16 @@
-import { Pending, State } from '../../shared/creatures/codes.ts';
+import { Pending } from '../../shared/creatures/codes.ts';
+import { endStun } from '../../shared/creatures/control.ts';
 import type { Creature } from '../../shared/creatures/record.ts';
+import { State } from '../../shared/creatures/states.ts';
 import { creditedFor } from '../creatures/keepers.ts';
 import { Due, endLife } from '../creatures/removal.ts';
 import { freeze, rouse, setState, templateOf } from '../creatures/states.ts';
 import type { Actor } from '../events.ts';
 import { toPosition } from '../positions.ts';
+import { queueRespawn } from '../respawns.ts';
 import type { Player } from '../roster.ts';
+import { Fight } from '../side-tables.ts';
 import type { Sim } from '../sim.ts';
-import { Fight } from './fight.ts';
 import { listDamage, reward } from './rewards.ts';
 
 /** Everything that follows from a death, at once, so that a creature can die only one time. */
@@ -39,7 +42,7 @@ function stopScript(sim: Sim, creature: Creature): void {
   freeze(sim, creature);
   if (templateOf(sim, creature).customScript === null) return;
   creature.pending |= Pending.death;
-  creature.stunnedUntilTick = 0;
+  endStun(creature);
   rouse(sim, creature);
 }
 
@@ -48,5 +51,5 @@ export function killPlayer(sim: Sim, player: Player, by: Actor | null): void {
   if (player.health !== null) player.health = 0;
   sim.roster.update(player);
   sim.log.emit({ type: 'playerDied', player: player.key, by });
-  sim.respawns?.died(player);
+  queueRespawn(sim, player);
 }

@@ -1,19 +1,17 @@
 /** How fights begin and end. */
-import { Errand, isCalm, isFighting, isSleeping, State, Trait } from '../../shared/creatures/codes.ts';
-import { areAllies } from '../../shared/creatures/groups.ts';
+import { Errand } from '../../shared/creatures/codes.ts';
+import { endSlow } from '../../shared/creatures/control.ts';
+import { areAllies, isPet } from '../../shared/creatures/hostility.ts';
 import type { Creature } from '../../shared/creatures/record.ts';
+import { isAtPeace, isFighting, State } from '../../shared/creatures/states.ts';
 import { Sight } from '../../shared/terrain/sight.ts';
-import { calmState, rouse, setState, stateOf, templateOf } from '../creatures/states.ts';
+import { toActor } from '../actors.ts';
+import { calmState, isFree, rouse, setState, stateOf, templateOf } from '../creatures/states.ts';
+import { cancelCast, dropTarget, setTarget } from '../creatures/targets.ts';
 import type { ReturnReason } from '../events.ts';
 import type { Sim } from '../sim.ts';
-import { cancelCast, dropTarget, setTarget, toActor } from './targets.ts';
 
 const sight = new Sight();
-
-export function isFree(sim: Sim, creature: Creature): boolean {
-  const state = stateOf(sim, creature);
-  return isCalm(state) || isSleeping(state);
-}
 
 /** Starts a fight, which the creature's flock and anyone that it calls then join. */
 export function engage(sim: Sim, creature: Creature, target: number, flees: boolean): void {
@@ -32,13 +30,14 @@ export function joinFight(sim: Sim, creature: Creature, target: number): void {
 }
 
 function enterFight(sim: Sim, creature: Creature, target: number, flees: boolean): void {
-  const { now, hot } = sim.state.creatures;
+  const { creatures } = sim.state;
   const { slot } = creature;
   // Those that range far from home are leashed to where the fight began.
-  const rangesFar = calmState(creature) === State.patrol || (hot.traits[slot] & Trait.pet) !== 0;
-  creature.anchorX = rangesFar ? now.x[slot] : creature.homeX;
-  creature.anchorY = rangesFar ? now.y[slot] : creature.homeY;
-  creature.anchorZ = rangesFar ? now.z[slot] : creature.homeZ;
+  const rangesFar = calmState(creature) === State.patrol || isPet(creatures, slot);
+  const at = rangesFar ? creatures.position(slot) : null;
+  creature.anchorX = at ? at.x : creature.homeX;
+  creature.anchorY = at ? at.y : creature.homeY;
+  creature.anchorZ = at ? at.z : creature.homeZ;
   changeFooting(sim, creature, flees ? State.fleeing : State.combat);
   retarget(sim, creature, target);
   fleeIfAfraid(sim, creature, false);
@@ -75,8 +74,8 @@ export function startReturn(sim: Sim, creature: Creature, reason: ReturnReason):
   const { id } = creature;
   dropTarget(sim, creature);
   sim.fights.delete(id);
-  sim.mailbox.forget(id);
-  creature.slowedUntilTick = 0;
+  sim.hits.delete(id);
+  endSlow(creature);
   changeFooting(sim, creature, State.returning);
   sim.log.add({ tick: sim.tick, seq: sim.log.seq, type: 'returning', creature: id, reason });
 }
@@ -89,8 +88,8 @@ function alliesInSight(sim: Sim, creature: Creature): number[] {
   return sim.regions.idsNear(at, template.helpRange, (slot) => {
     const other = sim.content.templates[creatures.hot.template[slot]];
     const state = creatures.hot.state[slot];
-    if (!(isCalm(state) || isSleeping(state)) || !areAllies(template, other)) return false;
+    if (!isAtPeace(state) || !areAllies(template, other)) return false;
     Object.assign(sight.to, creatures.position(slot)).y += other.eyeHeight;
-    return (creatures.hot.traits[slot] & Trait.pet) === 0 && sight.isClear(terrain);
+    return !isPet(creatures, slot) && sight.isClear(terrain);
   });
 }

@@ -1,30 +1,33 @@
 /** Damage and healing, whoever deals them. Intake and commit both come through here. */
-import { isFighting, State } from '../../shared/creatures/codes.ts';
 import type { Creature } from '../../shared/creatures/record.ts';
+import { isFighting, State } from '../../shared/creatures/states.ts';
 import { distanceSquared } from '../../shared/geometry.ts';
+import { targetOf, targetPosition, toTarget } from '../actors.ts';
 import { creditedFor } from '../creatures/keepers.ts';
-import { rouse, stateOf, templateOf } from '../creatures/states.ts';
+import { hearsHits, postHit } from '../creatures/pending-hits.ts';
+import { isFree, rouse, stateOf, templateOf } from '../creatures/states.ts';
 import type { Actor } from '../events.ts';
 import type { Player } from '../roster.ts';
 import type { Sim } from '../sim.ts';
 import { killPlayer, settleKill } from './death.ts';
-import { changeFooting, engage, fleeIfAfraid, isFree, joinFight, retarget } from './engage.ts';
-import { targetOf, targetPosition, toTarget } from './targets.ts';
+import { changeFooting, engage, fleeIfAfraid, joinFight, retarget } from './engage.ts';
 import { currentThreat, fightOf, reconsider, threatOf } from './threat.ts';
 
-/** Why a creature cannot be hit, healed or pushed about now; null if it can. */
-export function immunityOf(sim: Sim, creature: Creature): 'dead' | 'returning' | 'parked' | null {
-  const state = stateOf(sim, creature);
-  return state === State.dead
-    ? 'dead'
-    : state === State.returning
-      ? 'returning'
-      : state === State.parked
-        ? 'parked'
-        : null;
+export interface Blow {
+  by: Actor | null;
+  victim: Creature | Player;
+  damage: number;
+  /** The default is the damage. */
+  threat?: number | undefined;
 }
 
-export function hitCreature(sim: Sim, creature: Creature, by: Actor | null, dealt: number, threat = dealt): void {
+/** Every blow takes this path: melee, a spell, or the host's `hit`. The victim must be able to take it. */
+export function resolveBlow(sim: Sim, { by, victim, damage, threat }: Blow): void {
+  if ('key' in victim) hitPlayer(sim, victim, by, damage);
+  else hitCreature(sim, victim, by, damage, threat);
+}
+
+function hitCreature(sim: Sim, creature: Creature, by: Actor | null, dealt: number, threat = dealt): void {
   const { id } = creature;
   const damage = Math.min(dealt, creature.health);
   creature.health -= damage;
@@ -34,9 +37,9 @@ export function hitCreature(sim: Sim, creature: Creature, by: Actor | null, deal
   if (creature.health === 0) return settleKill(sim, creature, by);
   if (by !== null && by !== id && toTarget(sim, by) !== 0) react(sim, creature, by, threat);
   fleeIfAfraid(sim, creature, false);
-  if (typeof by === 'string' && sim.pets.owners.get(id) !== by) setPetsOn(sim, by, id);
-  if (sim.hearsHits(creature)) {
-    sim.mailbox.post(id, { by, damage });
+  if (typeof by === 'string' && sim.pets.get(id) !== by) setPetsOn(sim, by, id);
+  if (hearsHits(sim, creature)) {
+    postHit(sim, id, { by, damage });
     rouse(sim, creature);
   }
 }
@@ -50,7 +53,7 @@ function recordDamage(sim: Sim, creature: Creature, by: Actor, damage: number): 
 
 function react(sim: Sim, creature: Creature, by: Actor, threat: number): void {
   const { whenHit } = templateOf(sim, creature);
-  const isOwner = typeof by === 'string' && sim.pets.owners.get(creature.id) === by;
+  const isOwner = typeof by === 'string' && sim.pets.get(creature.id) === by;
   if (isOwner || (whenHit === 'ignore' && !isFighting(stateOf(sim, creature)))) return;
   const fight = fightOf(sim, creature);
   currentThreat(sim, creature, fight);
@@ -79,7 +82,7 @@ function setPetsOn(sim: Sim, owner: string, enemy: number): void {
   }
 }
 
-export function hitPlayer(sim: Sim, player: Player, by: Actor | null, damage: number): void {
+function hitPlayer(sim: Sim, player: Player, by: Actor | null, damage: number): void {
   if (player.health !== null) player.health = Math.max(0, player.health - damage);
   if (player.health === 0) killPlayer(sim, player, by);
   else if (typeof by === 'number') setPetsOn(sim, player.key, by);

@@ -4,8 +4,8 @@ import { Purpose } from '../../shared/random.ts';
 import { describeThrow, ignoreRejection } from '../../shared/user-code.ts';
 import type { Actor, CreditFunction, Damage } from '../events.ts';
 import type { Player } from '../roster.ts';
+import type { Fight } from '../side-tables.ts';
 import type { Sim } from '../sim.ts';
-import type { Fight } from './fight.ts';
 
 interface Kill {
   id: number;

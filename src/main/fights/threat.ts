@@ -1,14 +1,15 @@
 /** Who a creature fights, when more than one has earned it. */
-import { State } from '../../shared/creatures/codes.ts';
 import type { Creature } from '../../shared/creatures/record.ts';
+import { State } from '../../shared/creatures/states.ts';
 import { distanceSquared } from '../../shared/geometry.ts';
 import { GIVE_UP_SECONDS } from '../../shared/scripts.ts';
+import { isCurrent, lifeOf, targetOf, targetPosition, toTarget } from '../actors.ts';
 import { stateOf } from '../creatures/states.ts';
+import { reachTo } from '../creatures/targets.ts';
 import type { Actor } from '../events.ts';
+import { Fight, type Threat } from '../side-tables.ts';
 import type { Sim } from '../sim.ts';
 import { retarget, startReturn } from './engage.ts';
-import { Fight, type Threat } from './fight.ts';
-import { lifeOf, reachTo, targetOf, targetPosition, toTarget } from './targets.ts';
 
 /** The tenths of the current target's threat that another must pass, in melee range and out of it. */
 const TENTHS_NEAR = 11;
@@ -26,11 +27,6 @@ export function threatOf(sim: Sim, fight: Fight, actor: Actor): Threat {
   let threat = fight.threats.get(actor);
   if (threat?.life !== life) fight.threats.set(actor, (threat = { amount: 0, life, unreachableUntilTick: 0 }));
   return threat;
-}
-
-export function isCurrent(sim: Sim, actor: Actor, threat: Threat): boolean {
-  const target = toTarget(sim, actor);
-  return target !== 0 && lifeOf(sim, target) === threat.life;
 }
 
 /** The threat of its present target, which is on the list even if it never dealt a blow. */

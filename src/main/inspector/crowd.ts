@@ -1,8 +1,8 @@
 /** The creatures in view: each one if they are few enough, and otherwise their density. */
-import { STATE_NAMES } from '../../shared/creatures/codes.ts';
 import { healthOf } from '../../shared/creatures/health.ts';
 import { PAGE_BITS } from '../../shared/creatures/pages.ts';
-import { targetOf, targetPosition, toTarget } from '../fights/targets.ts';
+import { STATE_NAMES } from '../../shared/creatures/states.ts';
+import { targetOf, targetPosition, toTarget } from '../actors.ts';
 import type { Sim } from '../sim.ts';
 import { clip } from './lines.ts';
 import { type Arrays, type FRAME_ARRAYS, type FrameHead, type FrameQuery, OTHER_FLOOR, STATES } from './protocol.ts';
@@ -41,7 +41,7 @@ export function readCrowd(sim: Sim, query: FrameQuery): Crowd {
 
 function slotsInView(sim: Sim, query: FrameQuery, pages: Int32Array, stride: number, most: number): Int32Array {
   const { minX, minZ, maxX, maxZ, hidden } = query;
-  const { x, z } = sim.state.creatures.now;
+  const { x, z } = sim.state.creatures.motion.now;
   const { state } = sim.state.creatures.hot;
   const { count } = sim.state.pages.table;
   const isShown = Uint8Array.from(STATE_INDEX, (index) => ~(hidden >> index) & 1);
@@ -76,7 +76,8 @@ function blankArrays(count: number, cells: number): Crowd['arrays'] {
 
 function dots(sim: Sim, { minX, minZ, cut }: FrameQuery, slots: Int32Array): Crowd {
   const { creatures, terrain } = sim.state;
-  const { now, hot } = creatures;
+  const { hot } = creatures;
+  const { now } = creatures.motion;
   const arrays = blankArrays(slots.length, 0);
   const templates: Crowd['templates'] = {};
   const aims: number[] = [];
@@ -107,7 +108,7 @@ function density(sim: Sim, { minX, minZ, maxX, maxZ }: FrameQuery, slots: Int32A
   const [left, top] = [Math.floor(minX / cell), Math.floor(minZ / cell)];
   const [columns, rows] = [Math.floor(maxX / cell) - left + 1, Math.floor(maxZ / cell) - top + 1];
   const arrays = blankArrays(0, columns * rows);
-  const { x, z } = sim.state.creatures.now;
+  const { x, z } = sim.state.creatures.motion.now;
   for (let i = 0; i < slots.length; i++) {
     arrays.density[(Math.floor(z[slots[i]] / cell) - top) * columns + Math.floor(x[slots[i]] / cell) - left] += weight;
   }

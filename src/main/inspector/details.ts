@@ -1,11 +1,11 @@
 /** All that the page says of one creature or player. */
-import { isCalm, RouteEnd, Search, State, Travel } from '../../shared/creatures/codes.ts';
+import { RouteEnd, Search, Travel } from '../../shared/creatures/codes.ts';
 import type { Creature } from '../../shared/creatures/record.ts';
+import { isCalm, State } from '../../shared/creatures/states.ts';
 import { cornerX, cornerZ } from '../../shared/paths/corners.ts';
+import { isCurrent, targetPosition, toTarget } from '../actors.ts';
 import { Due } from '../creatures/removal.ts';
 import { stateOf, templateOf } from '../creatures/states.ts';
-import { targetPosition, toTarget } from '../fights/targets.ts';
-import { isCurrent } from '../fights/threat.ts';
 import { describeCreature, describePlayer } from '../reads/creatures.ts';
 import type { Sim } from '../sim.ts';
 import { clip } from './lines.ts';
@@ -69,7 +69,7 @@ export function creatureDetails(sim: Sim, id: number): Details | null {
 
 function pathOf(sim: Sim, creature: Creature): Xz[] {
   if (creature.travel !== Travel.walking) return [];
-  const stored = creature.routeEnd === RouteEnd.stored ? sim.routes.stored.get(creature.id) : undefined;
+  const stored = creature.routeEnd === RouteEnd.stored ? sim.routes.get(creature.id) : undefined;
   const held = [creature.corner0, creature.corner1, creature.corner2, creature.corner3, 0];
   let { wayX, wayZ } = creature;
   const path: Xz[] = [[wayX, wayZ]];

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { STATE_NAMES } from '../../shared/creatures/codes.ts';
+import { STATE_NAMES } from '../../shared/creatures/states.ts';
 import type { Sim } from '../sim.ts';
 import { readCrowd } from './crowd.ts';
 import { creatureDetails, playerDetails } from './details.ts';

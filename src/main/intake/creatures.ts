@@ -1,19 +1,22 @@
-import { isStill, State } from '../../shared/creatures/codes.ts';
+import { slow, stun } from '../../shared/creatures/control.ts';
 import type { Creature } from '../../shared/creatures/record.ts';
+import { immunityIn, isStill, State } from '../../shared/creatures/states.ts';
 import { LIMITS } from '../../shared/limits.ts';
 import { NO_FLOOR } from '../../shared/terrain/layout.ts';
 import { floorNear } from '../../shared/terrain/standing.ts';
 import { Line } from '../../shared/terrain/walk.ts';
 import { secondsToTicks } from '../../shared/time.ts';
+import { targetOf, toTarget } from '../actors.ts';
 import { roomForCreatures, spawnCreature } from '../creatures/birth.ts';
 import { adopt } from '../creatures/keepers.ts';
 import { removeCreature } from '../creatures/removal.ts';
-import { forfeitSearch, relocate, resume, stateOf, templateOf } from '../creatures/states.ts';
-import { changeFooting, engage, isFree, retarget } from '../fights/engage.ts';
-import { healCreature, hitCreature, immunityOf } from '../fights/hits.ts';
-import { cancelCast, targetOf, toTarget } from '../fights/targets.ts';
+import { forfeitSearch, isFree, relocate, resume, stateOf, templateOf } from '../creatures/states.ts';
+import { cancelCast } from '../creatures/targets.ts';
+import { changeFooting, engage, retarget } from '../fights/engage.ts';
+import { healCreature, resolveBlow } from '../fights/hits.ts';
 import { currentThreat, fightOf, threatOf } from '../fights/threat.ts';
 import { locate } from '../positions.ts';
+import { hasSite } from '../respawns.ts';
 import type { InputOf } from '../schema/inputs.ts';
 import type { Sim } from '../sim.ts';
 import { blankSource } from '../sources/source.ts';
@@ -35,7 +38,7 @@ function find({ sources, state }: Sim, reference: Reference): Creature | undefin
 /** Runs `act` on a creature that is there to be acted on. */
 function actOn(sim: Sim, reference: Reference, act: (creature: Creature) => Refusal): Refusal {
   const creature = find(sim, reference);
-  return creature ? (immunityOf(sim, creature) ?? act(creature)) : 'unknown';
+  return creature ? (immunityIn(stateOf(sim, creature)) ?? act(creature)) : 'unknown';
 }
 
 const ticksOf = (sim: Sim, durationMs: number): number => secondsToTicks(durationMs / 1000, sim.content.tickRate);
@@ -44,7 +47,7 @@ export function hit(sim: Sim, { creature: reference, by, damage, threat }: Omit<
   return actOn(sim, reference!, (creature) => {
     if (!isKnown(sim, by)) return 'unknown';
     noteAttack(sim, by);
-    return hitCreature(sim, creature, by ?? null, damage, threat);
+    return resolveBlow(sim, { by: by ?? null, victim: creature, damage, threat });
   });
 }
 
@@ -72,7 +75,7 @@ export function taunt(sim: Sim, { creature: reference, by, durationMs }: InputOf
     currentThreat(sim, creature, fight);
     threatOf(sim, fight, by);
     fight.tauntedUntilTick = sim.tick + ticksOf(sim, durationMs);
-    sim.tauntTimers.set({ due: fight.tauntedUntilTick, id: creature.id, kind: 0 });
+    sim.fights.tauntTimers.set({ due: fight.tauntedUntilTick, id: creature.id, kind: 0 });
     if (isFree(sim, creature)) return engage(sim, creature, target, false);
     const wasFleeing = stateOf(sim, creature) === State.fleeing;
     if (wasFleeing) changeFooting(sim, creature, State.combat);
@@ -80,28 +83,18 @@ export function taunt(sim: Sim, { creature: reference, by, durationMs }: InputOf
   });
 }
 
-/** A stun never shortens one that is running. A new speed replaces the last. */
 export function control(sim: Sim, { creature: reference, durationMs, speedFactor }: InputOf<'control'>): Refusal {
   return actOn(sim, reference, (creature) => {
     const until = sim.tick + ticksOf(sim, durationMs);
-    if (speedFactor === undefined) stun(sim, creature, until);
+    if (speedFactor !== undefined) slow(creature, speedFactor, until);
     else {
-      creature.slowedUntilTick = until;
-      creature.speedFactor = speedFactor;
+      cancelCast(sim, creature);
+      sim.state.creatures.motion.stop(creature.slot);
+      forfeitSearch(creature);
+      stun(creature, sim.tick, until);
     }
     if (!isStill(stateOf(sim, creature))) resume(sim, creature);
   });
-}
-
-function stun(sim: Sim, creature: Creature, until: number): void {
-  cancelCast(sim, creature);
-  sim.state.creatures.halt(creature.slot);
-  forfeitSearch(creature);
-  const added = until - Math.max(sim.tick, creature.stunnedUntilTick);
-  if (added <= 0) return;
-  creature.stunnedUntilTick = until;
-  // The wait to give up only pauses: if it began again, a stun every few seconds would make a pillar safe.
-  if (creature.stuckSinceTick !== 0) creature.stuckSinceTick += added;
 }
 
 /** It slides along the ground, and may go over any edge. */
@@ -130,7 +123,7 @@ export function spawn(sim: Sim, input: InputOf<'spawn'>): Refusal {
   const owner = input.owner === undefined ? null : sim.roster.byKey.get(input.owner);
   if (template === undefined || owner === undefined) return 'unknown';
   const named = name === undefined ? undefined : sim.sources.byName.get(name);
-  if (named ? named.kind !== 'host' : name !== undefined && sim.respawns?.hasSite(name)) return 'duplicate';
+  if (named ? named.kind !== 'host' : name !== undefined && hasSite(sim, name)) return 'duplicate';
   if (roomForCreatures(sim) === 0) return 'limit';
   const { x, y, z } = locate(input.at);
   const floor = floorNear(terrain, terrain.columnUnder({ x, z }), y, sim.content.templates[template].body);

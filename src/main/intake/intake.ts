@@ -1,12 +1,13 @@
 /** The first phase of a tick: the host's inputs, in the order that they were sent. */
+import { deliverHits } from '../creatures/pending-hits.ts';
 import type { RefusalReason } from '../events.ts';
 import type { CheckedInput, InputOf } from '../schema/inputs.ts';
 import type { Sim } from '../sim.ts';
 import { startWaiting } from '../sources/waits.ts';
+import type { InputBatch } from './queue.ts';
 import * as creatures from './creatures.ts';
 import * as places from './places.ts';
 import * as players from './players.ts';
-import type { InputBatch } from './queue.ts';
 import * as terrain from './terrain.ts';
 import * as world from './world.ts';
 
@@ -62,7 +63,7 @@ export function intake(sim: Sim, batch: InputBatch): void {
   log.cause = 0;
   world.sharePublished(sim);
   sim.roster.index();
-  sim.mailbox.deliver(sim);
+  deliverHits(sim);
 }
 
 function apply(sim: Sim, batch: InputBatch, index: number): Refusal {

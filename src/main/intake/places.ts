@@ -1,4 +1,5 @@
 import { locate } from '../positions.ts';
+import { hasSite } from '../respawns.ts';
 import type { InputOf } from '../schema/inputs.ts';
 import type { Sim } from '../sim.ts';
 import { placeBeacon, placeMarker, placeSpawnPoint, placeSuppressor, removeSource } from '../sources/placing.ts';
@@ -10,8 +11,8 @@ export function place(
 ): Refusal {
   const { content, catalogue } = sim;
   const name = site?.id ?? (spawnPoint ?? marker ?? beacon ?? suppressor)!.name;
-  if (sim.sources.byName.has(name) || sim.respawns?.hasSite(name)) return 'duplicate';
-  if (site) return sim.respawns ? sim.respawns.director.addSite(site) : 'noDirector';
+  if (sim.sources.byName.has(name) || hasSite(sim, name)) return 'duplicate';
+  if (site) return sim.director ? sim.director.addSite(site) : 'noDirector';
   if (sim.sources.placed >= sim.options.limits.sources) return 'limit';
   if (spawnPoint)
     return content.templateByName.has(spawnPoint.template) ? void placeSpawnPoint(sim, spawnPoint) : 'unknown';
@@ -39,5 +40,5 @@ export function trigger(sim: Sim, { name }: InputOf<'trigger'>): Refusal {
 export function remove(sim: Sim, { name }: InputOf<'remove'>): Refusal {
   const source = sim.sources.byName.get(name);
   if (source) return removeSource(sim, source, 'host');
-  return sim.respawns?.director.removeSite(name) ? undefined : 'unknown';
+  return sim.director?.removeSite(name) ? undefined : 'unknown';
 }

@@ -1,10 +1,10 @@
 import { setKeeper } from '../creatures/keepers.ts';
 import type { Actor } from '../events.ts';
 import { killPlayer } from '../fights/death.ts';
-import { hitPlayer } from '../fights/hits.ts';
+import { resolveBlow } from '../fights/hits.ts';
 import { grantExperience as grant } from '../fights/rewards.ts';
 import { locate } from '../positions.ts';
-import { revive as bringBack } from '../respawns.ts';
+import { endRespawn, revive as bringBack } from '../respawns.ts';
 import type { Player } from '../roster.ts';
 import type { InputOf } from '../schema/inputs.ts';
 import type { Sim } from '../sim.ts';
@@ -48,7 +48,7 @@ function rejoin(sim: Sim, player: Player, input: InputOf<'join'>): void {
 export function leave(sim: Sim, input: InputOf<'leave'>): Refusal {
   const player = sim.roster.byKey.get(input.player);
   if (!player) return 'unknown';
-  sim.respawns?.forget(player);
+  endRespawn(sim, player);
   sim.roster.leave(player);
 }
 
@@ -60,19 +60,19 @@ export function die(sim: Sim, input: InputOf<'die'>): Refusal {
 
 /** The position is the three numbers from `at[from]` on. */
 export function move(sim: Sim, key: string, at: ArrayLike<number>, from: number): Refusal {
-  const { roster, respawns, tick } = sim;
+  const { roster, director, tick } = sim;
   const row = roster.nextToMove(key);
   if (row < 0) return 'unknown';
   if (roster.unclaimed.size > 0 && sim.log.cause >= roster.firstNewInput) roster.unclaimed.delete(key);
   roster.step(row, at, from, tick);
-  if (respawns && roster.byRow[row]!.isProtected)
-    respawns.director.reportMove(key, [at[from], at[from + 1], at[from + 2]], tick);
+  if (director && roster.byRow[row]!.isProtected)
+    director.reportMove(key, [at[from], at[from + 1], at[from + 2]], tick);
 }
 
 export function revive(sim: Sim, input: InputOf<'revive'>): Refusal {
   const player = sim.roster.byKey.get(input.player);
   if (!player || player.alive) return player ? 'alive' : 'unknown';
-  sim.respawns?.forget(player);
+  endRespawn(sim, player);
   bringBack(sim, player, locate(input.at));
 }
 
@@ -100,7 +100,7 @@ export function hit(sim: Sim, input: InputOf<'hit'>): Refusal {
   if (!player.alive) return 'dead';
   if (player.isProtected) return 'protected';
   noteAttack(sim, input.by);
-  hitPlayer(sim, player, input.by ?? null, input.damage);
+  resolveBlow(sim, { by: input.by ?? null, victim: player, damage: input.damage });
 }
 
 export function heal(sim: Sim, input: InputOf<'heal'>): Refusal {
@@ -117,5 +117,5 @@ export function isKnown({ roster, state }: Sim, by: Actor | undefined): boolean 
 /** Attacking ends a player's protection. */
 export function noteAttack(sim: Sim, by: Actor | undefined): void {
   const player = typeof by === 'string' ? sim.roster.byKey.get(by) : undefined;
-  if (player?.isProtected) sim.respawns!.forget(player);
+  if (player?.isProtected) endRespawn(sim, player);
 }

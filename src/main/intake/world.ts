@@ -1,6 +1,7 @@
 import { byCodeUnit } from '../../shared/order.ts';
 import { MAX_PUBLISHED_LENGTH } from '../../shared/published.ts';
 import { secondsToTicks } from '../../shared/time.ts';
+import { hastenRespawns } from '../respawns.ts';
 import type { InputOf } from '../schema/inputs.ts';
 import type { Sim } from '../sim.ts';
 import type { Refusal } from './intake.ts';
@@ -38,5 +39,5 @@ export function skipTime(sim: Sim, { durationMs }: InputOf<'skipTime'>): Refusal
   const ticks = secondsToTicks(durationMs / 1000, sim.content.tickRate);
   if (((sim.moment.timerTick + ticks) * 1000) / sim.content.tickRate > MAX_TIMER_MS) return 'limit';
   sim.moment.timerTick += ticks;
-  sim.respawns?.skip(ticks);
+  hastenRespawns(sim, ticks);
 }

@@ -1,16 +1,14 @@
-import { STATE_NAMES } from '../../shared/creatures/codes.ts';
 import { healthOf } from '../../shared/creatures/health.ts';
 import type { Creature } from '../../shared/creatures/record.ts';
+import { type CreatureState, STATE_NAMES } from '../../shared/creatures/states.ts';
 import { HALF_TURN } from '../../shared/geometry.ts';
+import { targetOf, toTarget } from '../actors.ts';
 import type { Actor } from '../events.ts';
 import { requiredAt } from '../fights/rewards.ts';
-import { targetOf, toTarget } from '../fights/targets.ts';
 import { toPosition } from '../positions.ts';
 import type { Player } from '../roster.ts';
 import type { Position } from '../schema/fields.ts';
 import type { Sim } from '../sim.ts';
-
-export type CreatureState = 'idle' | 'patrol' | 'combat' | 'returning' | 'fleeing' | 'asleep' | 'parked' | 'dead';
 
 /** A copy of a creature, as it was when asked for. */
 export interface CreatureInfo {
@@ -44,7 +42,7 @@ export interface PlayerInfo {
 
 /** Reads only what think leaves alone, so it is safe while workers run. */
 export function describeCreature(sim: Sim, creature: Creature): CreatureInfo {
-  const { now, hot } = sim.state.creatures;
+  const { motion, hot } = sim.state.creatures;
   const { slot } = creature;
   const template = sim.content.templates[hot.template[slot]];
   // It learns that a creature has died or gone only when it next thinks.
@@ -52,8 +50,8 @@ export function describeCreature(sim: Sim, creature: Creature): CreatureInfo {
   const info: CreatureInfo = {
     id: creature.id,
     template: template.name,
-    at: [now.x[slot], now.y[slot], now.z[slot]],
-    yaw: (now.yaw[slot] * Math.PI) / HALF_TURN,
+    at: toPosition(sim.state.creatures.position(slot)),
+    yaw: (motion.yawAt(slot) * Math.PI) / HALF_TURN,
     home: [creature.homeX, creature.homeY, creature.homeZ],
     health: healthOf(sim, creature),
     maxHealth: template.health,

@@ -1,16 +1,11 @@
 /** The hash is a sum over things, so their order is not in it; and of what rows and slots name, not of their numbers. */
-import { RouteEnd, Search } from '../../shared/creatures/codes.ts';
-import { FRAME_COLUMNS, HOT_COLUMNS } from '../../shared/creatures/creatures.ts';
 import { type Creature, FIELDS, readField } from '../../shared/creatures/record.ts';
 import { byCodeUnit } from '../../shared/order.ts';
+import { targetOf } from '../actors.ts';
 import { extrasLength } from '../creatures/extras.ts';
-import { keeperOf } from '../creatures/keepers.ts';
 import { Due } from '../creatures/removal.ts';
 import { templateOf } from '../creatures/states.ts';
 import { Digest } from '../digest.ts';
-import type { Fight } from '../fights/fight.ts';
-import { targetOf } from '../fights/targets.ts';
-import { isCurrent } from '../fights/threat.ts';
 import { publishedJson } from '../intake/world.ts';
 import type { Sim } from '../sim.ts';
 import type { Source } from '../sources/source.ts';
@@ -22,13 +17,7 @@ export function hashOf(sim: Sim): string {
   const sum = new Digest();
   const part = new Digest();
   const add = (digest: Digest): void => sum.addAndReset(digest);
-  const whole = [
-    sim.moment,
-    sim.clock.setting,
-    sim.nextId,
-    publishedJson(sim.published),
-    sim.respawns?.director.save(),
-  ];
+  const whole = [sim.moment, sim.clock.setting, sim.nextId, publishedJson(sim.published), sim.director?.save()];
   add(part.digest(contentDigest(sim)).data(whole));
   for (const stopped of sim.stoppedScripts.list()) add(part.text('stopped').text(stopped));
   const templates = sim.content.templates.map((template) => new Digest().data(template));
@@ -85,36 +74,17 @@ export function contentDigest({ loaded, content }: Sim): Digest {
 }
 
 function hashCreature(sim: Sim, creature: Creature, templates: Digest[], digest: Digest): Digest {
-  const { now, hot, extras } = sim.state.creatures;
-  const { slot, id } = creature;
-  for (const name of FRAME_COLUMNS) digest.number(now[name][slot]);
-  for (const name of HOT_COLUMNS) if (name !== 'template') digest.number(hot[name][slot]);
+  const { columns, hot, extras } = sim.state.creatures;
+  const { slot } = creature;
+  for (const { name, values } of columns) if (name !== 'template') digest.number(values[slot]);
   for (const field of MEANINGFUL) digest.number(readField(creature, field));
   digest.digest(templates[hot.template[slot]]).text(sim.sources.of(creature)?.label ?? '');
   for (let i = 0; i < extrasLength(templateOf(sim, creature)); i++) digest.number(extras.values[creature.extras + i]);
   digest.number(creature.waypoint === 0 ? -1 : sim.state.sources.waypoints.ordinal[creature.waypoint - 1]);
   if (creature.target !== 0) digest.data(targetOf(sim, creature));
   if (creature.worldRule !== 0) digest.text(sim.catalogue.world.names[creature.worldRule - 1]);
-  if (creature.keeper !== 0) digest.data([keeperOf(sim, creature)?.key, sim.pets.owners.get(id)]);
-  if (creature.search === Search.queued) digest.data(sim.routes.queue.get(id));
-  if (creature.routeEnd === RouteEnd.stored) digest.data(sim.routes.stored.get(id));
-  if (sim.fights.has(id)) digest.data(fightState(sim, sim.fights.get(id)!));
-  if (sim.mailbox.hits.has(id)) digest.data(sim.mailbox.hits.get(id));
-  return digest.number(sim.idleLimits.get(id) ?? -1);
-}
-
-function fightState(sim: Sim, { threats, damage, tauntedUntilTick }: Fight): unknown {
-  return [
-    [...threats].map(
-      ([actor, threat]) => isCurrent(sim, actor, threat) && [actor, threat.amount, threat.unreachableUntilTick],
-    ),
-    [...damage].map(([actor, dealt]) => [
-      actor,
-      dealt.damage,
-      sim.roster.byKey.get(actor as string)?.serial === dealt.serial,
-    ]),
-    tauntedUntilTick,
-  ];
+  for (const [, table] of sim.sideTables) table.hash(digest, creature, sim);
+  return digest;
 }
 
 function sourceState({ state, catalogue }: Sim, source: Exclude<Source, { kind: 'world' | 'host' }>): unknown {

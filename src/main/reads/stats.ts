@@ -1,11 +1,10 @@
-import { State, STATE_NAMES } from '../../shared/creatures/codes.ts';
+import { type CreatureState, State, STATE_NAMES } from '../../shared/creatures/states.ts';
 import { byCodeUnit } from '../../shared/order.ts';
 import { type Gate, GATES } from '../../shared/spawning/gates.ts';
 import type { Sim } from '../sim.ts';
 import type { StoreStats } from '../store/store.ts';
 import type { Pool } from '../threads/pool.ts';
 import type { PhaseTimes } from '../tick.ts';
-import type { CreatureState } from './creatures.ts';
 
 export interface Stats {
   /** Ticks finished. */
@@ -79,7 +78,7 @@ export function statsOf(sim: Sim, pool: Pool, phaseMs: PhaseTimes, store: StoreS
       nodes: counts.pathNodes,
       queuedSearches: counts.longPaths,
       late: counts.latePaths,
-      waiting: sim.routes.queue.size,
+      waiting: sim.searches.size,
       budgetUsed: counts.budgetUsed,
     },
     blockedSpawnPoints: Array.from(sim.points.barrenAt.keys(), ({ name }) => name).sort(byCodeUnit),

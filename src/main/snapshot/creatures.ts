@@ -1,8 +1,8 @@
 /** Records are saved as they lie in memory, beside a list of their fields, so that saving is little more than a copy. */
-import { playerTarget, State, targetRow } from '../../shared/creatures/codes.ts';
-import { FRAME_COLUMNS, HOT_COLUMNS } from '../../shared/creatures/creatures.ts';
+import { playerTarget, targetRow } from '../../shared/creatures/codes.ts';
 import { PAGE_BITS, PAGE_SLOTS } from '../../shared/creatures/pages.ts';
 import { type Creature, FIELDS, type PlacedField, RECORD_WORDS } from '../../shared/creatures/record.ts';
+import { State } from '../../shared/creatures/states.ts';
 import { extrasLength } from '../creatures/extras.ts';
 import { templateOf } from '../creatures/states.ts';
 import type { Sim } from '../sim.ts';
@@ -36,10 +36,9 @@ export function saveCreatures(sim: Sim): Iterable<Part>[] {
   const groups: Part[][] = [[{ name: 'records', data: LAYOUT, columns: { extras: values } }]];
   for (let page = 0; page < sim.regions.pageCount; page += PAGES_PER_PART) {
     const runs = runsOf(sim, page, Math.min(sim.regions.pageCount, page + PAGES_PER_PART));
-    const { now, hot, records } = sim.state.creatures;
+    const { records } = sim.state.creatures;
     const columns: Columns = { records: gather(records.words, runs, RECORD_WORDS) };
-    for (const name of FRAME_COLUMNS) columns[name] = gather(now[name], runs, 1);
-    for (const name of HOT_COLUMNS) columns[name] = gather(hot[name], runs, 1);
+    for (const { name, values } of sim.state.creatures.columns) columns[name] = gather(values, runs, 1);
     groups.push([{ name: 'creatures', data: null, columns }]);
   }
   return groups;
@@ -80,8 +79,7 @@ export function restoreCreatures(sim: Sim, read: PartReader, renumbering: Renumb
       const creature = sim.regions.add(records.id(i), { x: columns.x[i], y: columns.y[i], z: columns.z[i] });
       const { slot } = creature;
       records.copy(i, creature);
-      for (const name of FRAME_COLUMNS) creatures.now[name][slot] = columns[name][i];
-      for (const name of HOT_COLUMNS) creatures.hot[name][slot] = columns[name]?.[i] ?? 0;
+      for (const { name, values } of creatures.columns) values[slot] = columns[name]?.[i] ?? 0;
       creatures.hot.template[slot] = templates[columns.template[i]];
       sim.counts.byState[creatures.hot.state[slot]]++;
       renumber(sim, creature, renumbering);

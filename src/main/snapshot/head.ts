@@ -58,7 +58,7 @@ export function saveHead(sim: Sim): Iterable<Part>[] {
       suppression: [...suppression.names],
     },
     published: [...sim.published],
-    director: sim.respawns?.director.save() ?? null,
+    director: sim.director?.save() ?? null,
     events,
     stamp: stampers.get(sim)?.(),
   };
@@ -76,6 +76,6 @@ export function restoreHead(sim: Sim, head: Head): void {
   Object.assign(sim.counts, head.totals);
   sim.published = new Map(head.published);
   if (sim.published.size > 0) sim.state.published.replace(publishedJson(sim.published));
-  if (head.director) sim.respawns?.director.restore(head.director);
+  if (head.director) sim.director?.restore(head.director);
   for (const event of head.events) sim.log.add(event);
 }

@@ -1,6 +1,6 @@
 /** Makes the world that was saved, and then brings it under today's templates and rules, as a reload would. */
 import type { Template } from '../../shared/content.ts';
-import { State } from '../../shared/creatures/codes.ts';
+import { State } from '../../shared/creatures/states.ts';
 import { Script } from '../../shared/scripts.ts';
 import { fitWatch } from '../creatures/birth.ts';
 import { settle, stateOf } from '../creatures/states.ts';
@@ -8,6 +8,7 @@ import { Digest } from '../digest.ts';
 import type { InputQueue } from '../intake/queue.ts';
 import { contentDigest } from '../reads/hash.ts';
 import { swapContent } from '../reload.ts';
+import { queueRespawn } from '../respawns.ts';
 import type { Sim } from '../sim.ts';
 import { restored } from '../store/stamp.ts';
 import { restoreCreatures } from './creatures.ts';
@@ -15,9 +16,9 @@ import { type Head, restoreHead } from './head.ts';
 import { restoreInputs } from './inputs.ts';
 import { listOf, type PartReader } from './parts.ts';
 import { restorePlayers } from './players.ts';
+import { restoreSideTables } from './side-tables.ts';
 import { restoreSources } from './sources.ts';
 import { restoreTerrain } from './terrain.ts';
-import { restoreTies } from './ties.ts';
 
 /** `sim` is new and empty. */
 export function restore(sim: Sim, read: PartReader, head: Head): InputQueue {
@@ -28,7 +29,7 @@ export function restore(sim: Sim, read: PartReader, head: Head): InputQueue {
   const playerRows = restorePlayers(sim, read);
   const sources = restoreSources(sim, read, head);
   restoreCreatures(sim, read, { head, playerRows, sources });
-  restoreTies(sim, read);
+  restoreSideTables(sim, read);
   for (const [name, digest] of listOf<[string, string]>(read, 'furnished')) sim.furnished.set(name, digest);
   if (!isSameContent) adoptContent(sim, head);
   retireLostScripts(sim);
@@ -63,10 +64,10 @@ function adoptContent(sim: Sim, head: Head): void {
     fitWatch(sim, creature.select(slot));
     if (sim.content.sleepDistance === null && stateOf(sim, creature) === State.asleep) settle(sim, creature);
   }
-  if (Boolean(head.director) === Boolean(sim.respawns)) return;
+  if (Boolean(head.director) === Boolean(sim.director)) return;
   for (const player of sim.roster.inOrder()) {
     player.isProtected = false;
     sim.roster.update(player);
-    if (!player.alive) sim.respawns?.died(player);
+    if (!player.alive) queueRespawn(sim, player);
   }
 }

@@ -6,9 +6,9 @@ import { saveHead } from './head.ts';
 import { saveInputs } from './inputs.ts';
 import { listParts, type Part } from './parts.ts';
 import { savePlayers } from './players.ts';
+import { saveSideTables } from './side-tables.ts';
 import { saveSources } from './sources.ts';
 import { saveTerrain } from './terrain.ts';
-import { saveTies } from './ties.ts';
 
 /** Call `release` once the parts have been gone through. */
 export function take(sim: Sim, queue: InputQueue, withInputs: boolean): { parts: Iterable<Part>; release: () => void } {
@@ -17,7 +17,7 @@ export function take(sim: Sim, queue: InputQueue, withInputs: boolean): { parts:
     saveCreatures(sim),
     savePlayers(sim),
     saveSources(sim),
-    saveTies(sim),
+    saveSideTables(sim),
     [listParts('stoppedScripts', sim.stoppedScripts.list())],
     saveInputs(queue, withInputs),
   ].flat();

@@ -1,6 +1,6 @@
 /** Where creatures come from, and which came from where. */
-import { State } from '../../shared/creatures/codes.ts';
 import type { Creature } from '../../shared/creatures/record.ts';
+import { State } from '../../shared/creatures/states.ts';
 import type { SharedState } from '../../shared/state.ts';
 import type { SpawnPointOptions } from '../schema/placed.ts';
 import { Blocks } from '../storage/blocks.ts';

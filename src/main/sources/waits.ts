@@ -1,5 +1,5 @@
 /** Makes a spawn point or a marker start with some of its creatures dead, and waiting to come back. */
-import { State } from '../../shared/creatures/codes.ts';
+import { State } from '../../shared/creatures/states.ts';
 import { secondsToTicks } from '../../shared/time.ts';
 import { Due, removeCreature } from '../creatures/removal.ts';
 import { stateOf } from '../creatures/states.ts';

@@ -1,8 +1,8 @@
-import { isPresent } from '../../shared/creatures/codes.ts';
 import type { Creatures } from '../../shared/creatures/creatures.ts';
 import { EVERYWHERE, MAX_REGIONS, PAGE_BITS, PAGE_SLOTS, STRAY_MARGIN } from '../../shared/creatures/pages.ts';
 import { type Creature, RECORD_WORDS } from '../../shared/creatures/record.ts';
-import type { Located } from '../../shared/geometry.ts';
+import { isPresent } from '../../shared/creatures/states.ts';
+import { distanceSquared, type Located, Point } from '../../shared/geometry.ts';
 import type { SharedState } from '../../shared/state.ts';
 import { Blocks } from './blocks.ts';
 
@@ -78,13 +78,14 @@ export class Regions {
   /** The ids, in order, of the creatures whose column is in the box and that pass the test. */
   idsIn(box: Box, test: (slot: number) => boolean = () => true): number[] {
     const { pages } = this.state;
-    const { x, z } = this.creatures.now;
+    const at = new Point();
     const cursor = this.creatures.at(0);
     const ids: number[] = [];
     const count = pages.collect(box.minX, box.minZ, box.maxX, box.maxZ);
     for (const page of pages.found.slice(0, count)) {
       for (let slot = page << PAGE_BITS, end = slot + pages.table.count[page]; slot < end; slot++) {
-        const inside = x[slot] >= box.minX && x[slot] < box.maxX + 1 && z[slot] >= box.minZ && z[slot] < box.maxZ + 1;
+        const { x, z } = this.creatures.motion.positionAt(slot, at);
+        const inside = x >= box.minX && x < box.maxX + 1 && z >= box.minZ && z < box.maxZ + 1;
         if (inside && test(slot)) ids.push(cursor.select(slot).id);
       }
     }
@@ -92,7 +93,6 @@ export class Regions {
   }
 
   idsNear(at: Located, radius: number, test = (slot: number) => isPresent(this.creatures.hot.state[slot])): number[] {
-    const { x, y, z } = this.creatures.now;
     const edge = (value: number): number => Math.floor(Math.max(-FAR, Math.min(FAR, value)));
     const box = {
       minX: edge(at.x - radius),
@@ -100,10 +100,10 @@ export class Regions {
       maxX: edge(at.x + radius),
       maxZ: edge(at.z + radius),
     };
-    return this.idsIn(box, (slot) => {
-      const [dx, dy, dz] = [x[slot] - at.x, y[slot] - at.y, z[slot] - at.z];
-      return dx * dx + dy * dy + dz * dz <= radius * radius && test(slot);
-    });
+    return this.idsIn(
+      box,
+      (slot) => distanceSquared(this.creatures.position(slot), at) <= radius * radius && test(slot),
+    );
   }
 
   private takeSlot(at: Located): number {
@@ -120,14 +120,9 @@ export class Regions {
   }
 
   private addPage(key: number, regionX: number, regionZ: number, next: number): number {
-    const { pages, memory } = this.state;
-    const { creatures } = this;
+    const { pages } = this.state;
     const page = this.pageRows.take();
-    const slots = this.pageCount << PAGE_BITS;
-    for (const table of [creatures.now, creatures.next, creatures.hot]) memory.reserve(table, slots);
-    memory.reserve(creatures.records, slots * RECORD_WORDS);
-    memory.reserve(creatures.stirring, slots / 32);
-    creatures.refresh();
+    this.creatures.reserve(this.pageCount << PAGE_BITS);
     const { table } = pages;
     const isBounded = key !== EVERYWHERE;
     table.minX[page] = isBounded ? pages.regionStart(regionX) - STRAY_MARGIN : -FAR;

@@ -1,6 +1,6 @@
 /** Brings a new or restored world and its database together, before the first tick. docs/store.md states the rule. */
 import { randomUUID } from 'node:crypto';
-import { State } from '../../shared/creatures/codes.ts';
+import { State } from '../../shared/creatures/states.ts';
 import { stateOf } from '../creatures/states.ts';
 import type { InputQueue } from '../intake/queue.ts';
 import type { CheckedInput } from '../schema/inputs.ts';

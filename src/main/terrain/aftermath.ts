@@ -1,12 +1,13 @@
 /** What becomes of creatures and sources when the ground changes under them. */
-import { isStill, State, Travel } from '../../shared/creatures/codes.ts';
+import { Travel } from '../../shared/creatures/codes.ts';
 import type { Creature } from '../../shared/creatures/record.ts';
+import { isStill, State } from '../../shared/creatures/states.ts';
 import { rowPoint } from '../../shared/geometry.ts';
 import { cornerX, cornerZ } from '../../shared/paths/corners.ts';
 import { CHUNK_SIZE } from '../../shared/terrain/layout.ts';
 import { nearestStandingPlace } from '../../shared/terrain/standing.ts';
-import { removeCreature } from '../creatures/removal.ts';
 import { park, unpark } from '../creatures/parking.ts';
+import { removeCreature } from '../creatures/removal.ts';
 import { relocate, replan, resume, stateOf, templateOf } from '../creatures/states.ts';
 import type { Sim } from '../sim.ts';
 import { removeSource } from '../sources/placing.ts';

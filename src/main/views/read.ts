@@ -1,9 +1,8 @@
-import { STATE_NAMES } from '../../shared/creatures/codes.ts';
+import { type CreatureState, STATE_NAMES } from '../../shared/creatures/states.ts';
 import { VIEW_STRIDE, ViewField } from '../../shared/views/edition.ts';
-import type { CreatureState } from '../reads/creatures.ts';
 import type { Position } from '../schema/fields.ts';
 import type { Sim } from '../sim.ts';
-import type { Issue, Publisher } from './publisher.ts';
+import { type Issue, ViewState } from '../view-state.ts';
 
 /** What a player is shown of a creature. */
 export interface SeenCreature {
@@ -48,8 +47,8 @@ const STATES = Object.freeze([...STATE_NAMES]);
 const FIELDS = Object.freeze({ ...ViewField });
 const NOTHING = new Float64Array(0);
 
-export function readView({ publisher, roster }: Sim, key: string): View | undefined {
-  if (!publisher) throw new Error('view() needs the viewRadius option');
+export function readView({ state, viewState: publisher, roster }: Sim, key: string): View | undefined {
+  if (!state.views) throw new Error('view() needs the viewRadius option');
   const issue = publisher.latest;
   // A restored world has players before it has had a tick.
   if (!issue) return roster.byKey.has(key) ? emptyView() : undefined;
@@ -76,7 +75,7 @@ class LazyView implements View {
   declare readonly entered: SeenCreature[];
   declare readonly changed: SeenCreature[];
   declare readonly left: number[];
-  readonly #publisher: Publisher;
+  readonly #publisher: ViewState;
   readonly #issue: Issue;
   readonly #row: number;
   #entered: SeenCreature[] | undefined;
@@ -84,7 +83,7 @@ class LazyView implements View {
   #left: number[] | undefined;
   #packed: PackedView | undefined;
 
-  constructor(publisher: Publisher, issue: Issue, row: number) {
+  constructor(publisher: ViewState, issue: Issue, row: number) {
     this.#publisher = publisher;
     this.#issue = issue;
     this.#row = row;

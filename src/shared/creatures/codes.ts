@@ -1,25 +1,3 @@
-/** Only commit changes a creature's state. The order matters: see `isCalm` and `isStill`. */
-export const State = {
-  idle: 0,
-  patrol: 1,
-  combat: 2,
-  fleeing: 3,
-  returning: 4,
-  /** No player is within `sleepDistance`. */
-  asleep: 5,
-  /** Its marker is not active. Users see this as `asleep` too. */
-  dormant: 6,
-  parked: 7,
-  dead: 8,
-} as const;
-
-export const isCalm = (state: number): boolean => state <= State.patrol;
-export const isFighting = (state: number): boolean => state === State.combat || state === State.fleeing;
-export const isSleeping = (state: number): boolean => state === State.asleep || state === State.dormant;
-export const isStill = (state: number): boolean => state >= State.asleep;
-export const isPresent = (state: number): boolean => state < State.parked;
-export const isAttackable = (state: number): boolean => isPresent(state) && state !== State.returning;
-
 /** Whether it is going anywhere. `planning` has a goal and no route yet; `circling` is taking its seat at a target. */
 export const Travel = { resting: 0, planning: 1, walking: 2, circling: 3 } as const;
 
@@ -44,16 +22,3 @@ export const targetRow = (target: number): number => (-1 - target) | 0;
 
 /** How a custom script's own walk goes. */
 export const Errand = { none: 0, walk: 1, run: 2 } as const;
-
-/** What users call each state. */
-export const STATE_NAMES = [
-  'idle',
-  'patrol',
-  'combat',
-  'fleeing',
-  'returning',
-  'asleep',
-  'asleep',
-  'parked',
-  'dead',
-] as const;

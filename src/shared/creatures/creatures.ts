@@ -1,58 +1,51 @@
-import type { Located } from '../geometry.ts';
-import type { Memory, Table } from '../memory.ts';
+import { type Located, Point } from '../geometry.ts';
+import type { Columns, Memory, Table } from '../memory.ts';
+import { Motion } from '../motion/motion.ts';
 import { NumberMap } from '../number-map.ts';
 import { Errand, RouteEnd, Search, Travel } from './codes.ts';
 import { type Creature, cursorOver, RECORD_WORDS, type RecordViews } from './record.ts';
 
-/** What others may see of a creature's movement. Think reads one frame and writes the other. */
-const FRAME = { x: Float64Array, z: Float64Array, y: Int16Array, yaw: Int16Array };
-
-/** What every tick reads of every creature. Its own job writes the first three; commit writes any. */
+/** What every tick reads of every creature, and who writes it besides commit. */
 const HOT = {
-  stepX: Float64Array,
-  stepZ: Float64Array,
-  wakeTick: Float64Array,
-  template: Uint16Array,
-  state: Uint8Array,
+  wakeTick: [Float64Array, 'job'],
+  template: [Uint16Array],
+  state: [Uint8Array],
   /** The tick of each second on which it looks around. */
-  watchPhase: Uint8Array,
-  traits: Uint8Array,
-};
+  watchPhase: [Uint8Array],
+  traits: [Uint8Array],
+} as const;
 
-export const FRAME_COLUMNS = Object.keys(FRAME) as (keyof typeof FRAME)[];
-export const HOT_COLUMNS = Object.keys(HOT) as (keyof typeof HOT)[];
+type HotTypes = { [Name in keyof typeof HOT]: (typeof HOT)[Name][0] };
+const HOT_TYPES = Object.fromEntries(Object.entries(HOT).map(([name, [type]]) => [name, type])) as HotTypes;
 
-export type Frame = Table<typeof FRAME>;
-
-const CURRENT_FRAME = 0;
+/** A number for each slot. Moving a creature, the undo log, the hash and snapshots all go by the list of these. */
+export interface SlotColumn {
+  name: string;
+  values: Table<Columns>[string];
+  isWrittenByJob: boolean;
+}
 
 /** Every creature, by slot. A slot is only where it is stored, and may change in any commit. */
 export class Creatures {
-  readonly hot: Table<typeof HOT>;
+  readonly hot: Table<HotTypes>;
+  readonly motion: Motion;
   readonly records: Table<{ words: Int32ArrayConstructor }>;
   /** Spell cooldowns and script memory, for the creatures that have any. */
   readonly extras: Table<{ values: Float64ArrayConstructor }>;
-  /**
-   * A bit for each slot that may have a step to take, or whose two frames may differ. The rest need no stepping. A bit
-   * that is set for nothing costs one wasted step, and changes no result.
-   */
-  readonly stirring: Table<{ bits: Int32ArrayConstructor }>;
   readonly slotById: NumberMap;
-  /** The frame that intake left, and the one that think is writing. */
-  now: Frame;
-  next: Frame;
+  columns: SlotColumn[] = [];
+  jobColumns: SlotColumn['values'][] = [];
   /** The `watchPhase` column, four slots to a word. */
   watchPhaseWords: Int32Array = new Int32Array(0);
-  private readonly frames: [Frame, Frame];
+  private readonly memory: Memory;
   readonly views: RecordViews & { i64: BigInt64Array };
 
   constructor(memory: Memory, maxSlots: number, maxCreatures: number) {
-    this.frames = [memory.table('frame0', FRAME, maxSlots), memory.table('frame1', FRAME, maxSlots)];
-    [this.now, this.next] = this.frames;
-    this.hot = memory.table('hot', HOT, maxSlots);
+    this.memory = memory;
+    this.motion = new Motion(memory, maxSlots);
+    this.hot = memory.table('hot', HOT_TYPES, maxSlots);
     this.records = memory.table('records', { words: Int32Array }, maxSlots * RECORD_WORDS);
     this.extras = memory.table('extras', { values: Float64Array }, Infinity);
-    this.stirring = memory.table('stirring', { bits: Int32Array }, maxSlots / 32);
     this.slotById = new NumberMap(memory, 'ids', maxCreatures);
     this.views = viewsOf(this.records.words);
   }
@@ -63,13 +56,25 @@ export class Creatures {
     const { buffer, byteOffset, length } = this.hot.watchPhase;
     if (this.watchPhaseWords.length !== length / 4)
       this.watchPhaseWords = new Int32Array(buffer, byteOffset, length / 4);
-    const current = this.hot.header[CURRENT_FRAME];
-    this.now = this.frames[current];
-    this.next = this.frames[1 - current];
+    this.motion.refresh();
+    const { now, steps } = this.motion;
+    this.columns = [
+      ...(['x', 'z', 'y', 'yaw'] as const).map((name) => ({ name, values: now[name], isWrittenByJob: false })),
+      ...(['stepX', 'stepZ'] as const).map((name) => ({ name, values: steps[name], isWrittenByJob: true })),
+      ...Object.entries(HOT).map(([name, [, writer]]) => ({
+        name,
+        values: this.hot[name as keyof HotTypes],
+        isWrittenByJob: writer === 'job',
+      })),
+    ];
+    this.jobColumns = this.columns.filter(({ isWrittenByJob }) => isWrittenByJob).map(({ values }) => values);
   }
 
-  swapFrames(): void {
-    this.hot.header[CURRENT_FRAME] ^= 1;
+  reserve(slots: number): void {
+    if (slots <= this.hot.rows && slots * RECORD_WORDS <= this.records.rows) return;
+    this.memory.reserve(this.hot, slots);
+    this.memory.reserve(this.records, slots * RECORD_WORDS);
+    this.motion.reserve(this.hot.rows);
     this.refresh();
   }
 
@@ -83,29 +88,21 @@ export class Creatures {
   }
 
   position(slot: number): Located {
-    const { x, y, z } = this.now;
-    return { x: x[slot], y: y[slot], z: z[slot] };
+    return this.motion.positionAt(slot, new Point());
   }
 
   copy(from: number, to: number): void {
-    const { now, hot } = this;
-    for (const name of FRAME_COLUMNS) now[name][to] = now[name][from];
-    for (const name of HOT_COLUMNS) hot[name][to] = hot[name][from];
+    for (const { values } of this.columns) values[to] = values[from];
     this.records.words.copyWithin(to * RECORD_WORDS, from * RECORD_WORDS, (from + 1) * RECORD_WORDS);
   }
 
   stir(slot: number): void {
-    this.stirring.bits[slot >> 5] |= 1 << slot;
-  }
-
-  halt(slot: number): void {
-    this.hot.stepX[slot] = 0;
-    this.hot.stepZ[slot] = 0;
+    this.motion.stepping.bits[slot >> 5] |= 1 << slot;
   }
 
   /** Stops a creature, and drops its goal, route and any search that it has asked for. */
   abandonTravel(creature: Creature): void {
-    this.halt(creature.slot);
+    this.motion.stop(creature.slot);
     creature.travel = Travel.resting;
     creature.routeEnd = RouteEnd.stop;
     creature.corner0 = 0;

@@ -1,6 +1,6 @@
 import type { Scene } from '../state.ts';
-import { State } from './codes.ts';
 import type { Creature } from './record.ts';
+import { State } from './states.ts';
 
 const FULL_REGAIN_SECONDS = 10;
 

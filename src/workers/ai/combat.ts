@@ -92,7 +92,7 @@ function replan(job: Job): void {
     me.legTick = job.tick + job.content.watchTicks;
     if (!isInAir || hasWaited) job.want(Want.cannotReach);
   } else if (me.travel !== Travel.walking) {
-    job.creatures.halt(me.slot);
+    job.creatures.motion.stop(me.slot);
     me.travel = Travel.planning;
     me.legTick = Infinity;
   }

@@ -1,5 +1,6 @@
 /** Puts a player or a creature in `job.other`. */
-import { isAttackable, targetRow } from '../../shared/creatures/codes.ts';
+import { targetRow } from '../../shared/creatures/codes.ts';
+import { isAttackable } from '../../shared/creatures/states.ts';
 import { PLAYER_EYES } from '../../shared/terrain/sight.ts';
 import type { Job } from '../job.ts';
 
@@ -16,9 +17,7 @@ export function considerPlayer({ other, state, tick }: Job, row: number): void {
 
 export function considerCreature({ other, creatures, content }: Job, slot: number): void {
   const template = content.templates[creatures.hot.template[slot]];
-  other.x = creatures.now.x[slot];
-  other.y = creatures.now.y[slot];
-  other.z = creatures.now.z[slot];
+  creatures.motion.positionAt(slot, other);
   other.eyes = template.eyeHeight;
   other.radius = template.radius;
   other.isMoving = false;

@@ -11,7 +11,7 @@ const LEASH_LENGTHS = 4;
 
 const anchor = new Point();
 
-export function returnHome(job: Job): void {
+export function returnHome(job: Job): number {
   const { me, template } = job;
   if (me.travel === Travel.resting) {
     anchor.x = me.anchorX;
@@ -22,10 +22,8 @@ export function returnHome(job: Job): void {
   const allowed = GRACE_SECONDS * job.content.tickRate + (LEASH_LENGTHS * template.leash) / template.runStep;
   const deadline = me.sinceTick + Math.ceil(allowed || 0);
   const progress = job.tick < deadline ? journey(job, true) : Progress.noWay;
-  if (progress === Progress.underWay) {
-    me.legTick = Math.min(me.legTick, deadline);
-    return;
-  }
-  job.creatures.halt(me.slot);
+  if (progress === Progress.underWay) return (me.legTick = Math.min(me.legTick, deadline));
+  job.creatures.motion.stop(me.slot);
   job.want(Want.arriveHome, progress === Progress.arrived ? 0 : 1);
+  return me.legTick;
 }

@@ -1,5 +1,6 @@
-import { State, UNWATCHFUL } from '../../shared/creatures/codes.ts';
-import { areAllies } from '../../shared/creatures/groups.ts';
+import { UNWATCHFUL } from '../../shared/creatures/codes.ts';
+import { areAllies } from '../../shared/creatures/hostility.ts';
+import { State } from '../../shared/creatures/states.ts';
 import { Want } from '../../shared/intents.ts';
 import type { Job } from '../job.ts';
 import { considerCreature, considerId, considerTarget } from './others.ts';

@@ -1,4 +1,5 @@
-import { isFighting, State } from '../../shared/creatures/codes.ts';
+/** What a creature does when its time comes. Each state's handler returns the tick on which it next has to run. */
+import { State, STATE_KEYS, type StateKey } from '../../shared/creatures/states.ts';
 import type { Job } from '../job.ts';
 import { runScript } from '../scripts/hooks.ts';
 import { combat, staysInFight } from './combat.ts';
@@ -7,33 +8,50 @@ import { returnHome } from './return.ts';
 import { runRoutine } from './routine.ts';
 import { continueCast } from './spells.ts';
 
-/** Runs a creature whose time has come, and says when it next has to be run. */
+type Handler = (job: Job, state: number) => number;
+
+function atPeace(job: Job, state: number): number {
+  const { me } = job;
+  const scripted = job.template.customScript !== null;
+  const busy = scripted && runScript(job, state);
+  if (me.casting !== 0) continueCast(job);
+  else if (!busy) runRoutine(job);
+  return me.casting !== 0 ? 0 : Math.min(me.legTick, scripted ? me.scriptTick : Infinity);
+}
+
+function fight(job: Job, state: number): number {
+  const { me } = job;
+  if (job.template.customScript !== null && runScript(job, state)) return 0;
+  // A heal is not aimed at the target, so it lands on time even as that is lost.
+  if (!staysInFight(job) && me.castOn === 0) return 0;
+  if (me.casting !== 0) continueCast(job);
+  else if (state === State.fleeing) flee(job);
+  else combat(job);
+  return 0;
+}
+
+function lieDead(job: Job, state: number): number {
+  if (job.template.customScript !== null) runScript(job, state);
+  return Infinity;
+}
+
+const HANDLERS: Record<StateKey, Handler> = {
+  idle: atPeace,
+  patrol: atPeace,
+  combat: fight,
+  fleeing: fight,
+  returning: returnHome,
+  asleep: atPeace,
+  dormant: atPeace,
+  parked: () => Infinity,
+  dead: lieDead,
+};
+const BY_STATE = STATE_KEYS.map((key) => HANDLERS[key]);
+
 export function think(job: Job, slot: number): void {
   const { hot } = job.creatures;
-  const state = hot.state[slot];
   job.lane.journal.saveMind(slot);
   job.creatures.stir(slot);
   job.become(slot);
-  const { me } = job;
-  const scripted = job.template.customScript !== null;
-  if (isFighting(state)) {
-    hot.wakeTick[slot] = 0;
-    if (scripted && runScript(job, state)) return;
-    // A heal is not aimed at the target, so it lands on time even as that is lost.
-    if (!staysInFight(job) && me.castOn === 0) return;
-    if (me.casting !== 0) continueCast(job);
-    else if (state === State.fleeing) flee(job);
-    else combat(job);
-  } else if (state === State.returning) {
-    returnHome(job);
-    hot.wakeTick[slot] = me.legTick;
-  } else if (state === State.dead) {
-    if (scripted) runScript(job, state);
-    hot.wakeTick[slot] = Infinity;
-  } else {
-    const busy = scripted && runScript(job, state);
-    if (me.casting !== 0) continueCast(job);
-    else if (!busy) runRoutine(job);
-    hot.wakeTick[slot] = me.casting !== 0 ? 0 : Math.min(me.legTick, scripted ? me.scriptTick : Infinity);
-  }
+  hot.wakeTick[slot] = BY_STATE[hot.state[slot]](job, hot.state[slot]);
 }

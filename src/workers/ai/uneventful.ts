@@ -1,4 +1,5 @@
-import { Search, State, targetRow, Travel } from '../../shared/creatures/codes.ts';
+import { Search, targetRow, Travel } from '../../shared/creatures/codes.ts';
+import { State } from '../../shared/creatures/states.ts';
 import type { Job } from '../job.ts';
 import { CLOSE_IN, DRIFT } from './combat.ts';
 import { SEAT_TICKS } from './spread.ts';
@@ -8,7 +9,7 @@ import { SEAT_TICKS } from './spread.ts';
  * ticks without writing anything, so that they need no journal entry. When in doubt it says no, and `combat` decides.
  */
 export function isUneventful(job: Job, slot: number): boolean {
-  const { now, hot } = job.creatures;
+  const { motion, hot } = job.creatures;
   if (hot.state[slot] !== State.combat) return false;
   const { tick } = job;
   const { ownSpells, customScript, leash, reach } = job.content.templates[hot.template[slot]];
@@ -16,9 +17,7 @@ export function isUneventful(job: Job, slot: number): boolean {
   const players = job.state.players.table;
   const row = targetRow(me.target);
   if (ownSpells > 0 || customScript !== null || row < 0 || players.life[row] !== me.targetLife) return false;
-  const x = now.x[slot];
-  const y = now.y[slot];
-  const z = now.z[slot];
+  const { x, y, z } = motion.positionAt(slot, job.here);
   if (squared(x - me.anchorX, y - me.anchorY, z - me.anchorZ) > leash * leash) return false;
 
   const targetX = players.x[row];

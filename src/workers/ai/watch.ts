@@ -1,5 +1,7 @@
 /** Once a second, a creature that is not fighting looks around: should it go, sleep, wake or attack? */
-import { isCalm, isSleeping, State, Trait } from '../../shared/creatures/codes.ts';
+import { Trait } from '../../shared/creatures/codes.ts';
+import { isPet } from '../../shared/creatures/hostility.ts';
+import { isAtPeace, State } from '../../shared/creatures/states.ts';
 import { LEAVE_REASONS, Want } from '../../shared/intents.ts';
 import { timeGate } from '../../shared/spawning/gates.ts';
 import type { Job } from '../job.ts';
@@ -9,11 +11,11 @@ import { detect } from './range-detector.ts';
 export function watch(job: Job, slot: number): void {
   const { hot } = job.creatures;
   const state = hot.state[slot];
-  if (!isCalm(state) && !isSleeping(state)) return;
+  if (!isAtPeace(state)) return;
   const { sleepDistance } = job.content;
   job.become(slot);
   if (((hot.traits[slot] & Trait.leaves) !== 0 && leaves(job)) || state === State.dormant) return;
-  if (sleepDistance !== null && (hot.traits[slot] & Trait.pet) === 0) {
+  if (sleepDistance !== null && !isPet(job.creatures, slot)) {
     const awake = job.state.players.anyWithin(job.here, sleepDistance);
     if (awake === (state === State.asleep)) job.want(awake ? Want.wake : Want.sleep);
     if (!awake) return;

@@ -1,10 +1,14 @@
 /** Walking a route, one straight leg at a time. A creature does not think again until its leg ends. */
 import { RouteEnd, Travel } from '../../shared/creatures/codes.ts';
-import { cornerX, cornerZ } from '../../shared/paths/corners.ts';
+import { nextSpeedChange, speedFactorOf } from '../../shared/creatures/control.ts';
+import { Point } from '../../shared/geometry.ts';
 import { Want } from '../../shared/intents.ts';
+import { cornerX, cornerZ } from '../../shared/paths/corners.ts';
 import type { Job } from '../job.ts';
 
 const ARRIVED_WITHIN = 1e-6;
+
+const step = new Point();
 
 /** Gives the creature a route of one leg, to the end of `job.line`. */
 export function takeLine({ me, line }: Job): void {
@@ -33,23 +37,22 @@ export function advance(job: Job, running: boolean): boolean {
     distance = Math.sqrt(heading.x * heading.x + heading.z * heading.z);
     if (distance > ARRIVED_WITHIN) break;
     if (!turnCorner(job)) {
-      job.creatures.halt(me.slot);
+      job.creatures.motion.stop(me.slot);
       me.travel = Travel.resting;
       return false;
     }
   }
   const swimming = terrain.isDeep(terrain.columnAt(Math.floor(here.x) | 0, Math.floor(here.z) | 0), here.y | 0);
-  const slowed = tick < me.slowedUntilTick;
   const pace = swimming ? template.swimStep : running ? template.runStep : template.walkStep;
-  const steps = distance / (slowed ? pace * me.speedFactor : pace);
+  const steps = distance / (pace * speedFactorOf(me, tick));
   const share = steps > 1 ? 1 / steps : 1;
-  const { stepX, stepZ } = job.creatures.hot;
-  stepX[me.slot] = heading.x * share;
-  stepZ[me.slot] = heading.z * share;
+  step.x = heading.x * share;
+  step.z = heading.z * share;
+  job.creatures.motion.startLeg(me.slot, step);
   // Rounding could carry a creature over the edge of a column, so a leg that ends on one aims its last step afresh.
   const endsOnEdge = me.wayX === Math.floor(me.wayX) || me.wayZ === Math.floor(me.wayZ);
   const legTick = tick + (swimming ? 1 : Math.max(1, Math.floor(steps + (endsOnEdge ? -1e-5 : 1e-9))));
-  me.legTick = slowed ? Math.min(legTick, me.slowedUntilTick) : legTick;
+  me.legTick = Math.min(legTick, nextSpeedChange(me, tick));
   job.turn();
   return true;
 }

@@ -1,7 +1,8 @@
 /** What a custom script can do. */
 import type { Template } from '../../shared/content.ts';
-import { Errand, State } from '../../shared/creatures/codes.ts';
+import { Errand } from '../../shared/creatures/codes.ts';
 import { NO_ROUTINE } from '../../shared/creatures/record.ts';
+import { State } from '../../shared/creatures/states.ts';
 import { Point } from '../../shared/geometry.ts';
 import { type Report, Want } from '../../shared/intents.ts';
 import { stringifyWithin } from '../../shared/json.ts';

@@ -1,5 +1,6 @@
 /** Gives a custom script its turn. */
-import { Errand, isFighting, isSleeping, Pending, State } from '../../shared/creatures/codes.ts';
+import { Errand, Pending } from '../../shared/creatures/codes.ts';
+import { isFighting, isSleeping, State } from '../../shared/creatures/states.ts';
 import { LEAVE_REASONS, type Report, Want } from '../../shared/intents.ts';
 import { LaneStatus } from '../../shared/jobs.ts';
 import type { CreatureScript } from '../../shared/script-api.ts';

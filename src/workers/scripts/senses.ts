@@ -1,6 +1,7 @@
 /** What a custom script can find out. */
-import { STATE_NAMES, targetRow } from '../../shared/creatures/codes.ts';
+import { targetRow } from '../../shared/creatures/codes.ts';
 import { healthOf } from '../../shared/creatures/health.ts';
+import { STATE_NAMES } from '../../shared/creatures/states.ts';
 import { distanceSquared, type Located, rowPoint } from '../../shared/geometry.ts';
 import { LIMITS } from '../../shared/limits.ts';
 import { byCodeUnit } from '../../shared/order.ts';

@@ -2,13 +2,13 @@
  * The first half of publish: brings up to date the portraits of the creatures that a player may see. A portrait is
  * stamped before it is changed, and marks are cleared last, so a job that is cut short can simply be run again.
  */
-import { State } from '../../shared/creatures/codes.ts';
 import { healthOf } from '../../shared/creatures/health.ts';
 import { PAGE_BITS } from '../../shared/creatures/pages.ts';
-import * as portrait from '../../shared/views/portraits.ts';
+import { State } from '../../shared/creatures/states.ts';
 import { stripsAt } from '../../shared/views/strips.ts';
 import type { Views } from '../../shared/views/views.ts';
 import type { Job } from '../job.ts';
+import * as portrait from '../../shared/views/portraits.ts';
 
 // The engine folds a module's own constants into its code, but looks up imported ones on every use.
 const { WIDE, ID, X, Z, VELOCITY_X, VELOCITY_Z, WORDS, CHANGED_TICK, HEALTH, MAX_HEALTH } = portrait;
@@ -18,7 +18,7 @@ export function drawPages(job: Job, from: number, to: number): void {
   const views = job.state.views!;
   const { f64, marks, pages } = views.portraits;
   const { touched, moving } = marks;
-  const stirring = job.creatures.stirring.bits;
+  const stirring = job.creatures.motion.stepping.bits;
   for (let page = from; page < to; page++) {
     const count = isWatched(job, views, page) ? job.state.pages.table.count[page] : 0;
     const first = page << PAGE_BITS;
@@ -86,8 +86,8 @@ function drawLives(job: Job, { portraits }: Views, word: number, slots: number):
 
 function drawMoves({ creatures, content, tick }: Job, { portraits, strips }: Views, word: number, slots: number): void {
   const { f64, i32, i16 } = portraits;
-  const { x, y, z, yaw } = creatures.now;
-  const { stepX, stepZ } = creatures.hot;
+  const { x, y, z, yaw } = creatures.motion.now;
+  const { stepX, stepZ } = creatures.motion.steps;
   const { filed } = strips.slots;
   const { tickRate } = content;
   const stamp = tick | 0;

@@ -1,10 +1,10 @@
-import { State } from '../../shared/creatures/codes.ts';
 import { PAGE_BITS, PAGE_SLOTS } from '../../shared/creatures/pages.ts';
+import { State } from '../../shared/creatures/states.ts';
 import { Point } from '../../shared/geometry.ts';
 import type { SharedState } from '../../shared/state.ts';
+import type { Views } from '../../shared/views/views.ts';
 import * as portrait from '../../shared/views/portraits.ts';
 import * as strip from '../../shared/views/strips.ts';
-import type { Views } from '../../shared/views/views.ts';
 
 const { WIDE, ID, X, Z, WORDS, CHANGED_TICK, HALVES, Y, STATE } = portrait;
 const { STRIP_BITS, STRIPS, MASK_WORDS, PAGE_MASKS } = strip;

@@ -1,7 +1,8 @@
 import { setImmediate } from 'node:timers/promises';
 import type { Worker } from 'node:worker_threads';
 import seedrandom from 'seedrandom';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { Pool } from '../../../src/main/threads/pool.ts';
 import { createWorld } from '../../../dist/index.js';
 import { JobKind } from '../../../src/shared/jobs.ts';
 import { SharedState } from '../../../src/shared/state.ts';
@@ -59,15 +60,13 @@ test('a job that is cut short at any store gives the same views when it is run a
     }
   }
 
-  const publisher = sim.publisher!;
-  const publish = publisher.publish.bind(publisher);
-  publisher.publish = (_, pool, events) => {
-    function run(rows: number) {
-      for (let i = 0; i < 3; i++) attempt(Math.floor(random() * 150));
-      return pool.run(rows, 'publish');
-    }
-    return publish(sim, { threads: 0, run } as never, events);
-  };
+  const { prototype } = Pool;
+  const runJobs = Reflect.get(prototype, 'run');
+  const spy = vi.spyOn(prototype, 'run').mockImplementation(function (this: Pool, rows, phase, stop) {
+    if (phase === 'publish') for (let i = 0; i < 3; i++) attempt(Math.floor(random() * 150));
+    return runJobs.call(this, rows, phase, stop);
+  });
+  onTestFinished(() => spy.mockRestore());
   const { check } = watchClients(25);
   for (let tick = 1; tick <= story.ticks; tick++) {
     sendInputs(world as never, tick);
