@@ -184,8 +184,6 @@ class IdleTimers extends SideTable<Timer> {
     this.queue.set(timer);
     return super.set(id, timer);
   }
-
-  override hash(): void {}
 }
 
 /** A table's name here is the name of its part in a snapshot. */
