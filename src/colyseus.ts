@@ -1,3 +1,6 @@
+// For the inspector, which a zone's world can start too.
+import './index.ts';
+
 export { defineZones } from './main/colyseus/define.ts';
 
 export type { ZonesOptions } from './main/colyseus/options.ts';

@@ -1,3 +1,4 @@
+import { Pacer } from './pacer.ts';
 import type { TickResult } from './tick.ts';
 
 /** Is given each tick's result. `overrunMs` is how long after the next tick was due this one ended; 0 if it was in time. */
@@ -24,27 +25,18 @@ export interface Looped {
 /** After falling this far behind, the loop starts its timetable afresh instead of racing to catch up. */
 const MAX_BACKLOG_MS = 1000;
 
-/** Each tick is due at a multiple of the period from the start, so lateness never adds up. */
 export function startLoop(world: Looped, tickRate: number, onTick: OnTick): Loop {
   const periodMs = 1000 / tickRate;
+  const pacer = new Pacer(MAX_BACKLOG_MS);
   let isStopped = false;
   let overruns = 0;
   let ticking: Promise<unknown> = Promise.resolve();
   let lastTicks: Promise<TickResult[]> | undefined;
-  let interrupt = (): void => {};
-
-  function pause(ms: number): Promise<void> {
-    return new Promise((resolve) => {
-      if (ms <= 0 || isStopped) return void setImmediate(resolve);
-      const timer = setTimeout(resolve, ms);
-      interrupt = () => resolve(clearTimeout(timer));
-    });
-  }
 
   function stop(): void {
     lastTicks ??= world.stopped();
     isStopped = true;
-    interrupt();
+    pacer.interrupt();
   }
 
   async function report(result: TickResult, overrunMs: number): Promise<void> {
@@ -59,19 +51,13 @@ export function startLoop(world: Looped, tickRate: number, onTick: OnTick): Loop
   }
 
   async function run(): Promise<void> {
-    await pause(0);
-    for (let due = performance.now(); !isStopped;) {
+    while (!isStopped && (await pacer.wait(periodMs)) && !isStopped) {
       const pending = world.tick();
       ticking = pending.catch(() => {});
       const result = await pending;
-      due += periodMs;
-      const overrunMs = Math.max(0, performance.now() - due);
+      const overrunMs = Math.max(0, pacer.lateMs(periodMs));
       if (overrunMs > 0) overruns++;
       await report(result, overrunMs);
-      const waitMs = due - performance.now();
-      if (waitMs < -MAX_BACKLOG_MS) due = performance.now();
-      // Even when it is behind, it lets the host's own work run between ticks.
-      await pause(waitMs);
     }
     for (const result of await lastTicks!) await report(result, 0);
   }

@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import { LIMITS } from '../shared/limits.ts';
 import { loadContent } from './assets/load.ts';
-import type { Inside } from './inside.ts';
-import type { Inspector, InspectorOptions } from './inspector/options.ts';
+import type { Follower, Inside } from './inside.ts';
+import type { Inspector, InspectorOptions } from './inspector-types.ts';
 import type { InputQueue } from './intake/queue.ts';
 import type { Loop, OnTick } from './loop.ts';
 import { locate } from './positions.ts';
@@ -11,6 +11,7 @@ import { type CreatureInfo, describeCreature, describePlayer, type PlayerInfo } 
 import { explainSpawn, type Explanation } from './reads/explain.ts';
 import { type Path, PathFinder } from './reads/find-path.ts';
 import { hashOf } from './reads/hash.ts';
+import { Queries } from './reads/queries.ts';
 import { type Stats, statsOf } from './reads/stats.ts';
 import { type Recorder, startRecording } from './recording/recorder.ts';
 import { packFolders, RELOADABLE, type ReloadOptions, swapContent } from './reload.ts';
@@ -18,10 +19,12 @@ import { checkArgument, checkInput } from './schema/check-input.ts';
 import { name, type Position, position } from './schema/fields.ts';
 import type { Input } from './schema/inputs.ts';
 import type { Sim } from './sim.ts';
-import { Saver } from './snapshot/saver.ts';
+import type { Part } from './snapshot/parts.ts';
+import { Saver, snapshotNow } from './snapshot/saver.ts';
 import { backUp } from './store/backup.ts';
 import type { Link } from './store/link.ts';
 import { type Resumed, Store } from './store/store.ts';
+import type { Tenant } from './store/tenant.ts';
 import type { Pool } from './threads/pool.ts';
 import type { TickResult } from './tick.ts';
 import { Ticker } from './ticker.ts';
@@ -35,8 +38,17 @@ const radiusSchema = z.union([z.number().min(0), z.literal(Infinity)]);
 const isKey = (key: string): boolean => typeof key === 'string' && key !== '' && key.length <= LIMITS.nameLength;
 const isCoordinate = (value: number): boolean => typeof value === 'number' && Math.abs(value) <= LIMITS.coordinate;
 
+let startInspector: (world: World, options?: InspectorOptions) => Promise<Inspector>;
+
+/** @internal The inspector is built on `World`, so the package's entry hands it in. */
+export function provideInspector(start: typeof startInspector): void {
+  startInspector = start;
+}
+
 /** A running world. `createWorld` makes one. */
 export class World {
+  /** @internal */
+  readonly queries: Queries;
   readonly #sim: Sim;
   readonly #pool: Pool;
   readonly #inputs: InputQueue;
@@ -50,6 +62,7 @@ export class World {
 
   /** @internal */
   constructor(sim: Sim, pool: Pool, inputs: InputQueue, content: ReloadOptions, stored: Resumed | null) {
+    this.queries = new Queries(sim, inputs);
     this.#sim = sim;
     this.#pool = pool;
     this.#content = content;
@@ -228,8 +241,7 @@ export class World {
   /** Serves a live map of the world to a browser. */
   async inspect(options?: InspectorOptions): Promise<Inspector> {
     this.#ticker.checkOpen();
-    const { startInspector } = await import('./inspector/server.ts');
-    return startInspector(this.inside, options);
+    return startInspector(this, options);
   }
 
   /** Finishes the tick under way, applies the inputs that wait, flushes the store and ends every thread. Reads still work afterwards. */
@@ -237,5 +249,31 @@ export class World {
     const closed = this.#ticker.close();
     this.#link?.hurry(closed);
     return closed;
+  }
+
+  /** @internal Returns a function that takes the observer off again. */
+  observe(observer: Pick<Follower, 'holdTick' | 'afterTick' | 'close'>): () => void {
+    this.#ticker.followers.add(observer);
+    return () => void this.#ticker.followers.delete(observer);
+  }
+
+  /** @internal Runs the action at once if no tick is under way, and otherwise before the next can start. */
+  betweenTicks<Result>(action: () => Result): Promise<Awaited<Result>> {
+    return this.#ticker.betweenTicks(action);
+  }
+
+  /** @internal `save`, with parts of the caller's own that a world passes over. */
+  async saveWith(path: string, parts: Part[]): Promise<void> {
+    await (this.#saver ??= new Saver(this.inside)).save(path, parts);
+  }
+
+  /** @internal Call it between ticks. */
+  snapshotWithoutInputs(): Promise<Uint8Array> {
+    return snapshotNow(this.inside, { inputs: false });
+  }
+
+  /** @internal Leaves it to a zone to say what the store holds of players. */
+  shareStore(zone: Tenant): void {
+    this.#store!.letTo(zone);
   }
 }

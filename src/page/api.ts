@@ -9,7 +9,7 @@ import {
   type TileQuery,
   unpackFrame,
   unpackTile,
-} from '../main/inspector/protocol.ts';
+} from '../main/reads/map/protocol.ts';
 
 const token = new URLSearchParams(location.search).get('token');
 

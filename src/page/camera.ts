@@ -1,4 +1,4 @@
-import type { Area, Xz } from '../main/inspector/protocol.ts';
+import type { Area, Xz } from '../main/reads/map/protocol.ts';
 
 const MIN_SCALE = 1 / 2048;
 const MAX_SCALE = 96;

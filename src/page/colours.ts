@@ -1,4 +1,4 @@
-import type { PHASES, PlaceKind, StateName, Topic } from '../main/inspector/protocol.ts';
+import type { PHASES, SourceKind, StateName, Topic } from '../main/reads/map/protocol.ts';
 
 export const INK = '#0b0f14';
 export const DIM = '#8d9bab';
@@ -17,7 +17,7 @@ export const STATE_COLOURS: Record<StateName | 'player', string> = {
   player: '#5cc8ff',
 };
 
-export const PLACE_COLOURS: Record<PlaceKind, string> = {
+export const PLACE_COLOURS: Record<SourceKind, string> = {
   point: '#d8e2ec',
   marker: '#ff9ed2',
   beacon: '#ffb454',

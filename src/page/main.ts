@@ -7,8 +7,8 @@ import { Feed } from './panels/feed.ts';
 import { Header } from './panels/header.ts';
 import { Legend } from './panels/legend.ts';
 import { Sidebar } from './panels/sidebar.ts';
-import { Scene } from './scene.ts';
 import { bindShortcuts } from './shortcuts.ts';
+import { PageState } from './state.ts';
 
 const FRAME_MS = 50;
 const PAUSED_FRAME_MS = 250;
@@ -16,31 +16,31 @@ const RETRY_MS = 1000;
 /** Frames reach this many pixels past the map's edge, so that a pan does not uncover empty ground. */
 const MARGIN = 64;
 
-const scene = new Scene();
-const map = new MapView(scene);
-const header = new Header(scene);
+const page = new PageState();
+const map = new MapView(page);
+const header = new Header(page);
 const charts = new Charts();
 const feed = new Feed();
-const panels = [header, new Legend(scene), new Sidebar(scene), charts, feed];
-bindShortcuts(scene, header);
+const panels = [header, new Legend(page), new Sidebar(page), charts, feed];
+bindShortcuts(page, header);
 
 let isStale = false;
-scene.onChange(() => (isStale = true));
+page.onChange(() => (isStale = true));
 
 async function refresh(): Promise<void> {
-  const { actor } = scene;
+  const { actor } = page;
   const frame = await fetchFrame({
-    ...scene.camera.area(MARGIN),
-    cut: scene.cut,
-    hidden: scene.hiddenStates,
+    ...page.camera.area(MARGIN),
+    cut: page.cut,
+    hidden: page.hiddenStates,
     line: feed.last,
     sample: charts.last,
     creature: typeof actor === 'number' ? actor : undefined,
     player: typeof actor === 'string' ? actor : undefined,
   });
   // Another world has taken the port, and nothing that the page has kept is true of it.
-  if (scene.frame && frame.run !== scene.frame.run) return location.reload();
-  scene.receive(frame, actor);
+  if (page.frame && frame.run !== page.frame.run) return location.reload();
+  page.receive(frame, actor);
   for (const panel of panels) panel.show(frame);
   map.redraw();
   const isBare = !frame.terrain.extent && frame.id.length + frame.players.length === 0 && !frame.grid;
@@ -53,7 +53,7 @@ for (;;) {
   isStale = false;
   try {
     await refresh();
-    if (scene.frame?.pace.paused) restMs = PAUSED_FRAME_MS;
+    if (page.frame?.pace.paused) restMs = PAUSED_FRAME_MS;
   } catch (error) {
     show('notice', (error as Error).message);
     restMs = RETRY_MS;

@@ -1,20 +1,20 @@
 /** The keyboard, and the box that finds a creature, a player or a place. */
 import { byId } from './dom.ts';
 import type { Header } from './panels/header.ts';
-import type { Scene } from './scene.ts';
+import type { PageState } from './state.ts';
 
 const PAN_PIXELS = 80;
 const ZOOM_FACTOR = 1.6;
 
-export function bindShortcuts(scene: Scene, header: Header): void {
+export function bindShortcuts(page: PageState, header: Header): void {
   const zoom = (factor: number) => (): void => {
-    scene.camera.zoom(factor);
-    scene.changed();
+    page.camera.zoom(factor);
+    page.changed();
   };
   const pan = (right: number, down: number) => (): void => {
-    scene.camera.pan(right * PAN_PIXELS, down * PAN_PIXELS);
-    scene.isFollowing = false;
-    scene.changed();
+    page.camera.pan(right * PAN_PIXELS, down * PAN_PIXELS);
+    page.isFollowing = false;
+    page.changed();
   };
   const keys: Partial<Record<string, () => void>> = {
     ' ': () => header.togglePause(),
@@ -22,9 +22,9 @@ export function bindShortcuts(scene: Scene, header: Header): void {
     '+': zoom(ZOOM_FACTOR),
     '=': zoom(ZOOM_FACTOR),
     '-': zoom(1 / ZOOM_FACTOR),
-    '0': () => scene.fit(),
-    f: () => scene.toggleFollowing(),
-    escape: () => scene.select(null),
+    '0': () => page.fit(),
+    f: () => page.toggleFollowing(),
+    escape: () => page.select(null),
     arrowleft: pan(1, 0),
     arrowright: pan(-1, 0),
     arrowup: pan(0, 1),
@@ -32,7 +32,7 @@ export function bindShortcuts(scene: Scene, header: Header): void {
   };
   byId('zoom-in').onclick = zoom(ZOOM_FACTOR);
   byId('zoom-out').onclick = zoom(1 / ZOOM_FACTOR);
-  byId('fit').onclick = () => scene.fit();
+  byId('fit').onclick = () => page.fit();
 
   addEventListener('keydown', (event) => {
     const { target, key } = event;
@@ -50,16 +50,16 @@ export function bindShortcuts(scene: Scene, header: Header): void {
   const box = byId<HTMLInputElement>('find-text');
   byId('find').onsubmit = (event) => {
     event.preventDefault();
-    if (box.value.trim() !== '') find(scene, box.value.trim());
+    if (box.value.trim() !== '') find(page, box.value.trim());
     box.blur();
   };
 }
 
-function find(scene: Scene, text: string): void {
+function find(page: PageState, text: string): void {
   const numbers = text.split(/[\s,]+/).map(Number);
-  if (/^#0*[1-9]\d{0,14}$/.test(text)) scene.select(Number(text.slice(1)), true);
+  if (/^#0*[1-9]\d{0,14}$/.test(text)) page.select(Number(text.slice(1)), true);
   else if ((numbers.length === 2 || numbers.length === 3) && numbers.every(Number.isFinite)) {
-    scene.reveal([numbers[0], numbers.at(-1)!]);
-    scene.select([scene.camera.x, scene.camera.z]);
-  } else scene.select(text, true);
+    page.reveal([numbers[0], numbers.at(-1)!]);
+    page.select([page.camera.x, page.camera.z]);
+  } else page.select(text, true);
 }

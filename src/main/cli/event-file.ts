@@ -1,7 +1,6 @@
 import type { WorldEvent } from '../events.ts';
 import { GrowingFile } from '../files/growing-file.ts';
-import { printable } from '../problems/text.ts';
-import { reasonOf } from '../recording/format.ts';
+import { printable, reasonOf } from '../problems/text.ts';
 
 /** The first tick of a large world has too many events for one string. */
 const EVENTS_PER_WRITE = 1000;

@@ -5,8 +5,8 @@ import type { Position } from '../schema/fields.ts';
 import type { Input } from '../schema/inputs.ts';
 import type { World } from '../world.ts';
 import { UsageError } from './arguments.ts';
-import { Host } from './host.ts';
 import { announce } from './run.ts';
+import { ScenarioRunner } from './runner.ts';
 import { loadScenario, type Overrides, type Scenario } from './scenario.ts';
 import { colorsFor, table } from './summary/print.ts';
 
@@ -26,10 +26,10 @@ export async function explainCommand(path: string, flags: ExplainFlags): Promise
   const scenario = await loadScenario(path, flags);
   checkRule(scenario, flags.rule);
   announce(scenario);
-  const host = await Host.open(scenario, flags.bots);
-  const { world } = host;
+  const runner = await ScenarioRunner.open(scenario, flags.bots);
+  const { world } = runner;
   try {
-    for (let tick = 1; tick <= flags.ticks; tick++) await host.step(setScene(world, flags, tick));
+    for (let tick = 1; tick <= flags.ticks; tick++) await runner.step(setScene(world, flags, tick));
     const answers = await world.explainSpawn({ at: flags.at, rule: flags.rule });
     const lines = flags.json ? [printable(JSON.stringify(answers))] : describe(answers, world, scenario, flags.at);
     process.stdout.write(`${lines.join('\n')}\n`);

@@ -1,10 +1,11 @@
 import { setTimeout } from 'node:timers/promises';
-import { checkOptions, type InspectorOptions } from '../inspector/options.ts';
+import type { InspectorOptions } from '../inspector-types.ts';
+import { checkOptions } from '../inspector/options.ts';
 import { startInspector } from '../inspector/server.ts';
 import { printable } from '../problems/text.ts';
 import { UsageError } from './arguments.ts';
-import { Host } from './host.ts';
 import { announce, EXAMPLE } from './run.ts';
+import { ScenarioRunner } from './runner.ts';
 import { loadScenario, type Overrides, type Scenario } from './scenario.ts';
 import { interruptible } from './signals.ts';
 import { Reloader } from './watch.ts';
@@ -25,19 +26,19 @@ export async function inspectCommand(given: string | undefined, flags: InspectFl
   const scenario = await loadScenario(path, flags);
   announce(scenario);
   await interruptible(async (stop) => {
-    const host = await Host.open(scenario, flags.bots);
+    const runner = await ScenarioRunner.open(scenario, flags.bots);
     const reloader = flags.watch ? new Reloader(path, flags, scenario, say) : null;
     try {
       await reloader?.start();
-      await serve(host, reloader, options, stop, given ?? 'the bundled example', scenario);
+      await serve(runner, reloader, options, stop, given ?? 'the bundled example', scenario);
     } catch (error) {
-      await host.world.close().catch(() => {});
+      await runner.world.close().catch(() => {});
       throw error;
     } finally {
       await reloader?.close();
     }
     // This flushes the store, and a run that could not has failed.
-    await host.world.close();
+    await runner.world.close();
   });
   return 0;
 }
@@ -52,14 +53,14 @@ function optionsOf({ port, host, token, paused }: InspectFlags): InspectorOption
 }
 
 async function serve(
-  host: Host,
+  runner: ScenarioRunner,
   reloader: Reloader | null,
   options: InspectorOptions,
   stop: AbortSignal,
   name: string,
   { generated }: Scenario,
 ): Promise<void> {
-  const inspector = await startInspector(host.world.inside, options, true);
+  const inspector = await startInspector(runner.world, options, true);
   // A paused world is waiting inside a tick, and closing lets that go.
   stop.addEventListener('abort', () => void inspector.close());
   for (const note of generated?.notes ?? []) say(printable(note));
@@ -70,13 +71,13 @@ async function serve(
   // Apart from the ticks, so that a paused world reloads too.
   async function keepReloading(): Promise<void> {
     while (reloader && !isOver) {
-      await reloader.reloadIfChanged(host.world);
+      await reloader.reloadIfChanged(runner.world);
       await setTimeout(RELOAD_MS);
     }
   }
   const reloading = keepReloading();
   try {
-    while (!stop.aborted) await host.step();
+    while (!stop.aborted) await runner.step();
   } finally {
     isOver = true;
     await reloading;

@@ -6,7 +6,7 @@ import { isWrittenInPlace } from '../files/growing-file.ts';
 import { identityOf, realTarget } from '../files/identity.ts';
 import { contentAt } from '../files/in-use.ts';
 import { statIfThere } from '../files/replace.ts';
-import { reasonOf } from '../recording/format.ts';
+import { reasonOf } from '../problems/text.ts';
 import { UsageError } from './arguments.ts';
 
 /** Paths by what messages call them. */

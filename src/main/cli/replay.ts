@@ -1,8 +1,8 @@
+import { Pacer } from '../pacer.ts';
 import { counted, printable } from '../problems/text.ts';
 import { replay, type ReplayResult } from '../recording/replay.ts';
 import { EventFile } from './event-file.ts';
 import { checkOutputs } from './outputs.ts';
-import { flatOut } from './pace.ts';
 import { Progress } from './progress.ts';
 import type { Overrides } from './scenario.ts';
 import { interruptible } from './signals.ts';
@@ -26,7 +26,7 @@ export async function replayCommand(path: string, flags: ReplayFlags): Promise<n
 async function follow(path: string, flags: ReplayFlags, interrupt: AbortSignal): Promise<ReplayResult> {
   const progress = new Progress(Infinity, flags.events === '-' && process.stdout.isTTY ? null : process.stderr);
   const stop = new AbortController();
-  const pause = flatOut();
+  const pacer = new Pacer();
   let file: Promise<EventFile> | undefined;
   // Not before it is needed, so that a recording that is refused leaves an earlier file as it was.
   const events = (): typeof file => (flags.events === undefined ? undefined : (file ??= EventFile.open(flags.events)));
@@ -38,11 +38,11 @@ async function follow(path: string, flags: ReplayFlags, interrupt: AbortSignal):
       signal: stop.signal,
       onTick: async (step, world) => {
         // Only now is it known which scripts the recording names.
-        if (!file) await checkOutputs({ '--events': flags.events }, {}, world.inside.sim.loaded);
+        if (!file) await checkOutputs({ '--events': flags.events }, {}, world.queries.content);
         const output = await events();
         await output?.write(step.events);
-        progress.show(step.tick, world.inside.sim.counts);
-        await pause();
+        progress.show(step.tick, world.queries.totals);
+        await pacer.wait(0);
         if (interrupt.aborted || output?.isClosed) stop.abort();
       },
     });

@@ -1,14 +1,14 @@
 import { fileURLToPath } from 'node:url';
 import type { LoadedContent } from '../assets/load.ts';
 import { databaseFiles, databasePath } from '../files/in-use.ts';
+import { Pacer } from '../pacer.ts';
 import { formatProblem } from '../problems/problem.ts';
 import { counted, printable } from '../problems/text.ts';
 import { dialectNote } from './check.ts';
 import { EventFile } from './event-file.ts';
-import { Host } from './host.ts';
 import { checkOutputs } from './outputs.ts';
-import { flatOut, realTime } from './pace.ts';
 import { Progress } from './progress.ts';
+import { ScenarioRunner } from './runner.ts';
 import { loadScenario, type Overrides, type Scenario } from './scenario.ts';
 import { interruptible } from './signals.ts';
 import { printSummary } from './summary/print.ts';
@@ -39,12 +39,12 @@ export async function runCommand(given: string | undefined, flags: RunFlags): Pr
   await checkFiles(path, flags, scenario.options, scenario.content);
   announce(scenario);
   const summary = await interruptible(async (signal) => {
-    const host = await Host.open(scenario, flags.bots);
-    const outcome = await play(host, path, scenario, flags, signal).catch(async (error: unknown) => {
-      await host.world.close().catch(() => {});
+    const runner = await ScenarioRunner.open(scenario, flags.bots);
+    const outcome = await play(runner, path, scenario, flags, signal).catch(async (error: unknown) => {
+      await runner.world.close().catch(() => {});
       throw error;
     });
-    await close(host);
+    await close(runner);
     return outcome;
   });
   const out = flags.events === '-' ? process.stderr : process.stdout;
@@ -54,7 +54,7 @@ export async function runCommand(given: string | undefined, flags: RunFlags): Pr
 }
 
 /** Flushes the store. A run that could not has failed. */
-async function close({ world }: Host): Promise<void> {
+async function close({ world }: ScenarioRunner): Promise<void> {
   const timer = setTimeout(() => {
     const error = world.stats().store?.error;
     if (error) process.stderr.write(`Trying again to write the last changes. ${error}\n`);
@@ -82,15 +82,15 @@ async function checkFiles(
 }
 
 async function play(
-  host: Host,
+  runner: ScenarioRunner,
   path: string,
   scenario: Scenario,
   flags: RunFlags,
   stop: AbortSignal,
 ): Promise<Summary> {
-  const { world } = host;
+  const { world } = runner;
   const ticks = flags.ticks ?? (flags.watch ? Infinity : scenario.ticks);
-  const lastTick = host.ticks + ticks;
+  const lastTick = runner.ticks + ticks;
   const progress = new Progress(ticks, flags.events === '-' && process.stdout.isTTY ? null : process.stderr);
   const reloader = flags.watch ? new Reloader(path, flags, scenario, (text) => progress.say(text)) : null;
   const tally = new Tally();
@@ -103,10 +103,13 @@ async function play(
     const recorder = flags.record === undefined ? null : await world.record(flags.record);
     if (flags.events !== undefined) events = await EventFile.open(flags.events);
     const start = performance.now();
-    const pause = reloader ? realTime(scenario.content.options.tickRate, stop) : flatOut();
-    while (host.ticks < lastTick && !stop.aborted && !events?.isClosed && !recorder?.error) {
+    const pacer = new Pacer();
+    const periodMs = reloader ? 1000 / scenario.content.options.tickRate : 0;
+    stop.addEventListener('abort', () => pacer.interrupt());
+    await pacer.wait(0);
+    while (runner.ticks < lastTick && !stop.aborted && !events?.isClosed && !recorder?.error) {
       await reloader?.reloadIfChanged(world);
-      const step = await host.step();
+      const step = await runner.step();
       tally.add(step);
       // The store's fault is always a tick's last event.
       const last = step.events.at(-1);
@@ -114,15 +117,15 @@ async function play(
       // What the run has reached is still saved. Closing the file gives the error again.
       if (await events?.write(step.events).catch(() => true)) break;
       progress.show(tally.ticks, tally);
-      await pause();
+      if (!stop.aborted) await pacer.wait(periodMs);
     }
     const seconds = (performance.now() - start) / 1000;
     // Each is tried, whatever becomes of the others.
-    const endings = [flags.save === undefined ? null : host.save(flags.save), recorder?.stop(), events?.close()];
+    const endings = [flags.save === undefined ? null : runner.save(flags.save), recorder?.stop(), events?.close()];
     for (const ending of await Promise.allSettled(endings.map(async (each) => each))) {
       if (ending.status === 'rejected') throw ending.reason;
     }
-    const run = { seconds, interrupted: host.ticks < lastTick, generated: scenario.generated?.notes };
+    const run = { seconds, interrupted: runner.ticks < lastTick, generated: scenario.generated?.notes };
     return summarize(world, tally, reloader?.scenario ?? scenario, run);
   } finally {
     progress.clear();

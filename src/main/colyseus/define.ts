@@ -3,8 +3,8 @@ import { ContentError } from '../problems/problem.ts';
 import { checkArgument } from '../schema/check-input.ts';
 import { loadWithStore } from '../store/content.ts';
 import { createPool, type WorkerPool } from '../threads/shared-pool.ts';
-import { watchZones } from './holding.ts';
 import { worldOptionsOf, type ZonesOptions, zonesSchema } from './options.ts';
+import { watchZones } from './ownership.ts';
 import { roomClassFor } from './room.ts';
 
 let poolOfProcess: WorkerPool | undefined;

@@ -111,11 +111,11 @@ export const zonesSchema = z.strictObject({
 /** What `defineZones` takes. */
 export type ZonesOptions = z.input<typeof zonesSchema>;
 /** The same, with every default filled in. */
-export type Settings = z.output<typeof zonesSchema>;
+export type ZonesSettings = z.output<typeof zonesSchema>;
 
 const VIEW_RADIUS = 32;
 
-export function worldOptionsOf({ zones, store, pool }: Settings, zone: string): WorldOptions {
+export function worldOptionsOf({ zones, store, pool }: ZonesSettings, zone: string): WorldOptions {
   const { world } = zones[zone];
   const shared = typeof store === 'string' ? { url: store } : store;
   return { ...world, viewRadius: world.viewRadius ?? VIEW_RADIUS, store: { ...shared, world: zone }, pool };

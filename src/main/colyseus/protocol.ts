@@ -4,7 +4,7 @@ import type { PlayerInfo } from '../reads/creatures.ts';
 import type { Position } from '../schema/fields.ts';
 
 /** The codes with which a zone closes a connection, or refuses a join. */
-export const Farewell = {
+export const CloseCode = {
   /** The reason is the name of the zone to join. */
   elsewhere: 4300,
   /** The player has joined on another connection. */

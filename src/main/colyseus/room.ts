@@ -4,11 +4,11 @@ import { quote } from '../problems/text.ts';
 import { checkArgument } from '../schema/check-input.ts';
 import { name, type Position, position } from '../schema/fields.ts';
 import type { World } from '../world.ts';
-import type { Guest } from './guest.ts';
-import { Occupied, refuseIfListed, type Report } from './holding.ts';
-import { Messages, Turnstile } from './messages.ts';
-import type { Settings } from './options.ts';
-import { Farewell } from './protocol.ts';
+import type { Connection } from './connection.ts';
+import { Messages, FrameLimiter } from './messages.ts';
+import type { ZonesSettings } from './options.ts';
+import { ZoneTakenError, refuseIfListed, type ErrorReporter } from './ownership.ts';
+import { CloseCode } from './protocol.ts';
 import type { ZoneRoom } from './zone-room.ts';
 import { openZone, type Zone } from './zone.ts';
 
@@ -16,9 +16,9 @@ interface Identity {
   player: string;
 }
 
-export function roomClassFor(settings: Settings, report: Report): new () => Room {
+export function roomClassFor(settings: ZonesSettings, report: ErrorReporter): new () => Room {
   return class TeemingRoom extends Room implements ZoneRoom {
-    readonly #guests = new WeakMap<Client, Guest>();
+    readonly #connections = new WeakMap<Client, Connection>();
     #opening!: Promise<void>;
     #zone: Zone | null = null;
     #messages: Messages | null = null;
@@ -37,8 +37,8 @@ export function roomClassFor(settings: Settings, report: Report): new () => Room
     }
 
     clientOf(player: string): Client | undefined {
-      const guest = this.#zone?.guests.byKey.get(player);
-      return guest?.stage === 'playing' ? guest.client : undefined;
+      const connection = this.#zone?.connections.byKey.get(player);
+      return connection?.stage === 'playing' ? connection.client : undefined;
     }
 
     async travel(player: string, zone: string, given?: Position): Promise<boolean> {
@@ -47,17 +47,17 @@ export function roomClassFor(settings: Settings, report: Report): new () => Room
       if (!Object.hasOwn(settings.zones, checkArgument(name, zone, 'zone'))) {
         throw new TypeError(`zone: there is no zone ${quote(zone)}`);
       }
-      const guests = this.#zone?.guests;
-      const guest = guests?.byKey.get(player);
-      if (guest?.destination) return guest.destination.zone === zone && guest.gone;
-      if (!guests || guest?.stage !== 'playing' || guest.farewell) return false;
+      const connections = this.#zone?.connections;
+      const connection = connections?.byKey.get(player);
+      if (connection?.destination) return connection.destination.zone === zone && connection.gone;
+      if (!connections || connection?.stage !== 'playing' || connection.closeWith) return false;
       if (zone === this.roomName) {
-        guests.place(guest, at);
+        connections.place(connection, at);
         return true;
       }
-      guest.destination = { zone, at };
-      guests.dismiss(guest, Farewell.elsewhere, zone);
-      return guest.gone;
+      connection.destination = { zone, at };
+      connections.dismiss(connection, CloseCode.elsewhere, zone);
+      return connection.gone;
     }
 
     /** A room that was once given up for dead, or whose Redis has restarted, is not listed, and nobody could join it. */
@@ -82,20 +82,20 @@ export function roomClassFor(settings: Settings, report: Report): new () => Room
 
     override async onJoin(client: Client, _options: unknown, { player }: Identity): Promise<void> {
       await this.#opening.catch((error: unknown) => {
-        throw error instanceof Occupied ? error : new ServerError(Farewell.unavailable, 'The zone cannot open');
+        throw error instanceof ZoneTakenError ? error : new ServerError(CloseCode.unavailable, 'The zone cannot open');
       });
-      const admitted = await this.#zone!.guests.admit(player, client);
+      const admitted = await this.#zone!.connections.admit(player, client);
       // Once the join is complete, so that a client has one way of being sent on.
-      if (typeof admitted === 'string') return void setImmediate(() => client.leave(Farewell.elsewhere, admitted));
-      this.#guests.set(client, admitted);
+      if (typeof admitted === 'string') return void setImmediate(() => client.leave(CloseCode.elsewhere, admitted));
+      this.#connections.set(client, admitted);
     }
 
     override onLeave(client: Client): void {
-      this.#dismiss(client, Farewell.dismissed, 'The client has left');
+      this.#dismiss(client, CloseCode.dismissed, 'The client has left');
     }
 
     /** The room goes on answering while it saves, so that no other takes the zone too soon. */
-    override async disconnect(code: number = Farewell.unavailable): Promise<void> {
+    override async disconnect(code: number = CloseCode.unavailable): Promise<void> {
       await this.#close();
       await super.disconnect(code);
     }
@@ -116,7 +116,7 @@ export function roomClassFor(settings: Settings, report: Report): new () => Room
         failed: (error) => this.#fail(error),
       });
       this.#zone = zone;
-      this.#messages = new Messages(this, zone.world.inside.sim, settings);
+      this.#messages = new Messages(this, settings);
       await settings.onOpen?.(this);
       zone.start();
     }
@@ -129,37 +129,39 @@ export function roomClassFor(settings: Settings, report: Report): new () => Room
     }
 
     #fail(error: unknown): void {
-      if (!(error instanceof Occupied)) report(error, this.roomName);
+      if (!(error instanceof ZoneTakenError)) report(error, this.roomName);
       void this.disconnect();
     }
 
     #dismiss(client: Client, code: number, reason: string): void {
-      const guest = this.#guests.get(client);
-      if (guest) this.#zone!.guests.dismiss(guest, code, reason);
+      const connection = this.#connections.get(client);
+      if (connection) this.#zone!.connections.dismiss(connection, code, reason);
     }
 
     #listen(): void {
       this.onMessage('*', (client, type, message) => {
-        const guest = this.#guests.get(client);
-        if (guest?.stage !== 'playing' || guest.farewell) return;
-        this.#messages!.receive(guest, String(type), message).catch((error: unknown) => report(error, this.roomName));
+        const connection = this.#connections.get(client);
+        if (connection?.stage !== 'playing' || connection.closeWith) return;
+        this.#messages!.receive(connection, String(type), message).catch((error: unknown) =>
+          report(error, this.roomName),
+        );
       });
       // Colyseus has no hook before it decodes a frame, and what its decoder throws ends the process.
       const decode = this['_onMessage'].bind(this) as (client: Client, frame: Buffer) => void;
-      const turnstile = new Turnstile(settings.messagesPerSecond);
-      const expel = (client: Client, reason: string): void => {
+      const limiter = new FrameLimiter(settings.messagesPerSecond);
+      const kick = (client: Client, reason: string): void => {
         client.ref.removeAllListeners('message');
-        this.#dismiss(client, Farewell.misbehaved, reason);
-        client.leave(Farewell.misbehaved, reason);
+        this.#dismiss(client, CloseCode.misbehaved, reason);
+        client.leave(CloseCode.misbehaved, reason);
       };
       this['_onMessage'] = (client: Client, frame: Buffer): void => {
-        const verdict = turnstile.judge(client, frame);
-        if (verdict === 'flood') return expel(client, 'Too many messages');
-        if (verdict === 'junk') return expel(client, 'Not a message');
+        const verdict = limiter.judge(client, frame);
+        if (verdict === 'flood') return kick(client, 'Too many messages');
+        if (verdict === 'junk') return kick(client, 'Not a message');
         try {
           if (verdict === 'pass') decode(client, frame);
         } catch {
-          expel(client, 'Not a message');
+          kick(client, 'Not a message');
         }
       };
     }

@@ -6,30 +6,29 @@ import { ContentError } from '../problems/problem.ts';
 import { linkFor } from '../store/content.ts';
 import type { Link } from '../store/link.ts';
 import type { Traveller } from '../store/protocol.ts';
-import { Store } from '../store/store.ts';
 import type { World } from '../world.ts';
-import { Audience } from './audience.ts';
-import type { Guest } from './guest.ts';
-import { Guests } from './guests.ts';
-import { takeZone } from './holding.ts';
-import { Keeper } from './keeper.ts';
-import { type Settings, worldOptionsOf } from './options.ts';
-import { Farewell } from './protocol.ts';
+import { Broadcaster } from './broadcaster.ts';
+import type { Connection } from './connection.ts';
+import { Connections } from './connections.ts';
+import { type ZonesSettings, worldOptionsOf } from './options.ts';
+import { takeZone } from './ownership.ts';
+import { CloseCode } from './protocol.ts';
 import type { ZoneRoom } from './zone-room.ts';
+import { ZoneSaver } from './zone-saver.ts';
 
 /** How long a client may take to acknowledge its join. Colyseus queues all that it is sent meanwhile. */
 const HANDSHAKE_SECONDS = 10;
 
-export interface Host {
+export interface ZoneContext {
   room: ZoneRoom;
-  settings: Settings;
+  settings: ZonesSettings;
   report(error: unknown): void;
   /** The zone cannot go on, and the room should close. */
   failed(error: unknown): void;
 }
 
-export async function openZone(host: Host): Promise<Zone> {
-  const { room, settings } = host;
+export async function openZone(context: ZoneContext): Promise<Zone> {
+  const { room, settings } = context;
   const options = worldOptionsOf(settings, room.roomName);
   const link = linkFor(options)!;
   let isTaken = false;
@@ -37,7 +36,7 @@ export async function openZone(host: Host): Promise<Zone> {
     await takeZone(link, room.roomId);
     isTaken = true;
     const restore = await link.call((calls) => calls.readSnapshot());
-    return new Zone(host, await openWorld({ ...options, restore }, undefined, link), link);
+    return new Zone(context, await openWorld({ ...options, restore }, undefined, link), link);
   } catch (error) {
     // So that the next room need not wait for this one's silence.
     const changes = { room: room.roomId, players: new Map(), snapshot: null, isLast: true };
@@ -53,41 +52,40 @@ export async function openZone(host: Host): Promise<Zone> {
 
 export class Zone {
   readonly world: World;
-  readonly guests: Guests;
-  private readonly host: Host;
+  readonly connections: Connections;
+  private readonly context: ZoneContext;
   private readonly link: Link;
-  private readonly audience: Audience;
-  private readonly keeper: Keeper;
+  private readonly broadcaster: Broadcaster;
+  private readonly saver: ZoneSaver;
   /** Calls of the game's `onJoin` and `onLeave`, which wait until the tick is over. */
-  private notices: (() => unknown)[] = [];
+  private callbacks: (() => unknown)[] = [];
   private stopTicking = async (): Promise<void> => {};
   private isClosing = false;
-  private isDeposed = false;
+  private isTakenOver = false;
 
-  constructor(host: Host, world: World, link: Link) {
-    const { room, settings } = host;
-    const { followers, inputs } = world.inside;
-    this.host = host;
+  constructor(context: ZoneContext, world: World, link: Link) {
+    const { room, settings } = context;
+    this.context = context;
     this.world = world;
     this.link = link;
-    this.audience = new Audience(world, room.roomName, settings.players);
-    this.guests = new Guests(world, room.roomName, settings, {
+    this.broadcaster = new Broadcaster(world, room.roomName, settings.players);
+    this.connections = new Connections(world, room.roomName, settings, {
       read: (player) => this.read(player),
-      entered: (guest) => {
-        this.audience.add(guest);
-        this.notices.push(() => settings.onJoin?.(room, guest.key));
+      entered: (connection) => {
+        this.broadcaster.add(connection);
+        this.callbacks.push(() => settings.onJoin?.(room, connection.key));
       },
-      left: (guest) => {
-        this.audience.remove(guest);
-        this.notices.push(() => settings.onLeave?.(room, guest.key));
+      left: (connection) => {
+        this.broadcaster.remove(connection);
+        this.callbacks.push(() => settings.onLeave?.(room, connection.key));
       },
     });
-    this.keeper = new Keeper(room.roomId, this.guests, () => this.depose());
-    for (const follower of followers) if (follower instanceof Store) follower.letTo(this.keeper);
-    followers.add({
+    this.saver = new ZoneSaver(room.roomId, this.connections, () => this.loseOwnership());
+    world.shareStore(this.saver);
+    world.observe({
       afterTick: (result) => {
-        if (this.guests.advance(inputs.waiting.firstNumber)) this.flush();
-        this.audience.tell(result);
+        if (this.connections.advance(world.queries.firstQueuedInput)) this.flush();
+        this.broadcaster.tell(result);
       },
     });
     // The snapshot's players may have gone anywhere since. Those who come back are read from the store.
@@ -98,58 +96,59 @@ export class Zone {
     const loop = this.world.start((result) => this.afterTick(result));
     this.stopTicking = () => loop.stop();
     loop.done.then(
-      () => this.isClosing || this.host.failed(new Error("The zone's world was closed; disconnect its room instead")),
-      (error: unknown) => this.host.failed(error),
+      () =>
+        this.isClosing || this.context.failed(new Error("The zone's world was closed; disconnect its room instead")),
+      (error: unknown) => this.context.failed(error),
     );
   }
 
-  /** Saves all that it can, and sees every guest off. */
+  /** Saves all that it can, and closes every connection. */
   async close(): Promise<void> {
-    const { world, guests, keeper, host } = this;
+    const { world, connections, saver, context } = this;
     this.isClosing = true;
-    guests.shut();
+    connections.close();
     await this.stopTicking();
     try {
       // One more, for inputs that were accepted. A world that has failed keeps its last snapshot.
-      const result = this.isDeposed ? null : await world.tick().catch(() => null);
-      if (result) await keeper.save(world.inside);
+      const result = this.isTakenOver ? null : await world.tick().catch(() => null);
+      if (result) await saver.save(world);
     } catch (error) {
-      host.report(error);
+      context.report(error);
     }
-    guests.settleAll();
-    this.giveNotices();
-    keeper.isLast = true;
-    await world.close().catch((error: unknown) => host.report(error));
-    for (const guest of guests.byKey.values()) guests.seeOff(guest, false);
+    connections.settleAll();
+    this.runCallbacks();
+    saver.isLast = true;
+    await world.close().catch((error: unknown) => context.report(error));
+    for (const connection of connections.byKey.values()) connections.disconnect(connection, false);
   }
 
   private afterTick(result: Parameters<OnTick>[0]): void {
-    const { world, keeper, host } = this;
-    const { room, settings } = host;
+    const { world, saver, context } = this;
+    const { room, settings } = context;
     if (this.isClosing) return;
-    for (const guest of this.guests.byKey.values()) {
-      if (guest.stage !== 'playing' || !this.isBehind(guest, result.tick)) continue;
-      this.guests.dismiss(guest, Farewell.misbehaved, 'The client does not keep up');
+    for (const connection of this.connections.byKey.values()) {
+      if (connection.stage !== 'playing' || !this.isBehind(connection, result.tick)) continue;
+      this.connections.dismiss(connection, CloseCode.misbehaved, 'The client does not keep up');
     }
-    if (keeper.isSnapshotDue(settings.snapshotEveryMs)) {
-      keeper.save(world.inside).catch((error: unknown) => host.report(error));
+    if (saver.isSnapshotDue(settings.snapshotEveryMs)) {
+      saver.save(world).catch((error: unknown) => context.report(error));
     }
     for (const event of result.events) {
-      if (event.type === 'fault') host.report(new Error(`${event.message} (${event.action})`, { cause: event }));
+      if (event.type === 'fault') context.report(new Error(`${event.message} (${event.action})`, { cause: event }));
     }
-    this.giveNotices();
+    this.runCallbacks();
     // Not awaited: what it most likely waits for, a move to another zone, needs the next tick.
     void this.attempt(() => settings.onTick?.(room, result));
   }
 
-  private isBehind({ client, joinedTick }: Guest, tick: number): boolean {
-    const { tickRate } = this.world.inside.sim.content;
+  private isBehind({ client, joinedTick }: Connection, tick: number): boolean {
+    const { tickRate } = this.world.queries.options;
     if (client.state === ClientState.JOINING) return tick - joinedTick > HANDSHAKE_SECONDS * tickRate;
-    return ((client.ref as { bufferedAmount?: number }).bufferedAmount ?? 0) > this.host.settings.maxUnsentBytes;
+    return ((client.ref as { bufferedAmount?: number }).bufferedAmount ?? 0) > this.context.settings.maxUnsentBytes;
   }
 
-  private giveNotices(): void {
-    for (const notice of this.notices.splice(0)) void this.attempt(notice);
+  private runCallbacks(): void {
+    for (const callback of this.callbacks.splice(0)) void this.attempt(callback);
   }
 
   /** A fault in the game's code is no reason to stop a zone. */
@@ -157,7 +156,7 @@ export class Zone {
     try {
       await action();
     } catch (error) {
-      this.host.report(error);
+      this.context.report(error);
     }
   }
 
@@ -167,21 +166,21 @@ export class Zone {
   }
 
   private async read(player: string): Promise<Traveller> {
-    const { room, settings } = this.host;
+    const { room, settings } = this.context;
     const door = { room: room.roomId, zones: Object.keys(settings.zones) };
     const traveller = await this.link
       .call((calls) => calls.admit(door, player))
       .catch((error: unknown) => {
-        this.host.report(error);
-        throw new ServerError(Farewell.unavailable, 'The zone cannot reach its store');
+        this.context.report(error);
+        throw new ServerError(CloseCode.unavailable, 'The zone cannot reach its store');
       });
     if (traveller) return traveller;
-    this.depose();
-    throw new ServerError(Farewell.unavailable, 'The zone has moved');
+    this.loseOwnership();
+    throw new ServerError(CloseCode.unavailable, 'The zone has moved');
   }
 
-  private depose(): void {
-    this.isDeposed = true;
-    if (!this.isClosing) this.host.failed(new Error('Another room has taken the zone over, so this one closes'));
+  private loseOwnership(): void {
+    this.isTakenOver = true;
+    if (!this.isClosing) this.context.failed(new Error('Another room has taken the zone over, so this one closes'));
   }
 }

@@ -1,8 +1,8 @@
 /** The last few chart samples and feed lines. Nothing is gathered while no browser is asking. */
-import type { Inside } from '../inside.ts';
+import { type FrameHead, type Line, PHASES, type Sample, STATES, TOPICS } from '../reads/map/protocol.ts';
 import type { TickResult } from '../tick.ts';
-import { lineOf, topicOf } from './lines.ts';
-import { type Line, PHASES, type Sample, STATES, TOPICS } from './protocol.ts';
+import type { World } from '../world.ts';
+import { lineOf, topicOf } from './feed.ts';
 
 const WATCH_MS = 5000;
 const MAX_SAMPLES = 300;
@@ -14,9 +14,9 @@ const SAMPLING_SHARE = 0.02;
 const CHEAP_MS = 0.5;
 
 export class History {
-  skipped = 0;
-  threads = 0;
-  private readonly inside: Inside;
+  private skipped = 0;
+  private threads = 0;
+  private readonly world: World;
   private readonly samples: Sample[] = [];
   private readonly lines = new Map(TOPICS.map((topic) => [topic, [] as Line[]]));
   private sampleCount = 0;
@@ -24,16 +24,18 @@ export class History {
   private watchedUntil = 0;
   private nextSampleAt = 0;
 
-  constructor(inside: Inside) {
-    this.inside = inside;
+  constructor(world: World) {
+    this.world = world;
   }
 
   /** What is newer than these numbers. Asking keeps the gathering going. */
-  since(sample: number, line: number): { samples: Sample[]; lines: Line[] } {
-    if (this.watchedUntil === 0) this.threads = this.inside.stats().threads;
+  since(sample: number, line: number): Pick<FrameHead, 'samples' | 'lines' | 'threads' | 'skipped'> {
+    if (this.watchedUntil === 0) this.threads = this.world.stats().threads;
     this.watchedUntil = performance.now() + WATCH_MS;
     const lines = [...this.lines.values()].flatMap((list) => list.filter(({ number }) => number > line));
     return {
+      threads: this.threads,
+      skipped: this.skipped,
       samples: this.samples.filter(({ number }) => number > sample),
       lines: lines.sort((a, b) => a.number - b.number),
     };
@@ -48,7 +50,7 @@ export class History {
   }
 
   private addSample(tick: number, start: number): void {
-    const { byState, phaseMs, threads } = this.inside.stats();
+    const { byState, phaseMs, threads } = this.world.stats();
     const counts = STATES.map((state) => byState[state]);
     const ms = PHASES.map((phase) => Math.round(phaseMs[phase] * 1000) / 1000);
     this.threads = threads;
@@ -66,7 +68,7 @@ export class History {
         continue;
       }
       const list = this.lines.get(topic)!;
-      if (list.push(lineOf(this.inside.sim, event, ++this.lineCount)) > LINES_PER_TOPIC) list.shift();
+      if (list.push(lineOf(this.world, event, ++this.lineCount)) > LINES_PER_TOPIC) list.shift();
     }
   }
 }

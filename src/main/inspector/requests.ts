@@ -1,9 +1,9 @@
 /** Reads and checks what a request asks for. It is JSON in the `q` parameter. */
 import { z } from 'zod';
 import { LIMITS } from '../../shared/limits.ts';
+import { MAX_LEVEL, SPEEDS, SURFACE } from '../reads/map/protocol.ts';
 import { checkArgument } from '../schema/check-input.ts';
-import { Refusal } from './guard.ts';
-import { MAX_LEVEL, SPEEDS, SURFACE } from './protocol.ts';
+import { HttpError } from './guard.ts';
 
 const within = (most: number): z.ZodNumber => z.number().min(-most).max(most);
 /** A view may reach well past the edge of the world. */
@@ -50,6 +50,6 @@ export function queryOf<Type extends z.ZodType>(schema: Type, url: URL): z.outpu
   try {
     return checkArgument(schema, JSON.parse(url.searchParams.get('q') ?? '{}'), 'q');
   } catch (error) {
-    throw new Refusal(400, (error as Error).message);
+    throw new HttpError(400, (error as Error).message);
   }
 }

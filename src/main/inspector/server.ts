@@ -2,22 +2,22 @@
  * The inspector's HTTP server. The page asks for each frame when it is ready for one, so nothing is pushed, and nothing
  * piles up behind a slow browser.
  */
+import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import { type AddressInfo, isIPv6 } from 'node:net';
 import { hostname } from 'node:os';
-import type { Follower, Inside } from '../inside.ts';
+import type { Inspector, InspectorOptions } from '../inspector-types.ts';
 import { messageOf } from '../problems/text.ts';
+import type { FrameQuery } from '../reads/map/protocol.ts';
+import type { World } from '../world.ts';
 import { loadDocument } from './document.ts';
-import { Frames } from './frames.ts';
-import { readGround } from './ground.ts';
-import { admit, Refusal } from './guard.ts';
+import { admit, HttpError } from './guard.ts';
 import { History } from './history.ts';
-import { checkOptions, type Inspector, type InspectorOptions, type Settings } from './options.ts';
-import { Pace } from './pace.ts';
+import { checkOptions, type InspectorSettings } from './options.ts';
+import { Playback } from './playback.ts';
+import { ReadThrottle } from './read-throttle.ts';
 import { controlQuery, frameQuery, groundQuery, queryOf, tileQuery } from './requests.ts';
-import { readTile } from './tiles.ts';
-import { Turns } from './turns.ts';
 
 const MAX_CONNECTIONS = 64;
 /** A connection that neither sends nor reads for this long is dropped, with whatever was waiting to go to it. */
@@ -28,49 +28,50 @@ const TEXT = 'text/plain; charset=utf-8';
 type Reply = [type: string, body: string | Uint8Array | undefined];
 
 /** `keepsTime` is for a host that ticks as fast as it is let, and so can be sped up as well as slowed. */
-export async function startInspector(
-  inside: Inside,
-  options?: InspectorOptions,
-  keepsTime = false,
-): Promise<Inspector> {
+export async function startInspector(world: World, options?: InspectorOptions, keepsTime = false): Promise<Inspector> {
   const settings = checkOptions(options);
-  const { sim } = inside;
-  const pace = new Pace(sim.content.tickRate, settings.paused, keepsTime);
-  const history = new History(inside);
-  const frames = new Frames(sim, pace, history);
-  const turns = new Turns(inside, () => pace.paused);
+  const { map } = world.queries;
+  const playback = new Playback(world.queries.options.tickRate, settings.paused, keepsTime);
+  const history = new History(world);
+  const run = randomUUID();
+  const throttle = new ReadThrottle(world, () => playback.paused);
   const loading = loadDocument();
 
+  function readFrame(query: FrameQuery): Uint8Array {
+    const { paused, speed, maxSpeed } = playback;
+    return map.frame(query, { ...history.since(query.sample, query.line), run, pace: { paused, speed, maxSpeed } });
+  }
+
   async function answer(request: IncomingMessage): Promise<Reply> {
-    if (!request.url?.startsWith('/')) throw new Refusal(400, 'The path must start with /');
+    if (!request.url?.startsWith('/')) throw new HttpError(400, 'The path must start with /');
     const url = new URL(`http://inspector${request.url}`);
     admit(request, url, settings);
     const read = <Result>(action: () => Result): Promise<Result | undefined> =>
-      turns.take(action, () => !request.socket.destroyed);
+      throttle.take(action, () => !request.socket.destroyed);
     switch (`${request.method} ${url.pathname}`) {
       case 'GET /':
         return ['text/html; charset=utf-8', (await loading).html];
       case 'GET /frame': {
         const query = queryOf(frameQuery, url);
-        return [BINARY, await read(() => frames.read(query))];
+        return [BINARY, await read(() => readFrame(query))];
       }
       case 'GET /tile': {
         const query = queryOf(tileQuery, url);
-        return [BINARY, await read(() => readTile(sim, query))];
+        return [BINARY, await read(() => map.tile(query))];
       }
       case 'GET /ground': {
         const query = queryOf(groundQuery, url);
-        return ['application/json', await read(() => JSON.stringify(readGround(sim, query)))];
+        return ['application/json', await read(() => JSON.stringify(map.ground(query)))];
       }
       case 'POST /control': {
         const control = queryOf(controlQuery, url);
-        if ((control.speed ?? 1) > pace.maxSpeed)
-          throw new Refusal(400, 'The host keeps time, so it can only be slowed');
-        pace.control(control);
+        if ((control.speed ?? 1) > playback.maxSpeed)
+          throw new HttpError(400, 'The host keeps time, so it can only be slowed');
+        playback.control(control);
         return [TEXT, ''];
       }
       default:
-        throw new Refusal(404, 'Not found');
+        throw new HttpError(404, 'Not found');
     }
   }
 
@@ -78,7 +79,7 @@ export async function startInspector(
     // A browser waits for each answer. Whatever sends requests without reading would have them kept for it.
     if (!response.socket) return void request.socket.destroy();
     const [type, body] = await answer(request).catch((error: unknown): Reply => {
-      response.statusCode = error instanceof Refusal ? error.status : 500;
+      response.statusCode = error instanceof HttpError ? error.status : 500;
       return [TEXT, messageOf(error)];
     });
     response.setHeader('Content-Type', type);
@@ -97,16 +98,19 @@ export async function startInspector(
   let closing: Promise<void> | null = null;
 
   async function shutDown(): Promise<void> {
-    inside.followers.delete(follower);
-    pace.close();
+    stopObserving();
+    playback.close();
     await listening.catch(() => {});
     await new Promise((resolve) => server.close(resolve).closeAllConnections());
   }
 
-  // It follows from before the first await, so that no tick slips past `paused` and no `world.close()` is missed.
+  // It observes from before the first await, so that no tick slips past `paused` and no `world.close()` is missed.
   const close = (): Promise<void> => (closing ??= shutDown());
-  const follower: Follower = { holdTick: () => pace.hold(), afterTick: (result) => history.afterTick(result), close };
-  inside.followers.add(follower);
+  const stopObserving = world.observe({
+    holdTick: () => playback.hold(),
+    afterTick: (result) => history.afterTick(result),
+    close,
+  });
   try {
     await listening;
   } catch (error) {
@@ -119,7 +123,7 @@ export async function startInspector(
   return { url: urlOf(server.address() as AddressInfo, settings), close };
 }
 
-function inWords(cause: NodeJS.ErrnoException, { host, port }: Settings): Error {
+function inWords(cause: NodeJS.ErrnoException, { host, port }: InspectorSettings): Error {
   if (cause.code === undefined) return cause;
   const reasons: Record<string, string> = {
     EADDRINUSE: 'the port is in use',
@@ -130,7 +134,7 @@ function inWords(cause: NodeJS.ErrnoException, { host, port }: Settings): Error 
   return new Error(`The inspector cannot listen on ${host}, port ${port}: ${reason}`, { cause });
 }
 
-function urlOf({ address, port }: AddressInfo, { host, token }: Settings): string {
+function urlOf({ address, port }: AddressInfo, { host, token }: InspectorSettings): string {
   const name = address === '0.0.0.0' || address === '::' ? hostname() : isIPv6(host) ? `[${host}]` : host;
   return `http://${name}:${port}/${token === undefined ? '' : `?token=${encodeURIComponent(token)}`}`;
 }

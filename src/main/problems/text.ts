@@ -44,3 +44,9 @@ export function clockTime(hour: number): string {
   const minutes = Math.floor(hour * 60 + 1e-6);
   return [Math.floor(minutes / 60), minutes % 60].map((part) => String(part).padStart(2, '0')).join(':');
 }
+
+/** What the system says of a file, without its code and the call that failed. */
+export function reasonOf(error: unknown): string {
+  const message = messageOf(error);
+  return /^E[A-Z]+: ([^,]+)/.exec(message)?.[1] ?? message;
+}

@@ -19,30 +19,33 @@ export interface Explanation {
   allowed: unknown;
 }
 
-export function explainSpawn(sim: Sim, at: Located, only?: string): Explanation[] {
+interface RuleAtPlace {
+  rule: { id: string; environmentIds?: ReadonlySet<number> };
+  kind: Explanation['kind'];
+  judge: () => ReturnType<Explainer['marker']>;
+}
+
+/** Every beacon, world and marker rule, with a function that judges it at a place. */
+export function rulesAt(sim: Sim, at: Located): RuleAtPlace[] {
   const { beacons, world, markers } = sim.content;
   const explainer = new Explainer(sim, at);
-  const all = [
-    ...beacons.flatMap((rule) =>
-      rule ? [{ rule, kind: 'beacon' as const, judge: () => explainer.beacon(rule) }] : [],
-    ),
-    ...world.flatMap((rule) =>
-      rule ? [{ rule, kind: 'world' as const, judge: () => explainer.worldRule(rule) }] : [],
-    ),
-    ...markers.flatMap((rule) =>
-      rule ? [{ rule, kind: 'marker' as const, judge: () => explainer.marker(rule) }] : [],
-    ),
+  sim.roster.index();
+  const all: (RuleAtPlace | undefined)[] = [
+    ...beacons.map((rule) => rule && { rule, kind: 'beacon' as const, judge: () => explainer.beacon(rule) }),
+    ...world.map((rule) => rule && { rule, kind: 'world' as const, judge: () => explainer.worldRule(rule) }),
+    ...markers.map((rule) => rule && { rule, kind: 'marker' as const, judge: () => explainer.marker(rule) }),
   ];
+  return all.filter((each) => each !== undefined);
+}
+
+export function explainSpawn(sim: Sim, at: Located, only?: string): Explanation[] {
+  const all = rulesAt(sim, at);
   const chosen = all.filter(({ rule }) => only === undefined || rule.id === only);
   if (only !== undefined && chosen.length === 0) {
-    const hint =
-      didYouMean(
-        only,
-        all.map(({ rule }) => rule.id),
-      ) ?? '';
+    const ids = all.map(({ rule }) => rule.id);
+    const hint = didYouMean(only, ids) ?? '';
     throw new TypeError(`query.rule: there is no beacon, world or marker rule ${quote(only)}. ${hint}`.trim());
   }
-  sim.roster.index();
   return chosen
     .sort((a, b) => byCodeUnit(a.rule.id, b.rule.id))
     .map(({ rule, kind, judge }) => {

@@ -4,7 +4,6 @@
  */
 import { createHash } from 'node:crypto';
 import type { WrittenAssets } from '../assets/as-written.ts';
-import { messageOf } from '../problems/text.ts';
 import type { Fields } from '../schema/inspect.ts';
 import type { ScriptStop } from '../stopped-scripts.ts';
 
@@ -114,10 +113,4 @@ function exactJson(value: unknown): string {
   if (Array.isArray(value)) return `[${Array.from(value, exactJson).join(',')}]`;
   const fields = Object.entries(value).filter(([, field]) => field !== undefined);
   return `{${fields.map(([key, field]) => `${JSON.stringify(key)}:${exactJson(field)}`).join(',')}}`;
-}
-
-/** What the system says of a file, without its code and the call that failed. */
-export function reasonOf(error: unknown): string {
-  const message = messageOf(error);
-  return /^E[A-Z]+: ([^,]+)/.exec(message)?.[1] ?? message;
 }

@@ -1,8 +1,17 @@
 import { type FileHandle, open, stat } from 'node:fs/promises';
 import { promisify } from 'node:util';
 import { inflateRaw } from 'node:zlib';
-import { BLOCK_HEAD_BYTES, blockHead, decodeEntries, type Entry, FILE_HEAD_BYTES, FORMAT_VERSION } from './format.ts';
-import { headCheck, reasonOf, SIGNATURE } from './format.ts';
+import { reasonOf } from '../problems/text.ts';
+import {
+  BLOCK_HEAD_BYTES,
+  blockHead,
+  decodeEntries,
+  type Entry,
+  FILE_HEAD_BYTES,
+  FORMAT_VERSION,
+  headCheck,
+  SIGNATURE,
+} from './format.ts';
 
 const inflate = promisify(inflateRaw);
 

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { loadContent } from '../assets/load.ts';
 import { openLoaded } from '../open.ts';
+import { reasonOf } from '../problems/text.ts';
 import { swapContent } from '../reload.ts';
 import { checkArgument } from '../schema/check-input.ts';
 import { optionsSchema, type WorldOptions } from '../schema/options.ts';
@@ -8,7 +9,7 @@ import type { TickResult } from '../tick.ts';
 import type { World } from '../world.ts';
 import { withFunctions } from './content.ts';
 import { digestEvents } from './event-digest.ts';
-import { type Entry, reasonOf, type Start } from './format.ts';
+import type { Entry, Start } from './format.ts';
 import { queueInputs } from './inputs.ts';
 import { cannotReplay, readEntries } from './reader.ts';
 import { findScripts } from './scripts.ts';

@@ -3,8 +3,9 @@ import { promisify } from 'node:util';
 import { deflateRaw } from 'node:zlib';
 import { GrowingFile } from '../files/growing-file.ts';
 import { anchored } from '../files/identity.ts';
+import { reasonOf } from '../problems/text.ts';
 import { nameToKeep } from './cut-short.ts';
-import { blockHead, encodeEntry, fileHead, type Header, reasonOf } from './format.ts';
+import { blockHead, encodeEntry, fileHead, type Header } from './format.ts';
 
 /** Entries gather until there are this many bytes, or for this long. */
 const BLOCK = { bytes: 1 << 20, ms: 200 };

@@ -3,6 +3,7 @@ import { anchored } from '../files/identity.ts';
 import { claimFile } from '../files/in-use.ts';
 import type { Inside } from '../inside.ts';
 import { encode } from './container.ts';
+import type { Part } from './parts.ts';
 import { take } from './take.ts';
 
 /** Copies the world at once, so call it between ticks. Without `inputs`, those that are queued are left out. */
@@ -10,10 +11,14 @@ export async function snapshotNow(inside: Inside, { inputs }: { inputs: boolean 
   return Buffer.concat(await piecesNow(inside, inputs));
 }
 
-async function piecesNow({ sim, inputs }: Inside, withInputs: boolean): Promise<Buffer[]> {
+async function piecesNow({ sim, inputs }: Inside, withInputs: boolean, extra: Part[] = []): Promise<Buffer[]> {
   const { parts, release } = take(sim, inputs, withInputs);
+  function* all(): Generator<Part> {
+    yield* parts;
+    yield* extra;
+  }
   try {
-    return await encode(parts);
+    return await encode(all());
   } finally {
     release();
   }
@@ -29,8 +34,8 @@ export class Saver {
     inside.followers.add({ close: () => this.writing });
   }
 
-  save(given?: string): Promise<Uint8Array | void> {
-    const pieces = this.inside.betweenTicks(() => piecesNow(this.inside, true));
+  save(given?: string, extra?: Part[]): Promise<Uint8Array | void> {
+    const pieces = this.inside.betweenTicks(() => piecesNow(this.inside, true, extra));
     if (given === undefined) return pieces.then((list) => Buffer.concat(list));
     const path = anchored(given);
     const { allowed } = claimFile(this.inside.sim, { kind: 'snapshot', path });

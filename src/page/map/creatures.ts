@@ -1,5 +1,5 @@
 /** Creatures and players, one by one. */
-import { type Frame, OTHER_FLOOR, STATES } from '../../main/inspector/protocol.ts';
+import { type Frame, OTHER_FLOOR, STATES } from '../../main/reads/map/protocol.ts';
 import { HALF_TURN } from '../../shared/geometry.ts';
 import { INK, STATE_COLOURS } from '../colours.ts';
 import { type Labels, Rank } from './labels.ts';

@@ -1,4 +1,4 @@
-import { type Frame, STATES } from '../../main/inspector/protocol.ts';
+import { type Frame, STATES } from '../../main/reads/map/protocol.ts';
 import { CHUNK_SIZE } from '../../shared/terrain/layout.ts';
 import { DENSITY_RAMP, mix } from '../colours.ts';
 import { byId, show } from '../dom.ts';

@@ -1,5 +1,5 @@
 /** Dragging, pinching, the wheel and clicks, for a mouse or fingers. */
-import type { Scene } from '../scene.ts';
+import type { PageState } from '../state.ts';
 
 type Pixel = [left: number, top: number];
 
@@ -13,8 +13,8 @@ const CLICK_PIXELS = 4;
 
 const apart = (a: Pixel, b: Pixel): number => Math.hypot(a[0] - b[0], a[1] - b[1]);
 
-export function bindGestures(canvas: HTMLElement, scene: Scene, handlers: Handlers): void {
-  const { camera } = scene;
+export function bindGestures(canvas: HTMLElement, page: PageState, handlers: Handlers): void {
+  const { camera } = page;
   const held = new Map<number, Pixel>();
   let isDrag = false;
 
@@ -38,9 +38,9 @@ export function bindGestures(canvas: HTMLElement, scene: Scene, handlers: Handle
       camera.zoom(factor, (now[0] + other[0]) / 2, (now[1] + other[1]) / 2);
     }
     held.set(pointerId, now);
-    scene.isFollowing = false;
+    page.isFollowing = false;
     handlers.hover(null);
-    scene.changed();
+    page.changed();
   };
 
   canvas.onpointerup = ({ pointerId, offsetX, offsetY }) => {
@@ -54,9 +54,9 @@ export function bindGestures(canvas: HTMLElement, scene: Scene, handlers: Handle
     // A trackpad's pinch comes as small turns of the wheel with Ctrl held.
     const turn = event.deltaY * (event.deltaMode === 0 ? 1 : 30) * (event.ctrlKey ? 0.01 : 0.0025);
     const factor = Math.exp(-Math.max(-1, Math.min(1, turn)));
-    if (scene.isFollowing) camera.zoom(factor);
+    if (page.isFollowing) camera.zoom(factor);
     else camera.zoom(factor, event.offsetX, event.offsetY);
-    scene.changed();
+    page.changed();
   };
   canvas.addEventListener('wheel', onWheel, { passive: false });
 }

@@ -1,17 +1,17 @@
 /** The canvas: it draws the layers in order, and tells what is under the pointer. */
-import type { Frame } from '../../main/inspector/protocol.ts';
+import type { Frame } from '../../main/reads/map/protocol.ts';
 import { CHUNK_SIZE } from '../../shared/terrain/layout.ts';
 import { byId, freshContext, show } from '../dom.ts';
-import type { Scene } from '../scene.ts';
+import type { PageState } from '../state.ts';
 import { roundUp, whole } from '../words.ts';
 import { drawCreatures, drawPlayers } from './creatures.ts';
 import { Density } from './density.ts';
 import { bindGestures } from './gestures.ts';
 import { Labels } from './labels.ts';
 import { pick } from './pick.ts';
-import { drawPlaces } from './places.ts';
 import { drawSelection } from './selection.ts';
 import type { Pen } from './shapes.ts';
+import { drawSources } from './sources.ts';
 import { Terrain } from './terrain.ts';
 
 /** Browsers limit how often a page may change its address. */
@@ -20,25 +20,25 @@ const CLOSE_SCALE = 3;
 const MIN_GRID_PIXELS = 24;
 
 export class MapView {
-  private readonly scene: Scene;
+  private readonly page: PageState;
   private readonly canvas = byId<HTMLCanvasElement>('map');
   private readonly terrain = new Terrain(() => this.redraw());
   private readonly density = new Density();
   private pointer: [left: number, top: number] | null = null;
   private isDue = false;
 
-  constructor(scene: Scene) {
-    const { camera } = (this.scene = scene);
+  constructor(page: PageState) {
+    const { camera } = (this.page = page);
     const measure = (): void => {
       camera.width = this.canvas.clientWidth;
       camera.height = this.canvas.clientHeight;
-      scene.changed();
+      page.changed();
     };
     const readHash = (): void => {
       camera.fromHash(location.hash);
-      scene.changed();
+      page.changed();
     };
-    scene.onChange(() => this.redraw());
+    page.onChange(() => this.redraw());
     measure();
     readHash();
     new ResizeObserver(measure).observe(this.canvas);
@@ -46,12 +46,12 @@ export class MapView {
     setInterval(() => {
       if (camera.isPlaced && location.hash !== camera.toHash()) history.replaceState(null, '', camera.toHash());
     }, HASH_MS);
-    bindGestures(this.canvas, scene, {
+    bindGestures(this.canvas, page, {
       hover: (pointer) => {
         this.pointer = pointer;
         this.redraw();
       },
-      click: (left, top) => scene.select(pick(scene, left, top)?.what ?? camera.toWorld(left, top)),
+      click: (left, top) => page.select(pick(page, left, top)?.what ?? camera.toWorld(left, top)),
     });
   }
 
@@ -60,21 +60,21 @@ export class MapView {
     this.isDue = true;
     requestAnimationFrame(() => {
       this.isDue = false;
-      if (this.scene.frame) this.draw(this.scene.frame);
+      if (this.page.frame) this.draw(this.page.frame);
     });
   }
 
   private draw(frame: Frame): void {
-    const { scene } = this;
-    const { camera, hiddenLayers } = scene;
+    const { page } = this;
+    const { camera, hiddenLayers } = page;
     const pen: Pen = { context: freshContext(this.canvas), camera };
     const labels = new Labels();
-    if (!hiddenLayers.has('terrain')) this.terrain.draw(pen, frame.terrain, scene.cut);
+    if (!hiddenLayers.has('terrain')) this.terrain.draw(pen, frame.terrain, page.cut);
     this.density.draw(pen, frame);
     if (!hiddenLayers.has('regions')) drawRegions(pen, frame);
-    drawPlaces(
+    drawSources(
       pen,
-      frame.places.filter(({ kind }) => !hiddenLayers.has(kind)),
+      frame.sources.filter(({ kind }) => !hiddenLayers.has(kind)),
       labels,
     );
     // Close up, a player would hide the smaller creature that it fights. From afar, a crowd would hide the player.
@@ -82,7 +82,7 @@ export class MapView {
     if (!isClose) drawCreatures(pen, frame, labels);
     if (!hiddenLayers.has('player')) drawPlayers(pen, frame, labels);
     if (isClose) drawCreatures(pen, frame, labels);
-    drawSelection(pen, scene, labels);
+    drawSelection(pen, page, labels);
     if (!hiddenLayers.has('labels')) labels.draw(pen);
     const blocks = roundUp(50 / camera.scale);
     byId('ruler').style.width = `${blocks * camera.scale}px`;
@@ -91,9 +91,9 @@ export class MapView {
   }
 
   private describePointer(): void {
-    const { scene, pointer } = this;
-    const { camera } = scene;
-    const found = pointer && pick(scene, ...pointer);
+    const { page, pointer } = this;
+    const { camera } = page;
+    const found = pointer && pick(page, ...pointer);
     show('tip', found?.words ?? null);
     show('cursor', pointer && this.terrain.describe(camera.toWorld(...pointer)));
     this.canvas.style.cursor = found ? 'pointer' : '';

@@ -1,5 +1,5 @@
-import { OTHER_FLOOR, STATES, type Xz } from '../../main/inspector/protocol.ts';
-import type { Actor, Scene } from '../scene.ts';
+import { OTHER_FLOOR, STATES, type Xz } from '../../main/reads/map/protocol.ts';
+import type { Actor, PageState } from '../state.ts';
 import { dotRadius } from './shapes.ts';
 
 export interface Found {
@@ -11,7 +11,7 @@ export interface Found {
 const ELSEWHERE = ', on another floor';
 
 /** What is nearest to a pixel, if near enough to be meant. A creature on its marker wins the click, and both are named. */
-export function pick({ frame, camera, hiddenLayers }: Scene, left: number, top: number): Found | null {
+export function pick({ frame, camera, hiddenLayers }: PageState, left: number, top: number): Found | null {
   if (!frame) return null;
   const [x, z] = camera.toWorld(left, top);
   const fullReach = (dotRadius(camera) + 5) / camera.scale;
@@ -24,7 +24,7 @@ export function pick({ frame, camera, hiddenLayers }: Scene, left: number, top: 
     reach = distance;
     return true;
   };
-  for (const { kind, name, note, at, radii } of frame.places) {
+  for (const { kind, name, note, at, radii } of frame.sources) {
     if (hiddenLayers.has(kind) || !isNearest(at[0], at[2])) continue;
     const lines = [name, `${kind === 'point' ? 'spawn point' : kind}: ${note}`, ...radii.map((each) => each.join(' '))];
     place = { what: [at[0], at[2]], words: lines.join('\n') };

@@ -1,5 +1,5 @@
 /** Colours a tile. The ground is kept dark and dull, so that what lives on it stands out. */
-import { Ground, TILE, type Tile } from '../../main/inspector/protocol.ts';
+import { Ground, TILE, type Tile } from '../../main/reads/map/protocol.ts';
 import { mix, type Rgb } from '../colours.ts';
 
 const ROCK: Rgb = [22, 26, 32];

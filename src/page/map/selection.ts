@@ -1,11 +1,11 @@
 /** The chosen creature's path, target and ranges, or the chosen column. */
-import type { Details, Xz } from '../../main/inspector/protocol.ts';
+import type { Details, Xz } from '../../main/reads/map/protocol.ts';
 import { INK, STATE_COLOURS } from '../colours.ts';
-import type { Scene } from '../scene.ts';
+import type { PageState } from '../state.ts';
 import { type Labels, Rank } from './labels.ts';
 import { circle, dotRadius, drawRing, type Pen } from './shapes.ts';
 
-export function drawSelection(pen: Pen, { details, ground }: Scene, labels: Labels): void {
+export function drawSelection(pen: Pen, { details, ground }: PageState, labels: Labels): void {
   pen.context.lineJoin = 'round';
   if (details) drawActor(pen, details, labels);
   if (ground) drawColumn(pen, ground);

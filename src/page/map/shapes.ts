@@ -1,5 +1,5 @@
 /** The marks that the map and its legend share. */
-import type { PlaceKind } from '../../main/inspector/protocol.ts';
+import type { SourceKind } from '../../main/reads/map/protocol.ts';
 import type { Camera } from '../camera.ts';
 import { INK, PLACE_COLOURS, STATE_COLOURS } from '../colours.ts';
 
@@ -19,7 +19,7 @@ export function circle(context: CanvasRenderingContext2D, left: number, top: num
 }
 
 /** Outlines in a square from -1 to 1. */
-const ICONS: Record<PlaceKind | 'player', Path2D> = {
+const ICONS: Record<SourceKind | 'player', Path2D> = {
   player: new Path2D('M0-1.15 1.15 0 0 1.15-1.15 0Z'),
   point: new Path2D('M-.25-.9h.5v.65h.65v.5h-.65v.65h-.5v-.65h-.65v-.5h.65Z'),
   marker: new Path2D('M-.7 1v-2l1.7.6-1.3.6v.8Z'),
@@ -29,7 +29,7 @@ const ICONS: Record<PlaceKind | 'player', Path2D> = {
 
 export function drawIcon(
   context: CanvasRenderingContext2D,
-  kind: PlaceKind | 'player',
+  kind: SourceKind | 'player',
   [left, top]: number[],
   size: number,
 ): void {

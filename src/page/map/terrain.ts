@@ -7,7 +7,7 @@ import {
   type Tile,
   type TileQuery,
   type Xz,
-} from '../../main/inspector/protocol.ts';
+} from '../../main/reads/map/protocol.ts';
 import { fetchTile } from '../api.ts';
 import { paintTile } from './relief.ts';
 import type { Pen } from './shapes.ts';

@@ -1,8 +1,8 @@
 /** What the sidebar says of a creature, a player or a column. */
-import { type Details, type GroundReport, SURFACE } from '../../main/inspector/protocol.ts';
+import { type Details, type GroundReport, SURFACE } from '../../main/reads/map/protocol.ts';
 import { DIM, GOOD, STATE_COLOURS, WARN } from '../colours.ts';
 import { type Child, el } from '../dom.ts';
-import type { Actor } from '../scene.ts';
+import type { Actor } from '../state.ts';
 import { tenths, whole } from '../words.ts';
 
 type Card = (HTMLElement | null)[];

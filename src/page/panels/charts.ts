@@ -1,5 +1,5 @@
 /** Population by state and time by phase, as stacked areas. Pointing at either reads both at that tick. */
-import { type Frame, PHASES, type Sample, STATES } from '../../main/inspector/protocol.ts';
+import { type Frame, PHASES, type Sample, STATES } from '../../main/reads/map/protocol.ts';
 import { DIM, PHASE_COLOURS, STATE_COLOURS } from '../colours.ts';
 import { byId, el, freshContext, show, swatch, update } from '../dom.ts';
 import { brief, milliseconds, roundUp, sum, whole } from '../words.ts';

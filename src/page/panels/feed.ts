@@ -1,5 +1,5 @@
 /** The latest events, newest first. It holds still under the pointer, so that a line can be read and clicked. */
-import { type Frame, type Line, TOPICS } from '../../main/inspector/protocol.ts';
+import { type Frame, type Line, TOPICS } from '../../main/reads/map/protocol.ts';
 import { TOPIC_COLOURS } from '../colours.ts';
 import { byId, el, show, swatch, update } from '../dom.ts';
 import { whole } from '../words.ts';

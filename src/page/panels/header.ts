@@ -1,27 +1,27 @@
 /** Pause, step and speed, and the world's main figures. */
-import { type Control, type Frame, SPEEDS, STATES } from '../../main/inspector/protocol.ts';
+import { type Control, type Frame, SPEEDS, STATES } from '../../main/reads/map/protocol.ts';
 import { sendControl } from '../api.ts';
 import { byId, el, onPress, show, update } from '../dom.ts';
-import type { Scene } from '../scene.ts';
+import type { PageState } from '../state.ts';
 import { sum, tenths, whole } from '../words.ts';
 
 const RATE_MS = 2000;
 
 export class Header {
-  private readonly scene: Scene;
+  private readonly page: PageState;
   /** The first frame of each recent tick. */
   private arrivals: { at: number; tick: number }[] = [];
   private sending = Promise.resolve();
 
-  constructor(scene: Scene) {
-    this.scene = scene;
+  constructor(page: PageState) {
+    this.page = page;
     byId('pause').onclick = () => this.togglePause();
     byId('step').onclick = () => this.step();
     onPress('speed', (speed) => this.send({ speed: Number(speed) }));
   }
 
   togglePause(): void {
-    this.send({ paused: !this.scene.frame?.pace.paused });
+    this.send({ paused: !this.page.frame?.pace.paused });
   }
 
   step(): void {
@@ -53,7 +53,7 @@ export class Header {
     this.sending = this.sending
       .then(() => sendControl(control))
       .then(
-        () => this.scene.changed(),
+        () => this.page.changed(),
         () => {},
       );
   }

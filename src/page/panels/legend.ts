@@ -1,9 +1,9 @@
 /** The key to the map, whose rows also hide and show what they name. */
-import { type Frame, STATES, SURFACE } from '../../main/inspector/protocol.ts';
+import { type Frame, STATES, SURFACE } from '../../main/reads/map/protocol.ts';
 import { STATE_COLOURS } from '../colours.ts';
 import { byId, el, freshContext, show, swatch } from '../dom.ts';
 import { drawIcon } from '../map/shapes.ts';
-import type { Layer, Scene } from '../scene.ts';
+import type { Layer, PageState } from '../state.ts';
 import { capital, whole } from '../words.ts';
 
 const LAYERS: Record<Layer, string> = {
@@ -18,13 +18,13 @@ const LAYERS: Record<Layer, string> = {
 };
 
 export class Legend {
-  private readonly scene: Scene;
+  private readonly page: PageState;
   private readonly slider = byId<HTMLInputElement>('cut');
 
-  constructor(scene: Scene) {
-    const { hiddenLayers } = (this.scene = scene);
+  constructor(page: PageState) {
+    const { hiddenLayers } = (this.page = page);
     STATES.forEach((state, i) => {
-      const flip = (): void => void (scene.hiddenStates ^= 1 << i);
+      const flip = (): void => void (page.hiddenStates ^= 1 << i);
       byId('states').append(this.toggle(state, swatch(STATE_COLOURS[state]), capital(state), flip));
     });
     for (const [layer, name] of Object.entries(LAYERS) as [Layer, string][]) {
@@ -36,15 +36,15 @@ export class Legend {
       paintIcon(freshContext(icon), layer);
     }
     this.slider.oninput = () => {
-      scene.cut = this.slider.value === this.slider.max ? SURFACE : Number(this.slider.value);
-      scene.changed();
+      page.cut = this.slider.value === this.slider.max ? SURFACE : Number(this.slider.value);
+      page.changed();
     };
     this.slider.onpointerup = () => this.slider.blur();
   }
 
   show({ counts, crowded, terrain: { extent } }: Frame): void {
     const { slider } = this;
-    const { cut } = this.scene;
+    const { cut } = this.page;
     STATES.forEach((state, i) => show(`note-${state}`, whole(counts[i])));
     for (const layer of Object.keys(LAYERS)) {
       show(`note-${layer}`, (crowded as string[]).includes(layer) ? 'too many' : '');
@@ -67,7 +67,7 @@ export class Legend {
     button.onclick = () => {
       button.ariaPressed = String(button.ariaPressed !== 'true');
       flip();
-      this.scene.changed();
+      this.page.changed();
     };
     return button;
   }

@@ -1,8 +1,8 @@
 /** The panel for whatever is selected. */
-import type { GroundReport, Xz } from '../../main/inspector/protocol.ts';
+import type { GroundReport, Xz } from '../../main/reads/map/protocol.ts';
 import { fetchGround } from '../api.ts';
 import { byId, el, onPress, update } from '../dom.ts';
-import type { Actor, Scene } from '../scene.ts';
+import type { Actor, PageState } from '../state.ts';
 import { actorCard, groundCard, missingCard, ruleList } from './cards.ts';
 
 const GROUND_MS = 500;
@@ -10,26 +10,26 @@ const GROUND_MS = 500;
 const FILTER_FROM = 12;
 
 export class Sidebar {
-  private readonly scene: Scene;
+  private readonly page: PageState;
   private readonly filter = byId<HTMLInputElement>('filter');
   private answer: { ground: Xz; report: GroundReport | Error } | null = null;
   private asked = { question: '', at: 0 };
   private isAsking = false;
 
-  constructor(scene: Scene) {
-    this.scene = scene;
-    this.filter.oninput = () => scene.changed();
-    onPress('actor', (json) => scene.select(JSON.parse(json) as Actor, true));
-    onPress('close', () => scene.select(null));
-    onPress('follow', () => scene.toggleFollowing());
+  constructor(page: PageState) {
+    this.page = page;
+    this.filter.oninput = () => page.changed();
+    onPress('actor', (json) => page.select(JSON.parse(json) as Actor, true));
+    onPress('close', () => page.select(null));
+    onPress('follow', () => page.toggleFollowing());
     onPress('cut', (height) => {
-      scene.cut = Number(height);
-      scene.changed();
+      page.cut = Number(height);
+      page.changed();
     });
   }
 
   show(): void {
-    const { actor, ground, details, described, frame, isFollowing } = this.scene;
+    const { actor, ground, details, described, frame, isFollowing } = this.page;
     if (ground) void this.ask(ground);
     // Until the answer comes, the last card stays, rather than a blank between the two.
     if (ground ? this.answer?.ground !== ground : actor !== null && actor !== described) return;
@@ -46,7 +46,7 @@ export class Sidebar {
   }
 
   private async ask(ground: Xz): Promise<void> {
-    const query = { x: ground[0], z: ground[1], cut: this.scene.cut, filter: this.filter.value };
+    const query = { x: ground[0], z: ground[1], cut: this.page.cut, filter: this.filter.value };
     const question = JSON.stringify(query);
     const isFresh = question === this.asked.question && performance.now() < this.asked.at + GROUND_MS;
     if (this.isAsking || (isFresh && this.answer?.ground === ground)) return;

@@ -1,19 +1,19 @@
 import { expect, onTestFinished, test } from 'vitest';
 import type { PlayerInfo, WorldEvent } from '../../../src/index.ts';
-import { Host } from '../../../src/main/cli/host.ts';
+import { ScenarioRunner } from '../../../src/main/cli/runner.ts';
 import { loadScenario } from '../../../src/main/cli/scenario.ts';
 import { distance, only } from '../../support/world.ts';
 import { MEADOW, worldFile } from './support.ts';
 
 /** Runs a world file, and keeps each tick's players. */
 async function play(world: object, bots: number, ticks: number) {
-  const host = await Host.open(await loadScenario(worldFile(world), { threads: 0 }), bots);
-  onTestFinished(() => host.world.close());
+  const runner = await ScenarioRunner.open(await loadScenario(worldFile(world), { threads: 0 }), bots);
+  onTestFinished(() => runner.world.close());
   const events: WorldEvent[] = [];
   const frames: PlayerInfo[][] = [];
-  while (host.ticks < ticks) {
-    events.push(...(await host.step()).events);
-    frames.push(host.world.players());
+  while (runner.ticks < ticks) {
+    events.push(...(await runner.step()).events);
+    frames.push(runner.world.players());
   }
   return { events, frames, places: frames.flat().map(({ at }) => at) };
 }

@@ -78,7 +78,7 @@ describe.skipIf(hasNoBrowser)('in Chromium', () => {
 
   test('pause, step and speed rule the world, and the charts and feed follow it', async () => {
     const { world } = await stage({ ...GLADE, tickRate: 20 });
-    const { url } = await startInspector(world.inside, { paused: true }, true);
+    const { url } = await startInspector(world, { paused: true }, true);
     world.start();
     const { page, colour, text, troubles } = await visit(url);
     expect([await text('#tick'), await text('#pause')]).toEqual(['0', 'Play']);

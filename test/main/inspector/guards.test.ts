@@ -100,8 +100,10 @@ test('a port that is taken is named, and the failed inspector holds nothing back
 
 test('closing the world closes its inspector', async () => {
   const { world, inspector } = await inspected();
+  const holders = () => [...world.inside.followers].filter((follower) => 'holdTick' in follower);
+  expect(holders()).toHaveLength(1);
   await world.close();
-  expect(world.inside.followers.size).toBe(0);
+  expect(holders()).toEqual([]);
   await inspector.close();
   await expect(world.inspect()).rejects.toThrow('The world is closed');
 });

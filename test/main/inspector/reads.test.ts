@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { MAX_DOTS } from '../../../src/main/inspector/crowd.ts';
-import { MAX_RULES } from '../../../src/main/inspector/ground.ts';
-import { Ground, OTHER_FLOOR, STATES, TILE } from '../../../src/main/inspector/protocol.ts';
+import { MAX_DOTS } from '../../../src/main/reads/map/creatures.ts';
+import { MAX_RULES } from '../../../src/main/reads/map/ground.ts';
+import { Ground, OTHER_FLOOR, STATES, TILE } from '../../../src/main/reads/map/protocol.ts';
 import { GLADE, herd, inspected } from './support.ts';
 
 const total = (values: Float32Array) => values.reduce((sum, value) => sum + value, 0);
@@ -38,13 +38,13 @@ test.each([2 * MAX_DOTS, 120_000])('%i creatures come as a small density grid, u
 test('placed things come with their radii, whenever those reach into view', async () => {
   const { run, step, frame } = await inspected(GLADE);
   await run();
-  expect((await frame()).places.map(({ kind, name, radii }) => [kind, name, radii[0][1]])).toEqual([
+  expect((await frame()).sources.map(({ kind, name, radii }) => [kind, name, radii[0][1]])).toEqual([
     ['suppressor', 'chapel', 12],
     ['beacon', 'cairn', 6],
     ['marker', 'den', 7],
     ['point', 'stall', 0],
   ]);
-  const names = async (area: object) => (await frame(area)).places.map(({ name }) => name);
+  const names = async (area: object) => (await frame(area)).sources.map(({ name }) => name);
   expect(await names({ minX: 48, maxX: 60, minZ: -50, maxZ: -30 })).toEqual(['cairn']);
   await step({ type: 'place', spawnPoint: { name: 'pen', template: 'Ox', min: [52, 52], max: [60, 60] } });
   await expect.poll(() => names({ minX: 55, minZ: 55 }), { timeout: 30_000 }).toEqual(['pen']);

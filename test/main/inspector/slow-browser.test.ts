@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { connect } from 'node:net';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { LINES_PER_TOPIC } from '../../../src/main/inspector/history.ts';
-import { Turns } from '../../../src/main/inspector/turns.ts';
+import { ReadThrottle } from '../../../src/main/inspector/read-throttle.ts';
 import { herd, inspected, pathOf, WHOLE } from './support.ts';
 
 const FRAME = `GET ${pathOf('frame', WHOLE)} HTTP/1.1\r\nHost: localhost\r\n\r\n`;
@@ -31,7 +31,7 @@ test('stalled browsers hold back no tick, cause no more work, and do not keep th
   await expect.poll(() => frames.mock.calls.length, { timeout: 30_000 }).toBe(4 * callsPerFrame);
   frames.mockRestore();
 
-  const [follower] = world.inside.followers;
+  const follower = [...world.inside.followers].find((each) => 'holdTick' in each)!;
   await run(200, () => expect(follower.holdTick!()).toBeUndefined());
   expect((await frame()).tick).toBe(205);
   await inspector.close();
@@ -72,13 +72,13 @@ test('nothing is gathered until a browser asks, and then no more than a fixed am
 });
 
 test('a dear read is followed by a rest in proportion', async () => {
-  const turns = new Turns({ betweenTicks }, () => false);
+  const throttle = new ReadThrottle({ betweenTicks }, () => false);
   const start = performance.now();
-  await turns.take(
+  await throttle.take(
     () => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 40),
     () => true,
   );
-  const next = await turns.take(
+  const next = await throttle.take(
     () => performance.now(),
     () => true,
   );
@@ -87,9 +87,9 @@ test('a dear read is followed by a rest in proportion', async () => {
 });
 
 test('reads for a browser that has gone are skipped, and too many at once are refused', async () => {
-  const turns = new Turns({ betweenTicks }, () => false);
+  const throttle = new ReadThrottle({ betweenTicks }, () => false);
   const read = vi.fn<() => number>(() => 1);
-  const outcomes = await Promise.allSettled(Array.from({ length: 100 }, () => turns.take(read, () => false)));
+  const outcomes = await Promise.allSettled(Array.from({ length: 100 }, () => throttle.take(read, () => false)));
   expect(outcomes.filter(({ status }) => status === 'rejected')).toHaveLength(36);
   expect(read).not.toHaveBeenCalled();
 });

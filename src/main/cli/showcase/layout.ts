@@ -10,7 +10,7 @@ export const FLOOR = 64;
 export const MOST_ROOM = 256;
 
 /** What a plot adds to the world. */
-export interface Furniture {
+export interface PlotContents {
   patches?: Patch[];
   markers?: PlacedRule[];
   beacons?: PlacedRule[];
@@ -24,7 +24,7 @@ export interface Plot {
   /** How far from its centre it needs to be left alone. */
   room: number;
   /** `name` is one that no other plot has. */
-  furnish(centre: Position, name: string): Furniture;
+  build(centre: Position, name: string): PlotContents;
 }
 
 export interface PlacedPlot extends Plot {

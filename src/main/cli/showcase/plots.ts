@@ -3,9 +3,9 @@ import type { BeaconRule, Entry, Habitat, MarkerRule, RuleBook, SuppressionRule 
 import type { Position } from '../../schema/fields.ts';
 import type { Column, Patch } from '../../schema/terrain.ts';
 import { markerPost } from '../bots/posts.ts';
-import { footingsOf } from './footing.ts';
 import { MOST_ROOM, type Plot } from './layout.ts';
 import type { Light } from './moments.ts';
+import { surfacesOf } from './surfaces.ts';
 
 /** Half the side of a world rule's plot, which is four chunks. */
 const FIELD = 32;
@@ -27,7 +27,7 @@ export function plotsOf(book: RuleBook, lights: ReadonlyMap<Habitat, Light>): Pl
     ...book.beacons.filter(hasEntries).map((rule) => ({ rule, plot: beaconPlot(rule, climateOf(rule), book) })),
     ...book.markers
       .filter(hasEntries)
-      .flatMap((rule) => footingsOf(rule.entries, book).map((at) => ({ rule, plot: markerPlot(rule, at, book) }))),
+      .flatMap((rule) => surfacesOf(rule.entries, book).map((at) => ({ rule, plot: markerPlot(rule, at, book) }))),
   ];
   const suppressors = book.suppression.map((suppression) => {
     const isBlocked = ({ role }: Entry): boolean =>
@@ -48,13 +48,13 @@ export function hasEntries(rule: { entries: readonly Entry[] }): boolean {
   return rule.entries.length > 0;
 }
 
-function stripes([x, , z]: Position, half: number, climate: Column, footings: Column[]): Patch[] {
-  const width = Math.max(1, Math.min(STRIPE, Math.floor((half * 2) / footings.length)));
+function stripes([x, , z]: Position, half: number, climate: Column, surfaces: Column[]): Patch[] {
+  const width = Math.max(1, Math.min(STRIPE, Math.floor((half * 2) / surfaces.length)));
   return Array.from({ length: Math.ceil((half * 2) / width) }, (_, i) => ({
     min: [x - half + i * width, z - half],
     max: [Math.min(x + half, x - half + (i + 1) * width), z + half],
     ...climate,
-    ...footings[i % footings.length],
+    ...surfaces[i % surfaces.length],
   }));
 }
 
@@ -63,8 +63,8 @@ function worldPlot(rule: Habitat, climate: Column, book: RuleBook): Plot {
     rule: rule.id,
     kind: 'world',
     room: FIELD,
-    furnish: (at) => ({
-      patches: stripes(at, FIELD, climate, footingsOf(rule.entries, book)),
+    build: (at) => ({
+      patches: stripes(at, FIELD, climate, surfacesOf(rule.entries, book)),
       posts: [{ at, roam: FIELD / 2, hunts: { at, radius: FIELD + STRIPE } }],
     }),
   };
@@ -82,8 +82,8 @@ function beaconPlot(rule: BeaconRule, climate: Column, book: RuleBook): Plot {
     rule: rule.id,
     kind: 'beacon',
     room: Math.max(half, suppressed, back + 1, Math.min(rule.minPlayerDistance, FIELD) + half),
-    furnish: (at, name) => ({
-      patches: stripes(at, half, climate, footingsOf(rule.entries, book)),
+    build: (at, name) => ({
+      patches: stripes(at, half, climate, surfacesOf(rule.entries, book)),
       beacons: needsPlacing ? [{ name, rule: rule.id, at: [at[0], at[1] - rise, at[2]] }] : [],
       posts: [
         {
@@ -96,15 +96,15 @@ function beaconPlot(rule: BeaconRule, climate: Column, book: RuleBook): Plot {
   };
 }
 
-function markerPlot(rule: MarkerRule, footing: Column, book: RuleBook): Plot {
+function markerPlot(rule: MarkerRule, surface: Column, book: RuleBook): Plot {
   return {
     rule: rule.id,
     kind: 'marker',
     room: rule.exclusionRadius + MARGIN,
-    furnish: (centre, name) => {
+    build: (centre, name) => {
       const at: Position = [centre[0] + 0.5, centre[1], centre[2] + 0.5];
       return {
-        patches: stripes(centre, STRIPE, {}, [footing]),
+        patches: stripes(centre, STRIPE, {}, [surface]),
         markers: [{ name, rule: rule.id, at }],
         posts: [markerPost(rule, at, book)],
       };
@@ -119,8 +119,8 @@ function suppressionPlot({ id, radius }: SuppressionRule, victim: Plot | undefin
     rule: id,
     kind: 'suppression',
     room: fits ? Math.max(radius, victim?.room ?? 1) : 1,
-    furnish: (at, name) => ({
-      ...(fits && victim?.furnish(at, `${name}, blocked`)),
+    build: (at, name) => ({
+      ...(fits && victim?.build(at, `${name}, blocked`)),
       suppressors: [{ name, rule: id, at: fits ? at : [at[0], at[1], -Math.ceil(radius) - 1] }],
     }),
   };

@@ -32,10 +32,10 @@ export function showcase(book: RuleBook, tickRate: number): Showcase {
   const { visits, lights } = planVisits([...book.world, ...book.beacons].filter(hasEntries));
   const { daySeconds, visitSeconds, skipMs } = timingOf(book);
   const { plots, size } = layOut(plotsOf(book, lights));
-  const furniture = plots.map((plot, i) => plot.furnish(plot.centre, `${plot.rule.slice(0, 200)} #${i + 1}`));
-  const markers = furniture.flatMap((each) => each.markers ?? []);
-  const beacons = furniture.flatMap((each) => each.beacons ?? []);
-  const suppressors = furniture.flatMap((each) => each.suppressors ?? []);
+  const contents = plots.map((plot, i) => plot.build(plot.centre, `${plot.rule.slice(0, 200)} #${i + 1}`));
+  const markers = contents.flatMap((each) => each.markers ?? []);
+  const beacons = contents.flatMap((each) => each.beacons ?? []);
+  const suppressors = contents.flatMap((each) => each.suppressors ?? []);
   const manualRules = new Set(book.markers.filter((rule) => rule.manual).map(({ id }) => id));
   const manual = markers.filter(({ rule }) => manualRules.has(rule));
   const [visitTicks, nudgeTicks] = [visitSeconds, NUDGE_SECONDS].map((seconds) => Math.ceil(seconds * tickRate));
@@ -65,7 +65,7 @@ export function showcase(book: RuleBook, tickRate: number): Showcase {
   ];
   return {
     options: {
-      terrain: { min: [0, 0], max: size, floor: FLOOR, patches: furniture.flatMap((each) => each.patches ?? []) },
+      terrain: { min: [0, 0], max: size, floor: FLOOR, patches: contents.flatMap((each) => each.patches ?? []) },
       clock: { ...visits[0], daySeconds, frozen: true },
       worldSpawns: WORLD_SPAWNS,
       limits: { chunks: Math.min(MOST_CHUNKS, (size[0] * size[1]) / CHUNK_COLUMNS) },
@@ -74,7 +74,7 @@ export function showcase(book: RuleBook, tickRate: number): Showcase {
       suppressors,
     },
     plots,
-    posts: furniture.flatMap((each) => each.posts ?? []).slice(0, LIMITS.bots),
+    posts: contents.flatMap((each) => each.posts ?? []).slice(0, LIMITS.bots),
     ticks: visits.length * visitTicks,
     inputsAt,
     notes: notes.filter((note) => note !== false),

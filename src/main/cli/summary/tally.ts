@@ -1,6 +1,6 @@
 import { createHistogram } from 'node:perf_hooks';
 import type { SpawnKind, WorldEvent } from '../../events.ts';
-import type { Step } from '../host.ts';
+import type { Step } from '../runner.ts';
 
 /** What came of one rule or spawn point. */
 export interface SourceCount {

@@ -6,14 +6,14 @@ import type { Column } from '../../schema/terrain.ts';
 const PLAIN_BLOCK = 'Soil';
 
 /** One kind of ground for each different want. A fluid is ankle deep, so that it stops nothing else. */
-export function footingsOf(entries: readonly Entry[], book: RuleBook): Column[] {
-  const footings = new Map<string, Column>();
+export function surfacesOf(entries: readonly Entry[], book: RuleBook): Column[] {
+  const surfaces = new Map<string, Column>();
   for (const { blockSet, fluidTag, weight } of entries) {
     const block = blockSet === null ? PLAIN_BLOCK : blockIn(book.blockSets.get(blockSet)!);
-    const footing = { block, fluid: fluidTag === null ? null : { tag: fluidTag, depth: 1 } };
-    if (weight > 0) footings.set(JSON.stringify(footing), footing);
+    const surface = { block, fluid: fluidTag === null ? null : { tag: fluidTag, depth: 1 } };
+    if (weight > 0) surfaces.set(JSON.stringify(surface), surface);
   }
-  return footings.size > 0 ? [...footings.values()] : [{}];
+  return surfaces.size > 0 ? [...surfaces.values()] : [{}];
 }
 
 function blockIn({ include, exclude }: BlockSet): string {

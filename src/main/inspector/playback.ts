@@ -1,10 +1,11 @@
-import { type Control, SPEEDS } from './protocol.ts';
+import { Pacer } from '../pacer.ts';
+import { type Control, SPEEDS } from '../reads/map/protocol.ts';
 
 /** Steps that may be owed at once, so that a held key does not run on after it is let go. */
 const MAX_STEPS = 20;
 
 /** Pause, step and speed: it says when the next tick may start. */
-export class Pace {
+export class Playback {
   paused: boolean;
   speed = 1;
   /** Holding ticks back can only slow a host that keeps its own time. */
@@ -12,9 +13,8 @@ export class Pace {
   private readonly periodMs: number;
   private readonly keepsTime: boolean;
   private steps = 0;
-  private lastDue = -Infinity;
+  private readonly pacer = new Pacer();
   private release: (() => void) | null = null;
-  private timer: NodeJS.Timeout | undefined;
 
   /** With `keepsTime`, the host ticks as fast as it is let, and this is its clock. */
   constructor(tickRate: number, paused: boolean, keepsTime: boolean) {
@@ -41,26 +41,19 @@ export class Pace {
   }
 
   close(): void {
-    clearTimeout(this.timer);
+    this.pacer.interrupt();
     this.letGo();
   }
 
   private review(): void {
-    clearTimeout(this.timer);
+    this.pacer.interrupt();
     if (!this.release || (this.paused && this.steps === 0)) return;
     if (this.paused) {
       this.steps--;
       return this.letGo();
     }
     if (this.speed === 1 && !this.keepsTime) return this.letGo();
-    const now = performance.now();
-    // Time lost to a pause or a slow tick is not made up with a burst.
-    const due = Math.max(this.lastDue + this.periodMs / this.speed, now);
-    // Always a timer, since inline ticks never leave the event loop of their own accord.
-    this.timer = setTimeout(() => {
-      this.lastDue = due;
-      this.letGo();
-    }, due - now);
+    void this.pacer.wait(this.periodMs / this.speed).then((isDue) => isDue && this.letGo());
   }
 
   private letGo(): void {

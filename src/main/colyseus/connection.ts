@@ -1,8 +1,8 @@
 import type { Client } from '@colyseus/core';
-import type { Player } from '../roster.ts';
+import type { PlayerRecord } from '../reads/queries.ts';
 import type { Position } from '../schema/fields.ts';
 import type { Traveller } from '../store/protocol.ts';
-import { Allowance } from './allowance.ts';
+import { TokenBucket } from './token-bucket.ts';
 
 /**
  * `reading` its row, `joining` until a tick has taken the join, `playing`, `leaving` until a tick has taken the leave,
@@ -11,14 +11,13 @@ import { Allowance } from './allowance.ts';
 export type Stage = 'reading' | 'joining' | 'playing' | 'leaving' | 'settling';
 
 /** One player's stay in a zone, on one connection. */
-export class Guest {
+export class Connection {
   readonly key: string;
   readonly client: Client;
   stage: Stage = 'reading';
   /** What the store is known to hold. */
   stored!: Traveller;
-  /** The world's own record, which keeps its last level and XP once the player has left. */
-  player!: Player;
+  player!: PlayerRecord;
   /** Where it will be once its queued moves are applied. */
   at!: Position;
   /** As of the end of the last tick. */
@@ -28,9 +27,9 @@ export class Guest {
   joinedTick = 0;
   attackTick = 0;
   reviveTick = Infinity;
-  readonly stride: Allowance;
+  readonly moveBudget: TokenBucket;
   /** Set once it is to leave: what its connection is closed with when it has. */
-  farewell: { code: number; reason: string } | null = null;
+  closeWith: { code: number; reason: string } | null = null;
   destination: Pick<Traveller, 'zone' | 'at'> | null = null;
   /** Resolves when the stay is over, to whether the zone saw it through. */
   readonly gone: Promise<boolean>;
@@ -40,7 +39,7 @@ export class Guest {
     this.key = key;
     this.client = client;
     // Empty, so that joining again gains no ground.
-    this.stride = new Allowance(speed, 0);
+    this.moveBudget = new TokenBucket(speed, 0);
     this.gone = new Promise((resolve) => (this.end = resolve));
   }
 

@@ -1,5 +1,5 @@
 /** Something that a client earns with time, and may save for a second: messages, or blocks to walk. */
-export class Allowance {
+export class TokenBucket {
   private readonly perSecond: number;
   private left: number;
   private earnedAt = performance.now();

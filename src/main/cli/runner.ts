@@ -1,10 +1,7 @@
 import { readFile } from 'node:fs/promises';
-import { writeAtomically } from '../files/atomic-file.ts';
 import { openWorld } from '../open.ts';
-import { reasonOf } from '../recording/format.ts';
 import type { Input } from '../schema/inputs.ts';
-import { decode, encode } from '../snapshot/container.ts';
-import { take } from '../snapshot/take.ts';
+import { decode } from '../snapshot/container.ts';
 import type { TickResult } from '../tick.ts';
 import type { World } from '../world.ts';
 import { Bots } from './bots/bots.ts';
@@ -22,7 +19,7 @@ export interface Step extends TickResult {
 const ROW_WAIT_MS = 5000;
 
 /** Plays the game server's part: it feeds a world the inputs of a scenario and of its bots. */
-export class Host {
+export class ScenarioRunner {
   readonly world: World;
   /** The world's last tick, which for one that was loaded does not start at 0. */
   ticks: number;
@@ -30,12 +27,12 @@ export class Host {
   private readonly bots: Bots | null;
 
   /** Without a number of `bots`, there are as many as were saved, or as the scenario has. */
-  static async open(scenario: Scenario, bots?: number): Promise<Host> {
+  static async open(scenario: Scenario, bots?: number): Promise<ScenarioRunner> {
     const { restore } = scenario.options;
     const world = await openWorld(scenario.options, scenario.origin);
     try {
       const saved = typeof restore === 'string' ? readBots(decode(await readFile(restore))) : null;
-      return new Host(world, scenario, bots ?? saved?.count ?? scenario.bots, saved);
+      return new ScenarioRunner(world, scenario, bots ?? saved?.count ?? scenario.bots, saved);
     } catch (error) {
       await world.close();
       throw error;
@@ -44,7 +41,7 @@ export class Host {
 
   private constructor(world: World, scenario: Scenario, count: number, saved: SavedBots | null) {
     // A world that was loaded has its own seed.
-    const { seed, tickRate, director } = world.inside.sim.options;
+    const { seed, tickRate, director } = world.queries.options;
     const { posts, players: taken } = scenario;
     this.world = world;
     this.scenario = scenario;
@@ -58,17 +55,9 @@ export class Host {
   }
 
   /** Writes what `world.save` would, and the bots with it. Call it between steps. */
-  async save(path: string): Promise<void> {
+  save(path: string): Promise<void> {
     const bots = this.bots?.save();
-    if (!bots) return this.world.save(path);
-    const { parts, release } = take(this.world.inside.sim, this.world.inside.inputs, true);
-    function* withBots(): typeof parts {
-      yield* parts;
-      yield* botParts(bots!);
-    }
-    await writeAtomically(path, await encode(withBots()).finally(release)).catch((cause: unknown) => {
-      throw new Error(`${path}: the snapshot could not be written (${reasonOf(cause)})`, { cause });
-    });
+    return this.world.saveWith(path, bots ? botParts(bots) : []);
   }
 
   /** Runs one tick. `extra` inputs go after the scenario's. */
@@ -97,11 +86,7 @@ export class Host {
 
   /** A run outpaces any database. Without this a join would land on another tick each time, or after the last. */
   private async awaitRows(): Promise<void> {
-    const { items, length } = this.world.inside.inputs.waiting;
-    const needsRow = items.some(
-      (item, i) => i < length && typeof item === 'object' && item?.type === 'join' && item.level === undefined,
-    );
-    if (!needsRow || this.world.stats().store?.state === 'down') return;
+    if (!this.world.queries.hasJoinWithoutLevel() || this.world.stats().store?.state === 'down') return;
     let timer: NodeJS.Timeout | undefined;
     const late = new Promise((resolve) => (timer = setTimeout(resolve, ROW_WAIT_MS)));
     await Promise.race([this.world.flush(), late]).finally(() => clearTimeout(timer));

@@ -1,14 +1,14 @@
 /** Which room runs a zone. Colyseus says who is alive, and the store lets only one of them write. */
 import { matchMaker, ServerError } from '@colyseus/core';
 import type { Link } from '../store/link.ts';
-import { Farewell } from './protocol.ts';
+import { CloseCode } from './protocol.ts';
 
-export type Report = (error: unknown, zone: string) => void;
+export type ErrorReporter = (error: unknown, zone: string) => void;
 
 /** Thrown to a second room for a zone, which a client may ask for at any time. */
-export class Occupied extends ServerError {
+export class ZoneTakenError extends ServerError {
   constructor(zone: string) {
-    super(Farewell.unavailable, `The zone ${zone} is full, or is open in another room`);
+    super(CloseCode.unavailable, `The zone ${zone} is full, or is open in another room`);
   }
 }
 
@@ -22,20 +22,20 @@ function answers(roomId: string): Promise<boolean> {
 /** A quick look, which spares the store from clients who ask for more rooms. */
 export async function refuseIfListed(zone: string): Promise<void> {
   const listings = await matchMaker.query({ name: zone });
-  if ((await Promise.all(listings.map(({ roomId }) => answers(roomId)))).includes(true)) throw new Occupied(zone);
+  if ((await Promise.all(listings.map(({ roomId }) => answers(roomId)))).includes(true)) throw new ZoneTakenError(zone);
 }
 
 /** Takes the zone if nobody holds it, or its holder does not answer. */
 export async function takeZone(link: Link, room: string): Promise<void> {
   for (;;) {
     const holder = await link.call((calls) => calls.readHolder());
-    if (holder !== null && (await answers(holder))) throw new Occupied(link.settings.world);
+    if (holder !== null && (await answers(holder))) throw new ZoneTakenError(link.settings.world);
     if (await link.call((calls) => calls.takeZone(room, holder))) return;
   }
 }
 
 /** Opens again each zone whose process has died, without waiting for a player to ask for it. */
-export function watchZones(zones: string[], everyMs: number, report: Report): void {
+export function watchZones(zones: string[], everyMs: number, report: ErrorReporter): void {
   const { READY, SHUTTING_DOWN } = matchMaker.MatchMakerState;
 
   async function check(zone: string): Promise<void> {
@@ -48,7 +48,7 @@ export function watchZones(zones: string[], everyMs: number, report: Report): vo
       if (isOpen || matchMaker.state !== READY) continue;
       await matchMaker.createRoom(zone, {}).catch((error: ServerError) => {
         // Every process that is left tries, and one is first.
-        if (error.code !== Farewell.unavailable) throw error;
+        if (error.code !== CloseCode.unavailable) throw error;
       });
     }
   }

@@ -6,60 +6,67 @@ import type { PlayerInfo } from '../reads/creatures.ts';
 import type { TickResult } from '../tick.ts';
 import type { PackedView } from '../views/read.ts';
 import type { World } from '../world.ts';
-import type { Guest } from './guest.ts';
-import { Neighbours, type Onlooker, portraitOf } from './neighbours.ts';
-import type { Settings } from './options.ts';
+import type { Connection } from './connection.ts';
+import type { ZonesSettings } from './options.ts';
+import { PlayerVisibility, type PlayerViewer, showPlayer } from './player-visibility.ts';
 import type { ShownCreature, ZoneUpdate } from './protocol.ts';
 
 const TO_ITS_PLAYER = new Set(['levelUp', 'experience', 'loot', 'playerDied', 'playerSpawned', 'playerWaiting']);
 const TO_THOSE_WHO_SEE = new Set(['attack', 'damaged', 'healed', 'castStarted', 'castCancelled', 'killed']);
 
-interface Viewer extends Onlooker {
+interface Viewer extends PlayerViewer {
   readonly sees: Set<number>;
   templates: PackedView['templates'] | null;
   self: PlayerInfo | null;
 }
 
-export class Audience {
+export class Broadcaster {
   private readonly world: World;
   private readonly viewers = new Map<string, Viewer>();
   /** By creature, those whose clients hold it. */
   private readonly watchers = new Map<number, Set<Client>>();
-  private readonly neighbours: Neighbours;
+  private readonly visibility: PlayerVisibility;
   private readonly welcome: object;
   /** Those who have left in this tick, and are still told what it gave them. */
-  private leavers: Guest[] = [];
+  private leavers: Connection[] = [];
 
-  constructor(world: World, zone: string, { speed, attackRange, attackIntervalMs, health }: Settings['players']) {
-    const { tickRate, viewRadius } = world.inside.sim.options;
+  constructor(world: World, zone: string, { speed, attackRange, attackIntervalMs, health }: ZonesSettings['players']) {
+    const { tickRate, viewRadius } = world.queries.options;
     this.world = world;
-    this.neighbours = new Neighbours(viewRadius!);
+    this.visibility = new PlayerVisibility(viewRadius!);
     this.welcome = { zone, tickRate, viewRadius, speed, attackRange, attackIntervalMs, health, states: STATE_NAMES };
   }
 
-  add(guest: Guest): void {
-    const portrait = portraitOf(guest);
-    this.viewers.set(guest.key, { guest, portrait, known: new Map(), sees: new Set(), templates: null, self: null });
-    guest.client.send('welcome', { ...this.welcome, player: guest.key, at: guest.at });
+  add(connection: Connection): void {
+    const shown = showPlayer(connection);
+    this.viewers.set(connection.key, {
+      connection,
+      shown,
+      known: new Map(),
+      sees: new Set(),
+      templates: null,
+      self: null,
+    });
+    connection.client.send('welcome', { ...this.welcome, player: connection.key, at: connection.at });
   }
 
-  remove(guest: Guest): void {
-    const viewer = this.viewers.get(guest.key)!;
+  remove(connection: Connection): void {
+    const viewer = this.viewers.get(connection.key)!;
     for (const id of viewer.sees) this.unwatch(viewer, id);
-    this.viewers.delete(guest.key);
-    this.leavers.push(guest);
+    this.viewers.delete(connection.key);
+    this.leavers.push(connection);
   }
 
   /** Updates go first, so that a client holds the creatures that events name. */
   tell({ tick, events }: TickResult): void {
-    this.neighbours.index(this.viewers.values());
+    this.visibility.index(this.viewers.values());
     const departures: [Viewer, number[]][] = [];
     for (const viewer of this.viewers.values()) {
       const update: ZoneUpdate = { tick };
       this.describeCreatures(viewer, update);
-      this.neighbours.describe(viewer, update);
+      this.visibility.describe(viewer, update);
       this.describeSelf(viewer, update);
-      if (Object.keys(update).length > 1) viewer.guest.client.send('update', update);
+      if (Object.keys(update).length > 1) viewer.connection.client.send('update', update);
       if (update.left) departures.push([viewer, update.left]);
     }
     for (const event of events) this.route(event);
@@ -69,7 +76,7 @@ export class Audience {
   }
 
   private describeCreatures(viewer: Viewer, update: ZoneUpdate): void {
-    const view = this.world.view(viewer.guest.key)!.packed;
+    const view = this.world.view(viewer.connection.key)!.packed;
     const { entered, changed, left, stride, fields } = view;
     for (let at = 0; at < entered.length; at += stride) {
       (update.entered ??= []).push(show(view, entered, at));
@@ -84,11 +91,11 @@ export class Audience {
   }
 
   private describeSelf(viewer: Viewer, update: ZoneUpdate): void {
-    const { self, guest } = viewer;
-    const { level, experience, health, alive } = guest.player;
+    const { self, connection } = viewer;
+    const { level, experience, health, alive } = connection.player;
     if (self?.level === level && self.experience === experience && self.health === health && self.alive === alive)
       return;
-    update.self = viewer.self = this.world.player(guest.key)!;
+    update.self = viewer.self = this.world.player(connection.key)!;
   }
 
   private route(event: WorldEvent): void {
@@ -99,23 +106,23 @@ export class Audience {
     if (typeof target === 'number') for (const client of this.watchers.get(target) ?? []) clients.add(client);
     const named = isPrivate ? player : target;
     if (typeof named === 'string') {
-      const guest = this.viewers.get(named)?.guest ?? this.leavers.find(({ key }) => key === named);
-      if (guest) clients.add(guest.client);
+      const connection = this.viewers.get(named)?.connection ?? this.leavers.find(({ key }) => key === named);
+      if (connection) clients.add(connection.client);
     }
     if (clients.size === 0) return;
     const bytes = getMessageBytes.raw(Protocol.ROOM_DATA, event.type, event);
     for (const client of clients) client.enqueueRaw(bytes);
   }
 
-  private watch({ sees, guest }: Viewer, id: number): void {
+  private watch({ sees, connection }: Viewer, id: number): void {
     sees.add(id);
-    if (!this.watchers.get(id)?.add(guest.client)) this.watchers.set(id, new Set([guest.client]));
+    if (!this.watchers.get(id)?.add(connection.client)) this.watchers.set(id, new Set([connection.client]));
   }
 
-  private unwatch({ sees, guest }: Viewer, id: number): void {
+  private unwatch({ sees, connection }: Viewer, id: number): void {
     sees.delete(id);
     const clients = this.watchers.get(id);
-    if (clients?.delete(guest.client) && clients.size === 0) this.watchers.delete(id);
+    if (clients?.delete(connection.client) && clients.size === 0) this.watchers.delete(id);
   }
 }
 

@@ -1,5 +1,5 @@
 import { afterEach, expect, test, vi } from 'vitest';
-import { Pace } from '../../../src/main/inspector/pace.ts';
+import { Playback } from '../../../src/main/inspector/playback.ts';
 import { inspected } from './support.ts';
 
 afterEach(() => void vi.useRealTimers());
@@ -36,7 +36,7 @@ test.each([
   [2, 400],
 ])('at speed %d, ten seconds hold %i ticks', async (speed, wanted) => {
   vi.useFakeTimers();
-  const pace = new Pace(20, false, true);
+  const pace = new Playback(20, false, true);
   pace.control({ speed });
   let ticks = 0;
   const next = () => void pace.hold()!.then(() => (ticks++, next()));

@@ -1,5 +1,5 @@
 /** Spawn points, markers, beacons and suppressors, with their radii. */
-import type { Place } from '../../main/inspector/protocol.ts';
+import type { MapSource } from '../../main/reads/map/protocol.ts';
 import { PLACE_COLOURS } from '../colours.ts';
 import { type Labels, Rank } from './labels.ts';
 import { dotRadius, drawIcon, drawRing, type Pen } from './shapes.ts';
@@ -8,12 +8,12 @@ import { dotRadius, drawIcon, drawRing, type Pen } from './shapes.ts';
 const MAX_DETAILED = 24;
 const MIN_RING_PIXELS = 4;
 
-export function drawPlaces(pen: Pen, places: Place[], labels: Labels): void {
+export function drawSources(pen: Pen, sources: MapSource[], labels: Labels): void {
   const { context, camera } = pen;
   const size = Math.min(9, dotRadius(camera) + 2.5);
-  const isDetailed = places.filter(({ area }) => !area).length <= MAX_DETAILED;
+  const isDetailed = sources.filter(({ area }) => !area).length <= MAX_DETAILED;
   context.lineWidth = 1;
-  for (const { kind, at, radii, area } of places) {
+  for (const { kind, at, radii, area } of sources) {
     const colour = PLACE_COLOURS[kind];
     const centre = camera.toScreen([at[0], at[2]]);
     radii.forEach(([, blocks], i) => {
@@ -26,11 +26,11 @@ export function drawPlaces(pen: Pen, places: Place[], labels: Labels): void {
     });
     if (!area) continue;
     const [width, height] = [(area.maxX - area.minX) * camera.scale, (area.maxZ - area.minZ) * camera.scale];
-    context.strokeStyle = colour + (places.length <= MAX_DETAILED ? '80' : '18');
+    context.strokeStyle = colour + (sources.length <= MAX_DETAILED ? '80' : '18');
     context.strokeRect(camera.left(area.minX), camera.top(area.minZ), width, height);
   }
-  for (const { kind, name, at, area } of places) {
-    if (area && places.length > MAX_DETAILED) continue;
+  for (const { kind, name, at, area } of sources) {
+    if (area && sources.length > MAX_DETAILED) continue;
     const [left, top] = camera.toScreen([at[0], at[2]]);
     drawIcon(context, kind, [left, top], size);
     if (isDetailed) labels.add(name, left, top + size + 4, PLACE_COLOURS[kind], Rank.place);

@@ -1,26 +1,25 @@
-/** What a zone gives its store: its guests, a snapshot now and then, and at last the zone itself. */
-import type { Inside } from '../inside.ts';
-import { snapshotNow } from '../snapshot/saver.ts';
+/** What a zone gives its store: its connections, a snapshot now and then, and at last the zone itself. */
 import type { Strays, ZoneChanges } from '../store/protocol.ts';
 import type { Tenant } from '../store/tenant.ts';
-import type { Guest } from './guest.ts';
-import type { Guests } from './guests.ts';
+import type { World } from '../world.ts';
+import type { Connection } from './connection.ts';
+import type { Connections } from './connections.ts';
 
-export class Keeper implements Tenant {
+export class ZoneSaver implements Tenant {
   /** The next write gives the zone up. */
   isLast = false;
   private readonly room: string;
-  private readonly guests: Guests;
-  private readonly deposed: () => void;
-  private readonly settled = new WeakMap<ZoneChanges, Guest[]>();
+  private readonly connections: Connections;
+  private readonly lostOwnership: () => void;
+  private readonly settled = new WeakMap<ZoneChanges, Connection[]>();
   private snapshot: Uint8Array | null = null;
   private saving: Promise<void> | null = null;
   private savedAt = performance.now();
 
-  constructor(room: string, guests: Guests, deposed: () => void) {
+  constructor(room: string, connections: Connections, lostOwnership: () => void) {
     this.room = room;
-    this.guests = guests;
-    this.deposed = deposed;
+    this.connections = connections;
+    this.lostOwnership = lostOwnership;
   }
 
   isSnapshotDue(everyMs: number): boolean {
@@ -28,18 +27,18 @@ export class Keeper implements Tenant {
   }
 
   /** Call it between ticks. Queued inputs are left out: they may belong to players who then move on. */
-  save(inside: Inside): Promise<void> {
+  save(world: World): Promise<void> {
     this.savedAt = performance.now();
-    const saving = Promise.all([snapshotNow(inside, { inputs: false }), this.saving?.catch(() => {})])
+    const saving = Promise.all([world.snapshotWithoutInputs(), this.saving?.catch(() => {})])
       .then(([bytes]) => void (this.snapshot = bytes))
       .finally(() => this.saving === saving && (this.saving = null));
     return (this.saving = saving);
   }
 
   take(): ZoneChanges {
-    const { room, guests, snapshot, isLast } = this;
-    const changes = { room, players: guests.unwritten(), snapshot, isLast };
-    const settled = [...guests.byKey.values()].filter(({ stage }) => stage === 'settling');
+    const { room, connections, snapshot, isLast } = this;
+    const changes = { room, players: connections.unwritten(), snapshot, isLast };
+    const settled = [...connections.byKey.values()].filter(({ stage }) => stage === 'settling');
     this.settled.set(changes, settled);
     return changes;
   }
@@ -50,8 +49,8 @@ export class Keeper implements Tenant {
   }
 
   wrote(changes: ZoneChanges, strays: Strays): void {
-    if (!strays) return this.deposed();
+    if (!strays) return this.lostOwnership();
     if (this.snapshot === changes.snapshot) this.snapshot = null;
-    this.guests.confirm(changes.players, this.settled.get(changes)!, strays);
+    this.connections.confirm(changes.players, this.settled.get(changes)!, strays);
   }
 }

@@ -1,11 +1,19 @@
 /** The creatures in view: each one if they are few enough, and otherwise their density. */
-import { healthOf } from '../../shared/creatures/health.ts';
-import { PAGE_BITS } from '../../shared/creatures/pages.ts';
-import { STATE_NAMES } from '../../shared/creatures/states.ts';
-import { targetOf, targetPosition, toTarget } from '../actors.ts';
-import type { Sim } from '../sim.ts';
-import { clip } from './lines.ts';
-import { type Arrays, type FRAME_ARRAYS, type FrameHead, type FrameQuery, OTHER_FLOOR, STATES } from './protocol.ts';
+import { PAGE_BITS } from '../../../shared/creatures/pages.ts';
+import { STATE_NAMES } from '../../../shared/creatures/states.ts';
+import { HALF_TURN } from '../../../shared/geometry.ts';
+import { targetPosition } from '../../actors.ts';
+import type { Sim } from '../../sim.ts';
+import { describeCreature } from '../creatures.ts';
+import {
+  type Arrays,
+  clip,
+  type FRAME_ARRAYS,
+  type FrameHead,
+  type FrameQuery,
+  OTHER_FLOOR,
+  STATES,
+} from './protocol.ts';
 import { isOnShow } from './tiles.ts';
 
 export const MAX_DOTS = 10_000;
@@ -19,11 +27,11 @@ const MAX_AIMS = 500;
 
 const STATE_INDEX = STATE_NAMES.map((name) => STATES.indexOf(name));
 
-export interface Crowd extends Pick<FrameHead, 'origin' | 'grid' | 'templates'> {
+export interface MapCreatures extends Pick<FrameHead, 'origin' | 'grid' | 'templates'> {
   arrays: Arrays<typeof FRAME_ARRAYS>;
 }
 
-export function readCrowd(sim: Sim, query: FrameQuery): Crowd {
+export function readCreatures(sim: Sim, query: FrameQuery): MapCreatures {
   const { pages } = sim.state;
   const { minX, minZ, maxX, maxZ } = query;
   const pageCount = pages.collect(Math.floor(minX), Math.floor(minZ), Math.floor(maxX), Math.floor(maxZ));
@@ -41,8 +49,8 @@ export function readCrowd(sim: Sim, query: FrameQuery): Crowd {
 
 function slotsInView(sim: Sim, query: FrameQuery, pages: Int32Array, stride: number, most: number): Int32Array {
   const { minX, minZ, maxX, maxZ, hidden } = query;
-  const { x, z } = sim.state.creatures.motion.now;
-  const { state } = sim.state.creatures.hot;
+  const { creatures } = sim.state;
+  const { state } = creatures.hot;
   const { count } = sim.state.pages.table;
   const isShown = Uint8Array.from(STATE_INDEX, (index) => ~(hidden >> index) & 1);
   const slots = new Int32Array(Math.min(most, pages.length << PAGE_BITS));
@@ -53,14 +61,15 @@ function slotsInView(sim: Sim, query: FrameQuery, pages: Int32Array, stride: num
     let slot = (pages[i] << PAGE_BITS) + skip;
     for (; slot < end && length < most; slot += stride) {
       if (isShown[state[slot]] === 0) continue;
-      if (x[slot] >= minX && x[slot] <= maxX && z[slot] >= minZ && z[slot] <= maxZ) slots[length++] = slot;
+      const { x, z } = creatures.position(slot);
+      if (x >= minX && x <= maxX && z >= minZ && z <= maxZ) slots[length++] = slot;
     }
     skip = slot - end;
   }
   return slots.subarray(0, length);
 }
 
-function blankArrays(count: number, cells: number): Crowd['arrays'] {
+function blankArrays(count: number, cells: number): MapCreatures['arrays'] {
   return {
     id: new Float64Array(count),
     x: new Float32Array(count),
@@ -74,43 +83,39 @@ function blankArrays(count: number, cells: number): Crowd['arrays'] {
   };
 }
 
-function dots(sim: Sim, { minX, minZ, cut }: FrameQuery, slots: Int32Array): Crowd {
+function dots(sim: Sim, { minX, minZ, cut }: FrameQuery, slots: Int32Array): MapCreatures {
   const { creatures, terrain } = sim.state;
-  const { hot } = creatures;
-  const { now } = creatures.motion;
   const arrays = blankArrays(slots.length, 0);
-  const templates: Crowd['templates'] = {};
+  const templates: MapCreatures['templates'] = {};
   const aims: number[] = [];
   const creature = creatures.at(0);
   slots.forEach((slot, i) => {
-    const template = sim.content.templates[hot.template[slot]];
-    const floorCode = isOnShow(terrain, now.x[slot], now.y[slot], now.z[slot], cut) ? 0 : OTHER_FLOOR;
-    arrays.id[i] = creature.select(slot).id;
-    arrays.x[i] = now.x[slot] - minX;
-    arrays.z[i] = now.z[slot] - minZ;
-    arrays.yaw[i] = now.yaw[slot];
-    arrays.template[i] = hot.template[slot];
-    arrays.state[i] = STATE_INDEX[hot.state[slot]] + floorCode;
-    arrays.health[i] = Math.min(255, (255 * healthOf(sim, creature)) / template.health);
-    templates[hot.template[slot]] ??= clip(template.name);
-    const actor = aims.length < MAX_AIMS * 4 ? targetOf(sim, creature) : null;
-    if (actor === null || toTarget(sim, actor) === 0) return;
+    const { id, template, at, yaw, state, health, maxHealth, target } = describeCreature(sim, creature.select(slot));
+    arrays.id[i] = id;
+    arrays.x[i] = at[0] - minX;
+    arrays.z[i] = at[2] - minZ;
+    arrays.yaw[i] = Math.round((yaw * HALF_TURN) / Math.PI);
+    arrays.template[i] = creatures.hot.template[slot];
+    arrays.state[i] = STATES.indexOf(state) + (isOnShow(terrain, ...at, cut) ? 0 : OTHER_FLOOR);
+    arrays.health[i] = Math.min(255, (255 * health) / maxHealth);
+    templates[arrays.template[i]] ??= clip(template);
+    if (target === null || aims.length >= MAX_AIMS * 4) return;
     const to = targetPosition(sim, creature.target);
     aims.push(arrays.x[i], arrays.z[i], to.x - minX, to.z - minZ);
   });
   return { origin: [minX, minZ], grid: null, templates, arrays: { ...arrays, aims: Float32Array.from(aims) } };
 }
 
-function density(sim: Sim, { minX, minZ, maxX, maxZ }: FrameQuery, slots: Int32Array, weight: number): Crowd {
+function density(sim: Sim, { minX, minZ, maxX, maxZ }: FrameQuery, slots: Int32Array, weight: number): MapCreatures {
   // Cells lie on a grid of the world's own, so that they do not shimmer as the view moves.
   let cell = 1;
   while (cell * MAX_CELLS < Math.max(maxX - minX, maxZ - minZ)) cell *= 2;
   const [left, top] = [Math.floor(minX / cell), Math.floor(minZ / cell)];
   const [columns, rows] = [Math.floor(maxX / cell) - left + 1, Math.floor(maxZ / cell) - top + 1];
   const arrays = blankArrays(0, columns * rows);
-  const { x, z } = sim.state.creatures.motion.now;
-  for (let i = 0; i < slots.length; i++) {
-    arrays.density[(Math.floor(z[slots[i]] / cell) - top) * columns + Math.floor(x[slots[i]] / cell) - left] += weight;
+  for (const slot of slots) {
+    const { x, z } = sim.state.creatures.position(slot);
+    arrays.density[(Math.floor(z / cell) - top) * columns + Math.floor(x / cell) - left] += weight;
   }
   return { origin: [left * cell, top * cell], grid: { cell, columns, rows }, templates: {}, arrays };
 }

@@ -1,9 +1,8 @@
 /** Events in words, for the feed. */
 import type { Actor, WorldEvent } from '../events.ts';
-import type { Sim } from '../sim.ts';
-import type { Line, Topic } from './protocol.ts';
+import { clip, type Line, type Topic } from '../reads/map/protocol.ts';
+import type { World } from '../world.ts';
 
-const MAX_NAME = 120;
 const MAX_LINE = 400;
 
 const TOPIC_OF: Partial<Record<WorldEvent['type'], Topic>> = {
@@ -29,32 +28,29 @@ const TOPIC_OF: Partial<Record<WorldEvent['type'], Topic>> = {
 
 export const topicOf = ({ type }: WorldEvent): Topic => TOPIC_OF[type] ?? 'other';
 
-/** Keeps a frame's size from following the length of names. */
-export const clip = (text: string, most = MAX_NAME): string => (text.length > most ? `${text.slice(0, most)}…` : text);
-
 /** It keeps nothing of the event, which belongs to the host. */
-export function lineOf(sim: Sim, event: WorldEvent, number: number): Line {
+export function lineOf(world: World, event: WorldEvent, number: number): Line {
   return {
     number,
     tick: event.tick,
     topic: topicOf(event),
     type: event.type,
-    text: clip(wordsFor(sim, event), MAX_LINE),
+    text: clip(wordsFor(world, event), MAX_LINE),
     creature: ('creature' in event && event.creature) || undefined,
     player: ('player' in event && event.player) || undefined,
   };
 }
 
-function nameOf({ state, content }: Sim, actor: Actor): string {
+function nameOf(world: World, actor: Actor): string {
   if (typeof actor === 'string') return clip(actor);
-  const slot = state.creatures.slotById.get(actor);
-  return slot < 0 ? `#${actor}` : `${clip(content.templates[state.creatures.hot.template[slot]].name)} #${actor}`;
+  const creature = world.creature(actor);
+  return creature ? `${clip(creature.template)} #${actor}` : `#${actor}`;
 }
 
-function wordsFor(sim: Sim, event: WorldEvent): string {
+function wordsFor(world: World, event: WorldEvent): string {
   const actor = 'creature' in event ? event.creature : 'player' in event ? event.player : null;
-  const who = actor === null ? '' : nameOf(sim, actor);
-  const by = 'by' in event && event.by !== null ? ` by ${nameOf(sim, event.by)}` : '';
+  const who = actor === null ? '' : nameOf(world, actor);
+  const by = 'by' in event && event.by !== null ? ` by ${nameOf(world, event.by)}` : '';
   switch (event.type) {
     case 'spawned':
       return `${who} spawned from ${event.source ?? event.rule ?? event.kind}`;
@@ -64,15 +60,15 @@ function wordsFor(sim: Sim, event: WorldEvent): string {
     case 'playerDied':
       return `${who} killed${by}`;
     case 'aggro':
-      return `${who} turns on ${nameOf(sim, event.target)}`;
+      return `${who} throttle on ${nameOf(world, event.target)}`;
     case 'attack':
-      return `${who} hits ${nameOf(sim, event.target)} for ${event.damage}${event.spell ? ` with ${event.spell}` : ''}`;
+      return `${who} hits ${nameOf(world, event.target)} for ${event.damage}${event.spell ? ` with ${event.spell}` : ''}`;
     case 'damaged':
       return `${who} hit${by} for ${event.damage}, ${event.health} left`;
     case 'healed':
       return `${who} healed by ${event.amount}`;
     case 'castStarted':
-      return `${who} casts ${event.spell} at ${nameOf(sim, event.target)}`;
+      return `${who} casts ${event.spell} at ${nameOf(world, event.target)}`;
     case 'castCancelled':
       return `${who} stops casting ${event.spell}`;
     case 'returning':

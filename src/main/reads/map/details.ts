@@ -1,22 +1,22 @@
 /** All that the page says of one creature or player. */
-import { RouteEnd, Search, Travel } from '../../shared/creatures/codes.ts';
-import type { Creature } from '../../shared/creatures/record.ts';
-import { isCalm, State } from '../../shared/creatures/states.ts';
-import { cornerX, cornerZ } from '../../shared/paths/corners.ts';
-import { isCurrent, targetPosition, toTarget } from '../actors.ts';
-import { Due } from '../creatures/removal.ts';
-import { stateOf, templateOf } from '../creatures/states.ts';
-import { describeCreature, describePlayer } from '../reads/creatures.ts';
-import type { Sim } from '../sim.ts';
-import { clip } from './lines.ts';
-import type { Details, Xz } from './protocol.ts';
+import { RouteEnd, Search, Travel } from '../../../shared/creatures/codes.ts';
+import type { Creature } from '../../../shared/creatures/record.ts';
+import { isCalm, State } from '../../../shared/creatures/states.ts';
+import { cornerX, cornerZ } from '../../../shared/paths/corners.ts';
+import { isCurrent, targetPosition, toTarget } from '../../actors.ts';
+import { Due } from '../../creatures/removal.ts';
+import { stateOf, templateOf } from '../../creatures/states.ts';
+import type { Sim } from '../../sim.ts';
+import { describeCreature, describePlayer } from '../creatures.ts';
+import { round } from '../reasons.ts';
+import { clip, type Details, type Xz } from './protocol.ts';
 
 const MAX_THREATS = 12;
 const MAX_CORNERS = 500;
 /** A corpse's timers are found by a search of all timers, which is left out past this many. */
 const MAX_TIMERS_SCANNED = 200_000;
 
-const coordinates = (at: readonly number[]): string => at.map((n) => Math.round(n * 10) / 10).join(', ');
+const coordinates = (at: readonly number[]): string => at.map(round).join(', ');
 
 export function creatureDetails(sim: Sim, id: number): Details | null {
   const creature = sim.state.creatures.byId(id);

@@ -1,7 +1,6 @@
 /** Finds spawn points by place and suppressors' names by row, which the world itself never needs to. */
-import type { Sim } from '../sim.ts';
-import { clip } from './lines.ts';
-import type { Area, Place } from './protocol.ts';
+import type { Sim } from '../../sim.ts';
+import { type Area, clip, type MapSource } from './protocol.ts';
 
 /** With more named things than this, one listing would hold up a tick for too long. */
 const MAX_NAMES = 250_000;
@@ -9,7 +8,7 @@ const MAX_NAMES = 250_000;
 const LISTING_SHARE = 0.005;
 const CHEAP_MS = 1;
 
-export class Directory {
+export class SourceIndex {
   private readonly sim: Sim;
   private names: string[] = [];
   /** For each of `names`: minX, minZ, maxX, maxZ. */
@@ -26,19 +25,19 @@ export class Directory {
     return this.suppressors.get(row);
   }
 
-  /** Null if there are more than `most`. */
-  pointsIn({ minX, minZ, maxX, maxZ }: Area, most: number): Place[] | null {
+  /** Undefined if there are more than `most`. */
+  pointsIn({ minX, minZ, maxX, maxZ }: Area, most: number): MapSource[] | undefined {
     const { byName } = this.sim.sources;
-    if (byName.size > MAX_NAMES) return null;
+    if (byName.size > MAX_NAMES) return undefined;
     this.refresh();
     const { names, boxes } = this;
     const found: string[] = [];
     for (let i = 0; i < names.length; i++) {
       const isInView =
         boxes[4 * i] <= maxX && boxes[4 * i + 1] <= maxZ && boxes[4 * i + 2] >= minX && boxes[4 * i + 3] >= minZ;
-      if (isInView && found.push(names[i]) > most) return null;
+      if (isInView && found.push(names[i]) > most) return undefined;
     }
-    return found.flatMap((name): Place[] => {
+    return found.flatMap((name): MapSource[] => {
       const source = byName.get(name);
       if (source?.kind !== 'point') return [];
       const { at, min, max, radius, template, count } = source.options;

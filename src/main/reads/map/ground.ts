@@ -1,10 +1,9 @@
 /** What a column is made of, and why each rule does or does not spawn on it. */
-import { byCodeUnit } from '../../shared/order.ts';
-import { SKY } from '../../shared/terrain/layout.ts';
-import { Explainer } from '../reads/explainer.ts';
-import type { Sim } from '../sim.ts';
-import { clip } from './lines.ts';
-import type { GroundQuery, GroundReport } from './protocol.ts';
+import { byCodeUnit } from '../../../shared/order.ts';
+import { SKY } from '../../../shared/terrain/layout.ts';
+import type { Sim } from '../../sim.ts';
+import { rulesAt } from '../explain.ts';
+import { clip, type GroundQuery, type GroundReport } from './protocol.ts';
 import { shownSpan } from './tiles.ts';
 
 /** The rest are reached through the filter. */
@@ -31,25 +30,13 @@ export function readGround(sim: Sim, { x, z, cut, filter }: GroundQuery): Ground
   if (spans.ceiling[span] !== SKY) facts.push(['Ceiling', String(spans.ceiling[span])]);
   if (spans.depth[span] > 0) facts.push(['Fluid', `${nameOf(spans.fluid[span])}, ${spans.depth[span]} deep`]);
 
-  const explainer = new Explainer(sim, { x, y, z });
-  const { beacons, world, markers } = sim.content;
-  const isHere = (ids: ReadonlySet<number>): boolean => ids.has(spans.environment[span]);
   const wanted = filter.toLowerCase();
-  const chosen = [
-    ...world.map(
-      (r) => r && { id: r.id, kind: 'world', local: isHere(r.environmentIds), ask: () => explainer.worldRule(r) },
-    ),
-    ...beacons.map(
-      (r) => r && { id: r.id, kind: 'beacon', local: isHere(r.environmentIds), ask: () => explainer.beacon(r) },
-    ),
-    ...markers.map((r) => r && { id: r.id, kind: 'marker', local: false, ask: () => explainer.marker(r) }),
-  ]
-    .filter((rule) => rule !== undefined)
+  const chosen = rulesAt(sim, { x, y, z })
+    .map(({ rule, ...rest }) => ({ ...rest, id: rule.id, local: !!rule.environmentIds?.has(spans.environment[span]) }))
     .filter(({ id }) => id.toLowerCase().includes(wanted))
     .sort((a, b) => +b.local - +a.local || byCodeUnit(a.id, b.id));
-  sim.roster.index();
-  const rules = chosen.slice(0, MAX_RULES).map(({ id, kind, ask }) => {
-    const verdict = ask();
+  const rules = chosen.slice(0, MAX_RULES).map(({ id, kind, judge }) => {
+    const verdict = judge();
     const { gate, message } = typeof verdict === 'string' ? { gate: null, message: verdict } : verdict;
     return { rule: clip(id), kind, gate, message: clip(message, 1000) };
   });

@@ -1,10 +1,9 @@
 /** Terrain for the map. A tile reads the same number of columns at any zoom. */
-import { LIMITS } from '../../shared/limits.ts';
-import { CHUNK_COLUMNS, CHUNK_SIZE } from '../../shared/terrain/layout.ts';
-import type { Terrain } from '../../shared/terrain/terrain.ts';
-import type { Sim } from '../sim.ts';
-import { clip } from './lines.ts';
-import { type Extent, Ground, pack, TILE, TILE_ARRAYS, type TileHead, type TileQuery } from './protocol.ts';
+import { LIMITS } from '../../../shared/limits.ts';
+import { CHUNK_COLUMNS, CHUNK_SIZE } from '../../../shared/terrain/layout.ts';
+import type { Terrain } from '../../../shared/terrain/terrain.ts';
+import type { Sim } from '../../sim.ts';
+import { clip, type Extent, Ground, pack, TILE, TILE_ARRAYS, type TileHead, type TileQuery } from './protocol.ts';
 
 /** Past this many kinds of ground in one tile, the rest look like the first. */
 const MAX_LOOKS = 1024;

@@ -1,14 +1,14 @@
-/** What the server and the page say to each other. Both compile this file, so it imports nothing. */
+/** What the map's queries take and give. The inspector's page compiles this file too, so it imports nothing. */
 
 export const STATES = ['idle', 'patrol', 'combat', 'fleeing', 'returning', 'asleep', 'parked', 'dead'] as const;
 export const PHASES = ['intake', 'think', 'commit', 'publish'] as const;
 export const TOPICS = ['spawns', 'deaths', 'fights', 'players', 'other', 'faults'] as const;
-export const PLACE_KINDS = ['point', 'marker', 'beacon', 'suppressor'] as const;
+export const SOURCE_KINDS = ['point', 'marker', 'beacon', 'suppressor'] as const;
 export const SPEEDS = [0.1, 0.25, 0.5, 1, 2, 4, 16] as const;
 
 export type StateName = (typeof STATES)[number];
 export type Topic = (typeof TOPICS)[number];
-export type PlaceKind = (typeof PLACE_KINDS)[number];
+export type SourceKind = (typeof SOURCE_KINDS)[number];
 export type Xyz = [x: number, y: number, z: number];
 export type Xz = [x: number, z: number];
 
@@ -79,8 +79,8 @@ export interface Line {
   player?: string;
 }
 
-export interface Place {
-  kind: PlaceKind;
+export interface MapSource {
+  kind: SourceKind;
   name: string;
   /** Its rule or template, and how it stands. */
   note: string;
@@ -130,9 +130,9 @@ export interface FrameHead {
   grid: { cell: number; columns: number; rows: number } | null;
   templates: Record<number, string>;
   players: { key: string; at: Xz; alive: boolean; isOnShow: boolean }[];
-  places: Place[];
+  sources: MapSource[];
   /** The kinds of which too many are in view to be sent. */
-  crowded: (PlaceKind | 'player')[];
+  crowded: (SourceKind | 'player')[];
   selected: Details | null;
   samples: Sample[];
   lines: Line[];
@@ -174,6 +174,9 @@ type Layout = Record<string, (typeof FRAME_ARRAYS)[keyof typeof FRAME_ARRAYS]>;
 export type Arrays<L extends Layout> = { [Name in keyof L]: L[Name]['prototype'] };
 export type Frame = FrameHead & Arrays<typeof FRAME_ARRAYS>;
 export type Tile = TileHead & Arrays<typeof TILE_ARRAYS>;
+
+/** Keeps a frame's size from following the length of names. */
+export const clip = (text: string, most = 120): string => (text.length > most ? `${text.slice(0, most)}…` : text);
 
 const aligned = (bytes: number): number => Math.ceil(bytes / 8) * 8;
 

@@ -1,15 +1,15 @@
-import { type Frame, type PlaceKind, SURFACE, type Xz } from '../main/inspector/protocol.ts';
+import { type Frame, type SourceKind, SURFACE, type Xz } from '../main/reads/map/protocol.ts';
 import { Camera } from './camera.ts';
 
 /** A creature's id, or a player's key. */
 export type Actor = number | string;
-export type Layer = PlaceKind | 'player' | 'terrain' | 'regions' | 'labels';
+export type Layer = SourceKind | 'player' | 'terrain' | 'regions' | 'labels';
 
 /** What is brought into view is shown at least this large, in pixels to a block. */
 const CLOSE_SCALE = 6;
 
 /** What the user has chosen to look at, and the last frame of it. Whoever changes a choice calls `changed`. */
-export class Scene {
+export class PageState {
   readonly camera = new Camera();
   readonly hiddenLayers = new Set<Layer>();
   frame: Frame | null = null;

@@ -1,6 +1,6 @@
 import { setTimeout } from 'node:timers/promises';
-import type { Inside } from '../inside.ts';
-import { Refusal } from './guard.ts';
+import type { World } from '../world.ts';
+import { HttpError } from './guard.ts';
 
 /** The most of the main thread's time that all browsers together get while the world runs. */
 const SHARE = 0.1;
@@ -9,26 +9,26 @@ const BURST_MS = 10;
 const MAX_WAITING = 64;
 
 /** Runs reads of the world one at a time, between ticks, and rests after each in proportion to what it cost. */
-export class Turns {
-  private readonly inside: Pick<Inside, 'betweenTicks'>;
+export class ReadThrottle {
+  private readonly world: Pick<World, 'betweenTicks'>;
   private readonly isPaused: () => boolean;
   private last: Promise<unknown> = Promise.resolve();
   private waiting = 0;
   private restUntil = 0;
 
-  constructor(inside: Pick<Inside, 'betweenTicks'>, isPaused: () => boolean) {
-    this.inside = inside;
+  constructor(world: Pick<World, 'betweenTicks'>, isPaused: () => boolean) {
+    this.world = world;
     this.isPaused = isPaused;
   }
 
   /** It gives undefined, having read nothing, if the browser has gone by the time that its turn comes. */
   take<Result>(read: () => Result, isWanted: () => boolean): Promise<Result | undefined> {
-    if (this.waiting >= MAX_WAITING) return Promise.reject(new Refusal(429, 'Too many requests are waiting'));
+    if (this.waiting >= MAX_WAITING) return Promise.reject(new HttpError(429, 'Too many requests are waiting'));
     this.waiting++;
     const result = this.last.then(async () => {
       const restMs = this.restUntil - performance.now();
       if (restMs > 0 && !this.isPaused()) await setTimeout(restMs, null, { ref: false });
-      return isWanted() ? this.inside.betweenTicks(() => this.timed(read)) : undefined;
+      return isWanted() ? this.world.betweenTicks(() => this.timed(read)) : undefined;
     });
     this.last = result.catch(() => {}).then(() => this.waiting--);
     return result;

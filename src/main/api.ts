@@ -1,0 +1,32 @@
+/** The public interface, for the package's entry and for its own tools. */
+export { createWorld } from './open.ts';
+export { ContentError } from './problems/problem.ts';
+export { replay } from './recording/replay.ts';
+export { chunkFromHeights, chunkFromTiles, chunkFromVoxels } from './terrain/chunks.ts';
+export { createPool } from './threads/shared-pool.ts';
+export { CHUNK_SIZE } from '../shared/terrain/layout.ts';
+
+export type { Actor, CreditFunction, EventOf, WorldEvent } from './events.ts';
+export type { Inspector, InspectorOptions } from './inspector-types.ts';
+export type { Loop, OnTick } from './loop.ts';
+export type { Problem } from './problems/problem.ts';
+export type { CreatureInfo, PlayerInfo } from './reads/creatures.ts';
+export type { Explanation } from './reads/explain.ts';
+export type { Path } from './reads/find-path.ts';
+export type { Stats } from './reads/stats.ts';
+export type { Recorder } from './recording/recorder.ts';
+export type { ReplayOptions, ReplayResult } from './recording/replay.ts';
+export type { ReloadOptions } from './reload.ts';
+export type { Input } from './schema/inputs.ts';
+export type { WorldOptions } from './schema/options.ts';
+export type { PlacedRule, SpawnPoint } from './schema/placed.ts';
+export type { Spell, Template } from './schema/templates.ts';
+export type { Chunk, Column, Span } from './schema/terrain.ts';
+export type { ChunkGrid } from './terrain/chunks.ts';
+export type { Voxels } from './terrain/voxels.ts';
+export type { WorkerPool } from './threads/shared-pool.ts';
+export type { TickResult } from './tick.ts';
+export type { PackedView, SeenCreature, View } from './views/read.ts';
+export type { World } from './world.ts';
+export type { CreatureState } from '../shared/creatures/states.ts';
+export type { Gate } from '../shared/spawning/gates.ts';
