@@ -1,7 +1,7 @@
 // Adds this version's recording to test/fixtures/stored: npx tsx scripts/stored-recording.ts [--force]
 import { existsSync } from 'node:fs';
 import { createWorld } from '../src/index.ts';
-import { CURRENT, playRealm, REALM } from '../test/main/recording/realm.ts';
+import { CURRENT, playRealm, REALM } from '../test/main/persistence/recording/realm.ts';
 
 if (existsSync(CURRENT) && !process.argv.includes('--force')) {
   console.error(`${CURRENT} exists. Raise SIMULATION_VERSION, or use --force if it has never been released.`);

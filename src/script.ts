@@ -1,5 +1,5 @@
 /** `teeming/script`: all that a module of scripts needs. Every worker loads it, so it brings in nothing else. */
-export { defineCondition, defineScript } from './shared/script-api.ts';
+export { defineCondition, defineScript } from './shared/scripting/script-api.ts';
 
 export type {
   CreatureScript,
@@ -10,4 +10,4 @@ export type {
   ScriptContext,
   SpawnCondition,
   SpawnPlace,
-} from './shared/script-api.ts';
+} from './shared/scripting/script-api.ts';

@@ -60,7 +60,7 @@ test('each world file in the docs runs', () => {
   const worlds = blocks.filter(({ language, code }) => language === 'json' && 'terrain' in JSON.parse(code));
   expect(worlds.length).toBeGreaterThan(0);
   for (const { file } of worlds) {
-    expect(node(join(root, 'dist/main/cli/bin.js'), 'run', file, '--ticks', '30')).toMatchObject({ status: 0 });
+    expect(node(join(root, 'dist/main/tools/cli/bin.js'), 'run', file, '--ticks', '30')).toMatchObject({ status: 0 });
   }
 });
 

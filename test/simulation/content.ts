@@ -141,7 +141,7 @@ export function inventWorld(dice: Dice, seed: string): { land: Land; options: Wo
     tickRate: pick([20, 20, 7, 30]),
     clock: { daySeconds: 40 },
     terrain: { ...land, environment: 'Meadow', patches: several(0, side * side * 3, () => inventPatch(dice, place())) },
-    scripts: hasScripts ? [new URL('../threads/busy-scripts.js', import.meta.url)] : [],
+    scripts: hasScripts ? [new URL('../main/threads/busy-scripts.js', import.meta.url)] : [],
     ...inventContent(dice, hasScripts),
     ...sources,
     autoBeacons,

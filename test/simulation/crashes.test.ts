@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { keepThreadRunning, onBoth } from '../main/store/support.ts';
+import { keepThreadRunning, onBoth } from '../main/persistence/store/support.ts';
 import { simulateCrashes } from './crashes.ts';
 
 keepThreadRunning();

@@ -1,7 +1,7 @@
 /**
  * A world with a store is killed again and again, among saves, flushes, outages and answers that get lost. After each
  * restore, what has been paid must be the payments up to some moment no earlier than the last that was confirmed.
- * A kill here cuts the world off from its database for good; test/main/store/crashes.test.ts kills real processes.
+ * A kill here cuts the world off from its database for good; test/main/persistence/store/crashes.test.ts kills real processes.
  */
 import assert from 'node:assert/strict';
 import { createWorld, type World, type WorldOptions } from '../../dist/index.js';

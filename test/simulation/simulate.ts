@@ -13,7 +13,7 @@ import {
   type World,
   type WorldOptions,
 } from '../../dist/index.js';
-import { watchClients } from '../main/views/client.ts';
+import { watchClients } from '../main/systems/views/client.ts';
 import { Checker } from './checker/checker.ts';
 import { inventContent, inventWorld } from './content.ts';
 import { diceOf } from './dice.ts';

@@ -1,6 +1,6 @@
 /** Gets a tick's jobs run, inline or on workers, whichever the options ask for or is faster. */
 import { setImmediate } from 'node:timers/promises';
-import type { TaskResult } from '../../shared/protocol.ts';
+import type { TaskResult } from '../../shared/jobs/protocol.ts';
 import { JobDispatcher } from './dispatcher.ts';
 import type { JobSource, UserCodeFailure } from './job-source.ts';
 

@@ -1,7 +1,7 @@
 import { availableParallelism } from 'node:os';
 import { z } from 'zod';
-import { LIMITS } from '../../shared/limits.ts';
-import { checkArgument } from '../schema/check-input.ts';
+import { LIMITS } from '../../shared/base/limits.ts';
+import { checkArgument } from '../content/schema/check-input.ts';
 import { Workers } from './workers.ts';
 
 const optionsSchema = z.strictObject({

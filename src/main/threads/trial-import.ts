@@ -1,11 +1,11 @@
 /** Tries users' modules on a worker, which can be stopped, before the main thread imports them. */
 import { Worker } from 'node:worker_threads';
-import type { Preload } from '../../shared/user-code.ts';
-import { messageOf } from '../problems/text.ts';
+import type { Preload } from '../../shared/scripting/user-code.ts';
+import { messageOf } from '../../shared/base/text.ts';
 import { START_TIMEOUT_MS } from './watchdog.ts';
 import { hostPreloads, IS_SOURCE, workerOptions } from './worker-options.ts';
 
-const ENTRY = new URL(`../../workers/trial-import.${IS_SOURCE ? 'ts' : 'js'}`, import.meta.url);
+const ENTRY = new URL(`../../workers/run/trial-import.${IS_SOURCE ? 'ts' : 'js'}`, import.meta.url);
 /** For tests. On Node 20, `--import tsx` does not reach what a worker imports. */
 const FROM_SOURCE = `import('tsx/esm/api').then((tsx) => (tsx.register(), import(${JSON.stringify(ENTRY.href)})))`;
 

@@ -3,12 +3,12 @@ import { extname } from 'node:path';
 import { type MessagePort, receiveMessageOnPort } from 'node:worker_threads';
 import { type Endpoint, expose } from 'comlink';
 import { Piscina } from 'piscina';
-import type { Buffers, Memory } from '../../shared/memory.ts';
-import type { ForgetWorld, SetupSource, Task, WorkerPorts, WorkerResult, WorkerSetup } from '../../shared/protocol.ts';
+import type { Buffers, Memory } from '../../shared/base/memory.ts';
+import type { ForgetWorld, SetupSource, Task, WorkerPorts, WorkerResult, WorkerSetup } from '../../shared/jobs/protocol.ts';
 import { workerOptions } from './worker-options.ts';
 
 const EXTENSION = extname(new URL(import.meta.url).pathname);
-const ENTRY = new URL(`../../workers/entry${EXTENSION}`, import.meta.url).href;
+const ENTRY = new URL(`../../workers/run/entry${EXTENSION}`, import.meta.url).href;
 
 /** How far a worker has caught up with one world. */
 interface Versions {

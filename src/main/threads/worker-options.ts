@@ -1,6 +1,6 @@
 /** The flags and environment that every thread of this package starts with. */
 import { extname } from 'node:path';
-import type { Preload } from '../../shared/user-code.ts';
+import type { Preload } from '../../shared/scripting/user-code.ts';
 
 interface Flag {
   name: string;

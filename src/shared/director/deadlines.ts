@@ -1,4 +1,4 @@
-import { byCodeUnit } from '../order.ts';
+import { byCodeUnit } from '../base/order.ts';
 
 const NONE: readonly never[] = Object.freeze([]);
 

@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
 import english from 'zod/v4/locales/en.js';
-import { LIMITS } from '../limits.ts';
+import { LIMITS } from '../base/limits.ts';
 
 /** Bounds coordinates, distances, weights and seconds, so that no square or score overflows. */
 export const MAGNITUDE = 1e9;

@@ -1,5 +1,5 @@
-import { LIMITS } from '../limits.ts';
-import { byCodeUnit } from '../order.ts';
+import { LIMITS } from '../base/limits.ts';
+import { byCodeUnit } from '../base/order.ts';
 
 /** What survives `JSON.stringify` unchanged. */
 export type Json = string | number | boolean | null | readonly Json[] | { readonly [key: string]: Json };

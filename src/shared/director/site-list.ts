@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import { byCodeUnit } from '../order.ts';
+import { byCodeUnit } from '../base/order.ts';
 import { saltOf } from './dice.ts';
 import { parse, reject } from './fields.ts';
 import { distance, type Area, type Point } from './geometry.ts';

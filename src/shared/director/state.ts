@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import { byCodeUnit } from '../order.ts';
+import { byCodeUnit } from '../base/order.ts';
 import { Deadlines } from './deadlines.ts';
 import { name, parse, reject, tickNumber } from './fields.ts';
 import type { Point } from './geometry.ts';

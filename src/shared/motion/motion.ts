@@ -1,6 +1,6 @@
 /** Where creatures are. No other folder of `shared` or `main` touches these columns. */
-import { type Located, type Point, yawOf } from '../geometry.ts';
-import type { Memory, Table } from '../memory.ts';
+import { type Located, type Point, yawOf } from '../base/geometry.ts';
+import type { Memory, Table } from '../base/memory.ts';
 
 /** Think reads one frame and writes the other. */
 const FRAME = { x: Float64Array, z: Float64Array, y: Int16Array, yaw: Int16Array };

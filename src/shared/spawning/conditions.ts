@@ -1,6 +1,6 @@
-import type { SpawnCondition, SpawnPlace } from '../script-api.ts';
-import type { Scene } from '../state.ts';
-import { moonPhase } from '../time.ts';
+import type { SpawnCondition, SpawnPlace } from '../scripting/script-api.ts';
+import type { Scene } from '../jobs/shared-state.ts';
+import { moonPhase } from '../base/time.ts';
 import type { Spot } from './gates.ts';
 
 /** Asks one of the user's spawn conditions about a spot. Whatever it throws is the caller's to deal with. */

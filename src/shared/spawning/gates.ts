@@ -5,13 +5,13 @@ import type {
   CompiledMarkerRule,
   CompiledWorldRule,
   SpawnEntry,
-} from '../content.ts';
-import { distanceSquared, type Located, rowPoint } from '../geometry.ts';
-import type { LightRange, TimeWindow } from '../rules.ts';
-import type { Scene } from '../state.ts';
-import { DEEP_FLUID } from '../terrain/layout.ts';
-import { type Moment, moonPhase, sunlight, withinHours } from '../time.ts';
-import { EXCLUSION_TIERS } from './sources.ts';
+} from '../content/compiled.ts';
+import { distanceSquared, type Located, rowPoint } from '../base/geometry.ts';
+import type { LightRange, TimeWindow } from '../content/rules.ts';
+import type { Scene } from '../jobs/shared-state.ts';
+import { DEEP_FLUID } from '../navigation/terrain/layout.ts';
+import { type Moment, moonPhase, sunlight, withinHours } from '../base/time.ts';
+import { EXCLUSION_TIERS } from '../tables/sources.ts';
 import { type Asker, fluidsNear, type Spot, suppressorOf } from './surroundings.ts';
 
 export type { Asker, Spot };

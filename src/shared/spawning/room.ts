@@ -1,9 +1,9 @@
 /** Where the rest of a flock may stand. Workers and `explainSpawn` both run this. */
-import type { CompiledBeaconRule, CompiledMarkerRule, CompiledWorldRule, SpawnEntry } from '../content.ts';
-import type { Located } from '../geometry.ts';
-import type { Scene } from '../state.ts';
-import { NO_FLOOR } from '../terrain/layout.ts';
-import { step } from '../terrain/walk.ts';
+import type { CompiledBeaconRule, CompiledMarkerRule, CompiledWorldRule, SpawnEntry } from '../content/compiled.ts';
+import type { Located } from '../base/geometry.ts';
+import type { Scene } from '../jobs/shared-state.ts';
+import { NO_FLOOR } from '../navigation/terrain/layout.ts';
+import { step } from '../navigation/terrain/walk.ts';
 import { beaconSpotGate, entryGate, type GateScene, markerSpotGate, withinBeacon } from './gates.ts';
 import { worldRuleGate, worldSpotGate } from './gates.ts';
 import type { Asker, Spot } from './surroundings.ts';

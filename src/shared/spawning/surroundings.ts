@@ -1,7 +1,7 @@
 /** The dear questions about a spot. Each is answered once, however many entries ask. */
-import type { CompiledSuppressionRule, SpawnEntry, Template } from '../content.ts';
-import { distanceSquared, type Located, rowPoint } from '../geometry.ts';
-import type { Scene } from '../state.ts';
+import type { CompiledSuppressionRule, SpawnEntry, Template } from '../content/compiled.ts';
+import { distanceSquared, type Located, rowPoint } from '../base/geometry.ts';
+import type { Scene } from '../jobs/shared-state.ts';
 
 /** A place to stand. It lasts for one try, since it remembers what is around it. */
 export interface Spot extends Located {

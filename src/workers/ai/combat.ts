@@ -1,12 +1,12 @@
 /** Attacks its target when it can, and otherwise chases it. */
-import { Search, Travel } from '../../shared/creatures/codes.ts';
-import { RETURN_REASONS, Want } from '../../shared/intents.ts';
-import { LIMITS } from '../../shared/limits.ts';
-import { GIVE_UP_SECONDS } from '../../shared/scripts.ts';
-import { LAYERED, NO_FLOOR } from '../../shared/terrain/layout.ts';
-import type { Job } from '../job.ts';
-import { advance, lineFromHere, takeLine } from '../paths/follow.ts';
-import { Plan, plan } from '../paths/plan.ts';
+import { Search, Travel } from '../../shared/tables/creatures/codes.ts';
+import { RETURN_REASONS, Want } from '../../shared/jobs/intents.ts';
+import { LIMITS } from '../../shared/base/limits.ts';
+import { GIVE_UP_SECONDS } from '../../shared/content/built-in-scripts.ts';
+import { LAYERED, NO_FLOOR } from '../../shared/navigation/terrain/layout.ts';
+import type { Job } from '../context/job.ts';
+import { advance, lineFromHere, takeLine } from '../motion/follow.ts';
+import { Plan, plan } from '../motion/plan.ts';
 import { considerTarget } from './others.ts';
 import { holdGround } from './spread.ts';
 import { castFirstReady } from './spells.ts';

@@ -1,10 +1,10 @@
 /** Keeps a flock near its leader, and a pet near its owner. */
-import { Trait, Travel } from '../../shared/creatures/codes.ts';
-import { Point } from '../../shared/geometry.ts';
-import { Purpose } from '../../shared/random.ts';
-import { floorNear } from '../../shared/terrain/standing.ts';
-import type { Job } from '../job.ts';
-import { journey, Progress, setOut } from '../paths/plan.ts';
+import { Trait, Travel } from '../../shared/tables/creatures/codes.ts';
+import { Point } from '../../shared/base/geometry.ts';
+import { Purpose } from '../../shared/base/random.ts';
+import { floorNear } from '../../shared/navigation/terrain/standing.ts';
+import type { Job } from '../context/job.ts';
+import { journey, Progress, setOut } from '../motion/plan.ts';
 import { considerId, considerPlayer, keeperRow } from './others.ts';
 
 /** It sets off when it is further behind than this, for a spot up to `SCATTER` from the leader along each axis. */

@@ -1,11 +1,11 @@
 /** Waits, then walks to a spot near home that a straight line reaches. */
-import { Travel } from '../../shared/creatures/codes.ts';
-import { Point } from '../../shared/geometry.ts';
-import { Purpose } from '../../shared/random.ts';
-import { REST_SECONDS } from '../../shared/scripts.ts';
-import type { Job } from '../job.ts';
-import { advance, lineFromHere, takeLine } from '../paths/follow.ts';
-import { journey, Progress, setOut } from '../paths/plan.ts';
+import { Travel } from '../../shared/tables/creatures/codes.ts';
+import { Point } from '../../shared/base/geometry.ts';
+import { Purpose } from '../../shared/base/random.ts';
+import { REST_SECONDS } from '../../shared/content/built-in-scripts.ts';
+import type { Job } from '../context/job.ts';
+import { advance, lineFromHere, takeLine } from '../motion/follow.ts';
+import { journey, Progress, setOut } from '../motion/plan.ts';
 
 const TRIES = 6;
 /** A walk that a wall cuts short ends this far from it, and is worth taking if it is this long. */

@@ -1,8 +1,8 @@
 /** Puts a player or a creature in `job.other`. */
-import { targetRow } from '../../shared/creatures/codes.ts';
-import { isAttackable } from '../../shared/creatures/states.ts';
-import { PLAYER_EYES } from '../../shared/terrain/sight.ts';
-import type { Job } from '../job.ts';
+import { targetRow } from '../../shared/tables/creatures/codes.ts';
+import { isAttackable } from '../../shared/tables/creatures/states.ts';
+import { PLAYER_EYES } from '../../shared/navigation/terrain/sight.ts';
+import type { Job } from '../context/job.ts';
 
 export function considerPlayer({ other, state, tick }: Job, row: number): void {
   const { x, y, z, seats, movingUntilTick } = state.players.table;

@@ -1,8 +1,8 @@
 /** Walks its spawn point's waypoints in a loop. */
-import { Travel } from '../../shared/creatures/codes.ts';
-import { Point } from '../../shared/geometry.ts';
-import type { Job } from '../job.ts';
-import { journey, Progress, setOut } from '../paths/plan.ts';
+import { Travel } from '../../shared/tables/creatures/codes.ts';
+import { Point } from '../../shared/base/geometry.ts';
+import type { Job } from '../context/job.ts';
+import { journey, Progress, setOut } from '../motion/plan.ts';
 
 const next = new Point();
 

@@ -1,11 +1,11 @@
 /** Takes the nearest enemy that is in range and in sight. */
-import { playerTarget } from '../../shared/creatures/codes.ts';
-import { isStunned } from '../../shared/creatures/control.ts';
-import { isHostileTo, playerRangeOf } from '../../shared/creatures/hostility.ts';
-import { isAttackable } from '../../shared/creatures/states.ts';
-import { distanceSquared } from '../../shared/geometry.ts';
-import { Want } from '../../shared/intents.ts';
-import type { Job } from '../job.ts';
+import { playerTarget } from '../../shared/tables/creatures/codes.ts';
+import { isStunned } from '../../shared/tables/creatures/control.ts';
+import { isHostileTo, playerRangeOf } from '../../shared/tables/creatures/hostility.ts';
+import { isAttackable } from '../../shared/tables/creatures/states.ts';
+import { distanceSquared } from '../../shared/base/geometry.ts';
+import { Want } from '../../shared/jobs/intents.ts';
+import type { Job } from '../context/job.ts';
 import { considerCreature, considerPlayer } from './others.ts';
 
 const best = { target: 0.5, distanceSquared: 0.5 };

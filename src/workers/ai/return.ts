@@ -1,9 +1,9 @@
 /** Runs back to where its leash is tied. */
-import { Travel } from '../../shared/creatures/codes.ts';
-import { Point } from '../../shared/geometry.ts';
-import { Want } from '../../shared/intents.ts';
-import type { Job } from '../job.ts';
-import { journey, Progress, setOut } from '../paths/plan.ts';
+import { Travel } from '../../shared/tables/creatures/codes.ts';
+import { Point } from '../../shared/base/geometry.ts';
+import { Want } from '../../shared/jobs/intents.ts';
+import type { Job } from '../context/job.ts';
+import { journey, Progress, setOut } from '../motion/plan.ts';
 
 /** It is put home if the way takes longer than this, plus the time to run its leash a few times over. */
 const GRACE_SECONDS = 30;

@@ -1,5 +1,5 @@
-import { Script } from '../../shared/scripts.ts';
-import type { Job } from '../job.ts';
+import { Script } from '../../shared/content/built-in-scripts.ts';
+import type { Job } from '../context/job.ts';
 import { follow } from './follow.ts';
 import { idle } from './idle.ts';
 import { patrol } from './patrol.ts';

@@ -1,8 +1,8 @@
-import { UNWATCHFUL } from '../../shared/creatures/codes.ts';
-import { areAllies } from '../../shared/creatures/hostility.ts';
-import { State } from '../../shared/creatures/states.ts';
-import { Want } from '../../shared/intents.ts';
-import type { Job } from '../job.ts';
+import { UNWATCHFUL } from '../../shared/tables/creatures/codes.ts';
+import { areAllies } from '../../shared/tables/creatures/hostility.ts';
+import { State } from '../../shared/tables/creatures/states.ts';
+import { Want } from '../../shared/jobs/intents.ts';
+import type { Job } from '../context/job.ts';
 import { considerCreature, considerId, considerTarget } from './others.ts';
 import { standFacing } from './spread.ts';
 

@@ -1,9 +1,9 @@
 /** Standing in reach of a target, and moving round it to make room for others. */
-import { Travel } from '../../shared/creatures/codes.ts';
-import { BEARING_X, BEARING_Z, RING_SHARE } from '../../shared/creatures/seats.ts';
-import { Point } from '../../shared/geometry.ts';
-import type { Job } from '../job.ts';
-import { advance, lineFromHere, takeLine } from '../paths/follow.ts';
+import { Travel } from '../../shared/tables/creatures/codes.ts';
+import { BEARING_X, BEARING_Z, RING_SHARE } from '../../shared/tables/creatures/attack-positions.ts';
+import { Point } from '../../shared/base/geometry.ts';
+import type { Job } from '../context/job.ts';
+import { advance, lineFromHere, takeLine } from '../motion/follow.ts';
 
 /** Ticks between looks at whether it is in its seat, and how near counts as in it. */
 export const SEAT_TICKS = 8;

@@ -1,6 +1,6 @@
-import { Search, targetRow, Travel } from '../../shared/creatures/codes.ts';
-import { State } from '../../shared/creatures/states.ts';
-import type { Job } from '../job.ts';
+import { Search, targetRow, Travel } from '../../shared/tables/creatures/codes.ts';
+import { State } from '../../shared/tables/creatures/states.ts';
+import type { Job } from '../context/job.ts';
 import { CLOSE_IN, DRIFT } from './combat.ts';
 import { SEAT_TICKS } from './spread.ts';
 

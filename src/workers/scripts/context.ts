@@ -1,19 +1,19 @@
 /** What a custom script can do. */
-import type { Template } from '../../shared/content.ts';
-import { Errand } from '../../shared/creatures/codes.ts';
-import { NO_ROUTINE } from '../../shared/creatures/record.ts';
-import { State } from '../../shared/creatures/states.ts';
-import { Point } from '../../shared/geometry.ts';
-import { type Report, Want } from '../../shared/intents.ts';
-import { stringifyWithin } from '../../shared/json.ts';
-import { LIMITS } from '../../shared/limits.ts';
-import { Dice, Purpose } from '../../shared/random.ts';
-import type { CreatureScript, Place, ScriptContext } from '../../shared/script-api.ts';
-import { builtInScript } from '../../shared/scripts.ts';
-import { secondsToTicks } from '../../shared/time.ts';
+import type { Template } from '../../shared/content/compiled.ts';
+import { Errand } from '../../shared/tables/creatures/codes.ts';
+import { NO_ROUTINE } from '../../shared/tables/creatures/record.ts';
+import { State } from '../../shared/tables/creatures/states.ts';
+import { Point } from '../../shared/base/geometry.ts';
+import { type Report, Want } from '../../shared/jobs/intents.ts';
+import { stringifyWithin } from '../../shared/base/json.ts';
+import { LIMITS } from '../../shared/base/limits.ts';
+import { Dice, Purpose } from '../../shared/base/random.ts';
+import type { CreatureScript, Place, ScriptContext } from '../../shared/scripting/script-api.ts';
+import { builtInScript } from '../../shared/content/built-in-scripts.ts';
+import { secondsToTicks } from '../../shared/base/time.ts';
 import { cast } from '../ai/spells.ts';
-import type { Job } from '../job.ts';
-import { setOut } from '../paths/plan.ts';
+import type { Job } from '../context/job.ts';
+import { setOut } from '../motion/plan.ts';
 import { checkNumber, readPosition, Senses } from './senses.ts';
 
 const place = new Point();

@@ -1,14 +1,14 @@
 /** Gives a custom script its turn. */
-import { Errand, Pending } from '../../shared/creatures/codes.ts';
-import { isFighting, isSleeping, State } from '../../shared/creatures/states.ts';
-import { LEAVE_REASONS, type Report, Want } from '../../shared/intents.ts';
-import { LaneStatus } from '../../shared/jobs.ts';
-import type { CreatureScript } from '../../shared/script-api.ts';
+import { Errand, Pending } from '../../shared/tables/creatures/codes.ts';
+import { isFighting, isSleeping, State } from '../../shared/tables/creatures/states.ts';
+import { LEAVE_REASONS, type Report, Want } from '../../shared/jobs/intents.ts';
+import { LaneStatus } from '../../shared/jobs/jobs.ts';
+import type { CreatureScript } from '../../shared/scripting/script-api.ts';
 import { refusePromise } from '../../shared/spawning/conditions.ts';
-import { describeThrow, HOOKS, STOPPED } from '../../shared/user-code.ts';
+import { describeThrow, HOOKS, STOPPED } from '../../shared/scripting/user-code.ts';
 import { staysInFight } from '../ai/combat.ts';
-import type { Job } from '../job.ts';
-import { journey, Progress } from '../paths/plan.ts';
+import type { Job } from '../context/job.ts';
+import { journey, Progress } from '../motion/plan.ts';
 import { type Context, contextFor } from './context.ts';
 
 /** Returns true if the script has taken this tick for itself, so that no built-in one should move the creature. */

@@ -1,7 +1,7 @@
 import { createRequire } from 'node:module';
 import { isAbsolute, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import type { Preload } from '../../shared/user-code.ts';
+import type { Preload } from '../../shared/scripting/user-code.ts';
 
 /** Runs some of the host's preloads on this worker, which started without them. Node runs each only once. */
 export async function runPreloads(preloads: readonly Preload[]): Promise<void> {

@@ -1,17 +1,17 @@
 /** What a custom script can find out. */
-import { targetRow } from '../../shared/creatures/codes.ts';
-import { healthOf } from '../../shared/creatures/health.ts';
-import { STATE_NAMES } from '../../shared/creatures/states.ts';
-import { distanceSquared, type Located, rowPoint } from '../../shared/geometry.ts';
-import { LIMITS } from '../../shared/limits.ts';
-import { byCodeUnit } from '../../shared/order.ts';
-import type { NearbyPlayer, Neighbour, Place, Position, ScriptContext } from '../../shared/script-api.ts';
-import { NO_FLOOR } from '../../shared/terrain/layout.ts';
-import { PLAYER_EYES } from '../../shared/terrain/sight.ts';
-import { floorNear } from '../../shared/terrain/standing.ts';
-import { moonPhase } from '../../shared/time.ts';
+import { targetRow } from '../../shared/tables/creatures/codes.ts';
+import { healthOf } from '../../shared/tables/creatures/health.ts';
+import { STATE_NAMES } from '../../shared/tables/creatures/states.ts';
+import { distanceSquared, type Located, rowPoint } from '../../shared/base/geometry.ts';
+import { LIMITS } from '../../shared/base/limits.ts';
+import { byCodeUnit } from '../../shared/base/order.ts';
+import type { NearbyPlayer, Neighbour, Place, Position, ScriptContext } from '../../shared/scripting/script-api.ts';
+import { NO_FLOOR } from '../../shared/navigation/terrain/layout.ts';
+import { PLAYER_EYES } from '../../shared/navigation/terrain/sight.ts';
+import { floorNear } from '../../shared/navigation/terrain/standing.ts';
+import { moonPhase } from '../../shared/base/time.ts';
 import { considerTarget } from '../ai/others.ts';
-import type { Job } from '../job.ts';
+import type { Job } from '../context/job.ts';
 
 const toPosition = ({ x, y, z }: Located): Position => [x, y, z];
 

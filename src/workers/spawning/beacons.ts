@@ -1,8 +1,8 @@
-import type { CompiledBeaconRule } from '../../shared/content.ts';
-import { type Located, Point, rowPoint } from '../../shared/geometry.ts';
-import { Want } from '../../shared/intents.ts';
-import { JUST_JOINED } from '../../shared/players.ts';
-import { Purpose } from '../../shared/random.ts';
+import type { CompiledBeaconRule } from '../../shared/content/compiled.ts';
+import { type Located, Point, rowPoint } from '../../shared/base/geometry.ts';
+import { Want } from '../../shared/jobs/intents.ts';
+import { JUST_JOINED } from '../../shared/tables/players.ts';
+import { Purpose } from '../../shared/base/random.ts';
 import {
   beaconAsker,
   beaconSpotGate,
@@ -15,7 +15,7 @@ import {
   withinBeacon,
 } from '../../shared/spawning/gates.ts';
 import { type Admits, beaconAdmits } from '../../shared/spawning/room.ts';
-import type { Job } from '../job.ts';
+import type { Job } from '../context/job.ts';
 import { countRefusal, CRAMPED_TRIES, drawFlockSize, gatherFlock, spotsIn, wantFlock, weigh } from './draw.ts';
 
 /** Columns tried for each draw. */

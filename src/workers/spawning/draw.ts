@@ -1,9 +1,9 @@
 /** What the three kinds of spawner share: drawing an entry, finding room for its flock, and asking for the spawn. */
-import type { SpawnEntry } from '../../shared/content.ts';
-import { RULE_KINDS, Want } from '../../shared/intents.ts';
+import type { SpawnEntry } from '../../shared/content/compiled.ts';
+import { RULE_KINDS, Want } from '../../shared/jobs/intents.ts';
 import { type Asker, entryGate, furthestGate, type Gate, GATES, type Spot } from '../../shared/spawning/gates.ts';
 import { type Admits, spotsAround } from '../../shared/spawning/room.ts';
-import type { Job } from '../job.ts';
+import type { Job } from '../context/job.ts';
 
 /** A try ends after this many flocks have found no room, since looking for room is the dear part. */
 export const CRAMPED_TRIES = 3;

@@ -1,7 +1,7 @@
-import type { CompiledMarkerRule } from '../../shared/content.ts';
-import { Point, rowPoint } from '../../shared/geometry.ts';
-import { Want } from '../../shared/intents.ts';
-import { Purpose } from '../../shared/random.ts';
+import type { CompiledMarkerRule } from '../../shared/content/compiled.ts';
+import { Point, rowPoint } from '../../shared/base/geometry.ts';
+import { Want } from '../../shared/jobs/intents.ts';
+import { Purpose } from '../../shared/base/random.ts';
 import {
   exclusionGate,
   type Gate,
@@ -12,7 +12,7 @@ import {
   needsPlayer,
 } from '../../shared/spawning/gates.ts';
 import { markerAdmits } from '../../shared/spawning/room.ts';
-import type { Job } from '../job.ts';
+import type { Job } from '../context/job.ts';
 import { drawFlockSize, gatherFlock, wantFlock, weigh } from './draw.ts';
 
 const at = new Point();

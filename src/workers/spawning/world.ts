@@ -1,11 +1,11 @@
-import type { CompiledWorldRule } from '../../shared/content.ts';
-import { Want } from '../../shared/intents.ts';
-import { Purpose } from '../../shared/random.ts';
+import type { CompiledWorldRule } from '../../shared/content/compiled.ts';
+import { Want } from '../../shared/jobs/intents.ts';
+import { Purpose } from '../../shared/base/random.ts';
 import { type Gate, type Spot, worldAsker, worldRuleGate, worldSpotGate } from '../../shared/spawning/gates.ts';
 import { worldAdmits } from '../../shared/spawning/room.ts';
-import { CHUNK_SIZE, chunkKey } from '../../shared/terrain/layout.ts';
-import { moonPhase } from '../../shared/time.ts';
-import type { Job } from '../job.ts';
+import { CHUNK_SIZE, chunkKey } from '../../shared/navigation/terrain/layout.ts';
+import { moonPhase } from '../../shared/base/time.ts';
+import type { Job } from '../context/job.ts';
 import { countRefusal, CRAMPED_TRIES, drawFlockSize, gatherFlock, spotsIn, wantFlock, weigh } from './draw.ts';
 
 /** Columns looked at in one try. */

@@ -2,13 +2,13 @@
  * The first half of publish: brings up to date the portraits of the creatures that a player may see. A portrait is
  * stamped before it is changed, and marks are cleared last, so a job that is cut short can simply be run again.
  */
-import { healthOf } from '../../shared/creatures/health.ts';
-import { PAGE_BITS } from '../../shared/creatures/pages.ts';
-import { State } from '../../shared/creatures/states.ts';
-import { stripsAt } from '../../shared/views/strips.ts';
-import type { Views } from '../../shared/views/views.ts';
-import type { Job } from '../job.ts';
-import * as portrait from '../../shared/views/portraits.ts';
+import { healthOf } from '../../shared/tables/creatures/health.ts';
+import { PAGE_BITS } from '../../shared/tables/creatures/pages.ts';
+import { State } from '../../shared/tables/creatures/states.ts';
+import { stripsAt } from '../../shared/tables/views/strips.ts';
+import type { Views } from '../../shared/tables/views/views.ts';
+import type { Job } from '../context/job.ts';
+import * as portrait from '../../shared/tables/views/replicated-state.ts';
 
 // The engine folds a module's own constants into its code, but looks up imported ones on every use.
 const { WIDE, ID, X, Z, VELOCITY_X, VELOCITY_Z, WORDS, CHANGED_TICK, HEALTH, MAX_HEALTH } = portrait;

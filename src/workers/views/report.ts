@@ -2,11 +2,11 @@
  * The second half of publish: writes each player's view. It reads only the portraits and the edition before, and what
  * it writes counts only once its job is done, so a job that is cut short can simply be run again.
  */
-import { HALF_TURN } from '../../shared/geometry.ts';
-import { VIEW_STRIDE, ViewField } from '../../shared/views/edition.ts';
-import * as portrait from '../../shared/views/portraits.ts';
-import type { Job } from '../job.ts';
-import { Lookout } from './lookout.ts';
+import { HALF_TURN } from '../../shared/base/geometry.ts';
+import { VIEW_STRIDE, ViewField } from '../../shared/tables/views/view-buffers.ts';
+import * as portrait from '../../shared/tables/views/replicated-state.ts';
+import type { Job } from '../context/job.ts';
+import { Lookout } from './view-query.ts';
 
 const { WIDE, ID, X, Z, VELOCITY_X, VELOCITY_Z, WORDS, HEALTH, HALVES, Y, YAW, TEMPLATE, STATE } = portrait;
 const STRIDE = VIEW_STRIDE;

@@ -13,9 +13,9 @@ import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { replay } from '../../../src/index.ts';
 import { stage } from '../../support/world.ts';
-import { folderOf } from '../assets/support.ts';
-import { MEADOW } from '../cli/support.ts';
-import { rewritten } from '../recording/support.ts';
+import { folderOf } from '../content/load/support.ts';
+import { MEADOW } from '../tools/cli/support.ts';
+import { rewritten } from '../persistence/recording/support.ts';
 
 /** Stands in for a virus scanner on Windows. The library takes `fs.rename` when it is imported. */
 const scanner = await vi.hoisted(async () => {
@@ -123,7 +123,7 @@ function runOnFullDisk(blocks: number, flag: string, ...more: string[]) {
   const { file, list } = folder({ 'world.json': { ...world, inputs }, out: 'old' });
   const command = [
     process.execPath,
-    join(DIST, 'main/cli/bin.js'),
+    join(DIST, 'main/tools/cli/bin.js'),
     'run',
     file('world.json'),
     '--threads',

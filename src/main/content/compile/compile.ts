@@ -1,0 +1,141 @@
+import type { CompiledHabitat, Content, SpawnEntry } from '../../../shared/content/compiled.ts';
+import { UNWATCHFUL } from '../../../shared/tables/creatures/codes.ts';
+import type { Entry, Habitat, MarkerRule, Range, Wait } from '../../../shared/content/rules.ts';
+import { secondsToTicks } from '../../../shared/base/time.ts';
+import type { LoadedContent } from '../load/load.ts';
+import type { TerrainNames } from '../terrain/names.ts';
+import { compileTemplate } from './templates.ts';
+
+const SECONDS_IN_A_DAY = 86_400;
+
+/** Gives each name an index that it keeps through every reload, since shared memory holds them. */
+class Indexes {
+  private readonly byName = new Map<string, number>();
+  readonly names: string[] = [];
+
+  of(name: string): number {
+    if (!this.byName.has(name)) this.byName.set(name, this.names.push(name) - 1);
+    return this.byName.get(name)!;
+  }
+
+  find(name: string): number {
+    return this.byName.get(name) ?? -1;
+  }
+}
+
+export type Catalogue = Record<'templates' | 'beacons' | 'world' | 'markers' | 'suppression', Indexes>;
+
+export function emptyCatalogue(): Catalogue {
+  const [templates, beacons, world, markers, suppression] = Array.from({ length: 5 }, () => new Indexes());
+  return { templates, beacons, world, markers, suppression };
+}
+
+/** A template that `previous` had and this content lacks stays, for the creatures that are made of it. */
+export function compileContent(
+  loaded: LoadedContent,
+  catalogue: Catalogue,
+  names: TerrainNames,
+  previous?: Content,
+): Content {
+  const { options, book } = loaded;
+  const { tickRate, worldSpawns } = options;
+  const templateByName = new Map([...book.groupsByRole.keys()].map((name) => [name, catalogue.templates.of(name)]));
+  const templates = catalogue.templates.names.map((name, index) =>
+    templateByName.has(name) ? compileTemplate(name, loaded) : previous!.templates[index],
+  );
+  const blockSets = new Indexes();
+  for (const name of book.blockSets.keys()) blockSets.of(name);
+  names.useBlockSets([...book.blockSets.values()]);
+
+  const real = (seconds: number): number => secondsToTicks(seconds, tickRate);
+  const game = (seconds: number): number => real((seconds * options.clock.daySeconds) / SECONDS_IN_A_DAY);
+  const waitTicks = ({ clock, seconds }: Wait): Range =>
+    clock === 'real' ? [real(seconds[0]), real(seconds[1])] : [game(seconds[0]), game(seconds[1])];
+
+  function compileEntry(entry: Entry, marker?: MarkerRule): SpawnEntry {
+    const template = templateByName.get(entry.role)!;
+    const realTicks = entry.realtimeRespawnSeconds === null ? null : real(entry.realtimeRespawnSeconds);
+    const gameTicks = entry.afterGameSeconds === null ? null : game(entry.afterGameSeconds);
+    return {
+      template,
+      weight: entry.weight,
+      flock: entry.flock,
+      blockSet: entry.blockSet === null ? -1 : blockSets.of(entry.blockSet),
+      fluid: names.numberOf(entry.fluidTag ?? ''),
+      eligibleTicks: marker && book.dialect === 'game' ? 0 : (gameTicks ?? 0),
+      respawnTicks: (marker?.realtimeRespawn ? realTicks : gameTicks) ?? templates[template].respawnTicks,
+    };
+  }
+
+  const compileHabitat = <Rule extends Habitat>(
+    rule: Rule,
+    indexes: Indexes,
+  ): Omit<Rule, 'entries'> & CompiledHabitat => ({
+    ...rule,
+    index: indexes.of(rule.id),
+    entries: rule.entries.map((entry) => compileEntry(entry)),
+    environmentIds: new Set(rule.environments.map((name) => names.numberOf(name))),
+  });
+
+  const world = book.world.map((rule) => compileHabitat(rule, catalogue.world));
+  const beacons = book.beacons.map((rule) => ({
+    ...compileHabitat(rule, catalogue.beacons),
+    waitTicks: waitTicks(rule.wait),
+    firstWaitTicks: waitTicks(rule.firstWait),
+    idleTicks: rule.idleDespawnSeconds === null ? null : real(rule.idleDespawnSeconds),
+    vacantTicks: game(rule.vacantGameSeconds),
+  }));
+  const markers = book.markers.map((rule) => ({
+    ...rule,
+    index: catalogue.markers.of(rule.id),
+    entries: rule.entries.map((entry) => compileEntry(entry, rule)),
+  }));
+  const suppression = book.suppression.map((rule) => ({ ...rule, index: catalogue.suppression.of(rule.id) }));
+
+  return {
+    tickRate,
+    watchTicks: Math.min(Math.floor(tickRate), UNWATCHFUL),
+    sleepDistance: options.sleepDistance ?? null,
+    templates,
+    templateByName,
+    beacons: byIndex(beacons),
+    world: byIndex(world),
+    markers: byIndex(markers),
+    suppression: byIndex(suppression),
+    worldByEnvironment: byEnvironment(world),
+    autoBeaconsByEnvironment: byEnvironment(options.autoBeacons ? beacons : []),
+    blockSets: blockSets.names,
+    playersExclude: book.dialect === 'game',
+    maxExclusionRadius: markers.reduce((most, rule) => Math.max(most, rule.exclusionRadius), 0),
+    maxSuppressionRadius: suppression.reduce((most, rule) => Math.max(most, rule.radius), 0),
+    worldSpawns: {
+      intervalTicks: real(worldSpawns.everySeconds),
+      minPlayerDistance: worldSpawns.minPlayerDistance,
+      nearPlayers: worldSpawns.nearPlayers ?? null,
+    },
+  };
+}
+
+/** Every name that compiling will give a number to. */
+export function terrainNamesOf({ book }: LoadedContent): string[] {
+  const environments = [...book.world, ...book.beacons].flatMap((rule) => rule.environments);
+  const entries = [...book.world, ...book.beacons, ...book.markers].flatMap((rule) => rule.entries);
+  return [...environments, ...entries.map((entry) => entry.fluidTag ?? '')];
+}
+
+function byIndex<Rule extends { index: number }>(rules: Rule[]): (Rule | undefined)[] {
+  const list: (Rule | undefined)[] = [];
+  for (const rule of rules) list[rule.index] = rule;
+  return Array.from(list);
+}
+
+function byEnvironment<Rule extends CompiledHabitat>(rules: Rule[]): Map<number, Rule[]> {
+  const lists = new Map<number, Rule[]>();
+  for (const rule of rules) {
+    for (const environment of rule.environmentIds) {
+      if (!lists.has(environment)) lists.set(environment, []);
+      lists.get(environment)!.push(rule);
+    }
+  }
+  return lists;
+}

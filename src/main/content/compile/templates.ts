@@ -1,0 +1,74 @@
+import type { Spell, Template } from '../../../shared/content/compiled.ts';
+import { NO_ROUTINE } from '../../../shared/tables/creatures/record.ts';
+import { builtInScript, DEFAULT_DETECTION_RANGE, Script } from '../../../shared/content/built-in-scripts.ts';
+import { secondsToTicks } from '../../../shared/base/time.ts';
+import type { LoadedContent } from '../load/load.ts';
+import { templateSchema } from '../schema/templates.ts';
+
+const EYE_SHARE = 0.75;
+const DEFAULTS = templateSchema.parse({});
+
+/** A role that no template defines gets the defaults, and is aggressive if it is in that group. */
+export function compileTemplate(name: string, { options, book, code }: LoadedContent): Template {
+  const groups = book.groupsByRole.get(name) ?? [];
+  const aggressive = groups.includes('Aggressive') ? { detectionRange: DEFAULT_DETECTION_RANGE } : {};
+  const given = Object.hasOwn(options.templates, name) ? options.templates[name] : { ...DEFAULTS, ...aggressive };
+  const { tickRate } = options;
+  const ticks = (ms: number): number => secondsToTicks(ms / 1000, tickRate);
+  const routine = builtInScript(given.script) ?? NO_ROUTINE;
+  const custom = routine === NO_ROUTINE ? code.script(given.script)! : null;
+  const looks = routine !== Script.combat;
+  const playerRange = given.detectionRange ?? (routine === Script.rangeDetector ? DEFAULT_DETECTION_RANGE : 0);
+  const ownSpells = new Set(given.spellIds);
+  const body = {
+    height: Math.ceil(given.height),
+    stepHeight: Math.floor(given.stepHeight),
+    dropHeight: Math.floor(given.dropHeight),
+    swims: given.speedSwim > 0,
+  };
+  const bothWays = Math.min(body.stepHeight, body.dropHeight);
+  return {
+    name,
+    routine,
+    customScript: custom ? given.script : null,
+    memory: Object.entries(custom?.memory ?? {}).map(([key, initial]) => ({ name: key, initial })),
+    health: given.health,
+    experience: given.experience,
+    respawnTicks: ticks(given.respawnTimerMs),
+    corpseTicks: ticks(given.bodyRemoveTimerMs),
+    walkStep: given.speedWalk / tickRate,
+    runStep: given.speedRun / tickRate,
+    swimStep: given.speedSwim / tickRate,
+    body,
+    roamBody: { ...body, stepHeight: bothWays, dropHeight: bothWays },
+    eyeHeight: given.height * EYE_SHARE,
+    radius: given.radius,
+    roamRadius: given.roamRadius,
+    playerRange: looks && given.attacksPlayers ? playerRange : 0,
+    creatureRange: looks && given.hostileTo.length > 0 ? (given.detectionRange ?? DEFAULT_DETECTION_RANGE) : 0,
+    leash: given.maxChaseDistance,
+    reach: given.attackRange + given.radius,
+    attackDamage: given.attackDamage,
+    attackTicks: ticks(given.attackIntervalMs),
+    spells: [...new Set([...ownSpells, ...(custom?.spells ?? [])])].map((id): Spell => {
+      const { damage, heal, range, cooldownMs, castMs } = options.spells[id];
+      const amount = damage ?? heal!;
+      return {
+        id,
+        heals: damage === undefined,
+        amount,
+        range,
+        cooldownTicks: ticks(cooldownMs),
+        castTicks: ticks(castMs),
+      };
+    }),
+    ownSpells: ownSpells.size,
+    whenHit: given.whenHit,
+    // 55 is not below 0.55 × 100, though the product comes out a hair above it.
+    fleeHealth: Math.ceil(given.fleeBelow * given.health * (1 - 1e-14)),
+    helpRange: given.helpRange,
+    groups,
+    hostileTo: given.hostileTo,
+    loot: given.loot,
+  };
+}

@@ -1,0 +1,53 @@
+/** Keeps content as users write it, beside what it was compiled to. Later versions can read only the former. */
+import type { Condition } from '../../../shared/director/types.ts';
+import type { RuleBook } from '../../../shared/content/rules.ts';
+import { type Place, within } from '../problems/location.ts';
+import { type AssetKind, perKind } from '../schema/assets.ts';
+import { type Fields, isFields } from '../schema/introspect.ts';
+import type { Options } from '../schema/options.ts';
+import type { Library } from './spawn-rules.ts';
+import type { Packs } from './packs.ts';
+
+/** `cleared` lists the fields that undo a parent's, since JSON has no `undefined`. */
+export type WrittenAssets = Partial<Record<AssetKind, { id: string; fields: Fields; cleared: string[] }[]>>;
+
+const assetsByBook = new WeakMap<RuleBook, Record<AssetKind, [string, Fields][]>>();
+const formsByCondition = new WeakMap<Condition, Fields>();
+
+export function keepAsWritten(given: unknown, options: Options, library: Library, book: RuleBook): void {
+  assetsByBook.set(
+    book,
+    perKind((kind) => library[kind].fieldsById),
+  );
+  options.director?.conditions.forEach((condition, index) => {
+    const form = (given as { director: { conditions: unknown[] } }).director.conditions[index];
+    if (form !== condition && isFields(form)) formsByCondition.set(condition, { ...form });
+  });
+}
+
+/** Every rule, group, flock and block set that a book was made from, whether from a pack or inline. */
+export function assetsOf(book: RuleBook): WrittenAssets {
+  return perKind((kind) =>
+    assetsByBook.get(book)![kind].map(([id, fields]) => ({
+      id,
+      fields,
+      cleared: Object.keys(fields).filter((key) => fields[key] === undefined),
+    })),
+  );
+}
+
+/** The JSON that a director's condition was given as, unless it is the user's own code. */
+export function formOf(condition: Condition): Fields | undefined {
+  return formsByCondition.get(condition);
+}
+
+export function asPacks(assets: WrittenAssets, top: Place): Packs {
+  const written = perKind((kind) => {
+    const files = (assets[kind] ?? []).map(({ id, fields, cleared }) => {
+      const value = { ...fields, ...Object.fromEntries(cleared.map((key) => [key, undefined])) };
+      return [id, { value, place: within(top, 'assets', kind, id) }] as const;
+    });
+    return new Map(files);
+  });
+  return { written, layouts: [], complete: true };
+}

@@ -1,0 +1,93 @@
+/** Takes files of one kind from parsed JSON to checked values, with inheritance and defaults applied. */
+import { keyOf, type Path, type Place, within } from '../problems/location.ts';
+import type { Report } from '../problems/problem-list.ts';
+import { didYouMean } from '../problems/suggest.ts';
+import { either, quote, show } from '../../../shared/base/text.ts';
+import { ASSET_SCHEMAS, type AssetFile, type AssetKind, NOUNS, RULE_KINDS } from '../schema/assets.ts';
+import { childOf, type Fields, isFields, shapeOf } from '../schema/introspect.ts';
+import { parseOrReport } from '../schema/issues.ts';
+import { tidy } from '../schema/tidy.ts';
+import { type Layer, type Lineage, traceLineages } from './inherit.ts';
+import type { Written } from './json.ts';
+
+export interface Definition<Value> {
+  id: string;
+  value: Value;
+  /** Where a field was written, which may be in an ancestor. */
+  at: (...path: Path) => Place;
+  /** How many parents up a field was written. Infinity for a default. */
+  distanceTo: (key: string) => number;
+  /** Whether another inherits from it, so that it may be meant only as a base. */
+  isParent: boolean;
+}
+
+export interface Definitions<Value> {
+  /** Those with no error, sorted by id. */
+  valid: Definition<Value>[];
+  /** Every id, so that naming a faulty file is not a second fault. */
+  ids: ReadonlySet<string>;
+  /** The fields of each file as written, checked or not. */
+  fields: Fields[];
+  /** The same, by id. */
+  fieldsById: [id: string, fields: Fields][];
+}
+
+export function define<Kind extends AssetKind>(
+  kind: Kind,
+  written: ReadonlyMap<string, Written | undefined>,
+  report: Report,
+): Definitions<AssetFile<Kind>> {
+  const layers = new Map([...written].map(([id, file]) => [id, file && toLayer(kind, file, report)]));
+  const fieldsById = [...layers].flatMap(([id, layer]): [string, Fields][] => (layer ? [[id, layer.fields]] : []));
+  const fields = fieldsById.map(([, own]) => own);
+  const parents = new Set(fields.map((own) => own.Parent));
+  const valid: Definition<AssetFile<Kind>>[] = [];
+  for (const [id, lineage] of traceLineages(layers, NOUNS[kind], report)) {
+    const definition = resolve(kind, lineage, report);
+    if (definition) valid.push({ id, isParent: parents.has(id), ...definition });
+  }
+  return { valid, ids: new Set(written.keys()), fields, fieldsById };
+}
+
+function toLayer(kind: AssetKind, { value, place }: Written, report: Report): Layer | undefined {
+  if (!isFields(value)) {
+    const fix = `Write one ${NOUNS[kind]}, between { and }.`;
+    report.error(place, 'wrong-type', `must be an object, not ${show(value)}`, fix);
+    return undefined;
+  }
+  const fields = tidy(ASSET_SCHEMAS[kind], value, place, {
+    report,
+    isComment: (key) => key.startsWith('$'),
+    nullIsAbsent: true,
+    onUnknownKey: (holder, key, known) => {
+      const fix = (holder === place ? otherKindFix(key) : null) ?? didYouMean(key, known) ?? 'Remove it.';
+      report.warn(keyOf(holder, key), 'unknown-key', `unknown key ${quote(key)} is ignored`, fix);
+    },
+  });
+  return { fields: fields as Fields, place };
+}
+
+function otherKindFix(key: string): string | null {
+  const owners = RULE_KINDS.filter((kind) => Object.hasOwn(ASSET_SCHEMAS[kind].shape, key));
+  if (owners.length === 0) return null;
+  return `Only a ${either(owners.map((kind) => NOUNS[kind]))} has it: remove it, or check the file's folder.`;
+}
+
+function resolve<Kind extends AssetKind>(
+  kind: Kind,
+  { layers, whole }: Lineage,
+  report: Report,
+): Omit<Definition<AssetFile<Kind>>, 'id' | 'isParent'> | undefined {
+  const schema = ASSET_SCHEMAS[kind];
+  const holderOf = (key: PropertyKey): number => layers.findIndex((layer) => Object.hasOwn(layer.fields, key));
+  const at = (...path: Path): Place => within(layers[Math.max(0, holderOf(path[0]))].place, ...path);
+  if (!whole) {
+    for (const [key, own] of Object.entries(layers[0].fields)) {
+      if (own !== undefined) parseOrReport(childOf(shapeOf(schema), key)!, own, (...path) => at(key, ...path), report);
+    }
+    return undefined;
+  }
+  const merged: Fields = Object.assign({}, ...layers.map((layer) => layer.fields).toReversed());
+  const value = parseOrReport(schema, merged, at, report) as AssetFile<Kind> | undefined;
+  return value && { value, at, distanceTo: (key) => (merged[key] === undefined ? Infinity : holderOf(key)) };
+}

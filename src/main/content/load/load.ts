@@ -1,0 +1,96 @@
+import type { RuleBook } from '../../../shared/content/rules.ts';
+import type { UserCode } from '../../../shared/scripting/user-code.ts';
+import type { Place, Source } from '../problems/location.ts';
+import { ContentError, type Problem } from '../problems/problem.ts';
+import { Report } from '../problems/problem-list.ts';
+import { RULE_KINDS } from '../schema/assets.ts';
+import { isFields } from '../schema/introspect.ts';
+import type { Options } from '../schema/options.ts';
+import { asPacks, keepAsWritten, type WrittenAssets } from './as-written.ts';
+import { compileBook, defineAll } from './spawn-rules.ts';
+import { checkLeashes, checkPlaced, checkSizes, checkTemplates, checkWaypoints } from './cross-checks.ts';
+import { looksLikeGame } from './game-signs.ts';
+import { checkTerrainNames } from './near-misses.ts';
+import { readPacks } from './packs.ts';
+import { readOptions } from './read-options.ts';
+import { loadScripts, toModuleUrl } from './scripts.ts';
+
+/** The world file that some options came from, and the problems met in reading it. */
+export interface Origin {
+  source: Source;
+  errors: readonly Problem[];
+  warnings: readonly Problem[];
+}
+
+export interface LoadedContent {
+  /** Its maps by name, such as `templates`, have no prototype. */
+  options: Options;
+  book: RuleBook;
+  code: UserCode;
+  scriptUrls: string[];
+  warnings: Problem[];
+  /** Whether the rules seem made for the game, whichever dialect was chosen. */
+  looksLikeGame: boolean;
+  /** With `restore`: make an exact copy of the saved world, as a replay needs, and reconcile nothing. */
+  exactRestore?: boolean;
+}
+
+export interface CheckedContent {
+  /** How many spawn rules were found, with or without errors. */
+  rules: number;
+  errors: Problem[];
+  warnings: Problem[];
+}
+
+/** Checks the options and reads their rules. Throws one ContentError that holds every error. */
+export async function loadContent(options: unknown, origin?: Origin, assets?: WrittenAssets): Promise<LoadedContent> {
+  const { rules: _rules, errors, ...content } = await examineContent(options, origin, assets);
+  if (errors.length > 0) throw new ContentError(errors, content.warnings);
+  return content;
+}
+
+/** Says what is wrong with some content, without throwing. */
+export async function checkContent(options: unknown, origin?: Origin): Promise<CheckedContent> {
+  const { rules, errors, warnings } = await examineContent(options, origin);
+  return { rules, errors, warnings };
+}
+
+/**
+ * Does the work of both. Where there are errors, the options and the book are only what could be saved. `assets` stand
+ * in for all packs and inline rules.
+ */
+export async function examineContent(
+  given: unknown,
+  origin?: Origin,
+  assets?: WrittenAssets,
+): Promise<LoadedContent & CheckedContent> {
+  const report = new Report(origin?.errors, origin?.warnings);
+  const top: Place = { source: origin?.source ?? { file: null }, path: [] };
+  const options = readOptions(given === undefined ? {} : given, top, report);
+  const packs = assets ? asPacks(assets, top) : await readPacks(options, top, report);
+  const library = defineAll(packs, report);
+  const scriptUrls = options.scripts.map(toModuleUrl);
+  const code = await loadScripts(scriptUrls, options, top, report);
+  const book = compileBook(library, options, code, top, report);
+
+  keepAsWritten(given, options, library, book);
+
+  const roles = book.groupsByRole;
+  checkTemplates(options, code, book, top, report);
+  checkLeashes(options, top, report);
+  checkWaypoints(options, roles, top, report);
+  if (options.terrain) checkTerrainNames(options.terrain, book, top, report);
+  checkSizes(options, roles.size, top, report);
+  if (isFields(given)) checkPlaced(given, { roles, library: packs.complete ? library : null }, top, report);
+
+  return {
+    options,
+    book,
+    code,
+    scriptUrls,
+    looksLikeGame: looksLikeGame(library, packs.layouts),
+    rules: RULE_KINDS.reduce((sum, kind) => sum + library[kind].ids.size, 0),
+    errors: report.errors(),
+    warnings: report.warnings(),
+  };
+}

@@ -1,0 +1,47 @@
+/** Terrain may have any names, so one that a rule spells a little differently would fail without a word. */
+import type { RuleBook } from '../../../shared/content/rules.ts';
+import { type Path, type Place, within } from '../problems/location.ts';
+import type { Report } from '../problems/problem-list.ts';
+import { quote } from '../../../shared/base/text.ts';
+import type { Column, Span, TerrainOptions } from '../schema/terrain.ts';
+import { fullColumn } from '../terrain/columns.ts';
+
+const fold = (name: string): string =>
+  name
+    .normalize('NFKC')
+    .toLowerCase()
+    .replace(/[\s\p{P}]/gu, '');
+
+export function checkTerrainNames(terrain: TerrainOptions, book: RuleBook, top: Place, report: Report): void {
+  const habitats = [...book.world, ...book.beacons];
+  const entries = [...habitats, ...book.markers].flatMap((rule) => rule.entries);
+  const checkEnvironment = checker(habitats.flatMap((rule) => rule.environments));
+  const checkFluid = checker(entries.flatMap((entry) => entry.fluidTag ?? []));
+  const blocks = [...book.blockSets.values()].flatMap((set) => set.include);
+  const checkBlock = checker(blocks.filter((pattern) => !pattern.includes('*')));
+
+  function checker(wanted: string[]): (name: string | null | undefined, path: Path, ...field: Path) => void {
+    const settled = new Set(wanted);
+    const byFolded = new Map([...settled].map((name) => [fold(name), name]));
+    return (name, path, ...field) => {
+      if (!name || settled.has(name)) return;
+      settled.add(name);
+      const meant = byFolded.get(fold(name));
+      if (meant === undefined) return;
+      const message = `no rule names ${quote(name)}, but one names ${quote(meant)}`;
+      report.warn(within(top, ...path, ...field), 'near-miss', message, 'Spell them alike.');
+    };
+  }
+  function checkSpan({ block, environment, fluid }: Span, path: Path): void {
+    checkBlock(block, path, 'block');
+    checkEnvironment(environment, path, 'environment');
+    checkFluid(fluid?.tag, path, 'fluid', 'tag');
+  }
+  function checkColumn(column: Column, path: Path): void {
+    checkSpan(column, path);
+    column.spans?.forEach((span, index) => checkSpan(span, [...path, 'spans', index]));
+  }
+
+  checkColumn(terrain.spans ? terrain : { ...terrain, block: fullColumn(terrain).spans[0].block }, ['terrain']);
+  terrain.patches.forEach((patch, index) => checkColumn(patch, ['terrain', 'patches', index]));
+}

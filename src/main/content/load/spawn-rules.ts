@@ -1,0 +1,79 @@
+import { byCodeUnit } from '../../../shared/base/order.ts';
+import type { RuleBook } from '../../../shared/content/rules.ts';
+import type { UserCode } from '../../../shared/scripting/user-code.ts';
+import type { Place } from '../problems/location.ts';
+import type { Report } from '../problems/problem-list.ts';
+import { suggester } from '../problems/suggest.ts';
+import { quote } from '../../../shared/base/text.ts';
+import { type AssetFile, type AssetKind, perKind } from '../schema/assets.ts';
+import { isFields } from '../schema/introspect.ts';
+import type { Options } from '../schema/options.ts';
+import { compileBeacon, compileMarker, compileSuppression, compileWorldRule, type Context } from './compile.ts';
+import { define, type Definition, type Definitions } from './definitions.ts';
+import { entryCompiler } from './entries.ts';
+import { Groups } from './groups.ts';
+import { beaconObstacles, entryObstacles, neverFires, type Obstacle, worldObstacles } from './never-fires.ts';
+import type { Packs } from './packs.ts';
+
+export type Library = { [Kind in AssetKind]: Definitions<AssetFile<Kind>> };
+
+export function defineAll(packs: Packs, report: Report): Library {
+  return perKind((kind) => define(kind, packs.written[kind], report)) as Library;
+}
+
+/** Every template, and every role that a rule names. A faulty rule counts, so that its fault is the only one. */
+function listRoles(library: Library, options: Options): Set<string> {
+  const roles = new Set(Object.keys(options.templates));
+  for (const kind of ['beacons', 'world', 'markers'] as const) {
+    for (const { NPCs } of library[kind].fields) {
+      for (const entry of Array.isArray(NPCs) ? NPCs.filter(isFields) : []) {
+        const role = kind === 'markers' ? (entry.Name ?? entry.Id) : (entry.Id ?? entry.Name);
+        if (typeof role === 'string') roles.add(role);
+      }
+    }
+  }
+  return roles;
+}
+
+export function compileBook(library: Library, options: Options, code: UserCode, top: Place, report: Report): RuleBook {
+  const groups = new Groups(library.groups, options, listRoles(library, options), report);
+  const entries = entryCompiler(options, library.flocks, library.blockSets, report);
+  const findSuppression = suppressionFinder(library.suppression.ids, report);
+  const conditions = new Set(code.names('condition'));
+  const context: Context = { dialect: options.dialect, entries, groups, findSuppression, conditions, report };
+
+  function compileAll<File, Rule>(
+    files: Definitions<File>,
+    compile: (file: Definition<File>, context: Context) => Rule,
+    obstacles: (rule: Rule, blockSets: RuleBook['blockSets']) => Iterable<Obstacle>,
+  ): Rule[] {
+    return files.valid.map((file) => {
+      const rule = compile(file, context);
+      // A base for other rules need not spawn anything itself.
+      for (const [field, reason, fix] of file.isParent ? [] : obstacles(rule, entries.blockSets)) {
+        report.warn(file.at(field), 'never-fires', neverFires(file.id, reason), fix);
+      }
+      return rule;
+    });
+  }
+
+  return {
+    dialect: options.dialect,
+    beacons: compileAll(library.beacons, compileBeacon, beaconObstacles),
+    world: compileAll(library.world, compileWorldRule, worldObstacles),
+    markers: compileAll(library.markers, compileMarker, entryObstacles),
+    suppression: compileAll(library.suppression, compileSuppression, () => []),
+    groupsByRole: groups.byRole(top),
+    blockSets: new Map([...entries.blockSets].toSorted(([a], [b]) => byCodeUnit(a, b))),
+  };
+}
+
+function suppressionFinder(ids: ReadonlySet<string>, report: Report): Context['findSuppression'] {
+  const suggest = suggester(ids);
+  return (id, place) => {
+    if (ids.has(id)) return id;
+    const message = `suppression rule ${quote(id)} is not defined, so the beacon suppresses nothing`;
+    report.warn(place, 'unknown-suppression', message, suggest(id, 'Add it to Server/NPC/Spawn/Suppression.'));
+    return null;
+  };
+}

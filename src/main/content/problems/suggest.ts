@@ -1,0 +1,43 @@
+import { distance } from 'fastest-levenshtein';
+import { quote } from '../../../shared/base/text.ts';
+
+const LONGEST_COMPARED = 100;
+/** Keeps thousands of unknown names, among thousands of known ones, from costing their product. */
+const COMPARISONS = 500_000;
+
+/** The known name that `word` is most likely a slip for, if any is close. */
+function nearest(word: string, known: Iterable<string>): string | undefined {
+  if (word.length > LONGEST_COMPARED) return undefined;
+  const folded = word.toLowerCase();
+  let best: string | undefined;
+  let bestScore = Infinity;
+  for (const candidate of known) {
+    const other = candidate.toLowerCase();
+    const score = distance(folded, other);
+    const close = score <= Math.max(word.length < 4 ? 1 : 2, word.length / 3) || extendsIt(folded, other);
+    if (close && score < bestScore) [best, bestScore] = [candidate, score];
+  }
+  return best;
+}
+
+/** `respawnTime` for `respawnTimerMs`, or `damage` for `attackDamage`. */
+function extendsIt(a: string, b: string): boolean {
+  const [short, long] = a.length < b.length ? [a, b] : [b, a];
+  return short.length >= 4 && short.length * 2.5 >= long.length && long.includes(short);
+}
+
+export function didYouMean(word: string, known: Iterable<string>): string | null {
+  const found = nearest(word, known);
+  return found === undefined ? null : `Did you mean ${quote(found)}?`;
+}
+
+/** Makes fixes for unknown names: the nearest known name where there is one, and then the advice. */
+export function suggester(known: Iterable<string>): (word: string, advice: string) => string {
+  const names = [...known].toSorted();
+  const answers = new Map<string, string | null>();
+  return (word, advice) => {
+    if (!answers.has(word) && answers.size * names.length < COMPARISONS) answers.set(word, didYouMean(word, names));
+    const guess = answers.get(word);
+    return guess ? `${guess} If not, ${advice[0].toLowerCase()}${advice.slice(1)}` : advice;
+  };
+}

@@ -1,0 +1,258 @@
+import { z } from 'zod';
+import { MAX_JSON_DEPTH } from '../../../shared/base/json.ts';
+import { LIMITS } from '../../../shared/base/limits.ts';
+import { siteSchema } from './director.ts';
+import { day, durationMs, exactlyOne, experience, hour, name, points, position } from './fields.ts';
+import { jsonOf } from './json.ts';
+import { placedRuleSchema, spawnPointSchema } from './placed.ts';
+import { checkPatch, chunkAt, chunkSchema, patchFields } from './terrain.ts';
+
+const player = name;
+const creatureId = z.int().min(1);
+const creature = z.union([
+  creatureId,
+  z.strictObject({
+    /** The name of a spawn point, marker or beacon, or one that `spawn` gave. */
+    source: name,
+  }),
+]);
+const shift = z.number().min(-LIMITS.radius).max(LIMITS.radius);
+const actor = z.union([player, creatureId]);
+
+export const inputSchema = z.discriminatedUnion('type', [
+  z.strictObject({
+    /** Brings a player into the world. */
+    type: z.literal('join'),
+    /** The player's key. */
+    player,
+    /** Where the player enters: `[x, y, z]` in blocks, at the feet. */
+    at: position,
+    /** The player's team, for the director. Default none. */
+    team: name.optional(),
+    /** The player's class, for the director. Default none. */
+    class: name.optional(),
+    /** The player's level. By default the store's, or 1. */
+    level: z.int().min(1).optional(),
+    /** XP towards the next level. By default the store's, or 0. */
+    experience: experience.optional(),
+    /** Full health, in whole points. By default the host keeps the player's health. */
+    health: points.min(1).optional(),
+  }),
+  z.strictObject({
+    /** Takes a player out of the world. */
+    type: z.literal('leave'),
+    /** The player's key. */
+    player,
+  }),
+  z.strictObject({
+    /** Kills a player. */
+    type: z.literal('die'),
+    /** The player's key. */
+    player,
+  }),
+  z.strictObject({
+    /** Moves a player. `world.movePlayer` does the same without allocating. */
+    type: z.literal('move'),
+    /** The player's key. */
+    player,
+    /** The new position: `[x, y, z]` in blocks, at the feet. */
+    at: position,
+  }),
+  z.strictObject({
+    /** Brings a dead player back, with no protection. */
+    type: z.literal('revive'),
+    /** The player's key. */
+    player,
+    /** Where the player comes back: `[x, y, z]` in blocks, at the feet. */
+    at: position,
+  }),
+  z.strictObject({
+    /** Changes what it names of a player. */
+    type: z.literal('setPlayer'),
+    /** The player's key. */
+    player,
+    /** Whether creatures may attack the player. By default it is unchanged. */
+    targetable: z.boolean().optional(),
+    /** The new team, or null for none. By default it is unchanged. */
+    team: name.nullable().optional(),
+    /** Full health, in whole points. By default it is unchanged. */
+    maxHealth: points.min(1).optional(),
+  }),
+  z.strictObject({
+    /** Gives a player XP. */
+    type: z.literal('grantExperience'),
+    /** The player's key. */
+    player,
+    /** How much XP, as a whole number. */
+    amount: experience,
+  }),
+  z
+    .strictObject({
+      /** Damages a creature or a player. */
+      type: z.literal('hit'),
+      /** The creature's id, or `{ source }`. Give this or `player`. */
+      creature: creature.optional(),
+      /** The player's key. Give this or `creature`. */
+      player: player.optional(),
+      /** The damage, in whole points. */
+      damage: z.int().min(0),
+      /** The attacker: a player's key or a creature's id. By default nobody, which starts no fight. */
+      by: actor.optional(),
+      /** The threat that it makes. By default, the damage. */
+      threat: z.number().min(0).max(Number.MAX_SAFE_INTEGER).optional(),
+    })
+    .superRefine(exactlyOne('creature', 'player')),
+  z.strictObject({
+    /** Kills a creature. */
+    type: z.literal('kill'),
+    /** A creature's id, or `{ source }` for that source's living creature with the lowest id. */
+    creature,
+    /** The killer: a player's key or a creature's id. By default nobody. */
+    by: actor.optional(),
+  }),
+  z.strictObject({
+    /** Removes a creature. A living one's source replaces it as if it had died. */
+    type: z.literal('despawn'),
+    /** A creature's id, or `{ source }` for that source's living creature with the lowest id. */
+    creature,
+  }),
+  z
+    .strictObject({
+      /** Heals a creature or a player. */
+      type: z.literal('heal'),
+      /** The creature's id, or `{ source }`. Give this or `player`. */
+      creature: creature.optional(),
+      /** The player's key. Give this or `creature`. */
+      player: player.optional(),
+      /** The health to restore, in whole points. */
+      amount: z.int().min(0),
+    })
+    .superRefine(exactlyOne('creature', 'player')),
+  z.strictObject({
+    /** Makes one creature, which does not respawn. */
+    type: z.literal('spawn'),
+    /** The name of its template. */
+    template: name,
+    /** Where it appears: `[x, y, z]` in blocks, at the feet. */
+    at: position,
+    /** A name for `{ source }` and `remove`, which several may share. Default none. */
+    name: name.optional(),
+    /** The key of the player whose pet it is. Default none. */
+    owner: player.optional(),
+  }),
+  z.strictObject({
+    /** Makes a creature attack the taunter for a time. */
+    type: z.literal('taunt'),
+    /** A creature's id, or `{ source }` for that source's living creature with the lowest id. */
+    creature,
+    /** The taunter: a player's key or a creature's id. */
+    by: actor,
+    /** How long it holds, in milliseconds. */
+    durationMs,
+  }),
+  z
+    .strictObject({
+      /** Stuns a creature, or changes its speed, for a time. */
+      type: z.literal('control'),
+      /** A creature's id, or `{ source }` for that source's living creature with the lowest id. */
+      creature,
+      /** How long it holds, in milliseconds. */
+      durationMs,
+      /** Stops all that it does. Give this or `speedFactor`. */
+      stun: z.literal(true).optional(),
+      /** Multiplies its speed, from 0 to 10. Give this or `stun`. */
+      speedFactor: z.number().min(0).max(10).optional(),
+    })
+    .superRefine(exactlyOne('stun', 'speedFactor')),
+  z.strictObject({
+    /** Slides a creature along the ground, as far as a wall. */
+    type: z.literal('push'),
+    /** A creature's id, or `{ source }` for that source's living creature with the lowest id. */
+    creature,
+    /** How far: `[x, y, z]` in blocks. The y is not used. */
+    offset: z.tuple([shift, shift, shift]),
+  }),
+  z.strictObject({
+    /** Sets a value that scripts and conditions can read. */
+    type: z.literal('publish'),
+    /** The name that they read it by. */
+    key: name,
+    /** Plain JSON data, at most 1,000 deep. By default the key is withdrawn. */
+    value: jsonOf<z.core.util.JSONType>(MAX_JSON_DEPTH).optional(),
+  }),
+  z
+    .strictObject({
+      /** Puts one thing into the world. */
+      type: z.literal('place'),
+      /** A spawn point. Give this or one of the other four. */
+      spawnPoint: spawnPointSchema.optional(),
+      /** A marker rule at a place. Give this or one of the other four. */
+      marker: placedRuleSchema.optional(),
+      /** A beacon rule at a place. Give this or one of the other four. */
+      beacon: placedRuleSchema.optional(),
+      /** A suppression rule at a place. Give this or one of the other four. */
+      suppressor: placedRuleSchema.optional(),
+      /** A site for the director. Give this or one of the other four. */
+      site: z.optional(siteSchema),
+      /**
+       * For a spawn point or marker, the wait of each creature that starts out dead, in milliseconds. Default none.
+       */
+      respawnInMs: z.array(durationMs).optional(),
+    })
+    .superRefine(exactlyOne('spawnPoint', 'marker', 'beacon', 'suppressor', 'site'))
+    .refine((input) => !input.respawnInMs || input.spawnPoint || input.marker, {
+      path: ['respawnInMs'],
+      message: 'goes with spawnPoint or marker',
+    }),
+  z.strictObject({
+    /** Makes a manual marker spawn. */
+    type: z.literal('trigger'),
+    /** The marker's name. */
+    name,
+  }),
+  z.strictObject({
+    /** Takes away something placed or spawned, with its creatures. */
+    type: z.literal('remove'),
+    /** Its name, or a site's id. */
+    name,
+  }),
+  z.strictObject({
+    /** Sets the game time. No timer is affected. */
+    type: z.literal('setClock'),
+    /** The hour, from 0 to 24. */
+    hour,
+    /** The day, counted from 0. By default it is unchanged. */
+    day: day.optional(),
+  }),
+  z.strictObject({
+    /** Shortens every respawn and corpse timer. */
+    type: z.literal('skipTime'),
+    /** By how much, in milliseconds. */
+    durationMs,
+  }),
+  z.strictObject({
+    /** Loads a chunk, or replaces one. */
+    type: z.literal('loadChunk'),
+    /** The chunk, as `chunkFromHeights` and its like make it. */
+    chunk: chunkSchema,
+  }),
+  z.strictObject({
+    /** Unloads a chunk. */
+    type: z.literal('unloadChunk'),
+    /** Which one: `[x, z]` in chunks of 32 blocks. */
+    chunk: chunkAt,
+  }),
+  z
+    .strictObject({
+      /** Changes what it names in a rectangle of the loaded terrain. */
+      type: z.literal('patch'),
+      ...patchFields,
+    })
+    .superRefine(checkPatch),
+]);
+
+/** What `world.send` takes. */
+export type Input = z.input<typeof inputSchema>;
+/** The same, checked and copied. The store puts `overLimit` in place of an input that it has no room to hold. */
+export type CheckedInput = z.output<typeof inputSchema> | { type: 'overLimit' };
+export type InputOf<Type extends CheckedInput['type']> = Extract<CheckedInput, { type: Type }>;

@@ -1,0 +1,95 @@
+import { z } from 'zod';
+import { LIMITS } from '../../../shared/base/limits.ts';
+import { distance, durationMs, exactlyOne, experience, name, points } from './fields.ts';
+
+const speed = z.number().min(0).max(LIMITS.speed);
+const blocks = z.number().min(0).max(LIMITS.height);
+
+const lootSchema = z.strictObject({
+  /** The item's name, which the `loot` event gives back. */
+  item: name,
+  /** How likely it is to drop, from 0 to 1. Default 1. */
+  chance: z.number().min(0).max(1).default(1),
+  /** How many drop, as `[min, max]`. Default `[1, 1]`. */
+  count: z
+    .tuple([points, points])
+    .refine(([min, max]) => min <= max, { message: 'must be [min, max], with min no greater than max' })
+    .default([1, 1]),
+});
+
+export const templateSchema = z.strictObject({
+  /** XP for killing it. Default 20. */
+  experience: experience.default(20),
+  /** From its death to its replacement, in milliseconds. Default 180,000. */
+  respawnTimerMs: durationMs.default(180_000),
+  /** From its death to the removal of its corpse, in milliseconds. Default 120,000. */
+  bodyRemoveTimerMs: durationMs.default(120_000),
+  /** Its full health, in whole points. Default 100. */
+  health: points.min(1).default(100),
+  /** Its speed at peace, in blocks a second. Default 2. */
+  speedWalk: speed.default(2),
+  /** Its speed in a chase or in flight, in blocks a second. Default 5. */
+  speedRun: speed.default(5),
+  /** Its speed in deep fluid, in blocks a second. With 0 it keeps out. Default 1.5. */
+  speedSwim: speed.default(1.5),
+  /** How far from home it idles, in blocks. With 0 it stands still. Default 8. */
+  roamRadius: distance.default(8),
+  /** The headroom that it needs, in blocks, rounded up. Default 2. */
+  height: blocks.positive().default(2),
+  /** The highest step that it climbs, in blocks, rounded down. Default 1. */
+  stepHeight: blocks.default(1),
+  /** The deepest drop that it takes, in blocks, rounded down. Default 3. */
+  dropHeight: blocks.default(3),
+  /** `idle`, `patrol`, `rangeDetector`, `combat`, or the name of a script of your own. Default `'idle'`. */
+  script: name.default('idle'),
+  /** How far it looks for enemies, in blocks. Default 0, or 10 for `rangeDetector` and for `hostileTo`. */
+  detectionRange: distance.optional(),
+  /** Its leash: how far from home it fights, in blocks. Default 40. */
+  maxChaseDistance: distance.default(40),
+  /** The reach of its melee attack, in blocks. Default 1.5. */
+  attackRange: distance.default(1.5),
+  /** The damage of its melee attack, in whole points. Default 10. */
+  attackDamage: points.default(10),
+  /** The time between its melee attacks, in milliseconds. Default 2,250. */
+  attackIntervalMs: durationMs.default(2250),
+  /** Keys of the `spells` option, in order of preference. Default none. */
+  spellIds: z.array(name).max(LIMITS.spellsPerTemplate).default([]),
+  /** What it does when it is hit. Default `'fight'`. */
+  whenHit: z.enum(['fight', 'flee', 'ignore']).default('fight'),
+  /** The share of its health, from 0 to 1, below which it runs. Default 0. */
+  fleeBelow: z.number().min(0).max(1).default(0),
+  /** How far its call for help carries, in blocks. Default 0. */
+  helpRange: distance.default(0),
+  /** Its size in blocks, which adds to its reach and its attackers', and spaces it from others. Default 0. */
+  radius: z.number().min(0).max(LIMITS.bodyRadius).default(0),
+  /** The groups that it is in. Default none. */
+  groups: z.array(name).default([]),
+  /** The groups that it attacks within `detectionRange`. Default none. */
+  hostileTo: z.array(name).default([]),
+  /** False makes a guard, which starts fights only with `hostileTo`. Default true. */
+  attacksPlayers: z.boolean().default(true),
+  /** What it may drop. Each line is rolled once for each death. Default none. */
+  loot: z.array(lootSchema).max(LIMITS.entriesPerRule).default([]),
+  /** Your own data, which comes back on `spawned` and from `world.creature`. Default none. */
+  data: z.unknown().optional(),
+});
+
+export const spellSchema = z
+  .strictObject({
+    /** The damage that it deals, in whole points. Give this or `heal`. */
+    damage: points.optional(),
+    /** The health that it restores, in whole points. Give this or `damage`. */
+    heal: points.optional(),
+    /** How far it reaches, in blocks. Default 10. */
+    range: distance.default(10),
+    /** From its landing until it can be cast again, in milliseconds. Default 5,000. */
+    cooldownMs: durationMs.default(5000),
+    /** How long the caster stands still before it lands, in milliseconds. Default 0. */
+    castMs: durationMs.default(0),
+  })
+  .superRefine(exactlyOne('damage', 'heal'));
+
+/** One of the `templates` option. */
+export type Template = z.input<typeof templateSchema>;
+/** One of the `spells` option. */
+export type Spell = z.input<typeof spellSchema>;

@@ -1,0 +1,106 @@
+/** Adds the store's templates, levels and spawn points to the options, which win on the same name. */
+import { byCodeUnit } from '../../shared/base/order.ts';
+import { examineContent, type LoadedContent, type Origin } from '../content/load/load.ts';
+import { formatPath } from '../content/problems/location.ts';
+import { ContentError, type Problem } from '../content/problems/problem.ts';
+import { type Fields, isFields } from '../content/schema/introspect.ts';
+import { optionsSchema } from '../content/schema/options.ts';
+import { settingsOf } from '../content/load/store-address.ts';
+import { Link } from './client.ts';
+import { columnOf, type StoredContent } from './protocol.ts';
+
+type Examined = Awaited<ReturnType<typeof examineContent>>;
+
+/** Null if the options name no store, or name it wrongly, which checking them will say. */
+export function linkFor(options: unknown): Link | null {
+  const store = isFields(options) && optionsSchema.shape.store.safeParse(options.store).data;
+  return store ? new Link(settingsOf(store)) : null;
+}
+
+/** `examineContent`, with what the options' store holds. It neither creates nor changes the database. */
+export async function examineWithStore(options: unknown, origin?: Origin): Promise<Examined> {
+  const link = linkFor(options);
+  if (!link) return examineContent(options, origin);
+  const stored = await link.call((calls) => calls.peekContent()).finally(() => link.close());
+  return examineMerged(options as Fields, stored, link, origin);
+}
+
+/** `loadContent`, likewise. */
+export async function loadWithStore(options: unknown, origin?: Origin): Promise<LoadedContent> {
+  return orThrow(await examineWithStore(options, origin));
+}
+
+export async function loadMerged(
+  given: Fields,
+  stored: StoredContent,
+  link: Link,
+  origin?: Origin,
+): Promise<LoadedContent> {
+  return orThrow(await examineMerged(given, stored, link, origin));
+}
+
+function orThrow({ rules: _rules, errors, ...content }: Examined): LoadedContent {
+  if (errors.length > 0) throw new ContentError(errors, content.warnings);
+  return content;
+}
+
+async function examineMerged(given: Fields, stored: StoredContent, link: Link, origin?: Origin): Promise<Examined> {
+  const file = link.settings.address.label;
+  const { options, rows } = merge(given, stored);
+  const content = await examineContent(options, origin);
+  const locate = (problem: Problem): Problem => {
+    const field = fieldInRow(problem.field, rows);
+    return field ? { ...problem, file, line: null, column: null, field } : problem;
+  };
+  const errors = content.errors.map(locate);
+  const gap = given.levels === undefined ? stored.levels.findIndex(([level], i) => level !== i + 1) : -1;
+  if (gap >= 0) {
+    const message = `has level ${stored.levels[gap][0]} where level ${gap + 1} should be`;
+    const fix = 'Number the levels from 1, with no gaps.';
+    errors.push({ file, line: null, column: null, field: 'level_thresholds', message, fix, code: 'missing-level' });
+  }
+  return { ...content, errors, warnings: content.warnings.map(locate) };
+}
+
+/** `rows` gives, for each path in the options that the store has filled, its table and row. */
+function merge(given: Fields, stored: StoredContent): { options: Fields; rows: Map<string, string> } {
+  const { templates = {}, spawnPoints = [] } = given;
+  const options = { ...given };
+  const rows = new Map<string, string>();
+  // Sorted here, since each database has an order of its own.
+  if (isFields(templates)) {
+    const added = stored.templates.filter(([name]) => !Object.hasOwn(templates, name));
+    added.sort(([a], [b]) => byCodeUnit(a, b));
+    for (const [name] of added) rows.set(formatPath(['templates', name]), formatPath(['creature_templates', name]));
+    options.templates = Object.fromEntries([...Object.entries(templates), ...added]);
+  }
+  if (Array.isArray(spawnPoints)) {
+    const taken = new Set(spawnPoints.map((point: Fields | null) => point?.name));
+    const added = stored.spawnPoints.filter(({ name }) => !taken.has(name));
+    added.sort((a, b) => byCodeUnit(String(a.name), String(b.name)));
+    added.forEach(({ name }, i) => {
+      rows.set(`spawnPoints[${spawnPoints.length + i}]`, formatPath(['spawn_points', String(name)]));
+    });
+    options.spawnPoints = [...(spawnPoints as unknown[]), ...added];
+  }
+  if (given.levels === undefined && stored.levels.length > 0) {
+    stored.levels.forEach(([level], i) => rows.set(`levels[${i}]`, `level_thresholds[${level}].experience`));
+    options.levels = stored.levels.map(([, experience]) => experience);
+  }
+  return { options, rows };
+}
+
+const PLACE_COLUMNS = /^\.(at|min|max)\[(\d)\]/;
+
+/** `templates.Wolf.speedRun` becomes `creature_templates.Wolf.speed_run`, if that is where it came from. */
+function fieldInRow(field: string, rows: Map<string, string>): string | undefined {
+  for (const { index } of `${field}.`.matchAll(/[.[]/g)) {
+    const row = rows.get(field.slice(0, index));
+    if (!row) continue;
+    const rest = field.slice(index).replace(PLACE_COLUMNS, (_, key: string, axis: string) => {
+      return key === 'at' ? `.${'xyz'[Number(axis)]}` : `.${key}_${'xz'[Number(axis)]}`;
+    });
+    return row + rest.replace(/^\.\w+/, (key) => `.${columnOf(key.slice(1))}`);
+  }
+  return undefined;
+}

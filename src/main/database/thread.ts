@@ -1,0 +1,80 @@
+/** The one database thread of the process. It lives while any world has a store open. */
+import { extname } from 'node:path';
+import { MessageChannel, type MessagePort, Worker } from 'node:worker_threads';
+import { type Endpoint, transfer, wrap } from 'comlink';
+import { workerOptions } from '../threads/worker-options.ts';
+import type { Address } from '../content/load/store-address.ts';
+import type { Control } from './worker/entry.ts';
+
+const EXTENSION = extname(new URL(import.meta.url).pathname);
+const ENTRY = new URL(`./worker/entry${EXTENSION}`, import.meta.url);
+/** For tests. On Node 20, `--import tsx` does not reach what a worker imports. */
+const FROM_SOURCE = `import('tsx/esm/api').then((tsx) => (tsx.register(), import(${JSON.stringify(ENTRY.href)})))`;
+
+let current: DatabaseThread | null = null;
+
+export function databaseThread(): DatabaseThread {
+  return (current ??= new DatabaseThread());
+}
+
+export class DatabaseThread {
+  readonly worker: Worker;
+  private readonly control: Control;
+  /** Each world's port, and how to tell it that the worker has died. */
+  private readonly ports = new Map<MessagePort, (reason: Error) => void>();
+  private readonly exited: Promise<void>;
+  private holds = 0;
+
+  constructor() {
+    const { port1, port2 } = new MessageChannel();
+    this.worker = new Worker(EXTENSION === '.ts' ? FROM_SOURCE : ENTRY, {
+      eval: EXTENSION === '.ts',
+      name: 'teeming-store',
+      workerData: port2,
+      transferList: [port2],
+      // It runs none of the host's code, so it needs at most a loader for this package's own.
+      execArgv: [],
+      ...workerOptions(),
+    });
+    this.control = wrap(port1 as unknown as Endpoint) as unknown as Control;
+    port1.unref();
+    let reason = new Error('its worker has ended');
+    this.worker.on('error', (error: Error) => (reason = error));
+    this.exited = new Promise((resolve) => {
+      this.worker.on('exit', () => {
+        if (current === this) current = null;
+        port1.close();
+        for (const onDeath of this.ports.values()) onDeath(reason);
+        resolve();
+      });
+    });
+  }
+
+  /** A port on which the worker answers one world's calls. */
+  connect(address: Address, world: string, onDeath: (reason: Error) => void): MessagePort {
+    const { port1, port2 } = new MessageChannel();
+    this.ports.set(port1, onDeath);
+    void this.control.serve(address, world, transfer(port2, [port2] as never));
+    return port1;
+  }
+
+  /** After the last, the thread ends. */
+  async disconnect(port: MessagePort): Promise<void> {
+    port.close();
+    this.ports.delete(port);
+    if (this.ports.size > 0 || current !== this) return;
+    current = null;
+    this.hold();
+    await Promise.race([this.control.stop(), this.exited]);
+    await this.worker.terminate();
+  }
+
+  /** Keeps the process alive until the matching `release`. */
+  hold(): void {
+    if (this.holds++ === 0) this.worker.ref();
+  }
+
+  release(): void {
+    if (--this.holds === 0) this.worker.unref();
+  }
+}

@@ -1,0 +1,145 @@
+/** Records are saved as they lie in memory, beside a list of their fields, so that saving is little more than a copy. */
+import { playerTarget, targetRow } from '../../../shared/tables/creatures/codes.ts';
+import { PAGE_BITS, PAGE_SLOTS } from '../../../shared/tables/creatures/pages.ts';
+import { type Creature, FIELDS, type PlacedField, RECORD_WORDS } from '../../../shared/tables/creatures/record.ts';
+import { State } from '../../../shared/tables/creatures/states.ts';
+import { extrasLength } from '../../systems/creatures/extras.ts';
+import { templateOf } from '../../systems/creatures/states.ts';
+import type { Sim } from '../../state/sim.ts';
+import type { Head } from './head.ts';
+import { type Column, type Columns, onlyPart, type Part, type PartReader } from '../../files/snapshot-parts.ts';
+import type { Restored } from './sources.ts';
+
+type SavedField = Omit<PlacedField, 'meaningful'>;
+
+interface Layout {
+  recordWords: number;
+  fields: SavedField[];
+}
+
+/** What the numbers that were saved now stand for. */
+export interface Renumbering {
+  head: Head;
+  playerRows: number[];
+  sources: Restored[];
+}
+
+const LAYOUT: Layout = {
+  recordWords: RECORD_WORDS,
+  fields: FIELDS.map(({ name, type, index }) => ({ name, type, index })),
+};
+const VIEWS = { f64: Float64Array, i32: Int32Array, i16: Int16Array, u8: Uint8Array };
+const PAGES_PER_PART = 256;
+
+export function saveCreatures(sim: Sim): Iterable<Part>[] {
+  const values = sim.state.creatures.extras.values.slice(0, sim.extraRows.end);
+  const groups: Part[][] = [[{ name: 'records', data: LAYOUT, columns: { extras: values } }]];
+  for (let page = 0; page < sim.regions.pageCount; page += PAGES_PER_PART) {
+    const runs = runsOf(sim, page, Math.min(sim.regions.pageCount, page + PAGES_PER_PART));
+    const { records } = sim.state.creatures;
+    const columns: Columns = { records: gather(records.words, runs, RECORD_WORDS) };
+    for (const { name, values } of sim.state.creatures.columns) columns[name] = gather(values, runs, 1);
+    groups.push([{ name: 'creatures', data: null, columns }]);
+  }
+  return groups;
+}
+
+/** The stretches of slots that are in use. */
+function runsOf({ state }: Sim, fromPage: number, toPage: number): [from: number, to: number][] {
+  const { count } = state.pages.table;
+  const runs: [number, number][] = [];
+  for (let page = fromPage; page < toPage; page++) {
+    if (page > fromPage && count[page - 1] === PAGE_SLOTS) runs.at(-1)![1] += count[page];
+    else runs.push([page << PAGE_BITS, (page << PAGE_BITS) + count[page]]);
+  }
+  return runs;
+}
+
+function gather(column: Column, runs: [number, number][], width: number): Column {
+  const length = runs.reduce((sum, [from, to]) => sum + to - from, 0) * width;
+  // Every byte is about to be written, so there is no need to clear them first.
+  const { buffer } = Buffer.allocUnsafeSlow(length * column.BYTES_PER_ELEMENT);
+  const copy = new (column.constructor as Int32ArrayConstructor)(buffer);
+  let at = 0;
+  for (const [from, to] of runs) {
+    copy.set(column.subarray(from * width, to * width), at);
+    at += (to - from) * width;
+  }
+  return copy;
+}
+
+export function restoreCreatures(sim: Sim, read: PartReader, renumbering: Renumbering): void {
+  const { data: layout, columns: whole } = onlyPart<Layout>(read, 'records');
+  const templates = renumbering.head.templates.map(({ name }) => sim.catalogue.templates.find(name));
+  const { creatures } = sim.state;
+  const followers: number[] = [];
+  for (const { columns } of read('creatures')) {
+    const records = new SavedRecords(layout, columns.records as Int32Array);
+    for (let i = 0; i < columns.x.length; i++) {
+      const creature = sim.regions.add(records.id(i), { x: columns.x[i], y: columns.y[i], z: columns.z[i] });
+      const { slot } = creature;
+      records.copy(i, creature);
+      for (const { name, values } of creatures.columns) values[slot] = columns[name]?.[i] ?? 0;
+      creatures.hot.template[slot] = templates[columns.template[i]];
+      sim.counts.byState[creatures.hot.state[slot]]++;
+      renumber(sim, creature, renumbering);
+      restoreExtras(sim, creature, whole.extras);
+      if (creature.leader !== 0) followers.push(creature.id);
+    }
+  }
+  for (const { members } of sim.sources.all()) members.sort((a, b) => a - b);
+  for (const id of followers.sort((a, b) => a - b)) {
+    const creature = creatures.byId(id)!;
+    sim.flocks.join(creature, creature.leader);
+  }
+}
+
+/** A player who had left is given row 0. The `life` or `serial` kept beside it matches nobody's. */
+function renumber(sim: Sim, creature: Creature, { head, playerRows, sources }: Renumbering): void {
+  if (creature.target < 0) creature.target = playerTarget(playerRows[targetRow(creature.target)] ?? 0);
+  if (creature.keeper !== 0) creature.keeper = (playerRows[creature.keeper - 1] ?? 0) + 1;
+  if (creature.worldRule !== 0)
+    creature.worldRule = sim.catalogue.world.of(head.rules.world[creature.worldRule - 1]) + 1;
+  if (creature.source === 0) return;
+  const { source, routeShift } = sources[creature.source];
+  if (creature.waypoint !== 0) creature.waypoint += routeShift;
+  sim.sources.enlist(source, creature);
+  if (sim.state.creatures.hot.state[creature.slot] === State.dead) sim.sources.countLiving(source, -1);
+}
+
+function restoreExtras(sim: Sim, creature: Creature, saved: Column): void {
+  const length = extrasLength(templateOf(sim, creature));
+  if (length === 0) return;
+  const values = saved.subarray(creature.extras, creature.extras + length);
+  creature.extras = sim.extraRows.take(length);
+  sim.state.creatures.extras.values.set(values, creature.extras);
+}
+
+/** Records in the layout of the release that saved them. A field that it lacked starts as 0. */
+class SavedRecords {
+  private readonly words: Int32Array;
+  private readonly readers: Map<string, (i: number) => number>;
+  private readonly isCurrent: boolean;
+
+  constructor(layout: Layout, words: Int32Array) {
+    this.words = words;
+    this.isCurrent = JSON.stringify(layout) === JSON.stringify(LAYOUT);
+    this.readers = new Map(
+      layout.fields.map(({ name, type, index }) => {
+        const view = new VIEWS[type](words.buffer as ArrayBuffer);
+        const stride = (layout.recordWords * 4) / view.BYTES_PER_ELEMENT;
+        return [name, (i: number) => view[i * stride + index]];
+      }),
+    );
+  }
+
+  id(i: number): number {
+    return this.readers.get('id')!(i);
+  }
+
+  copy(i: number, creature: Creature): void {
+    if (this.isCurrent)
+      creature.views.i32.set(this.words.subarray(i * RECORD_WORDS, (i + 1) * RECORD_WORDS), creature.at32);
+    else for (const { name } of FIELDS) creature[name] = this.readers.get(name)?.(i) ?? 0;
+  }
+}

@@ -1,0 +1,39 @@
+import { rowPoint } from '../../../shared/base/geometry.ts';
+import type { Player } from '../../state/roster.ts';
+import type { Sim } from '../../state/sim.ts';
+import { copyColumns, copyRow, listOf, listParts, onlyPart, type Part, type PartReader } from '../../files/snapshot-parts.ts';
+
+const COLUMNS = ['x', 'y', 'z', 'movingUntilTick', 'life', 'seats', 'kept'] as const;
+
+interface Whole {
+  lastNumber: number;
+  unclaimed: string[];
+  firstNewInput?: number;
+}
+
+export function savePlayers({ roster }: Sim): Iterable<Part>[] {
+  const { lastNumber, unclaimed, firstNewInput } = roster;
+  const data: Whole = { lastNumber, unclaimed: [...unclaimed], firstNewInput };
+  const players = Array.from(roster.byKey.values(), (player) => ({ ...player }));
+  return [[{ name: 'roster', data, columns: copyColumns(roster.table, COLUMNS) }], listParts('players', players)];
+}
+
+/** Returns each player's row, by the row that it had. */
+export function restorePlayers(sim: Sim, read: PartReader): number[] {
+  const { roster } = sim;
+  const { data, columns } = onlyPart<Whole>(read, 'roster');
+  const rows: number[] = [];
+  for (const { row, serial, ...fields } of listOf<Player>(read, 'players')) {
+    const at = rowPoint(columns as unknown as typeof roster.table, row);
+    rows[row] = roster.join(fields, at, serial).row;
+    copyRow(columns, row, roster.table, rows[row], COLUMNS);
+  }
+  // A target that has left is given row 0, which must then be there to be read.
+  sim.state.memory.reserve(roster.table, 1);
+  roster.lastNumber = data.lastNumber;
+  roster.firstNewInput = data.firstNewInput ?? 0;
+  for (const key of data.unclaimed) roster.unclaimed.add(key);
+  roster.settleNewcomers(sim.content.watchTicks);
+  roster.index();
+  return rows;
+}

@@ -1,0 +1,54 @@
+import { writeAtomically } from '../../files/atomic-file.ts';
+import { anchored } from '../../files/identity.ts';
+import { claimFile } from '../files-in-use.ts';
+import type { Inside } from '../../tick/internals.ts';
+import { encode } from '../../files/snapshot-container.ts';
+import type { Part } from '../../files/snapshot-parts.ts';
+import { take } from './take.ts';
+
+/** Copies the world at once, so call it between ticks. Without `inputs`, those that are queued are left out. */
+export async function snapshotNow(inside: Inside, { inputs }: { inputs: boolean }): Promise<Uint8Array> {
+  return Buffer.concat(await piecesNow(inside, inputs));
+}
+
+async function piecesNow({ sim, inputs }: Inside, withInputs: boolean, extra: Part[] = []): Promise<Buffer[]> {
+  const { parts, release } = take(sim, inputs, withInputs);
+  function* all(): Generator<Part> {
+    yield* parts;
+    yield* extra;
+  }
+  try {
+    return await encode(all());
+  } finally {
+    release();
+  }
+}
+
+/** Files are written in the order asked for, and closing the world waits for them. */
+export class Saver {
+  private readonly inside: Inside;
+  private writing: Promise<void> = Promise.resolve();
+
+  constructor(inside: Inside) {
+    this.inside = inside;
+    inside.followers.add({ close: () => this.writing });
+  }
+
+  save(given?: string, extra?: Part[]): Promise<Uint8Array | void> {
+    const pieces = this.inside.betweenTicks(() => piecesNow(this.inside, true, extra));
+    if (given === undefined) return pieces.then((list) => Buffer.concat(list));
+    const path = anchored(given);
+    const { allowed } = claimFile(this.inside.sim, { kind: 'snapshot', path });
+    const before = this.writing;
+    const written = pieces.then(async (list) => {
+      await before;
+      await allowed
+        .then(() => writeAtomically(path, list))
+        .catch((cause: NodeJS.ErrnoException) => {
+          throw new Error(`${given}: the snapshot could not be written (${cause.code ?? cause.message})`, { cause });
+        });
+    });
+    this.writing = Promise.allSettled([before, written]).then(() => {});
+    return written;
+  }
+}

@@ -1,0 +1,78 @@
+import { healthOf } from '../../shared/tables/creatures/health.ts';
+import type { Creature } from '../../shared/tables/creatures/record.ts';
+import { type CreatureState, STATE_NAMES } from '../../shared/tables/creatures/states.ts';
+import { HALF_TURN } from '../../shared/base/geometry.ts';
+import { targetOf, toTarget } from '../state/actors.ts';
+import type { Actor } from '../state/events.ts';
+import { requiredAt } from '../systems/combat/rewards.ts';
+import { toPosition } from '../content/schema/positions.ts';
+import type { Player } from '../state/roster.ts';
+import type { Position } from '../content/schema/fields.ts';
+import type { Sim } from '../state/sim.ts';
+
+/** A copy of a creature, as it was when asked for. */
+export interface CreatureInfo {
+  id: number;
+  template: string;
+  at: Position;
+  /** In radians: 0 faces +z, and π/2 faces +x. */
+  yaw: number;
+  home: Position;
+  health: number;
+  maxHealth: number;
+  state: CreatureState;
+  target: Actor | null;
+  source: string | null;
+  /** The template's `data`, if it has any. */
+  data?: unknown;
+}
+
+/** A copy of a player, as it was when asked for. */
+export interface PlayerInfo {
+  key: string;
+  at: Position;
+  level: number;
+  experience: number;
+  /** The XP needed to leave this level; null at the top one. */
+  required: number | null;
+  /** Null if the host keeps it. */
+  health: number | null;
+  alive: boolean;
+}
+
+/** Reads only what think leaves alone, so it is safe while workers run. */
+export function describeCreature(sim: Sim, creature: Creature): CreatureInfo {
+  const { motion, hot } = sim.state.creatures;
+  const { slot } = creature;
+  const template = sim.content.templates[hot.template[slot]];
+  // It learns that a creature has died or gone only when it next thinks.
+  const target = targetOf(sim, creature);
+  const info: CreatureInfo = {
+    id: creature.id,
+    template: template.name,
+    at: toPosition(sim.state.creatures.position(slot)),
+    yaw: (motion.yawAt(slot) * Math.PI) / HALF_TURN,
+    home: [creature.homeX, creature.homeY, creature.homeZ],
+    health: healthOf(sim, creature),
+    maxHealth: template.health,
+    state: STATE_NAMES[hot.state[slot]],
+    target: target !== null && toTarget(sim, target) !== 0 ? target : null,
+    source: sim.sources.of(creature)?.name ?? null,
+  };
+  const data = sim.templateData[hot.template[slot]];
+  if (data !== undefined) info.data = data;
+  return info;
+}
+
+export function describePlayer(sim: Sim, player: Player): PlayerInfo {
+  const { key, level, experience, health, alive } = player;
+  return {
+    key,
+    at: toPosition(sim.roster.position(player)),
+    level,
+    experience,
+    required: requiredAt(sim, level),
+    health,
+    alive,
+  };
+}

@@ -1,0 +1,149 @@
+/** All that the page says of one creature or player. */
+import { RouteEnd, Search, Travel } from '../../../shared/tables/creatures/codes.ts';
+import type { Creature } from '../../../shared/tables/creatures/record.ts';
+import { isCalm, State } from '../../../shared/tables/creatures/states.ts';
+import { cornerX, cornerZ } from '../../../shared/tables/creatures/corners.ts';
+import { isCurrent, targetPosition, toTarget } from '../../state/actors.ts';
+import { Due } from '../../systems/creatures/removal.ts';
+import { stateOf, templateOf } from '../../systems/creatures/states.ts';
+import type { Sim } from '../../state/sim.ts';
+import { describeCreature, describePlayer } from '../creatures.ts';
+import { round } from '../reasons.ts';
+import { clip, type Details, type Xz } from './protocol.ts';
+
+const MAX_THREATS = 12;
+const MAX_CORNERS = 500;
+/** A corpse's timers are found by a search of all timers, which is left out past this many. */
+const MAX_TIMERS_SCANNED = 200_000;
+
+const coordinates = (at: readonly number[]): string => at.map(round).join(', ');
+
+export function creatureDetails(sim: Sim, id: number): Details | null {
+  const creature = sim.state.creatures.byId(id);
+  if (!creature) return null;
+  const { at, home, health, maxHealth, state, target } = describeCreature(sim, creature);
+  const template = templateOf(sim, creature);
+  const source = sim.sources.of(creature);
+  const rule = sim.content.world[creature.worldRule - 1]?.id;
+  const path = pathOf(sim, creature);
+  const aim = target === null ? null : targetPosition(sim, toTarget(sim, target));
+
+  const facts: Details['facts'] = [
+    ['Position', coordinates(at)],
+    ['Home', coordinates(home)],
+    ['Source', source ? `${source.kind} ${clip(source.name ?? rule ?? '(automatic)')}` : 'none'],
+    ['Path', travelOf(creature, [[at[0], at[2]], ...path])],
+  ];
+  if (creature.leader !== 0) facts.push(['Flock', creature.leader === id ? 'leader' : `follows #${creature.leader}`]);
+  if (template.customScript !== null) facts.push(['Script', clip(template.customScript)]);
+  const memory = creature.extras + template.spells.length;
+  template.memory.forEach(({ name }, i) => {
+    facts.push([clip(`memory.${name}`), String(sim.state.creatures.extras.values[memory + i])]);
+  });
+
+  const rings: Details['rings'] = [];
+  if (isCalm(stateOf(sim, creature))) {
+    rings.push({ name: 'roam', at: [home[0], home[2]], radius: template.roamRadius });
+    rings.push({ name: 'detection', at: [at[0], at[2]], radius: template.playerRange });
+  } else if (target !== null) {
+    rings.push({ name: 'leash', at: [creature.anchorX, creature.anchorZ], radius: template.leash });
+  }
+
+  const threat = [...(sim.fights.get(id)?.threats ?? [])]
+    .filter(([actor, each]) => isCurrent(sim, actor, each))
+    .map(([actor, { amount }]) => ({ actor, amount }))
+    .sort((a, b) => b.amount - a.amount);
+  return {
+    title: `${clip(template.name)} #${id}`,
+    badge: state,
+    at,
+    health: [health, maxHealth],
+    facts,
+    target: target === null || !aim ? null : { actor: target, at: [aim.x, aim.z] },
+    threat: threat.slice(0, MAX_THREATS),
+    timers: timersOf(sim, creature),
+    path,
+    rings: rings.filter(({ radius }) => radius > 0 && radius < Infinity),
+  };
+}
+
+function pathOf(sim: Sim, creature: Creature): Xz[] {
+  if (creature.travel !== Travel.walking) return [];
+  const stored = creature.routeEnd === RouteEnd.stored ? sim.routes.get(creature.id) : undefined;
+  const held = [creature.corner0, creature.corner1, creature.corner2, creature.corner3, 0];
+  let { wayX, wayZ } = creature;
+  const path: Xz[] = [[wayX, wayZ]];
+  for (const corner of [...held.slice(0, held.indexOf(0)), ...(stored?.corners.subarray(0, MAX_CORNERS) ?? [])]) {
+    path.push([(wayX += cornerX(corner)), (wayZ += cornerZ(corner))]);
+  }
+  if ((stored?.end ?? creature.routeEnd) === RouteEnd.goal) path.push([creature.goalX, creature.goalZ]);
+  return path;
+}
+
+function travelOf({ travel, search }: Creature, points: Xz[]): string {
+  if (search !== Search.none) return 'waiting for a search';
+  if (travel === Travel.planning) return 'planning';
+  if (travel === Travel.circling) return 'circling its target';
+  if (travel === Travel.resting) return 'standing';
+  let length = 0;
+  for (let i = 1; i < points.length; i++) {
+    const [dx, dz] = [points[i][0] - points[i - 1][0], points[i][1] - points[i - 1][1]];
+    length += Math.sqrt(dx * dx + dz * dz);
+  }
+  return `${length.toFixed(1)} blocks to ${coordinates(points.at(-1)!)}`;
+}
+
+/** `ticks` counts from the last tick that finished to the one on which the timer fires. */
+function timersOf(sim: Sim, creature: Creature): Details['timers'] {
+  const { spells, customScript } = templateOf(sim, creature);
+  const timers: Details['timers'] = [];
+  const add = (name: string, due: number, next = sim.tick): void => {
+    if (due >= next && due < Infinity) timers.push({ name: clip(name), ticks: due - next + 1 });
+  };
+  const state = stateOf(sim, creature);
+  if (state === State.dead) {
+    for (const { id, kind, due } of sim.timers.size > MAX_TIMERS_SCANNED ? [] : sim.timers.list()) {
+      if (id === creature.id) add(kind === Due.corpse ? 'Corpse goes' : 'Respawn', due, sim.moment.timerTick);
+    }
+    return timers;
+  }
+  if (isCalm(state) && creature.travel === Travel.resting) add('Rest ends', creature.legTick);
+  if (creature.travel === Travel.walking) add('Leg ends', creature.legTick);
+  add('Next attack', creature.nextAttackTick);
+  if (creature.casting !== 0) add(`Casting ${spells[creature.casting - 1].id}`, creature.castEndsTick);
+  spells.forEach(({ id }, i) => add(`${id} ready`, sim.state.creatures.extras.values[creature.extras + i]));
+  add('Stun ends', creature.stunnedUntilTick);
+  add('Slow ends', creature.slowedUntilTick);
+  add('Taunt ends', sim.fights.get(creature.id)?.tauntedUntilTick ?? 0);
+  if (isCalm(state)) add('Idle despawn', creature.sinceTick + (sim.idleLimits.get(creature.id) ?? Infinity));
+  if (customScript !== null) add('Script wakes', creature.scriptTick);
+  return timers;
+}
+
+export function playerDetails(sim: Sim, key: string): Details | null {
+  const player = sim.roster.byKey.get(key);
+  if (!player) return null;
+  const { at, level, experience, required, alive } = describePlayer(sim, player);
+  const status = !alive ? 'dead' : player.isProtected ? 'protected' : player.targetable ? 'alive' : 'not targetable';
+  const facts: Details['facts'] = [
+    ['Position', coordinates(at)],
+    ['Status', status],
+    ['Level', String(level)],
+    ['Experience', required === null ? String(experience) : `${experience} of ${required}`],
+  ];
+  if (player.team !== null) facts.push(['Team', clip(player.team)]);
+  if (player.class !== null) facts.push(['Class', clip(player.class)]);
+  const { health, maxHealth } = player;
+  return {
+    title: clip(key),
+    badge: 'player',
+    at,
+    health: health === null || maxHealth === null ? null : [health, maxHealth],
+    facts,
+    target: null,
+    threat: [],
+    timers: [],
+    path: [],
+    rings: [],
+  };
+}

@@ -1,0 +1,86 @@
+import { STATE_NAMES } from '../../../shared/tables/creatures/states.ts';
+import type { Sim } from '../../state/sim.ts';
+import { readCreatures } from './creatures.ts';
+import { creatureDetails, playerDetails } from './details.ts';
+import { readGround } from './ground.ts';
+import {
+  clip,
+  type Details,
+  type Extent,
+  FRAME_ARRAYS,
+  type FrameHead,
+  type FrameQuery,
+  type GroundQuery,
+  type GroundReport,
+  pack,
+  STATES,
+  type TileQuery,
+} from './protocol.ts';
+import { SourceIndex } from './source-index.ts';
+import { readSources } from './sources.ts';
+import { readExtent, readTile } from './tiles.ts';
+
+/** While terrain streams in, its extent is measured no more often than this. */
+const EXTENT_MS = 1000;
+
+/** What a frame says of the inspector, and not of the world. */
+type InspectorFields = Pick<FrameHead, 'run' | 'threads' | 'pace' | 'samples' | 'lines' | 'skipped'>;
+
+/** What the inspector's map shows. Ask between ticks. */
+export class MapQueries {
+  readonly #sim: Sim;
+  readonly #index: SourceIndex;
+  #measured = { version: -1, at: 0, extent: null as Extent | null };
+
+  constructor(sim: Sim) {
+    this.#sim = sim;
+    this.#index = new SourceIndex(sim);
+  }
+
+  /** All that the page draws of one moment, but for the terrain. */
+  frame(query: FrameQuery, inspector: InspectorFields): Uint8Array {
+    const sim = this.#sim;
+    const { pages } = sim.state;
+    const { arrays, ...creatures } = readCreatures(sim, query);
+    const counts = STATES.map(() => 0);
+    sim.counts.byState.forEach((count, state) => (counts[STATES.indexOf(STATE_NAMES[state])] += count));
+    const head: FrameHead = {
+      ...inspector,
+      ...creatures,
+      ...readSources(sim, this.#index, query),
+      seed: clip(String(sim.options.seed)),
+      tick: sim.tick - 1,
+      tickRate: sim.content.tickRate,
+      hour: sim.moment.hour,
+      day: sim.moment.day,
+      counts,
+      playerCount: sim.roster.byKey.size,
+      terrain: { version: sim.terrain.version, extent: this.#extent() },
+      regions: { start: pages.regionStart(0), size: pages.regionStart(1) - pages.regionStart(0) },
+      selected: this.#selected(query),
+    };
+    return pack(FRAME_ARRAYS, head, arrays);
+  }
+
+  tile(query: TileQuery): Uint8Array {
+    return readTile(this.#sim, query);
+  }
+
+  ground(query: GroundQuery): GroundReport {
+    return readGround(this.#sim, query);
+  }
+
+  #selected({ creature, player }: FrameQuery): Details | null {
+    if (creature !== undefined) return creatureDetails(this.#sim, creature);
+    return player === undefined ? null : playerDetails(this.#sim, player);
+  }
+
+  #extent(): Extent | null {
+    const { version } = this.#sim.terrain;
+    const at = performance.now();
+    if (version !== this.#measured.version && (!this.#measured.extent || at > this.#measured.at + EXTENT_MS)) {
+      this.#measured = { version, at, extent: readExtent(this.#sim) };
+    }
+    return this.#measured.extent;
+  }
+}

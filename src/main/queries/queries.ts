@@ -1,0 +1,101 @@
+import { distanceSquared } from '../../shared/base/geometry.ts';
+import { NO_FLOOR } from '../../shared/navigation/terrain/layout.ts';
+import { PLAYER_EYES, Sight } from '../../shared/navigation/terrain/sight.ts';
+import { floorNear } from '../../shared/navigation/terrain/standing.ts';
+import { Line } from '../../shared/navigation/terrain/walk.ts';
+import type { LoadedContent } from '../content/load/load.ts';
+import { templateOf } from '../systems/creatures/states.ts';
+import type { InputQueue } from '../state/input-queue.ts';
+import { locate, toPosition } from '../content/schema/positions.ts';
+import type { Player } from '../state/roster.ts';
+import type { Position } from '../content/schema/fields.ts';
+import type { Options } from '../content/schema/options.ts';
+import type { Sim } from '../state/sim.ts';
+import { MapQueries } from './map/map-queries.ts';
+
+const PLAYER_BODY = { height: 2, stepHeight: 1, dropHeight: 3, swims: true };
+const line = new Line(0);
+const sight = new Sight();
+
+/** Follows a player from one join on, and keeps its last level and XP once the player has left. */
+export type PlayerRecord = Readonly<Player>;
+
+/** What the inspector, Colyseus and the command line may ask of a world, beyond its public interface. */
+export class Queries {
+  readonly map: MapQueries;
+  readonly #sim: Sim;
+  readonly #inputs: InputQueue;
+
+  constructor(sim: Sim, inputs: InputQueue) {
+    this.#sim = sim;
+    this.#inputs = inputs;
+    this.map = new MapQueries(sim);
+  }
+
+  /** The tick under way or, between ticks, the next one. */
+  get tick(): number {
+    return this.#sim.tick;
+  }
+
+  get content(): Readonly<LoadedContent> {
+    return this.#sim.loaded;
+  }
+
+  /** With every default filled in. A world that was restored has the seed of its snapshot. */
+  get options(): Readonly<Options> {
+    return this.#sim.options;
+  }
+
+  /** Cheap enough for every tick, which `stats()` is not. */
+  get totals(): { readonly spawned: number; readonly killed: number } {
+    return this.#sim.counts;
+  }
+
+  /** Inputs with lower numbers have been taken by a tick. */
+  get firstQueuedInput(): number {
+    return this.#inputs.waiting.firstNumber;
+  }
+
+  /** Whether a queued `join` leaves its level to the store. */
+  hasJoinWithoutLevel(): boolean {
+    const { items, length } = this.#inputs.waiting;
+    return items.some(
+      (item, i) => i < length && typeof item === 'object' && item?.type === 'join' && item.level === undefined,
+    );
+  }
+
+  player(key: string): PlayerRecord | undefined {
+    return this.#sim.roster.byKey.get(key);
+  }
+
+  positionOf(player: PlayerRecord): Position {
+    return toPosition(this.#sim.roster.position(player));
+  }
+
+  /** Where a player who is put at a place comes to stand, or null if there is no floor. */
+  standingPlace(at: Position): Position | null {
+    const { terrain } = this.#sim.state;
+    const floor = floorNear(terrain, terrain.columnUnder(locate(at)), at[1], PLAYER_BODY);
+    return floor === NO_FLOOR ? null : [at[0], floor, at[2]];
+  }
+
+  /** Where a player's straight walk ends, or null if it is blocked. */
+  walk(from: Position, x: number, z: number): Position | null {
+    [line.fromX, line.y, line.fromZ] = from;
+    line.toX = x;
+    line.toZ = z;
+    return line.walk(this.#sim.state.terrain, PLAYER_BODY) ? [x, line.y, z] : null;
+  }
+
+  /** Whether a player at a place can see a creature that exists, and is within `range` of its body. */
+  canReach(from: Position, id: number, range: number): boolean {
+    const { creatures, terrain } = this.#sim.state;
+    const creature = creatures.byId(id)!;
+    const at = creatures.position(creature.slot);
+    const { radius, eyeHeight } = templateOf(this.#sim, creature);
+    if (distanceSquared(at, locate(from)) > (range + radius) * (range + radius)) return false;
+    Object.assign(sight.from, locate(from)).y += PLAYER_EYES;
+    Object.assign(sight.to, at).y += eyeHeight;
+    return sight.isClear(terrain);
+  }
+}

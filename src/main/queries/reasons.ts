@@ -1,0 +1,111 @@
+/** Puts a closed gate into words, with what is there and what the rule wants. */
+import type { CompiledHabitat, CompiledWorldRule, SpawnEntry } from '../../shared/content/compiled.ts';
+import { distanceSquared, rowPoint } from '../../shared/base/geometry.ts';
+import type { Range } from '../../shared/content/rules.ts';
+import { failingLight, type Gate, lightAt } from '../../shared/spawning/gates.ts';
+import { type Asker, FLUID_RANGE, type Spot, suppressorOf } from '../../shared/spawning/surroundings.ts';
+import { moonPhase } from '../../shared/base/time.ts';
+import { clockTime, either } from '../../shared/base/text.ts';
+import type { Sim } from '../state/sim.ts';
+
+export interface Reason {
+  gate: Gate;
+  message: string;
+  actual: unknown;
+  allowed: unknown;
+}
+
+export const round = (value: number): number => Math.round(value * 10) / 10;
+export const seconds = ({ content }: Sim, ticks: number): string => `${round(ticks / content.tickRate)} s`;
+const between = ([min, max]: Range, show: (value: number) => unknown = round): string =>
+  `${String(show(min))} to ${String(show(max))}`;
+
+export function because(gate: Gate, message: string, actual: unknown = null, allowed: unknown = null): Reason {
+  return { gate, message, actual, allowed };
+}
+
+/** For the gates that beacon and world rules share. Null for any other. */
+export function habitatReason(sim: Sim, gate: Gate, rule: CompiledHabitat, spot: Spot): Reason | null {
+  const { hour } = sim.moment;
+  const phase = moonPhase(sim.moment);
+  switch (gate) {
+    case 'environment': {
+      const actual = sim.terrain.names.list[sim.state.terrain.spans.environment[spot.span]] || null;
+      const allowed = rule.environments.length > 0 ? either(rule.environments) : 'no environment';
+      return because(
+        gate,
+        `The environment is ${actual ?? 'none'}, the rule allows ${allowed}`,
+        actual,
+        rule.environments,
+      );
+    }
+    case 'dayTime':
+      return because(
+        gate,
+        `The time is ${clockTime(hour)}, the rule allows hours ${between(rule.hours!)}`,
+        hour,
+        rule.hours,
+      );
+    case 'moonPhase': {
+      const [min, max] = rule.moonPhases ?? [0, Infinity];
+      const weights = (rule as Partial<CompiledWorldRule>).moonWeights;
+      const allowed = [0, 1, 2, 3, 4].filter((each) => each >= min && each <= max && weights?.[each] !== 0);
+      const list = allowed.length > 0 ? either(allowed.map(String)) : 'none';
+      return because(gate, `The moon phase is ${phase}, the rule allows ${list}`, phase, allowed);
+    }
+    case 'light': {
+      const { key, reads, levels } = failingLight(sim, rule, spot)!;
+      const level = lightAt(sim, spot.span, reads);
+      return because(gate, `${key} is ${level}, the rule allows ${between(levels)}`, level, levels);
+    }
+    default:
+      return null;
+  }
+}
+
+export function entryReason(sim: Sim, gate: Gate, entry: SpawnEntry, spot: Spot, asker: Asker): Reason {
+  const { terrain, sources } = sim.state;
+  const { name, body } = sim.content.templates[entry.template];
+  const names = sim.terrain.names.list;
+  switch (gate) {
+    case 'gameTime': {
+      const [age, wait] = [asker.ageTicks, entry.eligibleTicks];
+      const message = `${seconds(sim, age)} have passed, the SpawnAfterGameTime of ${name} is ${seconds(sim, wait)}`;
+      return because(gate, message, age / sim.content.tickRate, wait / sim.content.tickRate);
+    }
+    case 'headroom': {
+      const headroom = terrain.headroom(spot.span);
+      return because(gate, `Headroom is ${headroom}, ${name} needs ${body.height}`, headroom, body.height);
+    }
+    case 'deepFluid': {
+      const fluid = names[terrain.spans.fluid[spot.span]];
+      const message = `The floor is under ${terrain.spans.depth[spot.span]} blocks of ${fluid}, ${name} has no SpawnFluidTag for it`;
+      return because(gate, message, fluid, names[entry.fluid] || null);
+    }
+    case 'blockSet': {
+      const [block, set] = [names[terrain.spans.block[spot.span]], sim.content.blockSets[entry.blockSet]];
+      return because(gate, `The floor block is ${block}, ${name} needs one in the block set ${set}`, block, set);
+    }
+    case 'fluid':
+      return because(
+        gate,
+        `There is no ${names[entry.fluid]} within ${FLUID_RANGE} blocks, and ${name} needs it`,
+        null,
+        names[entry.fluid],
+      );
+    case 'suppression': {
+      const { table } = sources.suppressors;
+      const row = suppressorOf(sim, entry, spot, asker);
+      const { id, radius } = sim.content.suppression[table.rule[row] - 1]!;
+      const distance = round(Math.sqrt(distanceSquared(spot, rowPoint(table, row))));
+      return because(
+        gate,
+        `A ${id} suppressor is ${distance} blocks away, and blocks ${name} within ${radius}`,
+        distance,
+        radius,
+      );
+    }
+    default:
+      return because('weight', `The weight of ${name} is 0, it must be above 0`, 0);
+  }
+}

@@ -1,0 +1,157 @@
+import type { Creatures } from '../../shared/tables/creatures/creatures.ts';
+import { EVERYWHERE, MAX_REGIONS, PAGE_BITS, PAGE_SLOTS, STRAY_MARGIN } from '../../shared/tables/creatures/pages.ts';
+import { type Creature, RECORD_WORDS } from '../../shared/tables/creatures/record.ts';
+import { isPresent } from '../../shared/tables/creatures/states.ts';
+import { distanceSquared, type Located, Point } from '../../shared/base/geometry.ts';
+import type { SharedState } from '../../shared/jobs/shared-state.ts';
+import { Blocks } from './blocks.ts';
+
+const FAR = 1 << 24;
+
+export interface Box {
+  minX: number;
+  minZ: number;
+  maxX: number;
+  maxZ: number;
+}
+
+/**
+ * Decides which slot each creature is stored in. A region's pages are kept full, so taking a creature out moves
+ * another into its slot: `remove` and `refile` make every cursor and slot number stale.
+ */
+export class Regions {
+  private readonly state: SharedState;
+  private readonly creatures: Creatures;
+  private readonly pageRows: Blocks;
+  private readonly regionOfPage: number[] = [];
+
+  constructor(state: SharedState) {
+    this.state = state;
+    this.creatures = state.creatures;
+    this.pageRows = new Blocks(state.memory, state.pages.table);
+  }
+
+  get pageCount(): number {
+    return this.pageRows.end;
+  }
+
+  /** A blank record, in a slot that suits the place. */
+  add(id: number, at: Located): Creature {
+    const { creatures } = this;
+    const slot = this.takeSlot(at);
+    const { words } = creatures.records;
+    for (let i = slot * RECORD_WORDS, end = i + RECORD_WORDS; i < end; i++) words[i] = 0;
+    creatures.slotById.set(id, slot);
+    const creature = creatures.at(slot);
+    creature.id = id;
+    return creature;
+  }
+
+  remove(creature: Creature): void {
+    this.creatures.slotById.delete(creature.id);
+    this.releaseSlot(creature.slot);
+  }
+
+  /** Moves a creature to the pages of the region that it is in, if it has strayed from its own. */
+  refile(creature: Creature): void {
+    const { slot } = creature;
+    const at = this.creatures.position(slot);
+    if (this.state.pages.holds(slot >> PAGE_BITS, Math.floor(at.x), Math.floor(at.z))) return;
+    this.move(slot, this.takeSlot(at));
+    this.releaseSlot(slot);
+  }
+
+  /** Makes sure that the next think looks at this slot. */
+  stir(slot: number): void {
+    this.state.pages.table.quiet[slot >> PAGE_BITS] = 0;
+    this.creatures.stir(slot);
+  }
+
+  /** In an order that depends on storage. */
+  *slots(): Generator<number> {
+    const { count } = this.state.pages.table;
+    for (let page = 0; page < this.pageCount; page++) {
+      for (let slot = page << PAGE_BITS, end = slot + count[page]; slot < end; slot++) yield slot;
+    }
+  }
+
+  /** The ids, in order, of the creatures whose column is in the box and that pass the test. */
+  idsIn(box: Box, test: (slot: number) => boolean = () => true): number[] {
+    const { pages } = this.state;
+    const at = new Point();
+    const cursor = this.creatures.at(0);
+    const ids: number[] = [];
+    const count = pages.collect(box.minX, box.minZ, box.maxX, box.maxZ);
+    for (const page of pages.found.slice(0, count)) {
+      for (let slot = page << PAGE_BITS, end = slot + pages.table.count[page]; slot < end; slot++) {
+        const { x, z } = this.creatures.motion.positionAt(slot, at);
+        const inside = x >= box.minX && x < box.maxX + 1 && z >= box.minZ && z < box.maxZ + 1;
+        if (inside && test(slot)) ids.push(cursor.select(slot).id);
+      }
+    }
+    return ids.sort((a, b) => a - b);
+  }
+
+  idsNear(at: Located, radius: number, test = (slot: number) => isPresent(this.creatures.hot.state[slot])): number[] {
+    const edge = (value: number): number => Math.floor(Math.max(-FAR, Math.min(FAR, value)));
+    const box = {
+      minX: edge(at.x - radius),
+      minZ: edge(at.z - radius),
+      maxX: edge(at.x + radius),
+      maxZ: edge(at.z + radius),
+    };
+    return this.idsIn(
+      box,
+      (slot) => distanceSquared(this.creatures.position(slot), at) <= radius * radius && test(slot),
+    );
+  }
+
+  private takeSlot(at: Located): number {
+    const { pages } = this.state;
+    const regionX = pages.regionOf(Math.floor(at.x));
+    const regionZ = pages.regionOf(Math.floor(at.z));
+    let key = pages.regionKey(regionX, regionZ);
+    let page = pages.firstByRegion.get(key);
+    if (page < 0 && pages.firstByRegion.size >= MAX_REGIONS) page = pages.firstByRegion.get((key = EVERYWHERE));
+    if (page < 0 || pages.table.count[page] === PAGE_SLOTS) page = this.addPage(key, regionX, regionZ, page);
+    const slot = (page << PAGE_BITS) + pages.table.count[page]++;
+    this.stir(slot);
+    return slot;
+  }
+
+  private addPage(key: number, regionX: number, regionZ: number, next: number): number {
+    const { pages } = this.state;
+    const page = this.pageRows.take();
+    this.creatures.reserve(this.pageCount << PAGE_BITS);
+    const { table } = pages;
+    const isBounded = key !== EVERYWHERE;
+    table.minX[page] = isBounded ? pages.regionStart(regionX) - STRAY_MARGIN : -FAR;
+    table.minZ[page] = isBounded ? pages.regionStart(regionZ) - STRAY_MARGIN : -FAR;
+    table.maxX[page] = isBounded ? pages.regionStart(regionX + 1) - 1 + STRAY_MARGIN : FAR;
+    table.maxZ[page] = isBounded ? pages.regionStart(regionZ + 1) - 1 + STRAY_MARGIN : FAR;
+    table.next[page] = next + 1;
+    pages.firstByRegion.set(key, page);
+    this.regionOfPage[page] = key;
+    return page;
+  }
+
+  private releaseSlot(slot: number): void {
+    const { table, firstByRegion } = this.state.pages;
+    const key = this.regionOfPage[slot >> PAGE_BITS];
+    const page = firstByRegion.get(key);
+    const last = (page << PAGE_BITS) + --table.count[page];
+    if (last !== slot) this.move(last, slot);
+    // An intent that still names this slot must not find its creature there.
+    this.creatures.at(last).id = 0;
+    if (table.count[page] > 0) return;
+    if (table.next[page] === 0) firstByRegion.delete(key);
+    else firstByRegion.set(key, table.next[page] - 1);
+    this.pageRows.release(page);
+  }
+
+  private move(from: number, to: number): void {
+    this.creatures.copy(from, to);
+    this.creatures.slotById.set(this.creatures.at(to).id, to);
+    this.stir(to);
+  }
+}

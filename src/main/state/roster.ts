@@ -1,0 +1,184 @@
+import { type Located, rowPoint } from '../../shared/base/geometry.ts';
+import { byCodeUnit } from '../../shared/base/order.ts';
+import { JUST_JOINED, type Players } from '../../shared/tables/players.ts';
+import { nameKey } from '../../shared/base/random.ts';
+import type { SharedState } from '../../shared/jobs/shared-state.ts';
+import { Blocks } from './blocks.ts';
+
+export interface Player {
+  readonly key: string;
+  readonly row: number;
+  /** Differs each time that a key joins. */
+  readonly serial: number;
+  team: string | null;
+  class: string | null;
+  level: number;
+  experience: number;
+  /** Both null if the host keeps its health. */
+  health: number | null;
+  maxHealth: number | null;
+  alive: boolean;
+  targetable: boolean;
+  isProtected: boolean;
+}
+
+/** A player counts as moving for this long after a move, since a host may send fewer than one a tick. */
+const MOVING_TICKS = 3;
+
+/** The players, and the part of them that workers see. */
+export class Roster {
+  readonly byKey = new Map<string, Player>();
+  readonly byRow: (Player | undefined)[] = [];
+  /** Those whom a snapshot brought back, and whom the host has not yet moved or joined again. */
+  readonly unclaimed = new Set<string>();
+  /** Inputs below this number were queued in that snapshot, so they say nothing of who has come back. */
+  firstNewInput = 0;
+  /** The last `serial` or `life` given out. */
+  lastNumber = 0;
+  readonly table: Players['table'];
+  private readonly players: Players;
+  private readonly rows: Blocks;
+  private readonly keyRows: Blocks;
+  private sorted: Player[] = [];
+  private newcomers: Player[] = [];
+  private readonly moveKeys: string[] = [];
+  private readonly moveRows: number[] = [];
+  private moves = 0;
+  private hasMoved = false;
+  private hasNewKeys = false;
+
+  constructor({ memory, players }: SharedState) {
+    this.players = players;
+    this.table = players.table;
+    this.rows = new Blocks(memory, players.table);
+    this.keyRows = new Blocks(memory, players.keys);
+  }
+
+  get rowCount(): number {
+    return this.rows.end;
+  }
+
+  join(fields: Omit<Player, 'row' | 'serial'>, at: Located, serial = this.nextNumber()): Player {
+    const { key } = fields;
+    // Spelled out, since a spread would keep most fields in a second object, a cache miss away.
+    const player: Player = {
+      key,
+      team: fields.team,
+      class: fields.class,
+      level: fields.level,
+      experience: fields.experience,
+      health: fields.health,
+      maxHealth: fields.maxHealth,
+      alive: fields.alive,
+      targetable: fields.targetable,
+      isProtected: fields.isProtected,
+      row: this.rows.take(),
+      serial,
+    };
+    const { table } = this;
+    const keyAt = this.keyRows.take(key.length);
+    for (let i = 0; i < key.length; i++) this.players.keys.units[keyAt + i] = key.charCodeAt(i);
+    table.keyAt[player.row] = keyAt;
+    table.keyLength[player.row] = key.length;
+    table.serial[player.row] = player.serial;
+    table.phase[player.row] = JUST_JOINED;
+    this.byKey.set(key, player);
+    this.byRow[player.row] = player;
+    this.sorted.push(player);
+    this.newcomers.push(player);
+    this.hasNewKeys = true;
+    this.move(player, at.x, at.y, at.z);
+    this.update(player);
+    return player;
+  }
+
+  leave({ key, row }: Player): void {
+    this.keyRows.release(this.table.keyAt[row], key.length);
+    this.rows.release(row);
+    this.byKey.delete(key);
+    this.unclaimed.delete(key);
+    this.byRow[row] = undefined;
+    this.moveKeys.length = this.moveRows.length = this.moves = 0;
+    this.hasMoved = this.hasNewKeys = true;
+  }
+
+  /** A move by the host. It is the three numbers from `at[from]` on. */
+  step(row: number, at: ArrayLike<number>, from: number, tick: number): void {
+    const { x, y, z, movingUntilTick } = this.table;
+    if (x[row] !== at[from] || z[row] !== at[from + 2]) movingUntilTick[row] = tick + MOVING_TICKS;
+    x[row] = at[from];
+    y[row] = at[from + 1];
+    z[row] = at[from + 2];
+    this.hasMoved = true;
+  }
+
+  /** The row of a key, or -1. Hosts move their players in the same order on each tick, so it tries that first. */
+  nextToMove(key: string): number {
+    const turn = this.moves++;
+    if (this.moveKeys[turn] === key) return this.moveRows[turn];
+    const row = this.byKey.get(key)?.row ?? -1;
+    this.moveKeys[turn] = row < 0 ? '' : key;
+    this.moveRows[turn] = row;
+    return row;
+  }
+
+  move({ row }: Player, x: number, y: number, z: number): void {
+    const { table } = this;
+    table.x[row] = x;
+    table.y[row] = y;
+    table.z[row] = z;
+    this.hasMoved = true;
+  }
+
+  position({ row }: Player): Located {
+    return rowPoint(this.table, row);
+  }
+
+  /** Call after changing whether a player is alive, targetable or protected. */
+  update({ row, alive, targetable, isProtected }: Player): void {
+    const { table } = this;
+    const isOpen = alive && targetable && !isProtected;
+    if (isOpen !== (table.life[row] !== 0)) {
+      table.life[row] = isOpen ? this.nextNumber() : 0;
+      table.seats[row] = 0;
+    }
+    table.alive[row] = +alive;
+    this.hasMoved = true;
+  }
+
+  /** By key. */
+  inOrder(): readonly Player[] {
+    if (this.hasNewKeys) {
+      this.sorted = this.sorted.filter((player) => this.byRow[player.row] === player);
+      this.sorted.sort((a, b) => byCodeUnit(a.key, b.key));
+      this.sorted.forEach(({ row }, rank) => (this.table.rank[row] = rank));
+      this.hasNewKeys = false;
+    }
+    return this.sorted;
+  }
+
+  /** Brings the ranks and the grid up to date. */
+  index(): void {
+    this.moves = 0;
+    this.inOrder();
+    if (!this.hasMoved) return;
+    const { alive } = this.table;
+    const { grid } = this.players;
+    grid.clear();
+    for (let row = 0; row < this.rowCount; row++) if (alive[row] === 1) grid.insert(row);
+    this.hasMoved = false;
+  }
+
+  /** After its first tick, a player takes its turn with the rest. */
+  settleNewcomers(watchTicks: number): void {
+    for (const player of this.newcomers) {
+      if (this.byRow[player.row] === player) this.table.phase[player.row] = nameKey(player.key) % watchTicks;
+    }
+    this.newcomers = [];
+  }
+
+  private nextNumber(): number {
+    this.lastNumber = (this.lastNumber % 0x7fff_ffff) + 1;
+    return this.lastNumber;
+  }
+}

@@ -1,0 +1,199 @@
+/**
+ * What only a few creatures have, kept on the main thread by id. Each table is declared once, in `SideTables`, and
+ * removal, the hash and snapshots all go by that list.
+ */
+import { RouteEnd, Search } from '../../shared/tables/creatures/codes.ts';
+import type { Creature } from '../../shared/tables/creatures/record.ts';
+import { type Actors, isCurrent, keeperOf } from './actors.ts';
+import { Digest } from './digest.ts';
+import type { Actor } from './events.ts';
+import { type Timer, Timers } from './timers.ts';
+
+/** Its entries keep their order through a snapshot. */
+export class SideTable<Entry, Saved = Entry> extends Map<number, Entry> {
+  /** An entry goes when its creature dies or, if this is true, when the corpse is removed. */
+  readonly outlivesDeath: boolean = false;
+
+  /** A copy that JSON can hold, and that later ticks leave alone. */
+  save(entry: Entry): Saved {
+    return entry as unknown as Saved;
+  }
+
+  restore(id: number, saved: Saved): void {
+    this.set(id, saved as unknown as Entry);
+  }
+
+  hash(digest: Digest, creature: Creature, _actors: Actors): void {
+    if (this.has(creature.id)) digest.data(this.get(creature.id));
+  }
+}
+
+/** The key of each living pet's owner, so an owner who leaves and comes back still has them. */
+class Pets extends SideTable<string> {
+  private readonly byOwner = new Map<string, Set<number>>();
+
+  /** In order of id. */
+  of(key: string): Iterable<number> {
+    return (this.byOwner.size > 0 && this.byOwner.get(key)) || [];
+  }
+
+  override set(id: number, key: string): this {
+    this.byOwner.set(key, (this.byOwner.get(key) ?? new Set()).add(id));
+    return super.set(id, key);
+  }
+
+  override delete(id: number): boolean {
+    const key = this.get(id);
+    if (key === undefined) return false;
+    const pets = this.byOwner.get(key)!;
+    pets.delete(id);
+    if (pets.size === 0) this.byOwner.delete(key);
+    return super.delete(id);
+  }
+
+  override hash(digest: Digest, creature: Creature, actors: Actors): void {
+    if (creature.keeper !== 0) digest.data([keeperOf(actors, creature)?.key, this.get(creature.id)]);
+  }
+}
+
+/** The queue for long path searches. Requests arrive in order of tick and then id. */
+class Searches extends SideTable<{ sinceTick: number; tier: number }> {
+  /** For `stats`: when each that waits first asked, and each that was granted a search, in case it asks again. */
+  readonly firstAsked = new Map<number, number>();
+  readonly granted = new Map<number, number>();
+
+  override delete(id: number): boolean {
+    this.firstAsked.delete(id);
+    return super.delete(id);
+  }
+
+  override hash(digest: Digest, creature: Creature): void {
+    if (creature.search === Search.queued) digest.data(this.get(creature.id));
+  }
+}
+
+interface Route<Corners> {
+  corners: Corners;
+  /** The `RouteEnd` after them. */
+  end: number;
+}
+
+/** The corners of routes that are too long for a record. */
+class Routes extends SideTable<Route<Int32Array>, Route<number[]>> {
+  override save({ corners, end }: Route<Int32Array>): Route<number[]> {
+    return { corners: Array.from(corners), end };
+  }
+
+  override restore(id: number, { corners, end }: Route<number[]>): void {
+    this.set(id, { corners: Int32Array.from(corners), end });
+  }
+
+  override hash(digest: Digest, creature: Creature): void {
+    if (creature.routeEnd === RouteEnd.stored) digest.data(this.get(creature.id));
+  }
+}
+
+export interface Threat {
+  amount: number;
+  /** A player's `life` when it last made threat. Dying or leaving wipes the slate. */
+  life: number;
+  /** It is passed over until then, because no path led to it. */
+  unreachableUntilTick: number;
+}
+
+interface Contribution {
+  damage: number;
+  /** A player's `serial` when it last dealt damage. One who has left since gets no XP. */
+  serial: number;
+}
+
+/** What a creature remembers of those who have hit it. One that nobody has hit has none. */
+export class Fight {
+  /** Both are in order of first appearance. */
+  readonly threats = new Map<Actor, Threat>();
+  readonly damage = new Map<Actor, Contribution>();
+  tauntedUntilTick = 0;
+}
+
+interface SavedFight {
+  tauntedUntilTick: number;
+  threats: ({ by: Actor } & Threat)[];
+  damage: ({ by: Actor } & Contribution)[];
+}
+
+class Fights extends SideTable<Fight, SavedFight> {
+  readonly tauntTimers = new Timers<Timer>();
+
+  override save({ tauntedUntilTick, threats, damage }: Fight): SavedFight {
+    return {
+      tauntedUntilTick,
+      threats: Array.from(threats, ([by, threat]) => ({ by, ...threat })),
+      damage: Array.from(damage, ([by, dealt]) => ({ by, ...dealt })),
+    };
+  }
+
+  override restore(id: number, { tauntedUntilTick, threats, damage }: SavedFight): void {
+    const fight = Object.assign(new Fight(), { tauntedUntilTick });
+    for (const { by, ...threat } of threats) fight.threats.set(by, threat);
+    for (const { by, ...dealt } of damage) fight.damage.set(by, dealt);
+    this.set(id, fight);
+    if (tauntedUntilTick > 0) this.tauntTimers.set({ due: tauntedUntilTick, id, kind: 0 });
+  }
+
+  override hash(digest: Digest, { id }: Creature, actors: Actors): void {
+    const fight = this.get(id);
+    if (!fight) return;
+    const isSameVisit = (actor: Actor, serial: number): boolean =>
+      actors.roster.byKey.get(actor as string)?.serial === serial;
+    digest.data([
+      [...fight.threats].map(
+        ([actor, threat]) => isCurrent(actors, actor, threat) && [actor, threat.amount, threat.unreachableUntilTick],
+      ),
+      [...fight.damage].map(([actor, { damage, serial }]) => [actor, damage, isSameVisit(actor, serial)]),
+      fight.tauntedUntilTick,
+    ]);
+  }
+}
+
+export interface PendingHit {
+  by: Actor | null;
+  damage: number;
+}
+
+/** Hits land in commit, and hooks run in think. This holds them in between. */
+class PendingHits extends SideTable<PendingHit[]> {
+  override readonly outlivesDeath = true;
+
+  override save(hits: PendingHit[]): PendingHit[] {
+    return [...hits];
+  }
+}
+
+/** How many ticks without a fight each creature that has such a limit may last. */
+class IdleLimits extends SideTable<number> {
+  override hash(digest: Digest, { id }: Creature): void {
+    digest.number(this.get(id) ?? -1);
+  }
+}
+
+/** When each of those is next asked whether its time is up. */
+class IdleTimers extends SideTable<Timer> {
+  readonly queue = new Timers<Timer>();
+
+  override set(id: number, timer: Timer): this {
+    this.queue.set(timer);
+    return super.set(id, timer);
+  }
+}
+
+/** A table's name here is the name of its part in a snapshot. */
+export class SideTables {
+  readonly pets = new Pets();
+  readonly searches = new Searches();
+  readonly routes = new Routes();
+  readonly fights = new Fights();
+  readonly hits = new PendingHits();
+  readonly idleLimits = new IdleLimits();
+  readonly idleTimers = new IdleTimers();
+  readonly sideTables = Object.entries(this) as [name: string, table: SideTable<unknown, unknown>][];
+}

@@ -1,0 +1,109 @@
+import { availableParallelism } from 'node:os';
+import seedrandom from 'seedrandom';
+import type { Content } from '../../shared/content/compiled.ts';
+import { STATE_NAMES } from '../../shared/tables/creatures/states.ts';
+import { SpawnDirector } from '../../shared/director/director.ts';
+import { Dice } from '../../shared/base/random.ts';
+import { type Scene, SharedState } from '../../shared/jobs/shared-state.ts';
+import type { Moment } from '../../shared/base/time.ts';
+import type { LoadedContent } from '../content/load/load.ts';
+import { Clock } from './clock.ts';
+import { compileContent, emptyCatalogue } from '../content/compile/compile.ts';
+import { Flocks } from './flocks.ts';
+import { EventLog } from './events.ts';
+import { Roster } from './roster.ts';
+import type { Position } from '../content/schema/fields.ts';
+import type { Options } from '../content/schema/options.ts';
+import { SideTables } from './side-tables.ts';
+import { SourceRegistry, type SpawnPoint } from './sources.ts';
+import { WaitingPoints } from './waiting-points.ts';
+import { Blocks } from './blocks.ts';
+import { Regions } from './regions.ts';
+import { StoppedScripts } from './stopped-scripts.ts';
+import { TerrainStore } from './terrain-store.ts';
+import { type Timer, Timers } from './timers.ts';
+import { ViewState } from './view-state.ts';
+
+/** `'auto'` never uses more workers than this; past it, the main thread's share of a tick dominates. */
+const MAX_AUTO_THREADS = 16;
+
+/** Everything that the main thread knows of one world. It is data: intake and commit are functions over it. */
+export class Sim extends SideTables implements Scene {
+  loaded: LoadedContent;
+  content: Content;
+  /** The host's own `data` for each template, which never leaves this thread. */
+  readonly templateData: unknown[] = [];
+  readonly catalogue = emptyCatalogue();
+  readonly state: SharedState;
+  readonly clock: Clock;
+  readonly moment: Moment;
+  readonly dice: Dice;
+  readonly log: EventLog;
+
+  readonly terrain: TerrainStore;
+  readonly regions: Regions;
+  readonly extraRows: Blocks;
+  readonly roster: Roster;
+  readonly sources: SourceRegistry;
+  readonly points = new WaitingPoints();
+  director: SpawnDirector | null = null;
+  /** Hostile creatures near the director's sites, found at most once in a commit. */
+  hostilesNearSites: Position[] | null = null;
+  readonly viewState = new ViewState();
+  /** A digest of each thing that the options placed, by name, so that a restore can tell what they have changed. */
+  furnished = new Map<string, string>();
+
+  nextId = 1;
+  readonly flocks: Flocks;
+  readonly stoppedScripts = new StoppedScripts();
+  /** Each published value, as JSON. */
+  published = new Map<string, string>();
+  /** Corpses and respawns, on the timer clock. */
+  readonly timers = new Timers<Timer & { point: SpawnPoint | null }>();
+  limitReportedTick = 0;
+
+  /** For `stats`; nothing here affects what happens. */
+  readonly counts = {
+    byState: STATE_NAMES.map(() => 0),
+    spawned: 0,
+    killed: 0,
+    removed: 0,
+    paths: 0,
+    pathNodes: 0,
+    longPaths: 0,
+    latePaths: 0,
+    budgetUsed: 0,
+    /** By rule, and then by gate. */
+    refusals: new Map<string, number[]>(),
+  };
+
+  constructor(loaded: LoadedContent) {
+    super();
+    const { seed, threads, regionSize, limits, viewRadius } = loaded.options;
+    const generator = seedrandom(String(seed));
+    const seedKeys = [generator.int32(), generator.int32()] as const;
+    const lanes = threads === 'auto' ? Math.min(availableParallelism(), MAX_AUTO_THREADS) : Math.max(1, threads);
+    this.loaded = loaded;
+    this.state = new SharedState({ seedKeys, regionSize, lanes, limits, viewRadius });
+    this.clock = new Clock(loaded.options);
+    this.moment = this.clock.moment;
+    this.log = new EventLog(this.moment);
+    this.dice = new Dice(seedKeys);
+    this.terrain = new TerrainStore(this.state);
+    this.regions = new Regions(this.state);
+    this.extraRows = new Blocks(this.state.memory, this.state.creatures.extras);
+    this.roster = new Roster(this.state);
+    this.sources = new SourceRegistry(this.state);
+    this.flocks = new Flocks(this.state.creatures);
+    this.content = compileContent(loaded, this.catalogue, this.terrain.names);
+  }
+
+  /** The tick under way or, between ticks, the next one. */
+  get tick(): number {
+    return this.moment.tick;
+  }
+
+  get options(): Options {
+    return this.loaded.options;
+  }
+}

@@ -1,0 +1,46 @@
+import { chunkKey } from '../../shared/navigation/terrain/layout.ts';
+import { overlap, type Rectangle } from '../content/terrain/patches.ts';
+import { areaOf } from '../systems/spawning/point-spots.ts';
+import type { SpawnPoint } from './sources.ts';
+
+const CELL_BITS = 8;
+/** A point that covers more cells than this is not indexed, and waits for its timer. */
+const MAX_CELLS = 64;
+
+/** The spawn points that owe creatures. One that found no room tries again as soon as its terrain changes. */
+export class WaitingPoints {
+  /** Those that try in this commit. */
+  readonly toFill = new Set<SpawnPoint>();
+  /** The terrain's version when each last found no room at all. Looking again before it changes would be wasted. */
+  readonly barrenAt = new Map<SpawnPoint, number>();
+  private readonly byCell = new Map<number, Set<SpawnPoint>>();
+
+  noRoom(point: SpawnPoint, terrainVersion: number): void {
+    this.barrenAt.set(point, terrainVersion);
+    for (const cell of cellsOf(areaOf(point))) this.byCell.set(cell, (this.byCell.get(cell) ?? new Set()).add(point));
+  }
+
+  forget(point: SpawnPoint): void {
+    this.toFill.delete(point);
+    if (!this.barrenAt.delete(point)) return;
+    for (const cell of cellsOf(areaOf(point))) {
+      const points = this.byCell.get(cell)!;
+      points.delete(point);
+      if (points.size === 0) this.byCell.delete(cell);
+    }
+  }
+
+  /** `area` lies within one chunk. */
+  terrainChanged(area: Rectangle): void {
+    for (const point of this.byCell.get(cellsOf(area)[0]) ?? [])
+      if (overlap(area, areaOf(point))) this.toFill.add(point);
+  }
+}
+
+function cellsOf({ min, max }: Rectangle): number[] {
+  const [minX, minZ, maxX, maxZ] = [min[0], min[1], max[0] - 1, max[1] - 1].map((edge) => edge >> CELL_BITS);
+  const cells: number[] = [];
+  if ((maxX - minX + 1) * (maxZ - minZ + 1) > MAX_CELLS) return cells;
+  for (let x = minX; x <= maxX; x++) for (let z = minZ; z <= maxZ; z++) cells.push(chunkKey(x, z));
+  return cells;
+}

@@ -1,0 +1,55 @@
+import { Pending } from '../../../shared/tables/creatures/codes.ts';
+import { endStun } from '../../../shared/tables/creatures/control.ts';
+import type { Creature } from '../../../shared/tables/creatures/record.ts';
+import { State } from '../../../shared/tables/creatures/states.ts';
+import { creditedFor } from '../creatures/owners.ts';
+import { Due, endLife } from '../creatures/removal.ts';
+import { freeze, rouse, setState, templateOf } from '../creatures/states.ts';
+import type { Actor } from '../../state/events.ts';
+import { toPosition } from '../../content/schema/positions.ts';
+import { queueRespawn } from '../players/respawns.ts';
+import type { Player } from '../../state/roster.ts';
+import { Fight } from '../../state/side-tables.ts';
+import type { Sim } from '../../state/sim.ts';
+import { listDamage, reward } from './rewards.ts';
+
+/** Everything that follows from a death, at once, so that a creature can die only one time. */
+export function settleKill(sim: Sim, creature: Creature, by: Actor | null): void {
+  const { id } = creature;
+  const template = templateOf(sim, creature);
+  const fight = sim.fights.get(id) ?? new Fight();
+  // First, since a pet that the host has made hit itself has no owner once it is dead.
+  const credited = by === null ? null : creditedFor(sim, by);
+  endLife(sim, creature);
+  stopScript(sim, creature);
+  sim.timers.set({ due: sim.moment.timerTick + template.corpseTicks, id, kind: Due.corpse, point: null });
+  sim.counts.killed++;
+  sim.log.emit({
+    type: 'killed',
+    creature: id,
+    template: template.name,
+    source: sim.sources.of(creature)?.name ?? null,
+    at: toPosition(sim.state.creatures.position(creature.slot)),
+    by,
+    damageBy: listDamage(fight),
+  });
+  reward(sim, { id, template, fight, by, credited });
+}
+
+/** A custom script gets one last turn, for its `onDeath`. */
+function stopScript(sim: Sim, creature: Creature): void {
+  setState(sim, creature, State.dead);
+  freeze(sim, creature);
+  if (templateOf(sim, creature).customScript === null) return;
+  creature.pending |= Pending.death;
+  endStun(creature);
+  rouse(sim, creature);
+}
+
+export function killPlayer(sim: Sim, player: Player, by: Actor | null): void {
+  player.alive = false;
+  if (player.health !== null) player.health = 0;
+  sim.roster.update(player);
+  sim.log.emit({ type: 'playerDied', player: player.key, by });
+  queueRespawn(sim, player);
+}

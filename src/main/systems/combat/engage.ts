@@ -1,0 +1,95 @@
+/** How fights begin and end. */
+import { Errand } from '../../../shared/tables/creatures/codes.ts';
+import { endSlow } from '../../../shared/tables/creatures/control.ts';
+import { areAllies, isPet } from '../../../shared/tables/creatures/hostility.ts';
+import type { Creature } from '../../../shared/tables/creatures/record.ts';
+import { isAtPeace, isFighting, State } from '../../../shared/tables/creatures/states.ts';
+import { Sight } from '../../../shared/navigation/terrain/sight.ts';
+import { toActor } from '../../state/actors.ts';
+import { calmState, isFree, rouse, setState, stateOf, templateOf } from '../creatures/states.ts';
+import { cancelCast, dropTarget, setTarget } from '../creatures/targets.ts';
+import type { ReturnReason } from '../../state/events.ts';
+import type { Sim } from '../../state/sim.ts';
+
+const sight = new Sight();
+
+/** Starts a fight, which the creature's flock and anyone that it calls then join. */
+export function engage(sim: Sim, creature: Creature, target: number, flees: boolean): void {
+  enterFight(sim, creature, target, flees);
+  const { creatures } = sim.state;
+  const called = templateOf(sim, creature).helpRange > 0 && !flees ? alliesInSight(sim, creature) : [];
+  for (const id of [...sim.flocks.of(creature), ...called].sort((a, b) => a - b)) {
+    if (id !== target) joinFight(sim, creatures.byId(id)!, target);
+  }
+}
+
+/** Answers a call, and does not pass it on. */
+export function joinFight(sim: Sim, creature: Creature, target: number): void {
+  const { whenHit } = templateOf(sim, creature);
+  if (whenHit !== 'ignore' && isFree(sim, creature)) enterFight(sim, creature, target, whenHit === 'flee');
+}
+
+function enterFight(sim: Sim, creature: Creature, target: number, flees: boolean): void {
+  const { creatures } = sim.state;
+  const { slot } = creature;
+  // Those that range far from home are leashed to where the fight began.
+  const rangesFar = calmState(creature) === State.patrol || isPet(creatures, slot);
+  const at = rangesFar ? creatures.position(slot) : null;
+  creature.anchorX = at ? at.x : creature.homeX;
+  creature.anchorY = at ? at.y : creature.homeY;
+  creature.anchorZ = at ? at.z : creature.homeZ;
+  changeFooting(sim, creature, flees ? State.fleeing : State.combat);
+  retarget(sim, creature, target);
+  fleeIfAfraid(sim, creature, false);
+}
+
+/** It runs when badly hurt or, if that is its nature, when provoked at all. A taunt holds it until it ends. */
+export function fleeIfAfraid(sim: Sim, creature: Creature, isProvoked: boolean): void {
+  const { fleeHealth, whenHit } = templateOf(sim, creature);
+  const isAfraid = creature.health < fleeHealth || (isProvoked && whenHit === 'flee');
+  if (!isAfraid || stateOf(sim, creature) !== State.combat) return;
+  if (sim.tick < (sim.fights.get(creature.id)?.tauntedUntilTick ?? 0)) return;
+  cancelCast(sim, creature);
+  changeFooting(sim, creature, State.fleeing);
+}
+
+/** Whatever it was walking to or waiting for is dropped. */
+export function changeFooting(sim: Sim, creature: Creature, state: number): void {
+  setState(sim, creature, state);
+  sim.state.creatures.abandonTravel(creature);
+  creature.sinceTick = sim.tick;
+  creature.stuckSinceTick = creature.scriptTick = creature.searchTier = 0;
+  rouse(sim, creature);
+}
+
+export function retarget(sim: Sim, creature: Creature, target: number): void {
+  setTarget(sim, creature, target);
+  if (creature.errand === Errand.none) sim.state.creatures.abandonTravel(creature);
+  if (stateOf(sim, creature) !== State.combat) return;
+  sim.log.add({ tick: sim.tick, seq: sim.log.seq, type: 'aggro', creature: creature.id, target: toActor(sim, target) });
+}
+
+export function startReturn(sim: Sim, creature: Creature, reason: ReturnReason): void {
+  if (!isFighting(stateOf(sim, creature))) return;
+  const { id } = creature;
+  dropTarget(sim, creature);
+  sim.fights.delete(id);
+  sim.hits.delete(id);
+  endSlow(creature);
+  changeFooting(sim, creature, State.returning);
+  sim.log.add({ tick: sim.tick, seq: sim.log.seq, type: 'returning', creature: id, reason });
+}
+
+function alliesInSight(sim: Sim, creature: Creature): number[] {
+  const { creatures, terrain } = sim.state;
+  const template = templateOf(sim, creature);
+  const at = creatures.position(creature.slot);
+  Object.assign(sight.from, at).y += template.eyeHeight;
+  return sim.regions.idsNear(at, template.helpRange, (slot) => {
+    const other = sim.content.templates[creatures.hot.template[slot]];
+    const state = creatures.hot.state[slot];
+    if (!isAtPeace(state) || !areAllies(template, other)) return false;
+    Object.assign(sight.to, creatures.position(slot)).y += other.eyeHeight;
+    return !isPet(creatures, slot) && sight.isClear(terrain);
+  });
+}

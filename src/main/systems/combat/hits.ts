@@ -1,0 +1,104 @@
+/** Damage and healing, whoever deals them. Intake and commit both come through here. */
+import type { Creature } from '../../../shared/tables/creatures/record.ts';
+import { isFighting, State } from '../../../shared/tables/creatures/states.ts';
+import { distanceSquared } from '../../../shared/base/geometry.ts';
+import { targetOf, targetPosition, toTarget } from '../../state/actors.ts';
+import { creditedFor } from '../creatures/owners.ts';
+import { hearsHits, postHit } from '../creatures/pending-hits.ts';
+import { isFree, rouse, stateOf, templateOf } from '../creatures/states.ts';
+import type { Actor } from '../../state/events.ts';
+import type { Player } from '../../state/roster.ts';
+import type { Sim } from '../../state/sim.ts';
+import { killPlayer, settleKill } from './death.ts';
+import { changeFooting, engage, fleeIfAfraid, joinFight, retarget } from './engage.ts';
+import { currentThreat, fightOf, reconsider, threatOf } from './threat.ts';
+
+export interface Blow {
+  by: Actor | null;
+  victim: Creature | Player;
+  damage: number;
+  /** The default is the damage. */
+  threat?: number | undefined;
+}
+
+/** Every blow takes this path: melee, a spell, or the host's `hit`. The victim must be able to take it. */
+export function resolveBlow(sim: Sim, { by, victim, damage, threat }: Blow): void {
+  if ('key' in victim) hitPlayer(sim, victim, by, damage);
+  else hitCreature(sim, victim, by, damage, threat);
+}
+
+function hitCreature(sim: Sim, creature: Creature, by: Actor | null, dealt: number, threat = dealt): void {
+  const { id } = creature;
+  const damage = Math.min(dealt, creature.health);
+  creature.health -= damage;
+  creature.sinceTick = sim.tick;
+  if (by !== null && damage > 0) recordDamage(sim, creature, by, damage);
+  sim.log.emit({ type: 'damaged', creature: id, by, damage, health: creature.health });
+  if (creature.health === 0) return settleKill(sim, creature, by);
+  if (by !== null && by !== id && toTarget(sim, by) !== 0) react(sim, creature, by, threat);
+  fleeIfAfraid(sim, creature, false);
+  if (typeof by === 'string' && sim.pets.get(id) !== by) setPetsOn(sim, by, id);
+  if (hearsHits(sim, creature)) {
+    postHit(sim, id, { by, damage });
+    rouse(sim, creature);
+  }
+}
+
+function recordDamage(sim: Sim, creature: Creature, by: Actor, damage: number): void {
+  const credited = creditedFor(sim, by);
+  const list = fightOf(sim, creature).damage;
+  const serial = (typeof credited === 'string' && sim.roster.byKey.get(credited)?.serial) || 0;
+  list.set(credited, { damage: (list.get(credited)?.damage ?? 0) + damage, serial });
+}
+
+function react(sim: Sim, creature: Creature, by: Actor, threat: number): void {
+  const { whenHit } = templateOf(sim, creature);
+  const isOwner = typeof by === 'string' && sim.pets.get(creature.id) === by;
+  if (isOwner || (whenHit === 'ignore' && !isFighting(stateOf(sim, creature)))) return;
+  const fight = fightOf(sim, creature);
+  currentThreat(sim, creature, fight);
+  threatOf(sim, fight, by).amount += threat;
+  if (isFree(sim, creature)) engage(sim, creature, toTarget(sim, by), whenHit === 'flee');
+  else if (whenHit === 'fight') reconsider(sim, creature, fight, [by]);
+  else if (whenHit === 'flee') runFrom(sim, creature, by);
+}
+
+/** It runs from whoever hit it last, or it might run straight at them. */
+function runFrom(sim: Sim, creature: Creature, by: Actor): void {
+  fleeIfAfraid(sim, creature, true);
+  const isFleeing = stateOf(sim, creature) === State.fleeing;
+  if (isFleeing && targetOf(sim, creature) !== by) retarget(sim, creature, toTarget(sim, by));
+}
+
+/** A player's idle pets join in against a creature that it hits or is hit by, if that is within their leash. */
+function setPetsOn(sim: Sim, owner: string, enemy: number): void {
+  const { creatures } = sim.state;
+  for (const id of sim.pets.of(owner)) {
+    const pet = creatures.byId(id)!;
+    if (id === enemy || toTarget(sim, enemy) === 0) continue;
+    const { leash } = templateOf(sim, pet);
+    const gap = distanceSquared(creatures.position(pet.slot), targetPosition(sim, enemy));
+    if (gap <= leash * leash) joinFight(sim, pet, enemy);
+  }
+}
+
+function hitPlayer(sim: Sim, player: Player, by: Actor | null, damage: number): void {
+  if (player.health !== null) player.health = Math.max(0, player.health - damage);
+  if (player.health === 0) killPlayer(sim, player, by);
+  else if (typeof by === 'number') setPetsOn(sim, player.key, by);
+}
+
+export function healCreature(sim: Sim, creature: Creature, offered: number): void {
+  const { health, fleeHealth, whenHit } = templateOf(sim, creature);
+  const amount = Math.min(offered, health - creature.health);
+  creature.health += amount;
+  sim.log.emit({ type: 'healed', creature: creature.id, amount, health: creature.health });
+  if (stateOf(sim, creature) !== State.fleeing || whenHit === 'flee' || creature.health < fleeHealth) return;
+  changeFooting(sim, creature, State.combat);
+  const fight = sim.fights.get(creature.id);
+  const { target } = creature;
+  if (fight) reconsider(sim, creature, fight);
+  // Whom it ran from was never announced. A new target has been.
+  const kept = creature.target === target ? targetOf(sim, creature) : null;
+  if (kept !== null && toTarget(sim, kept) !== 0) sim.log.emit({ type: 'aggro', creature: creature.id, target: kept });
+}

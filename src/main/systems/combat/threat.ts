@@ -1,0 +1,94 @@
+/** Who a creature fights, when more than one has earned it. */
+import type { Creature } from '../../../shared/tables/creatures/record.ts';
+import { State } from '../../../shared/tables/creatures/states.ts';
+import { distanceSquared } from '../../../shared/base/geometry.ts';
+import { GIVE_UP_SECONDS } from '../../../shared/content/built-in-scripts.ts';
+import { isCurrent, lifeOf, targetOf, targetPosition, toTarget } from '../../state/actors.ts';
+import { stateOf } from '../creatures/states.ts';
+import { reachTo } from '../creatures/targets.ts';
+import type { Actor } from '../../state/events.ts';
+import { Fight, type Threat } from '../../state/side-tables.ts';
+import type { Sim } from '../../state/sim.ts';
+import { retarget, startReturn } from './engage.ts';
+
+/** The tenths of the current target's threat that another must pass, in melee range and out of it. */
+const TENTHS_NEAR = 11;
+const TENTHS_FAR = 13;
+
+export function fightOf(sim: Sim, { id }: Creature): Fight {
+  let fight = sim.fights.get(id);
+  if (!fight) sim.fights.set(id, (fight = new Fight()));
+  return fight;
+}
+
+/** The actor must be able to be a target. */
+export function threatOf(sim: Sim, fight: Fight, actor: Actor): Threat {
+  const life = lifeOf(sim, toTarget(sim, actor));
+  let threat = fight.threats.get(actor);
+  if (threat?.life !== life) fight.threats.set(actor, (threat = { amount: 0, life, unreachableUntilTick: 0 }));
+  return threat;
+}
+
+/** The threat of its present target, which is on the list even if it never dealt a blow. */
+export function currentThreat(sim: Sim, creature: Creature, fight: Fight): Threat | null {
+  const actor = targetOf(sim, creature);
+  return actor === null || toTarget(sim, actor) === 0 ? null : threatOf(sim, fight, actor);
+}
+
+/** Turns on whichever of these has the most threat, if that is enough more than its target's. */
+export function reconsider(
+  sim: Sim,
+  creature: Creature,
+  fight: Fight,
+  rivals: Iterable<Actor> = fight.threats.keys(),
+): void {
+  const current = currentThreat(sim, creature, fight);
+  if (!current || sim.tick < fight.tauntedUntilTick || stateOf(sim, creature) !== State.combat) return;
+  const at = sim.state.creatures.position(creature.slot);
+  const rival = strongest(sim, fight, rivals, (threat, target) => {
+    if (threat === current || sim.tick < threat.unreachableUntilTick) return false;
+    const reach = reachTo(sim, creature, target);
+    const isNear = distanceSquared(at, targetPosition(sim, target)) <= reach * reach;
+    return threat.amount * 10 > current.amount * (isNear ? TENTHS_NEAR : TENTHS_FAR);
+  });
+  if (rival !== 0) retarget(sim, creature, rival);
+}
+
+/** Its target has died, left or gone out of all reach. */
+export function loseTarget(sim: Sim, creature: Creature): void {
+  const fight = sim.fights.get(creature.id);
+  const lost = targetOf(sim, creature);
+  if (fight && lost !== null) fight.threats.delete(lost);
+  const next = fight ? strongest(sim, fight, fight.threats.keys(), () => true) : 0;
+  if (!fight || next === 0) return startReturn(sim, creature, 'targetLost');
+  fight.tauntedUntilTick = 0;
+  retarget(sim, creature, next);
+}
+
+/** No path leads to its target, so it tries another, if it has one. The time to give up runs on. */
+export function passOver(sim: Sim, creature: Creature): void {
+  const fight = sim.fights.get(creature.id);
+  const current = fight && currentThreat(sim, creature, fight);
+  if (!current) return;
+  current.unreachableUntilTick = sim.tick + GIVE_UP_SECONDS * sim.content.tickRate;
+  const next = strongest(sim, fight, fight.threats.keys(), (threat) => sim.tick >= threat.unreachableUntilTick);
+  if (next !== 0) retarget(sim, creature, next);
+}
+
+/** As a target, or 0. Of equals, the first on the list wins. */
+function strongest(
+  sim: Sim,
+  fight: Fight,
+  actors: Iterable<Actor>,
+  test: (threat: Threat, target: number) => boolean,
+): number {
+  let best = 0;
+  let most = -1;
+  for (const actor of actors) {
+    const threat = fight.threats.get(actor)!;
+    if (threat.amount <= most || !isCurrent(sim, actor, threat) || !test(threat, toTarget(sim, actor))) continue;
+    best = toTarget(sim, actor);
+    most = threat.amount;
+  }
+  return best;
+}

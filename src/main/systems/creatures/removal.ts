@@ -1,0 +1,46 @@
+/** The end of a life, and of a corpse. */
+import type { Creature } from '../../../shared/tables/creatures/record.ts';
+import { State } from '../../../shared/tables/creatures/states.ts';
+import type { RemovalReason } from '../../state/events.ts';
+import type { Sim } from '../../state/sim.ts';
+import { takeExtras } from './extras.ts';
+import { setKeeper } from './owners.ts';
+import { stateOf, templateOf } from './states.ts';
+import { dropTarget } from './targets.ts';
+
+export const Due = { corpse: 0, respawn: 1, retry: 2 } as const;
+
+/** Cuts a creature's ties to the living world, and tells its source that it is one short. */
+export function endLife(sim: Sim, creature: Creature): void {
+  const { id } = creature;
+  const { timerTick } = sim.moment;
+  dropTarget(sim, creature);
+  sim.state.creatures.abandonTravel(creature);
+  for (const [, table] of sim.sideTables) if (!table.outlivesDeath) table.delete(id);
+  sim.flocks.leave(creature);
+  setKeeper(sim, creature, undefined);
+  creature.waypoint = 0;
+  const source = sim.sources.of(creature);
+  if (!source) return;
+  const living = sim.sources.countLiving(source, -1);
+  if (source.kind === 'point') {
+    sim.timers.set({ due: timerTick + templateOf(sim, creature).respawnTicks, id, kind: Due.respawn, point: source });
+  } else if (source.kind === 'marker' && living === 0) {
+    sim.state.sources.markers.table.dueTimerTick[source.row] = timerTick + source.respawnTicks;
+  }
+}
+
+/** Every cursor is stale afterwards. */
+export function removeCreature(sim: Sim, creature: Creature, reason: RemovalReason): void {
+  const { id } = creature;
+  const state = stateOf(sim, creature);
+  const source = sim.sources.of(creature);
+  if (state !== State.dead) endLife(sim, creature);
+  takeExtras(sim, creature, templateOf(sim, creature));
+  for (const [, table] of sim.sideTables) if (table.outlivesDeath) table.delete(id);
+  sim.counts.byState[state]--;
+  sim.counts.removed++;
+  sim.regions.remove(creature);
+  if (source) sim.sources.discharge(source);
+  sim.log.emit({ type: 'removed', creature: id, reason });
+}

@@ -1,0 +1,145 @@
+/** Swapping rules and templates under a running world. */
+import { resolve } from 'node:path';
+import type { Template } from '../../shared/content/compiled.ts';
+import { Pending } from '../../shared/tables/creatures/codes.ts';
+import type { Creature } from '../../shared/tables/creatures/record.ts';
+import { isStill, State } from '../../shared/tables/creatures/states.ts';
+import { LIMITS } from '../../shared/base/limits.ts';
+import { byCodeUnit } from '../../shared/base/order.ts';
+import type { LoadedContent } from '../content/load/load.ts';
+import { compileContent, terrainNamesOf } from '../content/compile/compile.ts';
+import { fitWatch, markIfTransient } from './creatures/birth.ts';
+import { migrateExtras } from './creatures/extras.ts';
+import { isFree, replan, settle, stateOf, templateOf } from './creatures/states.ts';
+import { cancelCast } from './creatures/targets.ts';
+import { wholeFile, within } from '../content/problems/location.ts';
+import { ContentError } from '../content/problems/problem.ts';
+import { problemAt } from '../content/problems/problem-list.ts';
+import type { Options, WorldOptions } from '../content/schema/options.ts';
+import type { Sim } from '../state/sim.ts';
+import { fitExclusion, fitSuppressor } from './spawning/placing.ts';
+
+/** The options that a reload reads again. The rest are fixed for a world's life. */
+export const RELOADABLE = [
+  'assets',
+  'rules',
+  'templates',
+  'spells',
+  'dialect',
+  'groups',
+  'blockSets',
+  'flocks',
+] as const;
+
+/** What `reload` may replace. */
+export type ReloadOptions = Pick<WorldOptions, (typeof RELOADABLE)[number]>;
+
+export function pickReloadable<Given extends Partial<Record<keyof Options, unknown>>>(
+  options: Given,
+): Pick<Given, (typeof RELOADABLE)[number]> {
+  return Object.fromEntries(RELOADABLE.map((key) => [key, options[key]])) as Pick<Given, (typeof RELOADABLE)[number]>;
+}
+
+/** Absolute, in case the host changes directory before it reloads. */
+export function packFolders({ assets }: Options): string[] {
+  return [assets].flat().map((folder) => resolve(folder));
+}
+
+function overLimit(field: string, message: string): ContentError {
+  return new ContentError([problemAt(within(wholeFile(null), field), 'limit', message, 'Use fewer.')], []);
+}
+
+/** Throws before it has changed anything, or not at all. `amend` is for the templates that `fresh` no longer has. */
+export function swapContent(sim: Sim, fresh: LoadedContent, amend = (template: Template) => template): void {
+  const templates = new Set([...sim.catalogue.templates.names, ...fresh.book.groupsByRole.keys()]);
+  if (templates.size > LIMITS.templates)
+    throw overLimit('templates', `a world may have ${LIMITS.templates} in its life`);
+  if (!sim.terrain.names.hasRoomFor(terrainNamesOf(fresh))) throw tooManyNames('rules');
+
+  const before = sim.content;
+  const loaded = {
+    ...sim.loaded,
+    book: fresh.book,
+    warnings: fresh.warnings,
+    options: { ...sim.options, ...pickReloadable(fresh.options) },
+  };
+  const content = compileContent(loaded, sim.catalogue, sim.terrain.names, {
+    ...before,
+    templates: before.templates.map(amend),
+  });
+  const changed = before.templates.map(
+    (template, i) => JSON.stringify(template) !== JSON.stringify(content.templates[i]),
+  );
+  const { creatures } = sim.state;
+  const affected = [...sim.regions.slots()]
+    .filter((slot) => changed[creatures.hot.template[slot]])
+    .map((slot) => creatures.at(slot))
+    .sort((a, b) => a.id - b.id);
+  // While the spells that they name are still there.
+  for (const creature of affected) cancelCast(sim, creature);
+  sim.loaded = loaded;
+  sim.content = content;
+  takeTemplateData(sim);
+  for (const creature of affected) refit(sim, creature, before.templates[creatures.hot.template[creature.slot]]);
+  refitSources(sim);
+  restartScripts(sim);
+}
+
+/** The creatures of a script that was stopped have forgotten their waits, so each has its turn at once. */
+function restartScripts(sim: Sim): void {
+  const { stoppedScripts, state } = sim;
+  if (stoppedScripts.size === 0) return;
+  for (const slot of sim.regions.slots()) {
+    const creature = state.creatures.at(slot);
+    const { customScript } = templateOf(sim, creature);
+    if (customScript === null || !stoppedScripts.has('script', customScript)) continue;
+    if (stateOf(sim, creature) === State.dead) continue;
+    creature.scriptTick = 0;
+    replan(sim, creature);
+  }
+  stoppedScripts.replace([]);
+}
+
+export function tooManyNames(field: string): ContentError {
+  return overLimit(field, `a world may have ${LIMITS.terrainNames} names of blocks, environments and fluids`);
+}
+
+/** A template that the content has lost keeps the `data` that it had. */
+export function takeTemplateData({ content, options, templateData }: Sim): void {
+  for (const [name, index] of content.templateByName) templateData[index] = options.templates[name]?.data;
+}
+
+function refit(sim: Sim, creature: Creature, before: Template): void {
+  const template = templateOf(sim, creature);
+  migrateExtras(sim, creature, before, template);
+  fitWatch(sim, creature);
+  const hasNewScript = template.routine !== before.routine || template.customScript !== before.customScript;
+  if (hasNewScript) {
+    creature.pending = 0;
+    sim.hits.delete(creature.id);
+  }
+  if (stateOf(sim, creature) === State.dead) return;
+  creature.health = creature.health === before.health ? template.health : Math.min(creature.health, template.health);
+  if (hasNewScript) {
+    creature.routine = template.routine;
+    creature.scriptTick = 0;
+    if (template.customScript !== null) creature.pending = Pending.spawn;
+    sim.state.creatures.abandonTravel(creature);
+    fitWatch(sim, creature);
+  }
+  // One that stood still for good may now have somewhere to go.
+  if (creature.legTick === Infinity) creature.legTick = 0;
+  replan(sim, creature);
+  if (isFree(sim, creature) && !isStill(stateOf(sim, creature))) settle(sim, creature);
+}
+
+function refitSources(sim: Sim): void {
+  for (const source of sim.sources.all().sort((a, b) => byCodeUnit(a.label, b.label))) {
+    if (source.kind === 'marker') fitExclusion(sim, source.row);
+    if (source.kind === 'beacon') fitSuppressor(sim, source);
+    if (source.kind === 'world') for (const creature of sim.sources.membersOf(source)) markIfTransient(sim, creature);
+  }
+  // A template's body may now fit where it did not.
+  sim.terrain.version++;
+  for (const point of sim.points.barrenAt.keys()) sim.points.toFill.add(point);
+}

@@ -1,0 +1,112 @@
+/** Finding room for a spawn point's creatures. */
+import { distanceSquared, type Located } from '../../../shared/base/geometry.ts';
+import type { Dice } from '../../../shared/base/random.ts';
+import { DEEP_FLUID, NO_FLOOR } from '../../../shared/navigation/terrain/layout.ts';
+import { fits, floorNear } from '../../../shared/navigation/terrain/standing.ts';
+import { locate } from '../../content/schema/positions.ts';
+import type { Sim } from '../../state/sim.ts';
+import { chunkRectangle, overlap, type Rectangle } from '../../content/terrain/patches.ts';
+import type { LoadedChunk } from '../../state/terrain-store.ts';
+import type { SpawnPoint } from '../../state/sources.ts';
+
+/** Random columns tried before it looks at every one. */
+const TRIES = 48;
+
+export function areaOf({ options }: SpawnPoint): Rectangle {
+  const { at, min, max, radius } = options;
+  if (!at) return { min: min!.map(Math.floor), max: max!.map(Math.ceil) };
+  return {
+    min: [at[0], at[2]].map((v) => Math.floor(v - radius)),
+    max: [at[0], at[2]].map((v) => Math.floor(v + radius) + 1),
+  };
+}
+
+/** Draws spots for one spawn point, on terrain that does not change meanwhile. It finds one if there is one. */
+export class SpotFinder {
+  private readonly sim: Sim;
+  private readonly point: SpawnPoint;
+  private readonly area: Rectangle;
+  /** A round point's own place, on the floor if it has one. */
+  private readonly centre: Located | null = null;
+  private readonly centreHasRoom: boolean = false;
+  /** Only a point that is in deep fluid, or has no dry ground, uses any. */
+  private allowsDeep = false;
+  private chunks: LoadedChunk[] | null = null;
+  private readonly listed = new Map<LoadedChunk, Located[]>();
+
+  constructor(sim: Sim, point: SpawnPoint) {
+    this.sim = sim;
+    this.point = point;
+    this.area = areaOf(point);
+    if (!point.options.at) return;
+    const { terrain } = sim.state;
+    const at = locate(point.options.at);
+    const column = terrain.columnUnder(at);
+    const y = floorNear(terrain, column, at.y, sim.content.templates[point.template].body);
+    this.centreHasRoom = y !== NO_FLOOR;
+    this.centre = this.centreHasRoom ? { x: at.x, y, z: at.z } : at;
+    this.allowsDeep = this.centreHasRoom && terrain.isDeep(column, y);
+  }
+
+  draw(dice: Dice): Located | null {
+    if (this.centre && this.point.options.radius === 0) return this.centreHasRoom ? this.centre : null;
+    const spot = this.sample(dice) ?? this.search(dice);
+    if (spot || this.allowsDeep) return spot;
+    this.allowsDeep = true;
+    this.listed.clear();
+    this.chunks = null;
+    return this.draw(dice);
+  }
+
+  private sample(dice: Dice): Located | null {
+    const { min, max } = this.area;
+    for (let i = 0; i < TRIES; i++) {
+      const spots = this.spotsIn(dice.between(min[0], max[0] - 1), dice.between(min[1], max[1] - 1), []);
+      if (spots.length > 0) return spots[dice.between(0, spots.length - 1)];
+    }
+    return null;
+  }
+
+  private search(dice: Dice): Located | null {
+    const chunks = (this.chunks ??= this.sim.terrain.chunksIn(this.area));
+    while (chunks.length > 0) {
+      const index = dice.between(0, chunks.length - 1);
+      const spots = this.list(chunks[index]);
+      if (spots.length > 0) return spots[dice.between(0, spots.length - 1)];
+      // Dropped, so that no later creature of this point has to pass over it.
+      chunks[index] = chunks.at(-1)!;
+      chunks.pop();
+    }
+    return null;
+  }
+
+  private list(chunk: LoadedChunk): Located[] {
+    let spots = this.listed.get(chunk);
+    if (spots) return spots;
+    this.listed.set(chunk, (spots = []));
+    const { min, max } = overlap(this.area, chunkRectangle(chunk.x, chunk.z))!;
+    for (let z = min[1]; z < max[1]; z++) for (let x = min[0]; x < max[0]; x++) this.spotsIn(x, z, spots);
+    return spots;
+  }
+
+  private spotsIn(x: number, z: number, spots: Located[]): Located[] {
+    const { centre } = this;
+    const { terrain } = this.sim.state;
+    const { body } = this.sim.content.templates[this.point.template];
+    const { min, max, radius } = this.point.options;
+    const isCentre = centre && x === Math.floor(centre.x) && z === Math.floor(centre.z);
+    const spotX = isCentre ? centre.x : centre ? x + 0.5 : middleWithin(x, min![0], max![0]);
+    const spotZ = isCentre ? centre.z : centre ? z + 0.5 : middleWithin(z, min![1], max![1]);
+    for (let span = terrain.lowestSpan(terrain.columnAt(x, z)); span >= 0; span = terrain.spanAbove(span)) {
+      if (!fits(terrain, span, body) || (!this.allowsDeep && terrain.spans.depth[span] >= DEEP_FLUID)) continue;
+      const spot = { x: spotX, y: terrain.spans.floor[span], z: spotZ };
+      if (!centre || distanceSquared(centre, spot) <= radius * radius) spots.push(spot);
+    }
+    return spots;
+  }
+}
+
+/** The middle of the part of a column that lies between `min` and `max`. */
+function middleWithin(column: number, min: number, max: number): number {
+  return (Math.max(column, min) + Math.min(column + 1, max)) / 2;
+}

@@ -1,0 +1,91 @@
+/** What becomes of creatures and sources when the ground changes under them. */
+import { Travel } from '../../../shared/tables/creatures/codes.ts';
+import type { Creature } from '../../../shared/tables/creatures/record.ts';
+import { isStill, State } from '../../../shared/tables/creatures/states.ts';
+import { rowPoint } from '../../../shared/base/geometry.ts';
+import { cornerX, cornerZ } from '../../../shared/tables/creatures/corners.ts';
+import { CHUNK_SIZE } from '../../../shared/navigation/terrain/layout.ts';
+import { nearestStandingPlace } from '../../../shared/navigation/terrain/standing.ts';
+import { park, unpark } from '../creatures/parking.ts';
+import { removeCreature } from '../creatures/removal.ts';
+import { relocate, replan, resume, stateOf, templateOf } from '../creatures/states.ts';
+import type { Sim } from '../../state/sim.ts';
+import { removeSource } from '../spawning/placing.ts';
+import type { Source } from '../../state/sources.ts';
+import type { Box } from '../../state/regions.ts';
+import { chunkRectangle, type Rectangle } from '../../content/terrain/patches.ts';
+import type { LoadedChunk } from '../../state/terrain-store.ts';
+
+/** Routes are voided at once for creatures this near an edit. One further off finds out when it gets there. */
+const NOTICE = 32;
+
+const toBox = ({ min, max }: Rectangle, margin = 0): Box => ({
+  minX: min[0] - margin,
+  minZ: min[1] - margin,
+  maxX: max[0] - 1 + margin,
+  maxZ: max[1] - 1 + margin,
+});
+
+/** Each area lies within one chunk. */
+export function afterEdit(sim: Sim, areas: Rectangle[]): void {
+  const { creatures } = sim.state;
+  for (const area of areas) sim.points.terrainChanged(area);
+  if (creatures.slotById.size === 0) return;
+  const affected = areas.flatMap((area) => sim.regions.idsIn(toBox(area))).sort((a, b) => a - b);
+  for (const id of affected) putOnItsFeet(sim, creatures.byId(id)!);
+  for (const area of areas) {
+    const crosses = (slot: number): boolean => routeCrosses(sim, creatures.at(slot), toBox(area));
+    for (const id of sim.regions.idsIn(toBox(area, NOTICE), crosses)) replan(sim, creatures.byId(id)!);
+  }
+}
+
+/** One with nowhere to stand is parked until there is somewhere. */
+function putOnItsFeet(sim: Sim, creature: Creature): void {
+  const at = sim.state.creatures.position(creature.slot);
+  const place = nearestStandingPlace(sim.state.terrain, at, templateOf(sim, creature).body);
+  if (!place) return park(sim, creature);
+  if (stateOf(sim, creature) === State.parked) unpark(sim, creature);
+  // The depth of fluid may have changed, and with it its speed.
+  else if (!isStill(stateOf(sim, creature))) resume(sim, creature);
+  if (place.x === at.x && place.y === at.y && place.z === at.z) return;
+  if (creature.homeX === at.x && creature.homeZ === at.z) {
+    [creature.homeX, creature.homeY, creature.homeZ] = [place.x, place.y, place.z];
+  }
+  relocate(sim, creature, place);
+}
+
+/** Whether the box round any leg that the creature holds touches this one. */
+function routeCrosses(sim: Sim, creature: Creature, box: Box): boolean {
+  if (creature.travel !== Travel.walking) return false;
+  let { x, z } = sim.state.creatures.position(creature.slot);
+  let { wayX, wayZ } = creature;
+  for (const corner of [creature.corner0, creature.corner1, creature.corner2, creature.corner3, 0]) {
+    const missesX = Math.max(x, wayX) < box.minX - 1 || Math.min(x, wayX) > box.maxX + 2;
+    const missesZ = Math.max(z, wayZ) < box.minZ - 1 || Math.min(z, wayZ) > box.maxZ + 2;
+    if (!missesX && !missesZ) return true;
+    if (corner === 0) break;
+    [x, z, wayX, wayZ] = [wayX, wayZ, wayX + cornerX(corner), wayZ + cornerZ(corner)];
+  }
+  return false;
+}
+
+/** What world rules and automatic beacons put in a chunk goes with it. The rest wait for it to come back. */
+export function beforeUnload(sim: Sim, chunk: LoadedChunk): void {
+  const { creatures, sources } = sim.state;
+  const area = chunkRectangle(chunk.x, chunk.z);
+  const { table, grid } = sources.beacons;
+  const centre = { x: area.min[0] + CHUNK_SIZE / 2, z: area.min[1] + CHUNK_SIZE / 2 };
+  const isInside = (row: number): boolean => sim.state.terrain.columnUnder(rowPoint(table, row)) >> 10 === chunk.row;
+  const going = Array.from(grid.around(centre, CHUNK_SIZE / 2))
+    .filter((row) => table.automatic[row] === 1 && isInside(row))
+    .map((row): Source => sim.sources.beacons[row]!)
+    .concat(sim.sources.chunks[chunk.row] ?? []);
+  const ids = new Set([...sim.regions.idsIn(toBox(area)), ...going.flatMap((source) => source.members)]);
+  for (const id of [...ids].sort((a, b) => a - b)) {
+    const creature = creatures.byId(id);
+    if (!creature) continue;
+    if (sim.sources.of(creature)?.name === null) removeCreature(sim, creature, 'unloaded');
+    else park(sim, creature);
+  }
+  for (const source of going) removeSource(sim, source, null);
+}

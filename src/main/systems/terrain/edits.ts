@@ -1,0 +1,45 @@
+import { chunkKey } from '../../../shared/navigation/terrain/layout.ts';
+import type { InputOf } from '../../content/schema/inputs.ts';
+import type { Sim } from '../../state/sim.ts';
+import { prepareChunk } from '../spawning/placing.ts';
+import { afterEdit, beforeUnload } from './after-edit.ts';
+import { type Draft, fullColumn } from '../../content/terrain/columns.ts';
+import { applyPatches, chunkRectangle, overlap } from '../../content/terrain/patches.ts';
+import type { Refusal } from '../../tick/intake/intake.ts';
+
+/** Loading over a loaded chunk is an edit of all its columns. */
+export function loadChunk(sim: Sim, { chunk }: InputOf<'loadChunk'>): Refusal {
+  const [x, z] = chunk.at;
+  const refusal = writeChunk(sim, x, z, { palette: chunk.palette.map(fullColumn), columns: chunk.columns });
+  return refusal ?? afterEdit(sim, [chunkRectangle(x, z)]);
+}
+
+export function writeChunk(sim: Sim, x: number, z: number, draft: Draft): 'limit' | undefined {
+  const { terrain } = sim;
+  if (!terrain.hasRoomFor(x, z, draft)) return 'limit';
+  const isNew = !terrain.chunks.has(chunkKey(x, z));
+  const chunk = terrain.write(x, z, draft);
+  if (isNew) prepareChunk(sim, chunk);
+  return undefined;
+}
+
+export function unloadChunk(sim: Sim, input: InputOf<'unloadChunk'>): Refusal {
+  const chunk = sim.terrain.chunkAt(...input.chunk);
+  if (!chunk) return 'unknown';
+  beforeUnload(sim, chunk);
+  sim.terrain.unload(chunk);
+}
+
+/** It changes the chunks that are loaded now, and is not remembered for any that come later. */
+export function patch(sim: Sim, input: InputOf<'patch'>): Refusal {
+  const { terrain } = sim;
+  const chunks = terrain.chunksIn(input);
+  if (chunks.length === 0) return 'unloaded';
+  if (!terrain.hasRoomFor(chunks[0].x, chunks[0].z, { palette: [fullColumn(input)], columns: [] })) return 'limit';
+  const areas = chunks.map((chunk) => {
+    const area = overlap(input, chunkRectangle(chunk.x, chunk.z))!;
+    terrain.write(chunk.x, chunk.z, applyPatches(terrain.read(chunk), area, [input]));
+    return area;
+  });
+  afterEdit(sim, areas);
+}

@@ -1,0 +1,51 @@
+/** The third phase of a tick, and the only one that changes what creatures share. The order is a contract. */
+import { grantSearches, refillRoute, requestSearch, storeRoute } from '../../systems/creatures/routes.ts';
+import { respawnPlayers } from '../../systems/players/respawns.ts';
+import type { Sim } from '../../state/sim.ts';
+import { landAttacks } from './attacks.ts';
+import { despawn } from './despawns.ts';
+import { handle, type Handlers, type Intents } from './intents.ts';
+import { fillSpawnPoints } from './points.ts';
+import { countRefusals, spawnFromBeacons, spawnFromMarkers, spawnFromWorldRules } from './rule-spawns.ts';
+import { changeActivity, changeStates } from './states.ts';
+import { summon } from './summons.ts';
+import { fireTimers } from './timers.ts';
+
+const ROUTES: Handlers<'routes'> = {
+  longSearch: requestSearch,
+  storeRoute: (sim, creature, { data, value }) => storeRoute(sim, creature, data!, value),
+  moreRoute: refillRoute,
+};
+
+export function commit(sim: Sim, intents: Intents): void {
+  // Unseen, but first: what follows looks for creatures by region.
+  intents.forCreatures('storage', (creature) => sim.regions.refile(creature));
+
+  // 1. Changes of state, calls for help, script events and faults.
+  changeActivity(sim, intents);
+  changeStates(sim, intents);
+
+  // 2. Attacks and heals. Each death is settled at once.
+  landAttacks(sim, intents);
+
+  // 3. Despawns.
+  despawn(sim, intents);
+
+  // 4. Corpse and respawn timers.
+  fireTimers(sim);
+
+  // 5. Spawns.
+  summon(sim, intents);
+  fillSpawnPoints(sim);
+  spawnFromMarkers(sim, intents);
+  spawnFromBeacons(sim, intents);
+  spawnFromWorldRules(sim, intents);
+  countRefusals(sim, intents);
+
+  // 6. Players whose respawn is due.
+  respawnPlayers(sim);
+
+  // Last, so that only those who still want a search are given one.
+  intents.forCreatures('routes', (creature, intent) => handle(ROUTES, sim, creature, intent));
+  grantSearches(sim);
+}

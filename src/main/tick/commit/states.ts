@@ -1,0 +1,116 @@
+import type { Creature } from '../../../shared/tables/creatures/record.ts';
+import { isFighting, State } from '../../../shared/tables/creatures/states.ts';
+import { type Intent, type Report, RETURN_REASONS, textOf, Want } from '../../../shared/jobs/intents.ts';
+import { byCodeUnit } from '../../../shared/base/order.ts';
+import { REST_SECONDS } from '../../../shared/content/built-in-scripts.ts';
+import { nearestStandingPlace } from '../../../shared/navigation/terrain/standing.ts';
+import { targetOf, toTarget } from '../../state/actors.ts';
+import { fitWatch } from '../../systems/creatures/birth.ts';
+import { setKeeper } from '../../systems/creatures/owners.ts';
+import { park } from '../../systems/creatures/parking.ts';
+import { isFree, putToSleep, relocate, settle, stateOf, templateOf } from '../../systems/creatures/states.ts';
+import { changeFooting, engage, fleeIfAfraid, retarget, startReturn } from '../../systems/combat/engage.ts';
+import { currentThreat, fightOf, loseTarget, passOver, reconsider, threatOf } from '../../systems/combat/threat.ts';
+import type { Sim } from '../../state/sim.ts';
+import { handle, type Handlers, type Intents } from './intents.ts';
+
+const CHANGES: Handlers<'states'> = {
+  aggro: (sim, creature, { value }) => {
+    const isThere = value < 0 || toTarget(sim, value) !== 0;
+    if (isThere && isFree(sim, creature)) engage(sim, creature, value, false);
+  },
+  attackByName,
+  loseTarget: (sim, creature) => isFighting(stateOf(sim, creature)) && loseTarget(sim, creature),
+  cannotReach: (sim, creature) => stateOf(sim, creature) === State.combat && passOver(sim, creature),
+  return: (sim, creature, { value }) => startReturn(sim, creature, RETURN_REASONS[value]),
+  arriveHome,
+  sleep: (sim, creature) => putToSleep(sim, creature, State.asleep),
+  wake,
+  changeKeeper: (sim, creature, { value }) => setKeeper(sim, creature, sim.roster.byRow[value]),
+  report: (sim, creature, intent) => report(sim, creature, textOf(intent)),
+};
+
+export function changeStates(sim: Sim, intents: Intents): void {
+  // A condition that throws does so for many spots, and one event says it all.
+  const fromConditions = intents.of('states').filter(({ who }) => who === 0);
+  for (const json of [...new Set(fromConditions.map(textOf))].sort(byCodeUnit)) report(sim, null, json);
+  intents.forCreatures('states', (creature, intent) => handle(CHANGES, sim, creature, intent));
+  for (let timer; (timer = sim.fights.tauntTimers.takeDue(sim.tick));) {
+    const fight = sim.fights.get(timer.id);
+    // A restore sets timers for taunts that are over, too.
+    if (fight?.tauntedUntilTick !== timer.due || timer.due < sim.tick) continue;
+    const creature = sim.state.creatures.byId(timer.id)!;
+    reconsider(sim, creature, fight);
+    fleeIfAfraid(sim, creature, true);
+  }
+}
+
+/** Markers and beacons that a player has come to or left. It makes no events, so the order does not matter. */
+export function changeActivity(sim: Sim, intents: Intents): void {
+  const { markers, beacons } = sim.state.sources;
+  for (const { want, who: row, value: active } of intents.of('activity')) {
+    if (want === Want.beaconActivity) beacons.table.vacantSinceTick[row] = active ? 0 : sim.tick;
+    if (want !== Want.markerActivity) continue;
+    markers.table.active[row] = active;
+    for (const creature of sim.sources.membersOf(sim.sources.markers[row]!)) {
+      if (!active) putToSleep(sim, creature, State.dormant);
+      else if (stateOf(sim, creature) === State.dormant) settle(sim, creature);
+    }
+  }
+}
+
+function wake(sim: Sim, creature: Creature): void {
+  // Its script may have handed over to the range detector.
+  fitWatch(sim, creature);
+  if (isFree(sim, creature)) settle(sim, creature);
+}
+
+function attackByName(sim: Sim, creature: Creature, intent: Intent): void {
+  const actor = intent.value || textOf(intent);
+  const target = actor === creature.id ? 0 : toTarget(sim, actor);
+  if (target === 0) return;
+  if (isFree(sim, creature)) return engage(sim, creature, target, false);
+  if (stateOf(sim, creature) !== State.combat || targetOf(sim, creature) === actor) return;
+  const fight = fightOf(sim, creature);
+  if (sim.tick < fight.tauntedUntilTick) return;
+  // It takes on its old target's threat, or the next hit would turn it straight back.
+  const before = currentThreat(sim, creature, fight)?.amount ?? 0;
+  const threat = threatOf(sim, fight, actor);
+  threat.amount = Math.max(threat.amount, before);
+  retarget(sim, creature, target);
+}
+
+function arriveHome(sim: Sim, creature: Creature, { value: foundNoWay }: Intent): void {
+  const { terrain, creatures } = sim.state;
+  const template = templateOf(sim, creature);
+  const anchor = { x: creature.anchorX, y: creature.anchorY, z: creature.anchorZ };
+  const walked = { ...anchor, y: creatures.position(creature.slot).y };
+  const isLoaded = !foundNoWay || terrain.isLoaded(terrain.columnUnder(anchor));
+  const place = foundNoWay ? isLoaded && nearestStandingPlace(terrain, anchor, template.body) : walked;
+  creature.health = template.health;
+  changeFooting(sim, creature, State.idle);
+  settle(sim, creature);
+  // A patroller has its route to take up, and a pet its owner to catch.
+  const rests = stateOf(sim, creature) === State.idle && !sim.pets.has(creature.id);
+  if (rests) creature.legTick = sim.tick + Math.ceil(REST_SECONDS[0] * sim.content.tickRate);
+  if (place && creature.homeX === anchor.x && creature.homeZ === anchor.z) {
+    [creature.homeX, creature.homeY, creature.homeZ] = [place.x, place.y, place.z];
+  }
+  sim.log.add({ tick: sim.tick, seq: sim.log.seq, type: 'returned', creature: creature.id });
+  if (!place) park(sim, creature);
+  relocate(sim, creature, place || anchor);
+}
+
+function report(sim: Sim, creature: Creature | null, json: string): void {
+  const told = JSON.parse(json) as Report;
+  if (told.type === 'custom')
+    return sim.log.emit({ type: 'custom', creature: creature!.id, name: told.name, data: told.data ?? null });
+  const { name: script, hook, message, stack } = told;
+  const what = creature ? 'script' : 'condition';
+  const action = !creature
+    ? 'the spawn was refused'
+    : stateOf(sim, creature) === State.dead
+      ? 'the hook was abandoned'
+      : 'the creature was removed';
+  sim.log.emit({ type: 'fault', what, script, hook, creature: creature?.id ?? null, message, stack, action });
+}

@@ -1,0 +1,141 @@
+import { slow, stun } from '../../../shared/tables/creatures/control.ts';
+import type { Creature } from '../../../shared/tables/creatures/record.ts';
+import { immunityIn, isStill, State } from '../../../shared/tables/creatures/states.ts';
+import { LIMITS } from '../../../shared/base/limits.ts';
+import { NO_FLOOR } from '../../../shared/navigation/terrain/layout.ts';
+import { floorNear } from '../../../shared/navigation/terrain/standing.ts';
+import { Line } from '../../../shared/navigation/terrain/walk.ts';
+import { secondsToTicks } from '../../../shared/base/time.ts';
+import { targetOf, toTarget } from '../../state/actors.ts';
+import { roomForCreatures, spawnCreature } from '../../systems/creatures/birth.ts';
+import { adopt } from '../../systems/creatures/owners.ts';
+import { removeCreature } from '../../systems/creatures/removal.ts';
+import { forfeitSearch, isFree, relocate, resume, stateOf, templateOf } from '../../systems/creatures/states.ts';
+import { cancelCast } from '../../systems/creatures/targets.ts';
+import { changeFooting, engage, retarget } from '../../systems/combat/engage.ts';
+import { healCreature, resolveBlow } from '../../systems/combat/hits.ts';
+import { currentThreat, fightOf, threatOf } from '../../systems/combat/threat.ts';
+import { locate } from '../../content/schema/positions.ts';
+import { hasSite } from '../../systems/players/respawns.ts';
+import type { InputOf } from '../../content/schema/inputs.ts';
+import type { Sim } from '../../state/sim.ts';
+import { blankSource } from '../../state/sources.ts';
+import type { Refusal } from './intake.ts';
+import { isKnown, noteAttack } from './players.ts';
+
+type Reference = InputOf<'kill'>['creature'];
+
+/** How far short of a wall a push ends. */
+const WALL_GAP = 0.01;
+const line = new Line(0);
+
+function find({ sources, state }: Sim, reference: Reference): Creature | undefined {
+  if (typeof reference === 'number') return state.creatures.byId(reference);
+  const source = sources.byName.get(reference.source);
+  return source && sources.representative(source);
+}
+
+/** Runs `act` on a creature that is there to be acted on. */
+function actOn(sim: Sim, reference: Reference, act: (creature: Creature) => Refusal): Refusal {
+  const creature = find(sim, reference);
+  return creature ? (immunityIn(stateOf(sim, creature)) ?? act(creature)) : 'unknown';
+}
+
+const ticksOf = (sim: Sim, durationMs: number): number => secondsToTicks(durationMs / 1000, sim.content.tickRate);
+
+export function hit(sim: Sim, { creature: reference, by, damage, threat }: Omit<InputOf<'hit'>, 'type'>): Refusal {
+  return actOn(sim, reference!, (creature) => {
+    if (!isKnown(sim, by)) return 'unknown';
+    noteAttack(sim, by);
+    return resolveBlow(sim, { by: by ?? null, victim: creature, damage, threat });
+  });
+}
+
+export function kill(sim: Sim, { creature, by }: InputOf<'kill'>): Refusal {
+  return hit(sim, { creature, by, damage: LIMITS.health });
+}
+
+export function heal(sim: Sim, input: InputOf<'heal'>): Refusal {
+  return actOn(sim, input.creature!, (creature) => healCreature(sim, creature, input.amount));
+}
+
+export function despawn(sim: Sim, input: InputOf<'despawn'>): Refusal {
+  const creature = find(sim, input.creature);
+  return creature ? removeCreature(sim, creature, 'host') : 'unknown';
+}
+
+/** A taunt makes no threat, so when it ends the creature goes back to whoever has most. */
+export function taunt(sim: Sim, { creature: reference, by, durationMs }: InputOf<'taunt'>): Refusal {
+  return actOn(sim, reference, (creature) => {
+    if (!isKnown(sim, by)) return 'unknown';
+    noteAttack(sim, by);
+    const target = by === creature.id ? 0 : toTarget(sim, by);
+    if (target === 0) return 'untargetable';
+    const fight = fightOf(sim, creature);
+    currentThreat(sim, creature, fight);
+    threatOf(sim, fight, by);
+    fight.tauntedUntilTick = sim.tick + ticksOf(sim, durationMs);
+    sim.fights.tauntTimers.set({ due: fight.tauntedUntilTick, id: creature.id, kind: 0 });
+    if (isFree(sim, creature)) return engage(sim, creature, target, false);
+    const wasFleeing = stateOf(sim, creature) === State.fleeing;
+    if (wasFleeing) changeFooting(sim, creature, State.combat);
+    return wasFleeing || targetOf(sim, creature) !== by ? retarget(sim, creature, target) : undefined;
+  });
+}
+
+export function control(sim: Sim, { creature: reference, durationMs, speedFactor }: InputOf<'control'>): Refusal {
+  return actOn(sim, reference, (creature) => {
+    const until = sim.tick + ticksOf(sim, durationMs);
+    if (speedFactor !== undefined) slow(creature, speedFactor, until);
+    else {
+      cancelCast(sim, creature);
+      sim.state.creatures.motion.stop(creature.slot);
+      forfeitSearch(creature);
+      stun(creature, sim.tick, until);
+    }
+    if (!isStill(stateOf(sim, creature))) resume(sim, creature);
+  });
+}
+
+/** It slides along the ground, and may go over any edge. */
+export function push(sim: Sim, { creature: reference, offset }: InputOf<'push'>): Refusal {
+  return actOn(sim, reference, (creature) => {
+    const { creatures, terrain } = sim.state;
+    const from = creatures.position(creature.slot);
+    const body = { ...templateOf(sim, creature).body, dropHeight: LIMITS.height * 2 };
+    const slide = (share: number): boolean => {
+      Object.assign(line, { fromX: from.x, fromZ: from.z, y: from.y });
+      line.toX = from.x + offset[0] * share;
+      line.toZ = from.z + offset[2] * share;
+      return line.walk(terrain, body);
+    };
+    const gap = WALL_GAP / Math.sqrt(offset[0] * offset[0] + offset[2] * offset[2]);
+    if (slide(1) || slide(Math.max(0, line.share - gap)))
+      relocate(sim, creature, { x: line.toX, y: line.y, z: line.toZ });
+  });
+}
+
+/** Several creatures may share a name, but not with something placed. */
+export function spawn(sim: Sim, input: InputOf<'spawn'>): Refusal {
+  const { name } = input;
+  const { terrain } = sim.state;
+  const template = sim.content.templateByName.get(input.template);
+  const owner = input.owner === undefined ? null : sim.roster.byKey.get(input.owner);
+  if (template === undefined || owner === undefined) return 'unknown';
+  const named = name === undefined ? undefined : sim.sources.byName.get(name);
+  if (named ? named.kind !== 'host' : name !== undefined && hasSite(sim, name)) return 'duplicate';
+  if (roomForCreatures(sim) === 0) return 'limit';
+  const { x, y, z } = locate(input.at);
+  const floor = floorNear(terrain, terrain.columnUnder({ x, z }), y, sim.content.templates[template].body);
+  if (floor === NO_FLOOR) return 'room';
+  const source = named ?? (name === undefined ? null : sim.sources.add({ kind: 'host', ...blankSource(name) }));
+  const creature = spawnCreature(sim, {
+    template,
+    at: { x, y: floor, z },
+    kind: 'host',
+    source,
+    rule: null,
+    leader: 0,
+  });
+  if (owner) adopt(sim, creature, owner);
+}

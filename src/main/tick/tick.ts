@@ -1,0 +1,75 @@
+import { JobKind, jobSize, MAX_JOB_PAGES } from '../../shared/jobs/jobs.ts';
+import { commit } from './commit/commit.ts';
+import { Intents } from './commit/intents.ts';
+import { clearDeliveredHits } from '../systems/creatures/pending-hits.ts';
+import type { WorldEvent } from '../state/events.ts';
+import { intake } from './intake/intake.ts';
+import type { InputBatch } from '../state/input-queue.ts';
+import type { Sim } from '../state/sim.ts';
+import type { Pool } from '../threads/pool.ts';
+import { publishViews } from '../systems/views/publisher.ts';
+
+export interface TickResult {
+  tick: number;
+  events: WorldEvent[];
+}
+
+export type PhaseTimes = Record<'intake' | 'think' | 'commit' | 'publish', number>;
+
+const SOURCES_PER_JOB = 512;
+const CHUNKS_PER_JOB = 4096;
+
+export async function tick(sim: Sim, pool: Pool, inputs: InputBatch, phaseMs: PhaseTimes): Promise<TickResult> {
+  const start = performance.now();
+  intake(sim, inputs);
+  const intakeEnd = performance.now();
+  await think(sim, pool);
+  const thinkEnd = performance.now();
+  commit(sim, takeResults(sim));
+  const commitEnd = performance.now();
+  const result = await publish(sim, pool);
+  phaseMs.intake = intakeEnd - start;
+  phaseMs.think = thinkEnd - intakeEnd;
+  phaseMs.commit = commitEnd - thinkEnd;
+  phaseMs.publish = performance.now() - commitEnd;
+  return result;
+}
+
+async function think(sim: Sim, pool: Pool): Promise<void> {
+  const { content, sources, regions, stoppedScripts } = sim;
+  const { jobs, creatures } = sim.state;
+  jobs.clear();
+  // Spawn rules go first: their jobs vary most in length, and the even ones that follow take up the slack.
+  if (content.worldByEnvironment.size > 0) jobs.post(JobKind.chunks, sim.terrain.rowCount, CHUNKS_PER_JOB);
+  if (content.autoBeaconsByEnvironment.size > 0) jobs.post(JobKind.players, sim.roster.rowCount, CHUNKS_PER_JOB);
+  jobs.post(JobKind.beacons, sources.rows.beacons.end, SOURCES_PER_JOB);
+  jobs.post(JobKind.markers, sources.rows.markers.end, SOURCES_PER_JOB);
+  jobs.post(JobKind.creatures, regions.pageCount, jobSize(regions.pageCount, pool.threads, MAX_JOB_PAGES));
+  const rows = creatures.slotById.size + sources.placed + sim.terrain.chunks.size;
+  stoppedScripts.beginTick();
+  await pool.run(rows, 'think', (failure) => stoppedScripts.stop(sim.loaded.code, failure));
+  stoppedScripts.report(sim.log);
+}
+
+/** Makes think's frame the current one. No host code runs between here and the end of commit. */
+function takeResults(sim: Sim): Intents {
+  const { counts, state } = sim;
+  const { paths, pathNodes, longPathNodes } = state.jobs.table;
+  const total = (column: Int32Array): number => column.subarray(0, state.jobs.count).reduce((sum, n) => sum + n, 0);
+  counts.paths += total(paths);
+  counts.pathNodes += total(pathNodes);
+  counts.budgetUsed = total(longPathNodes);
+  state.creatures.motion.endThink();
+  state.creatures.refresh();
+  clearDeliveredHits(sim);
+  sim.roster.settleNewcomers(sim.content.watchTicks);
+  return new Intents(state);
+}
+
+/** Hands over the tick's events, moves the clock on, and has the workers find what each player now sees. */
+async function publish(sim: Sim, pool: Pool): Promise<TickResult> {
+  const result = { tick: sim.tick, events: sim.log.drain() };
+  sim.clock.advance();
+  if (sim.state.views) await publishViews(sim, pool, result.events);
+  return result;
+}

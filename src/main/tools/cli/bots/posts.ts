@@ -1,0 +1,56 @@
+/** Where bots spend their time. */
+import type { MarkerRule, RuleBook } from '../../../../shared/content/rules.ts';
+import type { LoadedContent } from '../../../content/load/load.ts';
+import type { Position } from '../../../content/schema/fields.ts';
+import type { Input } from '../../../content/schema/inputs.ts';
+
+export interface Post {
+  at: Position;
+  /** How far from there a bot strolls, along each axis. */
+  roam: number;
+  /** Where it looks for a fight. By default, around itself. */
+  hunts?: { at: Position; radius: number };
+}
+
+const ROAM = 12;
+const DEFAULT_FLOOR = 64;
+
+/** A post for each thing that a world file places. */
+export function postsOf({ options, book }: LoadedContent, inputs: readonly Input[]): Post[] {
+  const placed = inputs.flatMap((input) => (input.type === 'place' ? [input] : []));
+  const points = [...options.spawnPoints, ...placed.flatMap(({ spawnPoint }) => spawnPoint ?? [])];
+  const markers = [...options.markers, ...placed.flatMap(({ marker }) => marker ?? [])];
+  const beacons = [...options.beacons, ...placed.flatMap(({ beacon }) => beacon ?? [])];
+  const rules = new Map(book.markers.map((rule) => [rule.id, rule]));
+  const floor = options.terrain?.floor ?? DEFAULT_FLOOR;
+  return [
+    ...markers.map(({ rule, at }) => {
+      const found = rules.get(rule);
+      return found && keepsPlayersOff(found, book) ? markerPost(found, at, book) : { at, roam: ROAM };
+    }),
+    ...beacons.map(({ at }) => ({ at, roam: ROAM })),
+    ...points.map(({ at, min, max }): Post => {
+      if (at) return { at, roam: ROAM };
+      const roam = Math.max(ROAM, Math.min(max![0] - min![0], max![1] - min![1]) / 2);
+      return { at: [(min![0] + max![0]) / 2, floor, (min![1] + max![1]) / 2], roam };
+    }),
+  ];
+}
+
+/** Whether a player must stand back from this marker for it to spawn. */
+function keepsPlayersOff(rule: MarkerRule, { dialect }: RuleBook): boolean {
+  return dialect === 'game' && rule.exclusionRadius > 0;
+}
+
+/** Near enough to keep a marker active, if it needs that, and far enough not to hold it back. */
+export function markerPost(rule: MarkerRule, marker: Position, book: RuleBook): Post {
+  const nearest = keepsPlayersOff(rule, book) ? rule.exclusionRadius : 0;
+  const needsPlayer = !rule.manual && (nearest === 0 || nearest < rule.deactivationDistance);
+  const band = needsPlayer ? rule.deactivationDistance - nearest : Infinity;
+  const margin = Math.min(6, band / 2);
+  return {
+    at: [marker[0] + Math.round(nearest + margin), marker[1], marker[2]],
+    roam: Math.floor(margin / 2),
+    hunts: { at: marker, radius: 14 },
+  };
+}

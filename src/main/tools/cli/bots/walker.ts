@@ -1,0 +1,57 @@
+import type { Position } from '../../../content/schema/fields.ts';
+import type { Ground } from './ground.ts';
+import { distance, findRoute, SEARCH_NODES } from './route.ts';
+import type { SavedBot } from './saved.ts';
+
+/** A bot's legs: it goes from the middle of one column to the middle of the next. */
+export class Walker {
+  at: Position;
+  private readonly ground: Ground;
+  private from: Position;
+  /** The next column is the last in the list. */
+  private route: Position[] = [];
+  /** Blocks gone since `from`. */
+  private gone = 0;
+
+  constructor(ground: Ground, at: Position) {
+    this.ground = ground;
+    this.at = this.from = at;
+  }
+
+  save(): SavedBot['legs'] {
+    return { at: this.at, from: this.from, route: [...this.route], gone: this.gone };
+  }
+
+  restore(saved: SavedBot['legs']): void {
+    ({ at: this.at, from: this.from, route: this.route, gone: this.gone } = saved);
+  }
+
+  get isWalking(): boolean {
+    return this.route.length > 0;
+  }
+
+  /** Sets off, after the step under way. Returns how near to the goal it will get. */
+  head(goal: Position, nodes = SEARCH_NODES.short): number {
+    const underWay = this.gone > 0 ? this.route.slice(-1) : [];
+    this.route = [...findRoute(this.ground, underWay[0] ?? this.from, goal, nodes), ...underWay];
+    return distance(this.route[0] ?? this.from, goal);
+  }
+
+  advance(blocks: number): void {
+    this.gone += blocks;
+    for (let to = this.route.at(-1); to; to = this.route.at(-1)) {
+      const [x, y, z] = this.from;
+      const length = x === to[0] || z === to[2] ? 1 : Math.SQRT2;
+      if (this.gone < length) {
+        // Never on the very edge, where rounding would decide whose floor it is.
+        const share = Math.abs(this.gone / length - 0.5) < 0.01 ? 0.49 : this.gone / length;
+        this.at = [x + (to[0] - x) * share, share < 0.5 ? y : to[1], z + (to[2] - z) * share];
+        return;
+      }
+      this.gone -= length;
+      this.from = this.route.pop()!;
+    }
+    this.at = this.from;
+    this.gone = 0;
+  }
+}

@@ -1,0 +1,142 @@
+import { fileURLToPath } from 'node:url';
+import type { LoadedContent } from '../../content/load/load.ts';
+import { databaseFiles, databasePath } from '../../persistence/files-in-use.ts';
+import { Pacer } from '../../world/pacer.ts';
+import { formatProblem } from '../../content/problems/problem.ts';
+import { counted, printable } from '../../../shared/base/text.ts';
+import { dialectNote } from './check.ts';
+import { EventFile } from './event-file.ts';
+import { checkOutputs } from './outputs.ts';
+import { Progress } from './progress.ts';
+import { ScenarioRunner } from './runner.ts';
+import { loadScenario, type Overrides, type Scenario } from './scenario.ts';
+import { interruptible } from './signals.ts';
+import { printSummary } from './summary/print.ts';
+import { summarize, type Summary } from './summary/summary.ts';
+import { Tally } from './summary/tally.ts';
+import { Reloader } from './watch.ts';
+
+export interface RunFlags extends Overrides {
+  ticks?: number;
+  bots?: number;
+  events?: string;
+  save?: string;
+  record?: string;
+  json?: boolean;
+  watch?: boolean;
+}
+
+export const EXAMPLE = fileURLToPath(new URL('../../../../examples/valley/world.json', import.meta.url));
+/** A close that takes longer than this is explained. */
+const SLOW_CLOSE_MS = 3000;
+
+/** `teeming run`: gives the exit status. */
+export async function runCommand(given: string | undefined, flags: RunFlags): Promise<number> {
+  const path = given ?? EXAMPLE;
+  // Twice: a database is opened to load the world, and the world file may name one of its own.
+  await checkFiles(path, flags, { store: flags.db, restore: flags.load });
+  const scenario = await loadScenario(path, flags);
+  await checkFiles(path, flags, scenario.options, scenario.content);
+  announce(scenario);
+  const summary = await interruptible(async (signal) => {
+    const runner = await ScenarioRunner.open(scenario, flags.bots);
+    const outcome = await play(runner, path, scenario, flags, signal).catch(async (error: unknown) => {
+      await runner.world.close().catch(() => {});
+      throw error;
+    });
+    await close(runner);
+    return outcome;
+  });
+  const out = flags.events === '-' ? process.stderr : process.stdout;
+  if (flags.json) out.write(`${printable(JSON.stringify(summary))}\n`);
+  else printSummary(summary, given ?? 'The bundled example', out);
+  return 0;
+}
+
+/** Flushes the store. A run that could not has failed. */
+async function close({ world }: ScenarioRunner): Promise<void> {
+  const timer = setTimeout(() => {
+    const error = world.stats().store?.error;
+    if (error) process.stderr.write(`Trying again to write the last changes. ${error}\n`);
+    else if (error === null) process.stderr.write('Waiting for the store to take the last changes.\n');
+  }, SLOW_CLOSE_MS);
+  await world.close().finally(() => clearTimeout(timer));
+}
+
+async function checkFiles(
+  path: string,
+  flags: RunFlags,
+  { store, restore }: Scenario['options'],
+  content?: LoadedContent,
+): Promise<void> {
+  const database = databasePath(typeof store === 'object' ? store.url : store);
+  return checkOutputs(
+    { '--events': flags.events, '--record': flags.record, '--save': flags.save },
+    {
+      'the world': path,
+      'the file of --load': typeof restore === 'string' ? restore : undefined,
+      'the database': database && (await databaseFiles(database)),
+    },
+    content,
+  );
+}
+
+async function play(
+  runner: ScenarioRunner,
+  path: string,
+  scenario: Scenario,
+  flags: RunFlags,
+  stop: AbortSignal,
+): Promise<Summary> {
+  const { world } = runner;
+  const ticks = flags.ticks ?? (flags.watch ? Infinity : scenario.ticks);
+  const lastTick = runner.ticks + ticks;
+  const progress = new Progress(ticks, flags.events === '-' && process.stdout.isTTY ? null : process.stderr);
+  const reloader = flags.watch ? new Reloader(path, flags, scenario, (text) => progress.say(text)) : null;
+  const tally = new Tally();
+  let events: EventFile | null = null;
+  // `teeming check` does not see a snapshot.
+  for (const warning of world.warnings) if (warning.code.startsWith('snapshot-')) progress.say(formatProblem(warning));
+  try {
+    await reloader?.start();
+    // Last, so that a start that fails leaves an earlier run's files as they were.
+    const recorder = flags.record === undefined ? null : await world.record(flags.record);
+    if (flags.events !== undefined) events = await EventFile.open(flags.events);
+    const start = performance.now();
+    const pacer = new Pacer();
+    const periodMs = reloader ? 1000 / scenario.content.options.tickRate : 0;
+    stop.addEventListener('abort', () => pacer.interrupt());
+    await pacer.wait(0);
+    while (runner.ticks < lastTick && !stop.aborted && !events?.isClosed && !recorder?.error) {
+      await reloader?.reloadIfChanged(world);
+      const step = await runner.step();
+      tally.add(step);
+      // The store's fault is always a tick's last event.
+      const last = step.events.at(-1);
+      if (last?.type === 'fault' && last.what === 'store') progress.say(`warning: ${last.message}; ${last.action}`);
+      // What the run has reached is still saved. Closing the file gives the error again.
+      if (await events?.write(step.events).catch(() => true)) break;
+      progress.show(tally.ticks, tally);
+      if (!stop.aborted) await pacer.wait(periodMs);
+    }
+    const seconds = (performance.now() - start) / 1000;
+    // Each is tried, whatever becomes of the others.
+    const endings = [flags.save === undefined ? null : runner.save(flags.save), recorder?.stop(), events?.close()];
+    for (const ending of await Promise.allSettled(endings.map(async (each) => each))) {
+      if (ending.status === 'rejected') throw ending.reason;
+    }
+    const run = { seconds, interrupted: runner.ticks < lastTick, generated: scenario.generated?.notes };
+    return summarize(world, tally, reloader?.scenario ?? scenario, run);
+  } finally {
+    progress.clear();
+    await Promise.allSettled([reloader?.close(), events?.close()]);
+  }
+}
+
+/** Says on stderr what the user should know of the content before a run. */
+export function announce({ content }: Scenario): void {
+  const note = dialectNote(content);
+  const { length } = content.warnings;
+  if (note) process.stderr.write(`${note}\n`);
+  if (length > 0) process.stderr.write(`${counted(length, 'warning')}; see teeming check.\n`);
+}

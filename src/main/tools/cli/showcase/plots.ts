@@ -1,0 +1,127 @@
+/** The piece of ground that each kind of rule is given. */
+import type { BeaconRule, Entry, Habitat, MarkerRule, RuleBook, SuppressionRule } from '../../../../shared/content/rules.ts';
+import type { Position } from '../../../content/schema/fields.ts';
+import type { Column, Patch } from '../../../content/schema/terrain.ts';
+import { markerPost } from '../bots/posts.ts';
+import { MOST_ROOM, type Plot } from './layout.ts';
+import type { Light } from './moments.ts';
+import { surfacesOf } from './surfaces.ts';
+
+/** Half the side of a world rule's plot, which is four chunks. */
+const FIELD = 32;
+const STRIPE = 8;
+const MARGIN = 16;
+
+export function plotsOf(book: RuleBook, lights: ReadonlyMap<Habitat, Light>): Plot[] {
+  const rivals = new Map<string, number>();
+  for (const name of [...book.world, ...book.beacons].flatMap((rule) => rule.environments)) {
+    rivals.set(name, (rivals.get(name) ?? 0) + 1);
+  }
+  // In its least contested environment, a rule has most of the draws to itself.
+  const climateOf = (rule: Habitat): Column => ({
+    environment: rule.environments.toSorted((a, b) => rivals.get(a)! - rivals.get(b)!)[0] ?? null,
+    ...lights.get(rule),
+  });
+  const spawners = [
+    ...book.world.filter(hasEntries).map((rule) => ({ rule, plot: worldPlot(rule, climateOf(rule), book) })),
+    ...book.beacons.filter(hasEntries).map((rule) => ({ rule, plot: beaconPlot(rule, climateOf(rule), book) })),
+    ...book.markers
+      .filter(hasEntries)
+      .flatMap((rule) => surfacesOf(rule.entries, book).map((at) => ({ rule, plot: markerPlot(rule, at, book) }))),
+  ];
+  const suppressors = book.suppression.map((suppression) => {
+    const isBlocked = ({ role }: Entry): boolean =>
+      suppression.groups.some((group) => book.groupsByRole.get(role)?.includes(group));
+    const victim = spawners.find(
+      ({ rule, plot }) =>
+        (plot.kind !== 'marker' || suppression.suppressMarkers) &&
+        !(rule as Partial<BeaconRule>).overrideSuppressors &&
+        rule.entries.some(isBlocked),
+    );
+    return suppressionPlot(suppression, victim?.plot);
+  });
+  return [...spawners.map(({ plot }) => plot), ...suppressors];
+}
+
+/** A rule with no entries is only a base for others. */
+export function hasEntries(rule: { entries: readonly Entry[] }): boolean {
+  return rule.entries.length > 0;
+}
+
+function stripes([x, , z]: Position, half: number, climate: Column, surfaces: Column[]): Patch[] {
+  const width = Math.max(1, Math.min(STRIPE, Math.floor((half * 2) / surfaces.length)));
+  return Array.from({ length: Math.ceil((half * 2) / width) }, (_, i) => ({
+    min: [x - half + i * width, z - half],
+    max: [Math.min(x + half, x - half + (i + 1) * width), z + half],
+    ...climate,
+    ...surfaces[i % surfaces.length],
+  }));
+}
+
+function worldPlot(rule: Habitat, climate: Column, book: RuleBook): Plot {
+  return {
+    rule: rule.id,
+    kind: 'world',
+    room: FIELD,
+    build: (at) => ({
+      patches: stripes(at, FIELD, climate, surfacesOf(rule.entries, book)),
+      posts: [{ at, roam: FIELD / 2, hunts: { at, radius: FIELD + STRIPE } }],
+    }),
+  };
+}
+
+function beaconPlot(rule: BeaconRule, climate: Column, book: RuleBook): Plot {
+  const half = Math.min(MOST_ROOM, Math.ceil(rule.spawnRadius) + STRIPE);
+  const rise = Math.max(rule.yRange[0], Math.min(0, rule.yRange[1]));
+  // A beacon that appears at a player's feet will not do if its spots must be far from both.
+  const standsBack = rule.minPlayerDistance > rule.spawnRadius * 0.75;
+  const back = standsBack ? Math.floor(Math.min(rule.minPlayerDistance, rule.beaconRadius - 1, MOST_ROOM)) : 0;
+  const needsPlacing = rule.environments.length === 0 || rise !== 0 || standsBack;
+  const suppressed = book.suppression.find(({ id }) => id === rule.suppression)?.radius ?? 0;
+  return {
+    rule: rule.id,
+    kind: 'beacon',
+    room: Math.max(half, suppressed, back + 1, Math.min(rule.minPlayerDistance, FIELD) + half),
+    build: (at, name) => ({
+      patches: stripes(at, half, climate, surfacesOf(rule.entries, book)),
+      beacons: needsPlacing ? [{ name, rule: rule.id, at: [at[0], at[1] - rise, at[2]] }] : [],
+      posts: [
+        {
+          at: [at[0] + Math.max(0, back), at[1], at[2]],
+          roam: standsBack ? 0 : Math.min(4, rule.beaconRadius / 4),
+          hunts: { at, radius: half + STRIPE },
+        },
+      ],
+    }),
+  };
+}
+
+function markerPlot(rule: MarkerRule, surface: Column, book: RuleBook): Plot {
+  return {
+    rule: rule.id,
+    kind: 'marker',
+    room: rule.exclusionRadius + MARGIN,
+    build: (centre, name) => {
+      const at: Position = [centre[0] + 0.5, centre[1], centre[2] + 0.5];
+      return {
+        patches: stripes(centre, STRIPE, {}, [surface]),
+        markers: [{ name, rule: rule.id, at }],
+        posts: [markerPost(rule, at, book)],
+      };
+    },
+  };
+}
+
+/** It stands over a second copy of a plot that it blocks, so that it has work to do and starves no rule. */
+function suppressionPlot({ id, radius }: SuppressionRule, victim: Plot | undefined): Plot {
+  const fits = radius <= MOST_ROOM;
+  return {
+    rule: id,
+    kind: 'suppression',
+    room: fits ? Math.max(radius, victim?.room ?? 1) : 1,
+    build: (at, name) => ({
+      ...(fits && victim?.build(at, `${name}, blocked`)),
+      suppressors: [{ name, rule: id, at: fits ? at : [at[0], at[1], -Math.ceil(radius) - 1] }],
+    }),
+  };
+}

@@ -1,0 +1,46 @@
+/** How to get through a pack's waits in a short run. */
+import { LIMITS } from '../../../../shared/base/limits.ts';
+import type { RuleBook, Wait } from '../../../../shared/content/rules.ts';
+import { templateSchema } from '../../../content/schema/templates.ts';
+
+export const USUAL_DAY_SECONDS = 2880;
+const GAME_DAY_SECONDS = 86_400;
+/** What the longest wait in game time is cut to. */
+const SHORT_WAIT_SECONDS = 15;
+const VISIT_SECONDS = { least: 90, most: 1800 };
+
+export interface Timing {
+  daySeconds: number;
+  /** How long the clock stays at each time that it is set to. */
+  visitSeconds: number;
+  /** A skip that ends any marker's respawn timer. */
+  skipMs: number;
+}
+
+/** `skipTime` reaches only respawn timers. Other waits in game time need a shorter day, and real ones are sat out. */
+export function timingOf({ beacons, world, markers, dialect }: RuleBook): Timing {
+  const waits = beacons.flatMap((rule) => [rule.firstWait, rule.wait]);
+  const longest = (clock: Wait['clock']): number =>
+    largest(waits.filter((wait) => wait.clock === clock).map(({ seconds }) => seconds[1]));
+  const aging = [...beacons, ...world, ...(dialect === 'docs' ? markers : [])].flatMap((rule) => rule.entries);
+  const gameWait = Math.max(longest('game'), largest(aging.map((entry) => entry.afterGameSeconds ?? 0)));
+  const shortDay = (GAME_DAY_SECONDS * SHORT_WAIT_SECONDS) / gameWait;
+  const daySeconds = Math.max(0.001, Math.min(USUAL_DAY_SECONDS, shortDay));
+
+  const byDefault = templateSchema.parse({}).respawnTimerMs / 1000;
+  const respawns = markers.flatMap(({ entries, realtimeRespawn }) =>
+    entries.map(({ realtimeRespawnSeconds, afterGameSeconds }) => {
+      const inGameTime = afterGameSeconds === null ? null : (afterGameSeconds * daySeconds) / GAME_DAY_SECONDS;
+      return (realtimeRespawn ? realtimeRespawnSeconds : inGameTime) ?? byDefault;
+    }),
+  );
+  return {
+    daySeconds,
+    visitSeconds: Math.min(VISIT_SECONDS.most, VISIT_SECONDS.least + Math.ceil(longest('real') * 2)),
+    skipMs: Math.min(LIMITS.durationMs, Math.ceil(largest(respawns)) * 1000),
+  };
+}
+
+function largest(values: number[]): number {
+  return values.reduce((most, value) => Math.max(most, value), 0);
+}

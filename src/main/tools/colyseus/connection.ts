@@ -1,0 +1,56 @@
+import type { Client } from '@colyseus/core';
+import type { PlayerRecord } from '../../queries/queries.ts';
+import type { Position } from '../../content/schema/fields.ts';
+import type { Traveller } from '../../database/protocol.ts';
+import { TokenBucket } from './token-bucket.ts';
+
+/**
+ * `reading` its row, `joining` until a tick has taken the join, `playing`, `leaving` until a tick has taken the leave,
+ * and `settling` until the store has what it left with.
+ */
+export type Stage = 'reading' | 'joining' | 'playing' | 'leaving' | 'settling';
+
+/** One player's stay in a zone, on one connection. */
+export class Connection {
+  readonly key: string;
+  readonly client: Client;
+  stage: Stage = 'reading';
+  /** What the store is known to hold. */
+  stored!: Traveller;
+  player!: PlayerRecord;
+  /** Where it will be once its queued moves are applied. */
+  at!: Position;
+  /** As of the end of the last tick. */
+  isAlive = false;
+  /** The number of the last join, move or leave that was sent for it. */
+  lastInput = 0;
+  joinedTick = 0;
+  attackTick = 0;
+  reviveTick = Infinity;
+  readonly moveBudget: TokenBucket;
+  /** Set once it is to leave: what its connection is closed with when it has. */
+  closeWith: { code: number; reason: string } | null = null;
+  destination: Pick<Traveller, 'zone' | 'at'> | null = null;
+  /** Resolves when the stay is over, to whether the zone saw it through. */
+  readonly gone: Promise<boolean>;
+  end!: (isSettled: boolean) => void;
+
+  constructor(key: string, client: Client, speed: number) {
+    this.key = key;
+    this.client = client;
+    // Empty, so that joining again gains no ground.
+    this.moveBudget = new TokenBucket(speed, 0);
+    this.gone = new Promise((resolve) => (this.end = resolve));
+  }
+
+  /** What the store should hold, or null if it does. */
+  unwritten(): Traveller | null {
+    if (this.stage === 'reading' || this.stage === 'joining') return null;
+    const { level, experience, health } = this.player;
+    const { stored, at } = this;
+    const now = { ...stored, level, experience, health, at };
+    if (this.stage === 'settling') return { ...now, ...this.destination };
+    const isSame = level === stored.level && experience === stored.experience && health === stored.health;
+    return isSame && at === stored.at ? null : now;
+  }
+}

@@ -1,0 +1,201 @@
+/** Takes players from the store into the world, and back. Nobody enters again until the last stay has been written. */
+import { setTimeout as sleep } from 'node:timers/promises';
+import { type Client, ServerError } from '@colyseus/core';
+import { secondsToTicks } from '../../../shared/base/time.ts';
+import type { Position } from '../../content/schema/fields.ts';
+import type { Strays, Traveller } from '../../database/protocol.ts';
+import type { World } from '../../world/world.ts';
+import { Connection } from './connection.ts';
+import type { ZonesSettings } from './options.ts';
+import { CloseCode } from './protocol.ts';
+
+/** How long a join waits for the same player's last stay to be written. */
+const SETTLING_MS = 10_000;
+
+export interface ConnectionHooks {
+  read(player: string): Promise<Traveller>;
+  entered(connection: Connection): void;
+  left(connection: Connection): void;
+}
+
+export class Connections {
+  readonly byKey = new Map<string, Connection>();
+  private readonly world: World;
+  private readonly zone: string;
+  private readonly rules: ZonesSettings['players'];
+  private readonly entrance: Position;
+  private readonly hooks: ConnectionHooks;
+  private isClosed = false;
+
+  constructor(world: World, zone: string, { players, zones }: ZonesSettings, hooks: ConnectionHooks) {
+    this.world = world;
+    this.zone = zone;
+    this.rules = players;
+    this.entrance = zones[zone].entrance;
+    this.hooks = hooks;
+  }
+
+  /** Gives its connection, or the name of the zone that the player is in. */
+  async admit(key: string, client: Client): Promise<Connection | string> {
+    for (let earlier; (earlier = this.byKey.get(key));) {
+      this.dismiss(earlier, CloseCode.replaced, 'The player has joined on another connection');
+      const isLate = await Promise.race([earlier.gone.then(() => false), sleep(SETTLING_MS, true, { ref: false })]);
+      if (isLate) throw new ServerError(CloseCode.unavailable, "The player's last visit has not been saved yet");
+    }
+    if (this.isClosed) throw new ServerError(CloseCode.unavailable, 'The zone is closing');
+    const connection = new Connection(key, client, this.rules.speed);
+    this.byKey.set(key, connection);
+    try {
+      connection.stored = await this.hooks.read(key);
+      if (connection.closeWith) throw new ServerError(connection.closeWith.code, connection.closeWith.reason);
+      if (connection.stored.zone !== this.zone) return connection.stored.zone;
+      this.join(connection);
+      return connection;
+    } finally {
+      if (connection.stage === 'reading') this.forget(connection, false);
+    }
+  }
+
+  /** The first call decides how it ends. */
+  dismiss(connection: Connection, code: number, reason: string): void {
+    connection.closeWith ??= { code, reason };
+    if (connection.stage === 'playing') this.leave(connection);
+  }
+
+  /** Moves it without its client's asking. */
+  place(connection: Connection, at: Position | null): void {
+    connection.at = this.standingPlace(at);
+    connection.lastInput = this.world.movePlayer(connection.key, ...connection.at);
+    connection.client.send('placed', { at: connection.at });
+  }
+
+  /** Call after each tick. Returns whether anyone waits to be written. */
+  advance(firstUnapplied: number): boolean {
+    let isUrgent = false;
+    for (const connection of this.byKey.values()) {
+      if (connection.stage === 'reading' || connection.stage === 'settling') continue;
+      const isApplied = connection.lastInput < firstUnapplied;
+      const present = this.world.queries.player(connection.key);
+      if (connection.stage === 'joining') {
+        if (isApplied) this.enter(connection, present);
+      } else if (present !== connection.player) {
+        connection.closeWith ??= { code: CloseCode.dismissed, reason: 'The game has removed the player' };
+        connection.stage = 'settling';
+        isUrgent = true;
+        this.hooks.left(connection);
+      } else if (connection.stage === 'playing') this.follow(connection, isApplied);
+      // The leave was past the limit of inputs.
+      else if (isApplied) this.leave(connection);
+    }
+    return isUrgent;
+  }
+
+  unwritten(): Map<string, Traveller> {
+    const rows = new Map<string, Traveller>();
+    for (const connection of this.byKey.values()) {
+      const row = connection.unwritten();
+      if (row) rows.set(connection.key, row);
+    }
+    return rows;
+  }
+
+  /** `settled` are those who had left when the rows were taken. */
+  confirm(rows: Map<string, Traveller>, settled: Connection[], strays: NonNullable<Strays>): void {
+    for (const connection of settled) this.disconnect(connection, true);
+    for (const [key, row] of rows) {
+      const connection = this.byKey.get(key);
+      if (!connection) continue;
+      connection.stored = row;
+      if (strays.includes(key)) this.dismiss(connection, CloseCode.unavailable, 'The store has the player elsewhere');
+    }
+  }
+
+  /** Nobody enters from now on. */
+  close(): void {
+    this.isClosed = true;
+    for (const connection of this.byKey.values()) {
+      connection.closeWith ??= { code: CloseCode.unavailable, reason: 'The zone has closed' };
+    }
+  }
+
+  /** For when no tick will come: each has left, as it stands. */
+  settleAll(): void {
+    for (const connection of this.byKey.values()) {
+      if (connection.stage !== 'playing' && connection.stage !== 'leaving') continue;
+      connection.stage = 'settling';
+      this.hooks.left(connection);
+    }
+  }
+
+  disconnect(connection: Connection, isSettled: boolean): void {
+    this.forget(connection, isSettled);
+    connection.client.leave(connection.closeWith!.code, connection.closeWith!.reason);
+  }
+
+  private join(connection: Connection): void {
+    const { world, rules } = this;
+    const { level, experience, at, health } = connection.stored;
+    const player = connection.key;
+    connection.at = this.standingPlace(at);
+    // One that the game put in under the same key would lend its own level.
+    if (world.queries.player(player)) world.send({ type: 'leave', player });
+    // A join gives full health, so wounds take a second input.
+    const joinWith = Math.min(health || rules.health, rules.health);
+    connection.lastInput = world.send({ type: 'join', player, at: connection.at, level, experience, health: joinWith });
+    if (joinWith < rules.health) world.send({ type: 'setPlayer', player, maxHealth: rules.health });
+    if (health === 0) world.send({ type: 'die', player });
+    connection.stage = 'joining';
+  }
+
+  private enter(connection: Connection, player: Connection['player'] | undefined): void {
+    if (!player) {
+      connection.closeWith ??= { code: CloseCode.unavailable, reason: 'The zone is full' };
+      return this.disconnect(connection, false);
+    }
+    connection.player = player;
+    connection.stage = 'playing';
+    connection.joinedTick = this.world.queries.tick;
+    connection.attackTick = this.world.queries.tick + this.ticksOf(this.rules.attackIntervalMs);
+    this.hooks.entered(connection);
+    if (connection.closeWith) this.leave(connection);
+    else this.follow(connection, true);
+  }
+
+  /** Keeps up with what the world, or the game's own inputs, have done to a player. */
+  private follow(connection: Connection, isApplied: boolean): void {
+    const { queries } = this.world;
+    const { player, at } = connection;
+    const actual = queries.positionOf(player);
+    if (isApplied && actual.some((value, i) => value !== at[i])) {
+      connection.at = actual;
+      connection.client.send('placed', { at: connection.at });
+    }
+    connection.isAlive = player.alive;
+    if (player.alive || queries.options.director) connection.reviveTick = Infinity;
+    else if (connection.reviveTick === Infinity)
+      connection.reviveTick = queries.tick + this.ticksOf(this.rules.respawnMs);
+    else if (connection.reviveTick <= queries.tick && !this.isClosed) {
+      this.world.send({ type: 'revive', player: connection.key, at: this.standingPlace(null) });
+    }
+  }
+
+  private leave(connection: Connection): void {
+    connection.stage = 'leaving';
+    if (!this.isClosed) connection.lastInput = this.world.send({ type: 'leave', player: connection.key });
+  }
+
+  private forget(connection: Connection, isSettled: boolean): void {
+    if (this.byKey.get(connection.key) === connection) this.byKey.delete(connection.key);
+    connection.end(isSettled);
+  }
+
+  /** The ground may have changed since the player stood there. */
+  private standingPlace(at: Position | null): Position {
+    const { queries } = this.world;
+    return (at && queries.standingPlace(at)) ?? queries.standingPlace(this.entrance) ?? at ?? this.entrance;
+  }
+
+  private ticksOf(ms: number): number {
+    return secondsToTicks(ms / 1000, this.world.queries.options.tickRate);
+  }
+}

@@ -1,0 +1,186 @@
+/** One zone's life in one room: taken, restored, ticked, and given up. */
+import { ClientState, ServerError } from '@colyseus/core';
+import type { OnTick } from '../../world/loop.ts';
+import { openWorld } from '../../world/open.ts';
+import { ContentError } from '../../content/problems/problem.ts';
+import { linkFor } from '../../database/content.ts';
+import type { Link } from '../../database/client.ts';
+import type { Traveller } from '../../database/protocol.ts';
+import type { World } from '../../world/world.ts';
+import { Broadcaster } from './broadcaster.ts';
+import type { Connection } from './connection.ts';
+import { Connections } from './connections.ts';
+import { type ZonesSettings, worldOptionsOf } from './options.ts';
+import { takeZone } from './ownership.ts';
+import { CloseCode } from './protocol.ts';
+import type { ZoneRoom } from './zone-room.ts';
+import { ZoneSaver } from './zone-saver.ts';
+
+/** How long a client may take to acknowledge its join. Colyseus queues all that it is sent meanwhile. */
+const HANDSHAKE_SECONDS = 10;
+
+export interface ZoneContext {
+  room: ZoneRoom;
+  settings: ZonesSettings;
+  report(error: unknown): void;
+  /** The zone cannot go on, and the room should close. */
+  failed(error: unknown): void;
+}
+
+export async function openZone(context: ZoneContext): Promise<Zone> {
+  const { room, settings } = context;
+  const options = worldOptionsOf(settings, room.roomName);
+  const link = linkFor(options)!;
+  let isTaken = false;
+  try {
+    await takeZone(link, room.roomId);
+    isTaken = true;
+    const restore = await link.call((calls) => calls.readSnapshot());
+    return new Zone(context, await openWorld({ ...options, restore }, undefined, link), link);
+  } catch (error) {
+    // So that the next room need not wait for this one's silence.
+    const changes = { room: room.roomId, players: new Map(), snapshot: null, isLast: true };
+    const spare = linkFor(options)!;
+    if (isTaken) await spare.call((calls) => calls.writeZone(changes, null)).catch(() => {});
+    await Promise.all([link.close(), spare.close()]);
+    if (error instanceof ContentError && error.errors.some(({ field }) => field === 'restore')) {
+      error.message += `\nTo start ${room.roomName} afresh, delete its row of zone_snapshots. Its players lose nothing.`;
+    }
+    throw error;
+  }
+}
+
+export class Zone {
+  readonly world: World;
+  readonly connections: Connections;
+  private readonly context: ZoneContext;
+  private readonly link: Link;
+  private readonly broadcaster: Broadcaster;
+  private readonly saver: ZoneSaver;
+  /** Calls of the game's `onJoin` and `onLeave`, which wait until the tick is over. */
+  private callbacks: (() => unknown)[] = [];
+  private stopTicking = async (): Promise<void> => {};
+  private isClosing = false;
+  private isTakenOver = false;
+
+  constructor(context: ZoneContext, world: World, link: Link) {
+    const { room, settings } = context;
+    this.context = context;
+    this.world = world;
+    this.link = link;
+    this.broadcaster = new Broadcaster(world, room.roomName, settings.players);
+    this.connections = new Connections(world, room.roomName, settings, {
+      read: (player) => this.read(player),
+      entered: (connection) => {
+        this.broadcaster.add(connection);
+        this.callbacks.push(() => settings.onJoin?.(room, connection.key));
+      },
+      left: (connection) => {
+        this.broadcaster.remove(connection);
+        this.callbacks.push(() => settings.onLeave?.(room, connection.key));
+      },
+    });
+    this.saver = new ZoneSaver(room.roomId, this.connections, () => this.loseOwnership());
+    world.shareStore(this.saver);
+    world.observe({
+      afterTick: (result) => {
+        if (this.connections.advance(world.queries.firstQueuedInput)) this.flush();
+        this.broadcaster.tell(result);
+      },
+    });
+    // The snapshot's players may have gone anywhere since. Those who come back are read from the store.
+    for (const { key } of world.players()) world.send({ type: 'leave', player: key });
+  }
+
+  start(): void {
+    const loop = this.world.start((result) => this.afterTick(result));
+    this.stopTicking = () => loop.stop();
+    loop.done.then(
+      () =>
+        this.isClosing || this.context.failed(new Error("The zone's world was closed; disconnect its room instead")),
+      (error: unknown) => this.context.failed(error),
+    );
+  }
+
+  /** Saves all that it can, and closes every connection. */
+  async close(): Promise<void> {
+    const { world, connections, saver, context } = this;
+    this.isClosing = true;
+    connections.close();
+    await this.stopTicking();
+    try {
+      // One more, for inputs that were accepted. A world that has failed keeps its last snapshot.
+      const result = this.isTakenOver ? null : await world.tick().catch(() => null);
+      if (result) await saver.save(world);
+    } catch (error) {
+      context.report(error);
+    }
+    connections.settleAll();
+    this.runCallbacks();
+    saver.isLast = true;
+    await world.close().catch((error: unknown) => context.report(error));
+    for (const connection of connections.byKey.values()) connections.disconnect(connection, false);
+  }
+
+  private afterTick(result: Parameters<OnTick>[0]): void {
+    const { world, saver, context } = this;
+    const { room, settings } = context;
+    if (this.isClosing) return;
+    for (const connection of this.connections.byKey.values()) {
+      if (connection.stage !== 'playing' || !this.isBehind(connection, result.tick)) continue;
+      this.connections.dismiss(connection, CloseCode.misbehaved, 'The client does not keep up');
+    }
+    if (saver.isSnapshotDue(settings.snapshotEveryMs)) {
+      saver.save(world).catch((error: unknown) => context.report(error));
+    }
+    for (const event of result.events) {
+      if (event.type === 'fault') context.report(new Error(`${event.message} (${event.action})`, { cause: event }));
+    }
+    this.runCallbacks();
+    // Not awaited: what it most likely waits for, a move to another zone, needs the next tick.
+    void this.attempt(() => settings.onTick?.(room, result));
+  }
+
+  private isBehind({ client, joinedTick }: Connection, tick: number): boolean {
+    const { tickRate } = this.world.queries.options;
+    if (client.state === ClientState.JOINING) return tick - joinedTick > HANDSHAKE_SECONDS * tickRate;
+    return ((client.ref as { bufferedAmount?: number }).bufferedAmount ?? 0) > this.context.settings.maxUnsentBytes;
+  }
+
+  private runCallbacks(): void {
+    for (const callback of this.callbacks.splice(0)) void this.attempt(callback);
+  }
+
+  /** A fault in the game's code is no reason to stop a zone. */
+  private async attempt(action: () => unknown): Promise<void> {
+    try {
+      await action();
+    } catch (error) {
+      this.context.report(error);
+    }
+  }
+
+  /** Closing reports a write that never worked. */
+  private flush(): void {
+    this.world.flush().catch(() => {});
+  }
+
+  private async read(player: string): Promise<Traveller> {
+    const { room, settings } = this.context;
+    const door = { room: room.roomId, zones: Object.keys(settings.zones) };
+    const traveller = await this.link
+      .call((calls) => calls.admit(door, player))
+      .catch((error: unknown) => {
+        this.context.report(error);
+        throw new ServerError(CloseCode.unavailable, 'The zone cannot reach its store');
+      });
+    if (traveller) return traveller;
+    this.loseOwnership();
+    throw new ServerError(CloseCode.unavailable, 'The zone has moved');
+  }
+
+  private loseOwnership(): void {
+    this.isTakenOver = true;
+    if (!this.isClosing) this.context.failed(new Error('Another room has taken the zone over, so this one closes'));
+  }
+}

@@ -1,0 +1,95 @@
+/** Events in words, for the feed. */
+import type { Actor, WorldEvent } from '../../state/events.ts';
+import { clip, type Line, type Topic } from '../../queries/map/protocol.ts';
+import type { World } from '../../world/world.ts';
+
+const MAX_LINE = 400;
+
+const TOPIC_OF: Partial<Record<WorldEvent['type'], Topic>> = {
+  spawned: 'spawns',
+  removed: 'spawns',
+  killed: 'deaths',
+  playerDied: 'deaths',
+  aggro: 'fights',
+  attack: 'fights',
+  damaged: 'fights',
+  healed: 'fights',
+  castStarted: 'fights',
+  castCancelled: 'fights',
+  returning: 'fights',
+  returned: 'fights',
+  experience: 'players',
+  levelUp: 'players',
+  loot: 'players',
+  playerSpawned: 'players',
+  playerWaiting: 'players',
+  fault: 'faults',
+};
+
+export const topicOf = ({ type }: WorldEvent): Topic => TOPIC_OF[type] ?? 'other';
+
+/** It keeps nothing of the event, which belongs to the host. */
+export function lineOf(world: World, event: WorldEvent, number: number): Line {
+  return {
+    number,
+    tick: event.tick,
+    topic: topicOf(event),
+    type: event.type,
+    text: clip(wordsFor(world, event), MAX_LINE),
+    creature: ('creature' in event && event.creature) || undefined,
+    player: ('player' in event && event.player) || undefined,
+  };
+}
+
+function nameOf(world: World, actor: Actor): string {
+  if (typeof actor === 'string') return clip(actor);
+  const creature = world.creature(actor);
+  return creature ? `${clip(creature.template)} #${actor}` : `#${actor}`;
+}
+
+function wordsFor(world: World, event: WorldEvent): string {
+  const actor = 'creature' in event ? event.creature : 'player' in event ? event.player : null;
+  const who = actor === null ? '' : nameOf(world, actor);
+  const by = 'by' in event && event.by !== null ? ` by ${nameOf(world, event.by)}` : '';
+  switch (event.type) {
+    case 'spawned':
+      return `${who} spawned from ${event.source ?? event.rule ?? event.kind}`;
+    case 'removed':
+      return `${who} removed (${event.reason})`;
+    case 'killed':
+    case 'playerDied':
+      return `${who} killed${by}`;
+    case 'aggro':
+      return `${who} throttle on ${nameOf(world, event.target)}`;
+    case 'attack':
+      return `${who} hits ${nameOf(world, event.target)} for ${event.damage}${event.spell ? ` with ${event.spell}` : ''}`;
+    case 'damaged':
+      return `${who} hit${by} for ${event.damage}, ${event.health} left`;
+    case 'healed':
+      return `${who} healed by ${event.amount}`;
+    case 'castStarted':
+      return `${who} casts ${event.spell} at ${nameOf(world, event.target)}`;
+    case 'castCancelled':
+      return `${who} stops casting ${event.spell}`;
+    case 'returning':
+      return `${who} goes home (${event.reason})`;
+    case 'custom':
+      return `${who} emits ${event.name}`;
+    case 'experience':
+      return `${who} gains ${event.gain} XP`;
+    case 'levelUp':
+      return `${who} reaches level ${event.level}`;
+    case 'loot':
+      return `${who} drops ${event.items.map(({ item, count }) => `${count} ${item}`).join(', ') || 'nothing'}`;
+    case 'playerSpawned':
+      return `${who} is back${event.site === null ? '' : ` at ${event.site}`}`;
+    case 'playerWaiting':
+      return `${who} waits for a site (${event.reason})`;
+    case 'refused':
+      return `Input ${event.input} refused (${event.reason})`;
+    case 'fault':
+      return `${event.script ?? event.what} failed: ${event.message}`;
+    default:
+      return `${who} ${event.type}`.trim();
+  }
+}

@@ -1,0 +1,140 @@
+/**
+ * The inspector's HTTP server. The page asks for each frame when it is ready for one, so nothing is pushed, and nothing
+ * piles up behind a slow browser.
+ */
+import { randomUUID } from 'node:crypto';
+import { once } from 'node:events';
+import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
+import { type AddressInfo, isIPv6 } from 'node:net';
+import { hostname } from 'node:os';
+import type { Inspector, InspectorOptions } from '../../world/inspector-types.ts';
+import { messageOf } from '../../../shared/base/text.ts';
+import type { FrameQuery } from '../../queries/map/protocol.ts';
+import type { World } from '../../world/world.ts';
+import { loadDocument } from './document.ts';
+import { admit, HttpError } from './guard.ts';
+import { History } from './history.ts';
+import { checkOptions, type InspectorSettings } from './options.ts';
+import { Playback } from './playback.ts';
+import { ReadThrottle } from './read-throttle.ts';
+import { controlQuery, frameQuery, groundQuery, queryOf, tileQuery } from './requests.ts';
+
+const MAX_CONNECTIONS = 64;
+/** A connection that neither sends nor reads for this long is dropped, with whatever was waiting to go to it. */
+const STALL_MS = 30_000;
+const BINARY = 'application/octet-stream';
+const TEXT = 'text/plain; charset=utf-8';
+
+type Reply = [type: string, body: string | Uint8Array | undefined];
+
+/** `keepsTime` is for a host that ticks as fast as it is let, and so can be sped up as well as slowed. */
+export async function startInspector(world: World, options?: InspectorOptions, keepsTime = false): Promise<Inspector> {
+  const settings = checkOptions(options);
+  const { map } = world.queries;
+  const playback = new Playback(world.queries.options.tickRate, settings.paused, keepsTime);
+  const history = new History(world);
+  const run = randomUUID();
+  const throttle = new ReadThrottle(world, () => playback.paused);
+  const loading = loadDocument();
+
+  function readFrame(query: FrameQuery): Uint8Array {
+    const { paused, speed, maxSpeed } = playback;
+    return map.frame(query, { ...history.since(query.sample, query.line), run, pace: { paused, speed, maxSpeed } });
+  }
+
+  async function answer(request: IncomingMessage): Promise<Reply> {
+    if (!request.url?.startsWith('/')) throw new HttpError(400, 'The path must start with /');
+    const url = new URL(`http://inspector${request.url}`);
+    admit(request, url, settings);
+    const read = <Result>(action: () => Result): Promise<Result | undefined> =>
+      throttle.take(action, () => !request.socket.destroyed);
+    switch (`${request.method} ${url.pathname}`) {
+      case 'GET /':
+        return ['text/html; charset=utf-8', (await loading).html];
+      case 'GET /frame': {
+        const query = queryOf(frameQuery, url);
+        return [BINARY, await read(() => readFrame(query))];
+      }
+      case 'GET /tile': {
+        const query = queryOf(tileQuery, url);
+        return [BINARY, await read(() => map.tile(query))];
+      }
+      case 'GET /ground': {
+        const query = queryOf(groundQuery, url);
+        return ['application/json', await read(() => JSON.stringify(map.ground(query)))];
+      }
+      case 'POST /control': {
+        const control = queryOf(controlQuery, url);
+        if ((control.speed ?? 1) > playback.maxSpeed)
+          throw new HttpError(400, 'The host keeps time, so it can only be slowed');
+        playback.control(control);
+        return [TEXT, ''];
+      }
+      default:
+        throw new HttpError(404, 'Not found');
+    }
+  }
+
+  async function serve(request: IncomingMessage, response: ServerResponse): Promise<void> {
+    // A browser waits for each answer. Whatever sends requests without reading would have them kept for it.
+    if (!response.socket) return void request.socket.destroy();
+    const [type, body] = await answer(request).catch((error: unknown): Reply => {
+      response.statusCode = error instanceof HttpError ? error.status : 500;
+      return [TEXT, messageOf(error)];
+    });
+    response.setHeader('Content-Type', type);
+    response.setHeader('Content-Security-Policy', (await loading).policy);
+    response.setHeader('Cache-Control', 'no-store');
+    response.setHeader('Cross-Origin-Resource-Policy', 'same-origin');
+    response.setHeader('Referrer-Policy', 'no-referrer');
+    response.setHeader('X-Content-Type-Options', 'nosniff');
+    response.end(body);
+  }
+
+  const server = createServer((request, response) => void serve(request, response));
+  server.maxConnections = MAX_CONNECTIONS;
+  server.timeout = STALL_MS;
+  const listening = loading.then(() => once(server.listen(settings.port, settings.host), 'listening'));
+  let closing: Promise<void> | null = null;
+
+  async function shutDown(): Promise<void> {
+    stopObserving();
+    playback.close();
+    await listening.catch(() => {});
+    await new Promise((resolve) => server.close(resolve).closeAllConnections());
+  }
+
+  // It observes from before the first await, so that no tick slips past `paused` and no `world.close()` is missed.
+  const close = (): Promise<void> => (closing ??= shutDown());
+  const stopObserving = world.observe({
+    holdTick: () => playback.hold(),
+    afterTick: (result) => history.afterTick(result),
+    close,
+  });
+  try {
+    await listening;
+  } catch (error) {
+    await close();
+    throw inWords(error as NodeJS.ErrnoException, settings);
+  }
+  if (closing) throw new Error('The world is closed');
+  // A connection that could not be accepted must not end the host's process.
+  server.on('error', () => {});
+  return { url: urlOf(server.address() as AddressInfo, settings), close };
+}
+
+function inWords(cause: NodeJS.ErrnoException, { host, port }: InspectorSettings): Error {
+  if (cause.code === undefined) return cause;
+  const reasons: Record<string, string> = {
+    EADDRINUSE: 'the port is in use',
+    EACCES: 'that is not permitted',
+    EADDRNOTAVAIL: 'that is not an address of this machine',
+  };
+  const reason = reasons[cause.code] ?? cause.message;
+  return new Error(`The inspector cannot listen on ${host}, port ${port}: ${reason}`, { cause });
+}
+
+function urlOf({ address, port }: AddressInfo, { host, token }: InspectorSettings): string {
+  const name = address === '0.0.0.0' || address === '::' ? hostname() : isIPv6(host) ? `[${host}]` : host;
+  return `http://${name}:${port}/${token === undefined ? '' : `?token=${encodeURIComponent(token)}`}`;
+}

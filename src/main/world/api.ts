@@ -1,0 +1,32 @@
+/** The public interface, for the package's entry and for its own tools. */
+export { createWorld } from './open.ts';
+export { ContentError } from '../content/problems/problem.ts';
+export { replay } from './replay.ts';
+export { chunkFromHeights, chunkFromTiles, chunkFromVoxels } from '../content/terrain/chunks.ts';
+export { createPool } from '../threads/shared-pool.ts';
+export { CHUNK_SIZE } from '../../shared/navigation/terrain/layout.ts';
+
+export type { Actor, CreditFunction, EventOf, WorldEvent } from '../state/events.ts';
+export type { Inspector, InspectorOptions } from './inspector-types.ts';
+export type { Loop, OnTick } from './loop.ts';
+export type { Problem } from '../content/problems/problem.ts';
+export type { CreatureInfo, PlayerInfo } from '../queries/creatures.ts';
+export type { Explanation } from '../queries/explain.ts';
+export type { Path } from '../queries/find-path.ts';
+export type { Stats } from '../queries/stats.ts';
+export type { Recorder } from '../persistence/recording/recorder.ts';
+export type { ReplayOptions, ReplayResult } from './replay.ts';
+export type { ReloadOptions } from '../systems/reload.ts';
+export type { Input } from '../content/schema/inputs.ts';
+export type { WorldOptions } from '../content/schema/options.ts';
+export type { PlacedRule, SpawnPoint } from '../content/schema/placed.ts';
+export type { Spell, Template } from '../content/schema/templates.ts';
+export type { Chunk, Column, Span } from '../content/schema/terrain.ts';
+export type { ChunkGrid } from '../content/terrain/chunks.ts';
+export type { Voxels } from '../content/terrain/voxels.ts';
+export type { WorkerPool } from '../threads/shared-pool.ts';
+export type { TickResult } from '../tick/tick.ts';
+export type { PackedView, SeenCreature, View } from '../queries/view.ts';
+export type { World } from './world.ts';
+export type { CreatureState } from '../../shared/tables/creatures/states.ts';
+export type { Gate } from '../../shared/spawning/gates.ts';

@@ -1,0 +1,56 @@
+/** A world's state before its first tick: made from its options, or from a snapshot. */
+import { LIMITS } from '../../shared/base/limits.ts';
+import type { LoadedContent } from '../content/load/load.ts';
+import { terrainNamesOf } from '../content/compile/compile.ts';
+import { furnish, speaksOfPlacing } from './place-initial.ts';
+import { InputQueue } from '../state/input-queue.ts';
+import { takeTemplateData, tooManyNames } from '../systems/reload.ts';
+import { createDirector } from '../systems/players/respawns.ts';
+import type { WorldOptions } from '../content/schema/options.ts';
+import { Sim } from '../state/sim.ts';
+import { openSnapshot, restoreWarnings } from '../persistence/snapshot/open.ts';
+import { listOf } from '../files/snapshot-parts.ts';
+import { restore } from '../persistence/snapshot/restore.ts';
+import { layTerrain, updateTerrain } from '../systems/terrain/option.ts';
+
+export interface Beginning {
+  sim: Sim;
+  inputs: InputQueue;
+}
+
+/** `written` are the options without their defaults. */
+export async function begin(loaded: LoadedContent, written: WorldOptions = {}): Promise<Beginning> {
+  if (new Set(terrainNamesOf(loaded)).size >= LIMITS.terrainNames) throw tooManyNames('rules');
+  return loaded.options.restore === undefined ? beginAfresh(loaded) : resume(loaded, loaded.options.restore, written);
+}
+
+function beginAfresh(loaded: LoadedContent): Beginning {
+  const { terrain, seed, limits } = loaded.options;
+  const sim = emptySim(loaded, seed);
+  layTerrain(sim, terrain);
+  furnish(sim, loaded.options);
+  return { sim, inputs: new InputQueue(limits.inputsPerTick) };
+}
+
+async function resume(loaded: LoadedContent, given: string | Uint8Array, written: WorldOptions): Promise<Beginning> {
+  const snapshot = await openSnapshot(given, loaded.options);
+  const sim = emptySim(loaded, snapshot.head.seed);
+  const inputs = restore(sim, snapshot.read, snapshot.head);
+  sim.stoppedScripts.replace(listOf<string>(snapshot.read, 'stoppedScripts'));
+  if (loaded.exactRestore) return { sim, inputs };
+  updateTerrain(sim, loaded.options.terrain);
+  if (speaksOfPlacing(loaded.options, written)) furnish(sim, loaded.options);
+  for (const key of sim.roster.byKey.keys()) sim.roster.unclaimed.add(key);
+  sim.roster.firstNewInput = inputs.nextNumber;
+  sim.loaded = { ...sim.loaded, warnings: [...loaded.warnings, ...restoreWarnings(sim, snapshot, loaded.options)] };
+  return { sim, inputs };
+}
+
+function emptySim(loaded: LoadedContent, seed: string | number): Sim {
+  // The world does not need these again, and they can be large.
+  const spent = { terrain: undefined, restore: undefined, spawnPoints: [], markers: [] };
+  const sim = new Sim({ ...loaded, options: { ...loaded.options, ...spent, seed } });
+  takeTemplateData(sim);
+  sim.director = createDirector(sim);
+  return sim;
+}

@@ -1,0 +1,59 @@
+import { type LoadedContent, loadContent, type Origin } from '../content/load/load.ts';
+import { begin } from './begin.ts';
+import { trackFiles } from '../persistence/files-in-use.ts';
+import { jobSourceOf } from '../tick/jobs.ts';
+import { packFolders, pickReloadable } from '../systems/reload.ts';
+import type { WorldOptions } from '../content/schema/options.ts';
+import { linkFor, loadMerged } from '../database/content.ts';
+import type { Link } from '../database/client.ts';
+import { resume } from '../persistence/store/store.ts';
+import { Pool } from '../threads/pool.ts';
+import { World } from './world.ts';
+
+/** Makes a world. Bad options or rules reject with a `ContentError` that lists every fault. */
+export function createWorld(options: WorldOptions = {}): Promise<World> {
+  return openWorld(options);
+}
+
+/** The same, for options that came from a world file, or whose store is open already. */
+export async function openWorld(options: WorldOptions, origin?: Origin, link = linkFor(options)): Promise<World> {
+  if (!link) return openLoaded(await loadContent(options, origin), options);
+  return closingOnFailure(link, async () => {
+    const stored = await link.call((calls) => calls.peekContent());
+    return assemble(await loadMerged(options, stored, link, origin), options, link);
+  });
+}
+
+/** The same, for content that has been loaded already. `options` are what a reload reads again. */
+export async function openLoaded(loaded: LoadedContent, options: WorldOptions): Promise<World> {
+  const link = linkFor(loaded.options);
+  return closingOnFailure(link, () => assemble(loaded, options, link));
+}
+
+async function assemble(loaded: LoadedContent, options: WorldOptions, link: Link | null): Promise<World> {
+  const { sim, inputs } = await begin(loaded, options);
+  const stored = link && (await resume(sim, link));
+  const pool = new Pool(jobSourceOf(sim));
+  await closingOnFailure(pool, () => pool.ready());
+  const world = new World(
+    sim,
+    pool,
+    inputs,
+    { ...pickReloadable(options), assets: packFolders(loaded.options) },
+    stored,
+  );
+  trackFiles(world.inside, loaded.options);
+  return world;
+}
+
+async function closingOnFailure<Result>(
+  held: { close(): Promise<void> } | null,
+  action: () => Promise<Result>,
+): Promise<Result> {
+  try {
+    return await action();
+  } catch (error) {
+    await held?.close();
+    throw error;
+  }
+}

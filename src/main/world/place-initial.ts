@@ -1,0 +1,36 @@
+/** What the options place is there as if the host had placed it before the first tick. */
+import { Digest } from '../state/digest.ts';
+import { place, remove } from '../tick/intake/places.ts';
+import type { Options, WorldOptions } from '../content/schema/options.ts';
+import type { Sim } from '../state/sim.ts';
+
+type Placing = Parameters<typeof place>[1];
+
+function placingsOf({ spawnPoints, markers, beacons, suppressors, director }: Options): Map<string, Placing> {
+  return new Map<string, Placing>([
+    ...spawnPoints.map((spawnPoint) => [spawnPoint.name, { spawnPoint }] as const),
+    ...markers.map((marker) => [marker.name, { marker }] as const),
+    ...beacons.map((beacon) => [beacon.name, { beacon }] as const),
+    ...suppressors.map((suppressor) => [suppressor.name, { suppressor }] as const),
+    ...(director?.sites ?? []).map((site) => [site.id, { site }] as const),
+  ]);
+}
+
+/** Options that leave out every list say nothing of what a restored world should hold. An empty list does. */
+export function speaksOfPlacing(options: Options, written: WorldOptions): boolean {
+  const lists = [written.spawnPoints, written.markers, written.beacons, written.suppressors];
+  return lists.some(Array.isArray) || placingsOf(options).size > 0;
+}
+
+/**
+ * In a restored world, it makes only the changes that the options have had since: what the host has placed or removed
+ * meanwhile stays so.
+ */
+export function furnish(sim: Sim, options: Options): void {
+  const placings = placingsOf(options);
+  const before = sim.furnished;
+  sim.furnished = new Map();
+  for (const [name, placing] of placings) sim.furnished.set(name, new Digest().data(placing).toString());
+  for (const [name, digest] of before) if (sim.furnished.get(name) !== digest) remove(sim, { type: 'remove', name });
+  for (const [name, placing] of placings) if (sim.furnished.get(name) !== before.get(name)) place(sim, placing);
+}

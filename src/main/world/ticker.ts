@@ -1,0 +1,182 @@
+/** Decides when a world may tick: one tick at a time, other work between two, and none after a failure or a close. */
+import type { Follower } from '../tick/internals.ts';
+import type { InputQueue } from '../state/input-queue.ts';
+import { type Loop, type OnTick, startLoop } from './loop.ts';
+import { counted, messageOf } from '../../shared/base/text.ts';
+import type { Sim } from '../state/sim.ts';
+import type { Pool } from '../threads/pool.ts';
+import { type PhaseTimes, tick, type TickResult } from '../tick/tick.ts';
+
+/** Of the inputs that wait for a player's row, how many could leave a mark. To come, walk and go leaves none. */
+function countLasting({ held }: InputQueue): number {
+  return [...held.values()].flat().filter(({ input }) => {
+    if (input.type === 'join') return input.level !== undefined || input.experience !== undefined;
+    return input.type !== 'move' && input.type !== 'leave';
+  }).length;
+}
+
+export class Ticker {
+  readonly followers = new Set<Follower>();
+  readonly phaseMs: PhaseTimes = { intake: 0, think: 0, commit: 0, publish: 0 };
+  private readonly sim: Sim;
+  private readonly pool: Pool;
+  private readonly inputs: InputQueue;
+  /** Lets go of a tick that a follower is holding back. */
+  private letGo: (() => void) | null = null;
+  /** Resolves, and never rejects, when the tick under way ends. */
+  private running: Promise<void> | null = null;
+  /** What is waiting for that. It runs before any other tick can start. */
+  private readonly waiting: (() => void)[] = [];
+  private loop: Loop | null = null;
+  private closing: Promise<void> | null = null;
+  private failure: { cause: unknown } | null = null;
+  private hasReportedFailure = false;
+  /** The steps of closing: no more inputs are taken, those that were have been applied, and all is released. */
+  private isSealed = false;
+  private drained: Promise<void> | null = null;
+  private isClosed = false;
+  private readonly lastTicks: TickResult[] = [];
+  /** Flushes the store, if there is one, and resolves to whether that worked in time. */
+  private readonly flush: () => Promise<boolean>;
+
+  constructor(sim: Sim, pool: Pool, inputs: InputQueue, flush: () => Promise<boolean>) {
+    this.flush = flush;
+    this.sim = sim;
+    this.pool = pool;
+    this.inputs = inputs;
+  }
+
+  get isTicking(): boolean {
+    return this.running !== null;
+  }
+
+  async tick(): Promise<TickResult> {
+    this.checkOpen();
+    if (this.running || this.letGo) throw new Error('A tick is already running; await it before starting another');
+    for (const follower of this.followers) {
+      const held = this.closing ? undefined : follower.holdTick?.();
+      if (!held) continue;
+      await new Promise<void>((resolve) => void held.then((this.letGo = resolve), resolve));
+      this.letGo = null;
+    }
+    try {
+      // Before anything has changed, so that a world whose pool is closed can still be saved.
+      this.pool.checkOpen();
+      return await this.run();
+    } catch (cause) {
+      // A rejection that nobody handles ends the process.
+      await this.flush();
+      this.hasReportedFailure = this.failure !== null;
+      throw cause;
+    }
+  }
+
+  private async run(): Promise<TickResult> {
+    let ended = (): void => {};
+    this.running = new Promise((resolve) => (ended = resolve));
+    try {
+      const inputs = this.inputs.take();
+      for (const follower of this.followers) follower.beforeTick?.(inputs);
+      const result = await tick(this.sim, this.pool, inputs, this.phaseMs);
+      for (const follower of this.followers) follower.afterTick?.(result);
+      return result;
+    } catch (cause) {
+      this.failure = { cause };
+      await this.pool.close();
+      throw cause;
+    } finally {
+      this.running = null;
+      for (const action of this.waiting.splice(0)) action();
+      ended();
+    }
+  }
+
+  start(tickOnce: () => Promise<TickResult>, onTick: OnTick): Loop {
+    if (this.loop) throw new Error('The world is already started');
+    const stopped = async (): Promise<TickResult[]> => {
+      this.loop = null;
+      // Or `stop()` would wait for as long as an inspector is paused.
+      this.letGo?.();
+      if (!this.closing) return [];
+      await this.drained?.catch(() => {});
+      return this.lastTicks;
+    };
+    const flush = async (): Promise<void> => {
+      await (this.closing?.catch(() => {}) ?? this.flush());
+    };
+    return (this.loop = startLoop({ tick: tickOnce, stopped, flush }, this.sim.options.tickRate, onTick));
+  }
+
+  betweenTicks<Result>(action: () => Result): Promise<Awaited<Result>> {
+    return new Promise((resolve, reject) => {
+      const attempt = (): void => {
+        try {
+          this.checkSound();
+          resolve(action() as Awaited<Result>);
+        } catch (error) {
+          reject(error as Error);
+        }
+      };
+      if (this.running) this.waiting.push(attempt);
+      else attempt();
+    });
+  }
+
+  close(): Promise<void> {
+    if (this.closing) return this.closing;
+    this.drained = this.endTicks();
+    this.closing = this.release(this.drained);
+    void this.loop?.stop();
+    this.letGo?.();
+    return this.closing;
+  }
+
+  /** Waits for the tick under way, and then applies every input that was accepted. */
+  private async endTicks(): Promise<void> {
+    const { loop, inputs } = this;
+    // `close` stops the loop meanwhile.
+    await Promise.resolve();
+    while (this.letGo) await new Promise(setImmediate);
+    await loop?.stop();
+    await this.running;
+    this.isSealed = true;
+    if (this.failure) return;
+    // They are whole ticks, so that the store and a recording follow them as they do any other.
+    if (!inputs.isEmpty) this.lastTicks.push(await this.run());
+    while (!inputs.isEmpty || countLasting(inputs) > 0) {
+      if (!(await this.flush())) {
+        const lost = counted(countLasting(inputs), 'input');
+        throw new Error(`${lost} could not be applied, since the store did not give the players' rows`);
+      }
+      this.lastTicks.push(await this.run());
+    }
+  }
+
+  private async release(drained: Promise<void>): Promise<void> {
+    const outcomes = await Promise.allSettled([drained]);
+    await this.pool.close();
+    outcomes.unshift(...(await Promise.allSettled([...this.followers].map(async (follower) => follower.close?.()))));
+    this.isClosed = true;
+    for (const outcome of outcomes) if (outcome.status === 'rejected') throw outcome.reason;
+  }
+
+  /**
+   * Whether an input that is sent now will be applied. It throws for a world that has closed or stopped, but not while
+   * the last write is on its way: a throw in a socket's handler would end the process, and lose that write.
+   */
+  takesInputs(): boolean {
+    if (!this.isSealed && !this.failure) return true;
+    if (this.closing ? this.isClosed : this.hasReportedFailure) this.checkOpen();
+    return false;
+  }
+
+  /** Throws if a tick failed, and so left the world half changed. */
+  checkSound(): void {
+    if (this.failure) throw new Error(`The world has stopped: ${messageOf(this.failure.cause)}`, this.failure);
+  }
+
+  checkOpen(): void {
+    this.checkSound();
+    if (this.closing) throw new Error('The world is closed');
+  }
+}

@@ -1,0 +1,279 @@
+import { z } from 'zod';
+import { LIMITS } from '../../shared/base/limits.ts';
+import { loadContent } from '../content/load/load.ts';
+import type { Follower, Inside } from '../tick/internals.ts';
+import type { Inspector, InspectorOptions } from './inspector-types.ts';
+import type { InputQueue } from '../state/input-queue.ts';
+import type { Loop, OnTick } from './loop.ts';
+import { locate } from '../content/schema/positions.ts';
+import type { Problem } from '../content/problems/problem.ts';
+import { type CreatureInfo, describeCreature, describePlayer, type PlayerInfo } from '../queries/creatures.ts';
+import { explainSpawn, type Explanation } from '../queries/explain.ts';
+import { type Path, PathFinder } from '../queries/find-path.ts';
+import { hashOf } from '../queries/hash.ts';
+import { Queries } from '../queries/queries.ts';
+import { type Stats, statsOf } from '../queries/stats.ts';
+import { type Recorder, startRecording } from '../persistence/recording/recorder.ts';
+import { packFolders, RELOADABLE, type ReloadOptions, swapContent } from '../systems/reload.ts';
+import { checkArgument, checkInput } from '../content/schema/check-input.ts';
+import { name, type Position, position } from '../content/schema/fields.ts';
+import type { Input } from '../content/schema/inputs.ts';
+import type { Sim } from '../state/sim.ts';
+import type { Part } from '../files/snapshot-parts.ts';
+import { Saver, snapshotNow } from '../persistence/snapshot/saver.ts';
+import { backUp } from '../persistence/store/backup.ts';
+import type { Link } from '../database/client.ts';
+import { type Resumed, Store } from '../persistence/store/store.ts';
+import type { Tenant } from '../database/zone-writer.ts';
+import type { Pool } from '../threads/pool.ts';
+import type { TickResult } from '../tick/tick.ts';
+import { Ticker } from './ticker.ts';
+import { readView, type View } from '../queries/view.ts';
+
+const reloadSchema = z.strictObject(Object.fromEntries(RELOADABLE.map((key) => [key, z.unknown().optional()])));
+const explainSchema = z.strictObject({ at: position, rule: name.optional() });
+const pathSchema = z.string().min(1);
+const radiusSchema = z.union([z.number().min(0), z.literal(Infinity)]);
+
+const isKey = (key: string): boolean => typeof key === 'string' && key !== '' && key.length <= LIMITS.nameLength;
+const isCoordinate = (value: number): boolean => typeof value === 'number' && Math.abs(value) <= LIMITS.coordinate;
+
+let startInspector: (world: World, options?: InspectorOptions) => Promise<Inspector>;
+
+/** @internal The inspector is built on `World`, so the package's entry hands it in. */
+export function provideInspector(start: typeof startInspector): void {
+  startInspector = start;
+}
+
+/** A running world. `createWorld` makes one. */
+export class World {
+  /** @internal */
+  readonly queries: Queries;
+  readonly #sim: Sim;
+  readonly #pool: Pool;
+  readonly #inputs: InputQueue;
+  readonly #ticker: Ticker;
+  readonly #store: Store | null;
+  readonly #link: Link | undefined;
+  #content: ReloadOptions;
+  #saver: Saver | null = null;
+  #reloading: Promise<unknown> = Promise.resolve();
+  #pathFinder: PathFinder | null = null;
+
+  /** @internal */
+  constructor(sim: Sim, pool: Pool, inputs: InputQueue, content: ReloadOptions, stored: Resumed | null) {
+    this.queries = new Queries(sim, inputs);
+    this.#sim = sim;
+    this.#pool = pool;
+    this.#content = content;
+    this.#inputs = inputs;
+    this.#ticker = new Ticker(sim, pool, inputs, () => this.#flushInTime(stored?.link));
+    this.#link = stored?.link;
+    this.#store = stored && new Store(this.inside, stored);
+    if (this.#store) this.#ticker.followers.add(this.#store);
+  }
+
+  /** @internal */
+  get inside(): Inside {
+    return {
+      sim: this.#sim,
+      inputs: this.#inputs,
+      followers: this.#ticker.followers,
+      stats: () => this.stats(),
+      betweenTicks: (action) => this.#ticker.betweenTicks(action),
+    };
+  }
+
+  /** What `teeming check` would warn of in this content. */
+  get warnings(): readonly Problem[] {
+    return this.#sim.loaded.warnings;
+  }
+
+  /**
+   * Queues an input for the next tick, and returns its number. A malformed one throws, and changes nothing.
+   * It returns 0, and takes nothing, while a closing or failed world makes its last write.
+   */
+  send(input: Input): number {
+    const checked = checkInput(input);
+    if (!this.#ticker.takesInputs()) return 0;
+    if (checked.type === 'join') this.#store?.expect(checked);
+    return this.#inputs.add(checked);
+  }
+
+  /** The `move` input, without allocating. */
+  movePlayer(key: string, x: number, y: number, z: number): number {
+    const isSound = isKey(key) && isCoordinate(x) && isCoordinate(y) && isCoordinate(z);
+    if (!isSound) return this.send({ type: 'move', player: key, at: [x, y, z] });
+    return this.#ticker.takesInputs() ? this.#inputs.addMove(key, x, y, z) : 0;
+  }
+
+  /** Applies the queued inputs and advances the world by one tick. If it rejects for a fault, the world has stopped. */
+  tick(): Promise<TickResult> {
+    return this.#ticker.tick();
+  }
+
+  /** Ticks at `tickRate` until stopped, for a host that has no loop of its own. It awaits `onTick`. */
+  start(onTick: OnTick = () => {}): Loop {
+    this.#ticker.checkOpen();
+    if (typeof onTick !== 'function') throw new TypeError('onTick: must be a function');
+    return this.#ticker.start(() => this.tick(), onTick);
+  }
+
+  /** Reads the packs and the store's templates again, with any options given here in place of the old. On any error, nothing changes. */
+  reload(changes: ReloadOptions = {}): Promise<void> {
+    // One at a time, so that the last call is the one that stands.
+    const reloaded = this.#reloading.then(async () => {
+      const content = { ...this.#content, ...checkArgument(reloadSchema, changes, 'options') };
+      // The modules are loaded already, so no worker need try them.
+      const options = { ...content, scripts: this.#sim.loaded.scriptUrls, threads: 0 };
+      const fresh = await (this.#store ? this.#store.load(options) : loadContent(options));
+      await this.#ticker.betweenTicks(() => {
+        swapContent(this.#sim, fresh);
+        for (const follower of this.#ticker.followers) follower.reloaded?.();
+      });
+      this.#content = { ...content, assets: packFolders(fresh.options) };
+    });
+    this.#reloading = reloaded.catch(() => {});
+    return reloaded;
+  }
+
+  creature(id: number): CreatureInfo | undefined {
+    const creature = Number.isSafeInteger(id) && id > 0 ? this.#sim.state.creatures.byId(id) : undefined;
+    return creature && describeCreature(this.#sim, creature);
+  }
+
+  /** Every creature, corpses and parked ones included, by id. */
+  creatures(): CreatureInfo[] {
+    const sim = this.#sim;
+    const cursor = sim.state.creatures.at(0);
+    return Array.from(sim.regions.slots(), (slot) => describeCreature(sim, cursor.select(slot))).sort(
+      (a, b) => a.id - b.id,
+    );
+  }
+
+  /** Those of `creatures()` that are within `radius` of a place. */
+  creaturesNear(at: Readonly<Position>, radius: number): CreatureInfo[] {
+    const centre = locate(checkArgument(position, at, 'at'));
+    const ids = this.#sim.regions.idsNear(centre, checkArgument(radiusSchema, radius, 'radius'), () => true);
+    return ids.map((id) => this.creature(id)!);
+  }
+
+  player(key: string): PlayerInfo | undefined {
+    const player = this.#sim.roster.byKey.get(key);
+    return player && describePlayer(this.#sim, player);
+  }
+
+  /** By key. */
+  players(): PlayerInfo[] {
+    return this.#sim.roster.inOrder().map((player) => describePlayer(this.#sim, player));
+  }
+
+  /** What entered, changed in and left a player's view in the last tick. It is valid until the next `tick()`. */
+  view(key: string): View | undefined {
+    return readView(this.#sim, key);
+  }
+
+  /** Covers all state that can affect the future. It is the same at any thread count and region size. */
+  hash(): string {
+    if (this.#ticker.isTicking) throw new Error('hash() cannot be called while a tick is running');
+    this.#ticker.checkSound();
+    return hashOf(this.#sim);
+  }
+
+  stats(): Stats {
+    return statsOf(this.#sim, this.#pool, this.#ticker.phaseMs, this.#store?.stats() ?? null);
+  }
+
+  /** For each rule, or for one: whether it could spawn at a place on the next tick, or the gate that stops it. */
+  async explainSpawn(query: { at: Readonly<Position>; rule?: string }): Promise<Explanation[]> {
+    const { at, rule } = checkArgument(explainSchema, query, 'query');
+    return this.#ticker.betweenTicks(() => explainSpawn(this.#sim, locate(at), rule));
+  }
+
+  /** The shortest eight-way path for a body of the default template, or null if there is none. */
+  async findPath(from: Readonly<Position>, to: Readonly<Position>): Promise<Path | null> {
+    const ends = [checkArgument(position, from, 'from'), checkArgument(position, to, 'to')] as const;
+    return this.#ticker.betweenTicks(() =>
+      (this.#pathFinder ??= new PathFinder(this.#sim.state.terrain)).find(...ends),
+    );
+  }
+
+  /**
+   * Resolves once all that has happened so far is durable in the store, and the rows of those who are joining have
+   * come. While the database is down, it waits.
+   */
+  async flush(): Promise<void> {
+    await this.#store?.flush();
+  }
+
+  /** Flushes, and then copies a SQLite store to a file, atomically, while the world goes on. Any other store rejects. */
+  async backup(path: string): Promise<void> {
+    await backUp(this.#sim, this.#link?.settings.address, checkArgument(pathSchema, path, 'path'), () => this.flush());
+  }
+
+  /** Whether a flush worked within `closeTimeoutMs`. */
+  async #flushInTime(link: Resumed['link'] | undefined): Promise<boolean> {
+    if (!link) return true;
+    let timer: NodeJS.Timeout | undefined;
+    const late = new Promise<boolean>((resolve) => (timer = setTimeout(resolve, link.settings.closeTimeoutMs, false)));
+    const flushing = this.flush();
+    link.hurry(flushing);
+    const flushed = flushing.then(
+      () => true,
+      () => false,
+    );
+    return Promise.race([flushed, late]).finally(() => clearTimeout(timer));
+  }
+
+  /** A snapshot of the world between two ticks, for the `restore` option. Given a path, it writes that file atomically. */
+  save(): Promise<Uint8Array>;
+  save(path: string): Promise<void>;
+  async save(path?: string): Promise<Uint8Array | void> {
+    return (this.#saver ??= new Saver(this.inside)).save(checkArgument(pathSchema.optional(), path, 'path'));
+  }
+
+  /** Writes the world as it stands, and all that then happens to it, to a file that `replay` can run again. */
+  async record(path: string): Promise<Recorder> {
+    this.#ticker.checkOpen();
+    return startRecording(this.inside, checkArgument(pathSchema, path, 'path'));
+  }
+
+  /** Serves a live map of the world to a browser. */
+  async inspect(options?: InspectorOptions): Promise<Inspector> {
+    this.#ticker.checkOpen();
+    return startInspector(this, options);
+  }
+
+  /** Finishes the tick under way, applies the inputs that wait, flushes the store and ends every thread. Reads still work afterwards. */
+  close(): Promise<void> {
+    const closed = this.#ticker.close();
+    this.#link?.hurry(closed);
+    return closed;
+  }
+
+  /** @internal Returns a function that takes the observer off again. */
+  observe(observer: Pick<Follower, 'holdTick' | 'afterTick' | 'close'>): () => void {
+    this.#ticker.followers.add(observer);
+    return () => void this.#ticker.followers.delete(observer);
+  }
+
+  /** @internal Runs the action at once if no tick is under way, and otherwise before the next can start. */
+  betweenTicks<Result>(action: () => Result): Promise<Awaited<Result>> {
+    return this.#ticker.betweenTicks(action);
+  }
+
+  /** @internal `save`, with parts of the caller's own that a world passes over. */
+  async saveWith(path: string, parts: Part[]): Promise<void> {
+    await (this.#saver ??= new Saver(this.inside)).save(path, parts);
+  }
+
+  /** @internal Call it between ticks. */
+  snapshotWithoutInputs(): Promise<Uint8Array> {
+    return snapshotNow(this.inside, { inputs: false });
+  }
+
+  /** @internal Leaves it to a zone to say what the store holds of players. */
+  shareStore(zone: Tenant): void {
+    this.#store!.letTo(zone);
+  }
+}

@@ -1,0 +1,109 @@
+/** Templates and rules compiled for the hot loops: names are indexes, durations are ticks, speeds are per tick. */
+import type { BeaconRule, Flock, Habitat, MarkerRule, Range, WorldRule } from './rules.ts';
+import type { Body } from '../navigation/terrain/walk.ts';
+
+export interface Spell {
+  id: string;
+  heals: boolean;
+  amount: number;
+  range: number;
+  cooldownTicks: number;
+  castTicks: number;
+}
+
+export interface Template {
+  name: string;
+  /** The built-in script that it starts with, or `NO_ROUTINE`. */
+  routine: number;
+  customScript: string | null;
+  /** That script's memory. It follows the spell cooldowns in a creature's extras. */
+  memory: readonly { name: string; initial: number }[];
+  health: number;
+  experience: number;
+  respawnTicks: number;
+  corpseTicks: number;
+  walkStep: number;
+  runStep: number;
+  swimStep: number;
+  body: Body;
+  /** Takes no drop that it could not climb back up. */
+  roamBody: Body;
+  eyeHeight: number;
+  radius: number;
+  roamRadius: number;
+  /** How far it looks for players, and for creatures in `hostileTo`. */
+  playerRange: number;
+  creatureRange: number;
+  leash: number;
+  /** `attackRange` plus its own radius. */
+  reach: number;
+  attackDamage: number;
+  attackTicks: number;
+  spells: readonly Spell[];
+  /** How many of `spells` it casts unprompted; the rest are its script's. */
+  ownSpells: number;
+  whenHit: 'fight' | 'flee' | 'ignore';
+  /** It runs when its health is below this. */
+  fleeHealth: number;
+  helpRange: number;
+  groups: readonly string[];
+  hostileTo: readonly string[];
+  loot: readonly { item: string; chance: number; count: Range }[];
+}
+
+export interface SpawnEntry {
+  template: number;
+  weight: number;
+  flock: Flock;
+  /** An index into `blockSets`, or -1. */
+  blockSet: number;
+  /** The number of a fluid's name, or 0. */
+  fluid: number;
+  /** How old its source must be before it can be drawn. */
+  eligibleTicks: number;
+  /** For a marker. */
+  respawnTicks: number;
+}
+
+type Compiled<Rule> = Omit<Rule, 'entries'> & { index: number; entries: readonly SpawnEntry[] };
+
+export type CompiledHabitat = Compiled<Habitat> & { environmentIds: ReadonlySet<number> };
+export type CompiledWorldRule = Compiled<WorldRule> & CompiledHabitat;
+export type CompiledMarkerRule = Compiled<MarkerRule>;
+export type CompiledBeaconRule = Compiled<BeaconRule> &
+  CompiledHabitat & { waitTicks: Range; firstWaitTicks: Range; idleTicks: number | null; vacantTicks: number };
+
+export interface CompiledSuppressionRule {
+  id: string;
+  index: number;
+  radius: number;
+  groups: readonly string[];
+  suppressMarkers: boolean;
+}
+
+/** Indexes outlive a reload, so a rule that a reload took away leaves a gap. */
+export interface Content {
+  tickRate: number;
+  /** Ticks between one look around and the next: a second, or less. */
+  watchTicks: number;
+  sleepDistance: number | null;
+  templates: readonly Template[];
+  templateByName: ReadonlyMap<string, number>;
+  beacons: readonly (CompiledBeaconRule | undefined)[];
+  world: readonly (CompiledWorldRule | undefined)[];
+  markers: readonly (CompiledMarkerRule | undefined)[];
+  suppression: readonly (CompiledSuppressionRule | undefined)[];
+  /** Each list is in order of id. */
+  worldByEnvironment: ReadonlyMap<number, readonly CompiledWorldRule[]>;
+  autoBeaconsByEnvironment: ReadonlyMap<number, readonly CompiledBeaconRule[]>;
+  blockSets: readonly string[];
+  /** Whether `ExclusionRadius` is about players, as in the game, and not about other markers. */
+  playersExclude: boolean;
+  maxExclusionRadius: number;
+  maxSuppressionRadius: number;
+  worldSpawns: {
+    intervalTicks: number;
+    minPlayerDistance: number;
+    nearPlayers: { distance: number; cap: number; despawnDistance: number } | null;
+  };
+}

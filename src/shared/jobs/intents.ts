@@ -1,0 +1,166 @@
+import type { Located } from '../base/geometry.ts';
+import type { Memory, Table } from '../base/memory.ts';
+
+/** What a job may ask of commit, and the phase of commit that takes it. */
+const PHASE_OF = {
+  // Changes of state. `who` is a creature's id and `slot` its slot.
+  /** `value` is the target. */
+  aggro: 'states',
+  /** A script names its target by key, in `data`, or by id, in `value`. */
+  attackByName: 'states',
+  loseTarget: 'states',
+  /** No path leads to its target. */
+  cannotReach: 'states',
+  /** `value` indexes `RETURN_REASONS`. */
+  return: 'states',
+  /** `value` is 1 if it found no way, and must be put there. */
+  arriveHome: 'states',
+  sleep: 'states',
+  /** Also after a script has handed over, which may turn idling into a patrol. */
+  wake: 'states',
+  /** `value` is the row of the player whose cap it should now count against. */
+  changeKeeper: 'states',
+  /** `data` is the JSON of a `Report`. `who` is 0 for a spawn condition. */
+  report: 'states',
+  // Paths.
+  longSearch: 'routes',
+  /** `data` holds the corners that did not fit in its record, and `value` is the `RouteEnd` after them. */
+  storeRoute: 'routes',
+  moreRoute: 'routes',
+  // Attacks and heals.
+  /** `detail` is the target. */
+  melee: 'attacks',
+  /** `value` is the spell, and `detail` the target or the creature to heal. */
+  startCast: 'attacks',
+  finishCast: 'attacks',
+  cancelCast: 'attacks',
+  /** `value` indexes `LEAVE_REASONS`. */
+  despawn: 'despawns',
+  /** `value` is the template, and `detail` how many idle ticks it lasts, or -1. */
+  summon: 'summons',
+  // Sources. `who` is a row, and `slot` a rule. A spawn's `value` is the entry, and `detail` its place in its flock.
+  markerActivity: 'activity',
+  beaconActivity: 'activity',
+  beaconExpired: 'activity',
+  markerSpawn: 'markers',
+  /** `value` is the gate. */
+  markerRefused: 'markers',
+  beaconSpawn: 'beacons',
+  /** `value` is 1 if the round was held, and 0 if it found no spot. */
+  beaconRound: 'beacons',
+  worldSpawn: 'worldRules',
+  /** `who` is the player's row. */
+  raiseBeacon: 'autoBeacons',
+  /** For `stats`. `who` indexes `RULE_KINDS`, and `value` is the gate. */
+  refusal: 'refusals',
+  /** A creature has strayed from its region. */
+  refile: 'storage',
+} as const;
+
+type Name = keyof typeof PHASE_OF;
+export type Phase = (typeof PHASE_OF)[Name];
+/** The kinds that one phase takes. */
+export type KindIn<P extends Phase> = { [N in Name]: (typeof PHASE_OF)[N] extends P ? N : never }[Name];
+
+export const INTENT_NAMES = Object.keys(PHASE_OF) as Name[];
+export const Want = Object.fromEntries(INTENT_NAMES.map((name, kind) => [name, kind])) as Record<Name, number>;
+export const PHASES = [...new Set(Object.values(PHASE_OF))];
+const PHASE_INDEX = INTENT_NAMES.map((name) => PHASES.indexOf(PHASE_OF[name]));
+
+/** What a user's code has to tell the host, or did wrong. */
+export type Report =
+  | { type: 'custom'; name: string; data: unknown }
+  | { type: 'fault'; name: string; hook: string; message: string; stack: string[] };
+
+export const RETURN_REASONS = ['leash', 'targetLost', 'unreachable'] as const;
+export const LEAVE_REASONS = ['time', 'far', 'idle', 'fault'] as const;
+export const RULE_KINDS = ['beacons', 'world', 'markers'] as const;
+
+export interface Intent extends Located {
+  want: number;
+  who: number;
+  slot: number;
+  value: number;
+  detail: number;
+  data: Float64Array | null;
+}
+
+const [WANT, WHO, SLOT, VALUE, DETAIL, X, Y, Z, DATA_LENGTH, HEAD] = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9];
+
+/** The intents of one lane. It grows as they come, so none is ever dropped. */
+export class IntentStream {
+  /** Where the next one goes. */
+  end = 0;
+  private last = 0;
+  private readonly memory: Memory;
+  private readonly table: Table<{ words: Float64ArrayConstructor }>;
+
+  constructor(memory: Memory, name: string) {
+    this.memory = memory;
+    this.table = memory.table(name, { words: Float64Array }, Infinity);
+  }
+
+  add(want: number, who: number, slot: number, value = 0, detail = 0): this {
+    const at = this.end;
+    if (at + HEAD > this.table.rows) this.memory.reserve(this.table, at + 4096);
+    const { words } = this.table;
+    words[at + WANT] = want;
+    words[at + WHO] = who;
+    words[at + SLOT] = slot;
+    words[at + VALUE] = value;
+    words[at + DETAIL] = detail;
+    words[at + X] = words[at + Y] = words[at + Z] = words[at + DATA_LENGTH] = 0;
+    this.last = at;
+    this.end = at + HEAD;
+    return this;
+  }
+
+  /** Gives the last intent a place. */
+  at(place: Located): this {
+    const { words } = this.table;
+    words[this.last + X] = place.x;
+    words[this.last + Y] = place.y;
+    words[this.last + Z] = place.z;
+    return this;
+  }
+
+  /** Adds a number to the last intent's data. */
+  push(value: number): void {
+    if (this.end === this.table.rows) this.memory.reserve(this.table, this.end + 4096);
+    this.table.words[this.end++] = value;
+    this.table.words[this.last + DATA_LENGTH]++;
+  }
+
+  text(text: string): void {
+    for (let i = 0; i < text.length; i++) this.push(text.charCodeAt(i));
+  }
+
+  words(from: number, to: number): Float64Array {
+    return this.table.words.subarray(from, to);
+  }
+
+  /** Appends each intent between two positions to the list for its phase. */
+  read(from: number, to: number, groups: Intent[][]): void {
+    const { words } = this.table;
+    for (let at = from; at < to;) {
+      const end = at + HEAD + words[at + DATA_LENGTH];
+      const want = words[at + WANT] | 0;
+      groups[PHASE_INDEX[want]].push({
+        want,
+        who: words[at + WHO],
+        slot: words[at + SLOT] | 0,
+        value: words[at + VALUE],
+        detail: words[at + DETAIL],
+        x: words[at + X],
+        y: words[at + Y],
+        z: words[at + Z],
+        data: end > at + HEAD ? words.subarray(at + HEAD, end) : null,
+      });
+      at = end | 0;
+    }
+  }
+}
+
+export function textOf(intent: Intent): string {
+  return Array.from(intent.data ?? [], (unit) => String.fromCharCode(unit)).join('');
+}

@@ -1,0 +1,78 @@
+import type { Content } from '../content/compiled.ts';
+import { Creatures } from '../tables/creatures/creatures.ts';
+import { maxPages, PAGE_SLOTS, Pages } from '../tables/creatures/pages.ts';
+import { JobBoard, TaskBuffers } from './jobs.ts';
+import { Journal } from './undo-log.ts';
+import type { Limits } from '../base/limits.ts';
+import { type Buffers, Memory, type Table } from '../base/memory.ts';
+import { Players } from '../tables/players.ts';
+import { Published } from '../tables/published.ts';
+import type { SeedKeys } from '../base/random.ts';
+import { Sources } from '../tables/sources.ts';
+import { Terrain } from '../navigation/terrain/terrain.ts';
+import type { Moment } from '../base/time.ts';
+import { ViewedCreatures, Views } from '../tables/views/views.ts';
+
+/** What fixes the shape of a world's memory. */
+export interface Shape {
+  seedKeys: SeedKeys;
+  regionSize: number;
+  lanes: number;
+  limits: Limits;
+  viewRadius?: number | undefined;
+}
+
+/** Hits that scripts have yet to hear of. `by` is a target, and `next` a row plus one. */
+const MAIL_TABLE = { by: Float64Array, damage: Float64Array, next: Int32Array };
+
+/** All of a world that threads share. Each thread has its own instance, over the same buffers. */
+export class SharedState {
+  readonly shape: Shape;
+  readonly memory: Memory;
+  readonly terrain: Terrain;
+  readonly creatures: Creatures;
+  readonly pages: Pages;
+  readonly players: Players;
+  readonly sources: Sources;
+  readonly published: Published;
+  readonly mail: Table<typeof MAIL_TABLE>;
+  readonly views: Views | null;
+  readonly jobs: JobBoard;
+  readonly lanes: TaskBuffers[];
+
+  constructor(shape: Shape, buffers?: Buffers) {
+    const { limits, viewRadius } = shape;
+    const memory = new Memory(buffers);
+    this.shape = shape;
+    this.memory = memory;
+    this.terrain = new Terrain(memory, limits.chunks);
+    this.players = new Players(memory, limits.players);
+    this.views = viewRadius === undefined ? null : new Views(memory, viewRadius, shape.lanes, limits, this.players);
+    this.creatures = this.views
+      ? new ViewedCreatures(memory, limits.creatures, this.views)
+      : new Creatures(memory, maxPages(limits.creatures) * PAGE_SLOTS, limits.creatures);
+    this.pages = new Pages(memory, limits.creatures, shape.regionSize);
+    this.sources = new Sources(memory, limits.sources);
+    this.published = new Published(memory);
+    this.mail = memory.table('mail', MAIL_TABLE, 1 << 25);
+    this.jobs = new JobBoard(memory);
+    this.lanes = Array.from(
+      { length: shape.lanes },
+      (_, index) => new TaskBuffers(memory, index, new Journal(memory, `lane${index}.journal`, this.creatures)),
+    );
+  }
+
+  /** Catches up with what other threads have done since this one last looked. */
+  refresh(): void {
+    this.memory.refresh();
+    this.creatures.refresh();
+    this.views?.portraits.refresh();
+  }
+}
+
+/** A world as any code that only looks at it sees it. */
+export interface Scene {
+  readonly state: SharedState;
+  readonly content: Content;
+  readonly moment: Moment;
+}

@@ -1,0 +1,100 @@
+import { CHUNK_COLUMNS, CHUNK_SIZE, LAYERED, NO_FLOOR } from '../terrain/layout.ts';
+import { fits } from '../terrain/standing.ts';
+import type { Terrain } from '../terrain/terrain.ts';
+import { step } from '../terrain/walk.ts';
+import { BODY, ONWARD, WAY_X, WAY_Z } from './ways.ts';
+
+/**
+ * Marks a column that a flat grid cannot stand for: it or a neighbour has several floors, or a step between two of
+ * them cannot be taken both ways. Slopes, roofs and water do not make ground rough.
+ */
+export const ROUGH = 256;
+
+/** The chunk with a rim of one column. */
+const WIDTH = CHUNK_SIZE + 2;
+const OFFSETS = Int32Array.from(WAY_X, (dx, way) => WAY_Z[way] * WIDTH + dx);
+const columns = new Int32Array(WIDTH * WIDTH);
+const floors = new Int16Array(WIDTH * WIDTH);
+
+/** The one floor that the body can stand on in a column; `NO_FLOOR` for none, and `LAYERED` for several. */
+export function onlyFloor(terrain: Terrain, column: number): number {
+  const ground = terrain.surface.ground[column];
+  if (ground !== LAYERED) return ground;
+  let floor = NO_FLOOR;
+  for (let span = terrain.lowestSpan(column); span >= 0; span = terrain.spanAbove(span)) {
+    if (fits(terrain, span, BODY)) floor = floor === NO_FLOOR ? terrain.spans.floor[span] : LAYERED;
+  }
+  return floor;
+}
+
+/** One chunk, as a search that jumps sees it. */
+export class Tile {
+  /** For each column, `ROUGH` or else the set of ways in which its neighbour is open. */
+  readonly cells = new Uint16Array(CHUNK_COLUMNS);
+  /**
+   * For each straight way and each line along it, a bit for every column at which a run must stop. The highest bit is
+   * the first that the run meets.
+   */
+  readonly stops = new Int32Array(4 * CHUNK_SIZE);
+
+  constructor(terrain: Terrain, chunkX: number, chunkZ: number) {
+    for (let z = -1, i = 0; z <= CHUNK_SIZE; z++) {
+      for (let x = -1; x <= CHUNK_SIZE; x++, i++) {
+        columns[i] = terrain.columnAt(chunkX * CHUNK_SIZE + x, chunkZ * CHUNK_SIZE + z);
+        floors[i] = onlyFloor(terrain, columns[i]);
+      }
+    }
+    this.findRough(terrain);
+    for (let z = 0; z < CHUNK_SIZE; z++) {
+      for (let x = 0; x < CHUNK_SIZE; x++) this.describe(x, z);
+    }
+  }
+
+  private findRough(terrain: Terrain): void {
+    for (let z = -1, i = 0; z <= CHUNK_SIZE; z++) {
+      for (let x = -1; x <= CHUNK_SIZE; x++, i++) {
+        if (floors[i] === NO_FLOOR) continue;
+        if (floors[i] === LAYERED) {
+          this.roughen(x - 1, z - 1, x + 1, z + 1);
+          continue;
+        }
+        if (x < CHUNK_SIZE && isLedge(terrain, i, i + 1)) this.roughen(x, z - 1, x + 1, z + 1);
+        if (z < CHUNK_SIZE && isLedge(terrain, i, i + WIDTH)) this.roughen(x - 1, z, x + 1, z + 1);
+      }
+    }
+  }
+
+  private roughen(minX: number, minZ: number, maxX: number, maxZ: number): void {
+    for (let z = Math.max(minZ, 0); z <= Math.min(maxZ, 31); z++) {
+      for (let x = Math.max(minX, 0); x <= Math.min(maxX, 31); x++) this.cells[(z << 5) | x] = ROUGH;
+    }
+  }
+
+  private describe(x: number, z: number): void {
+    const { cells, stops } = this;
+    const i = (z + 1) * WIDTH + x + 1;
+    if (floors[i] === NO_FLOOR) return;
+    let cell = cells[(z << 5) | x];
+    if (cell !== ROUGH) {
+      for (let way = 0; way < 8; way++) if (floors[i + OFFSETS[way]] !== NO_FLOOR) cell |= 1 << way;
+      cells[(z << 5) | x] = cell;
+    }
+    if (cell === 255) return;
+    if (stopsRun(cell, 0)) stops[z] |= 1 << (31 - x);
+    if (stopsRun(cell, 2)) stops[32 + x] |= 1 << (31 - z);
+    if (stopsRun(cell, 4)) stops[64 + z] |= 1 << x;
+    if (stopsRun(cell, 6)) stops[96 + x] |= 1 << z;
+  }
+}
+
+function stopsRun(cell: number, way: number): boolean {
+  return cell === ROUGH || ONWARD[(way << 8) | cell] !== 1 << way;
+}
+
+function isLedge(terrain: Terrain, a: number, b: number): boolean {
+  if (floors[b] === floors[a] || floors[b] === NO_FLOOR || floors[b] === LAYERED) return false;
+  return (
+    step(terrain, columns[a], floors[a], columns[b], BODY) === NO_FLOOR ||
+    step(terrain, columns[b], floors[b], columns[a], BODY) === NO_FLOOR
+  );
+}

@@ -1,0 +1,50 @@
+/** Who starts a fight with whom, and who helps whom. */
+import type { Content, Template } from '../../content/compiled.ts';
+import { DEFAULT_DETECTION_RANGE, Script } from '../../content/built-in-scripts.ts';
+import { Trait } from './codes.ts';
+import { Creatures } from './creatures.ts';
+import type { Creature } from './record.ts';
+import { isPresent, State } from './states.ts';
+
+export function sharesGroup(a: readonly string[], b: readonly string[]): boolean {
+  for (let i = 0; i < a.length; i++) if (b.includes(a[i])) return true;
+  return false;
+}
+
+/** Whether one helps and heals the other: they share a group, or are the same kind of creature. */
+export function areAllies(a: Template, b: Template): boolean {
+  return a === b || sharesGroup(a.groups, b.groups);
+}
+
+/** What these rules need of a world. */
+interface Population {
+  readonly creatures: Creatures;
+  readonly content: Content;
+}
+
+export const isPet = ({ hot }: Creatures, slot: number): boolean => (hot.traits[slot] & Trait.pet) !== 0;
+
+/** How far off it attacks a player on sight; 0 if it never does. */
+export function playerRangeOf({ creatures, content }: Population, { slot, routine }: Creature): number {
+  const { playerRange, customScript } = content.templates[creatures.hot.template[slot]];
+  const standsGuard = customScript !== null && routine === Script.rangeDetector;
+  return isPet(creatures, slot) ? 0 : playerRange || (standsGuard ? DEFAULT_DETECTION_RANGE : 0);
+}
+
+/** Whether it attacks the other on sight. Members of one flock never do, nor pets of one owner. */
+export function isHostileTo({ creatures, content }: Population, one: Creature, other: Creature): boolean {
+  const { template } = creatures.hot;
+  const { hostileTo } = content.templates[template[one.slot]];
+  if (!sharesGroup(hostileTo, content.templates[template[other.slot]].groups)) return false;
+  if (one.leader !== 0 && one.leader === other.leader) return false;
+  return !(isPet(creatures, one.slot) && isPet(creatures, other.slot) && one.keeperSerial === other.keeperSerial);
+}
+
+/** Whether a player who comes back near it is in danger. */
+export function threatensPlayers({ creatures, content }: Population, slot: number): boolean {
+  const { state, template } = creatures.hot;
+  if (!isPresent(state[slot]) || isPet(creatures, slot)) return false;
+  return (
+    content.templates[template[slot]].playerRange > 0 || (state[slot] === State.combat && creatures.at(slot).target < 0)
+  );
+}

@@ -1,0 +1,85 @@
+import type { Located } from '../base/geometry.ts';
+import { Grid } from '../base/grid.ts';
+import type { Memory, Table } from '../base/memory.ts';
+
+const PLAYER_TABLE = {
+  x: Float64Array,
+  y: Float64Array,
+  z: Float64Array,
+  /** It counts as on the move until then. */
+  movingUntilTick: Float64Array,
+  /** 0 while it cannot be a target, and a new number each time that it can again, so a stale target never matches. */
+  life: Int32Array,
+  /** A new number for each join, or 0 in an empty row. */
+  serial: Int32Array,
+  /** Its place among the keys in sorted order, for breaking ties. */
+  rank: Int32Array,
+  /** The bearings around it that its attackers hold. */
+  seats: Int32Array,
+  /** Living creatures that count against its `nearPlayers` cap. */
+  kept: Int32Array,
+  /** Where its key is in `keys`. */
+  keyAt: Int32Array,
+  keyLength: Int32Array,
+  /** The tick of each second on which it may raise a beacon; `JUST_JOINED` means at once. */
+  phase: Uint8Array,
+  alive: Uint8Array,
+};
+
+export const JUST_JOINED = 255;
+
+/** What workers know of players. */
+export class Players {
+  readonly table: Table<typeof PLAYER_TABLE>;
+  readonly keys: Table<{ units: Uint16ArrayConstructor }>;
+  /** The living ones. */
+  readonly grid: Grid;
+
+  constructor(memory: Memory, maxPlayers: number) {
+    this.table = memory.table('players', PLAYER_TABLE, maxPlayers);
+    this.keys = memory.table('playerKeys', { units: Uint16Array }, maxPlayers * 2048);
+    this.grid = new Grid(memory, 'playerGrid', this.table, maxPlayers);
+  }
+
+  keyOf(row: number): string {
+    const at = this.table.keyAt[row];
+    return String.fromCharCode(...this.keys.units.subarray(at, at + this.table.keyLength[row]));
+  }
+
+  distanceSquared(row: number, at: Located): number {
+    const { x, y, z } = this.table;
+    const dx = x[row] - at.x;
+    const dy = y[row] - at.y;
+    const dz = z[row] - at.z;
+    return dx * dx + dy * dy + dz * dz;
+  }
+
+  anyWithin(at: Located, radius: number): boolean {
+    const count = this.grid.collect(Math.floor(at.x), Math.floor(at.z), Math.ceil(radius));
+    for (let i = 0; i < count; i++) if (this.distanceSquared(this.grid.found[i], at) <= radius * radius) return true;
+    return false;
+  }
+
+  /** The row of the nearest living player within `radius` who keeps fewer than `cap` creatures, or -1. */
+  nearest(at: Located, radius: number, cap = Infinity): number {
+    const { rank, kept } = this.table;
+    let best = -1;
+    let bestDistance = radius * radius;
+    const count = this.grid.collect(Math.floor(at.x), Math.floor(at.z), Math.ceil(radius));
+    for (let i = 0; i < count; i++) {
+      const row = this.grid.found[i];
+      const distance = this.distanceSquared(row, at);
+      if (kept[row] >= cap || distance > bestDistance) continue;
+      if (distance === bestDistance && best >= 0 && rank[best] < rank[row]) continue;
+      best = row;
+      bestDistance = distance;
+    }
+    return best;
+  }
+
+  /** How far off the nearest living player within `radius` is; Infinity if there is none. */
+  nearestDistance(at: Located, radius: number): number {
+    const row = this.nearest(at, radius);
+    return row < 0 ? Infinity : Math.sqrt(this.distanceSquared(row, at));
+  }
+}

@@ -1,0 +1,137 @@
+import type { Content, Template } from '../../shared/content/compiled.ts';
+import type { Creatures } from '../../shared/tables/creatures/creatures.ts';
+import type { Creature } from '../../shared/tables/creatures/record.ts';
+import { Point } from '../../shared/base/geometry.ts';
+import type { IntentStream } from '../../shared/jobs/intents.ts';
+import type { TaskBuffers, Work } from '../../shared/jobs/jobs.ts';
+import { Nodes } from '../../shared/navigation/search/nodes.ts';
+import { PathSearch } from '../../shared/navigation/search/search.ts';
+import { Dice } from '../../shared/base/random.ts';
+import type { GateScene, Spot } from '../../shared/spawning/gates.ts';
+import type { SharedState } from '../../shared/jobs/shared-state.ts';
+import { Sight } from '../../shared/navigation/terrain/sight.ts';
+import type { Terrain } from '../../shared/navigation/terrain/terrain.ts';
+import { Line } from '../../shared/navigation/terrain/walk.ts';
+import type { Moment } from '../../shared/base/time.ts';
+import { Neighbours } from './neighbours.ts';
+import type { Context } from '../scripts/context.ts';
+import type { UserCalls } from './user-calls.ts';
+import type { Lookout } from '../views/view-query.ts';
+
+/** Keeps a planned line far enough from corners that no single tick's step passes one diagonally. */
+const CORNER_CLEARANCE = 0.35;
+const GREED = 1.5;
+/** A search ends within its job, so all the worlds on a thread share these. */
+const pathNodes = new Nodes(8);
+
+/** Whoever the creature is fighting, following or looking at. */
+export class Other extends Point {
+  eyes = 0.5;
+  radius = 0.5;
+  seats = 0;
+  /** Known only of players. */
+  isMoving = false;
+}
+
+/** All that the code of a job works with. One thread reuses one of these for every creature, so nothing is allocated. */
+export class Job implements GateScene {
+  readonly state: SharedState;
+  readonly content: Content;
+  readonly terrain: Terrain;
+  readonly creatures: Creatures;
+  readonly userCalls: UserCalls;
+  readonly moment: Moment = { tick: 0, timerTick: 0, hour: 0.5, day: 0 };
+  tick = 0;
+  lane: TaskBuffers;
+  intents: IntentStream;
+  readonly work: Work = { paths: 0, pathNodes: 0, longPathNodes: 0 };
+
+  /** The creature that is thinking, with its template and position. */
+  me: Creature;
+  template: Template;
+  readonly here = new Point();
+  readonly other = new Other();
+  /** A second cursor, for what commit has written of another creature. */
+  peer: Creature;
+
+  readonly dice: Dice;
+  readonly line = new Line(CORNER_CLEARANCE);
+  readonly search: PathSearch;
+  readonly neighbours: Neighbours;
+  readonly heading = new Point();
+  /** Custom scripts' contexts, by template. */
+  readonly contexts: (Context | undefined)[];
+  lookout: Lookout | null = null;
+  private readonly sight = new Sight();
+
+  constructor(state: SharedState, content: Content, userCalls: UserCalls) {
+    this.state = state;
+    this.content = content;
+    this.terrain = state.terrain;
+    this.creatures = state.creatures;
+    this.userCalls = userCalls;
+    this.lane = state.lanes[0];
+    this.intents = this.lane.intents;
+    this.me = state.creatures.at(0);
+    this.peer = state.creatures.at(0);
+    this.template = content.templates[0];
+    this.dice = new Dice(state.shape.seedKeys);
+    this.search = new PathSearch(state.terrain, GREED, pathNodes);
+    this.neighbours = new Neighbours(state);
+    this.contexts = content.templates.map(() => undefined);
+  }
+
+  beginTick(moment: Moment, lane: TaskBuffers): void {
+    Object.assign(this.moment, moment);
+    this.tick = moment.tick;
+    this.lane = lane;
+    this.intents = lane.intents;
+    this.me = this.creatures.at(0);
+    this.peer = this.creatures.at(0);
+    this.neighbours.forget();
+  }
+
+  become(slot: number): void {
+    const { motion, hot } = this.creatures;
+    this.me.select(slot);
+    this.template = this.content.templates[hot.template[slot]];
+    motion.positionAt(slot, this.here);
+  }
+
+  /** Asks commit for something on this creature's behalf. */
+  want(want: number, value = 0, detail = 0): IntentStream {
+    return this.intents.add(want, this.me.id, this.me.slot, value, detail);
+  }
+
+  /** Whether `other` is within its own radius plus `range` of this creature. */
+  isWithin(range: number): boolean {
+    const { here, other } = this;
+    const dx = other.x - here.x;
+    const dy = other.y - here.y;
+    const dz = other.z - here.z;
+    // The hair's breadth lets a creature with no reach at all arrive.
+    const limit = range + other.radius + 1e-9;
+    return dx * dx + dy * dy + dz * dz <= limit * limit;
+  }
+
+  /** Whether this creature, standing at `from`, would see `other`. */
+  seesOtherFrom(from: Point): boolean {
+    const { sight, other } = this;
+    sight.from.x = from.x;
+    sight.from.y = from.y + this.template.eyeHeight;
+    sight.from.z = from.z;
+    sight.to.x = other.x;
+    sight.to.y = other.y + other.eyes;
+    sight.to.z = other.z;
+    return sight.isClear(this.terrain);
+  }
+
+  /** Turns the creature to `heading`. */
+  turn(): void {
+    this.creatures.motion.face(this.me.slot, this.heading);
+  }
+
+  conditionAllows(name: string, spot: Spot): boolean {
+    return this.userCalls.condition(this, name, spot);
+  }
+}

@@ -1,0 +1,59 @@
+import { MIND_FIRST_WORD, MIND_WORDS, RECORD_WORDS } from '../../shared/tables/creatures/record.ts';
+import { type Report, Want } from '../../shared/jobs/intents.ts';
+import { LaneStatus } from '../../shared/jobs/jobs.ts';
+import type { SpawnCondition } from '../../shared/scripting/script-api.ts';
+import { askCondition } from '../../shared/spawning/conditions.ts';
+import type { Spot } from '../../shared/spawning/gates.ts';
+import { describeThrow, type UserCode } from '../../shared/scripting/user-code.ts';
+import type { Job } from './job.ts';
+
+/** Every call of a user's code passes through here: for the watchdog, for faults, and for the determinism check. */
+export class UserCalls {
+  readonly code: UserCode;
+  /** While checking determinism: what each call came to, with the index of its script or condition. */
+  trace: [index: number, outcome: string][] | null = null;
+  private readonly terrainNames: readonly string[];
+
+  constructor(code: UserCode, terrainNames: readonly string[]) {
+    this.code = code;
+    this.terrainNames = terrainNames;
+  }
+
+  enter({ lane }: Job, index: number): void {
+    lane.status[LaneStatus.userCode] = index + 1;
+    lane.status[LaneStatus.beats]++;
+  }
+
+  leave({ lane }: Job): void {
+    lane.status[LaneStatus.userCode] = 0;
+  }
+
+  /** Notes all that a script's turn has changed or asked for. */
+  traceTurn({ me, creatures, template, intents }: Job, index: number, intentsFrom: number): void {
+    if (!this.trace) return;
+    const mind = me.slot * RECORD_WORDS + MIND_FIRST_WORD;
+    const memory = me.extras + template.spells.length;
+    const outcome = [
+      creatures.records.words.subarray(mind, mind + MIND_WORDS),
+      creatures.extras.values.subarray(memory, memory + template.memory.length),
+      intents.words(intentsFrom, intents.end),
+    ];
+    this.trace.push([index, outcome.join('/')]);
+  }
+
+  /** A condition that throws does not allow the spawn. */
+  condition(job: Job, name: string, spot: Spot): boolean {
+    const index = this.code.indexOf('condition', name);
+    let allows = false;
+    this.enter(job, index);
+    try {
+      allows = askCondition(job, this.terrainNames, this.code.exports[index].value as SpawnCondition, spot);
+    } catch (thrown) {
+      const report: Report = { type: 'fault', name, hook: 'allows', ...describeThrow(thrown) };
+      job.intents.add(Want.report, 0, 0).text(JSON.stringify(report));
+    }
+    this.leave(job);
+    this.trace?.push([index, String(allows)]);
+    return allows;
+  }
+}

@@ -1,0 +1,145 @@
+/** The per-creature loop. A few pages are swept in short passes, each of which does one thing to all that need it. */
+import { PAGE_BITS, PAGE_SLOTS } from '../../shared/tables/creatures/pages.ts';
+import { RECORD_WORDS } from '../../shared/tables/creatures/record.ts';
+import { isStill, State } from '../../shared/tables/creatures/states.ts';
+import { think } from './think.ts';
+import { isUneventful } from '../ai/uneventful.ts';
+import { watch } from '../ai/perceive.ts';
+import type { Job } from '../context/job.ts';
+import { movePage } from '../motion/movement.ts';
+
+/** One page has too few creatures awake to keep the memory system busy. */
+const BATCH_PAGES = 4;
+
+const batch = new Int32Array(BATCH_PAGES);
+const woken = new Int32Array(PAGE_SLOTS * BATCH_PAGES);
+/** Where each byte of a word, from the lowest, lies in memory. */
+const BYTE_PLACES = new Uint8Array(Int32Array.of(0x0302_0100).buffer);
+const sink = new Int32Array(1);
+
+export function runPages(job: Job, from: number, to: number): void {
+  const { count, quiet } = job.state.pages.table;
+  carryOver(job, from << PAGE_BITS, to << PAGE_BITS);
+  let pages = 0;
+  for (let page = from; page < to; page++) {
+    if (count[page] === 0 || (quiet[page] === 1 && !isPlayerNear(job, page))) continue;
+    batch[pages++] = page;
+    if (pages < BATCH_PAGES) continue;
+    sweep(job, pages);
+    pages = 0;
+  }
+  if (pages > 0) sweep(job, pages);
+}
+
+function sweep(job: Job, pages: number): void {
+  const { count, quiet } = job.state.pages.table;
+  const watchPhase = job.tick % job.content.watchTicks;
+  const intentsBefore = job.intents.end;
+  let wokenCount = 0;
+  let wakeful = 0;
+  for (let i = 0; i < pages; i++) {
+    const first = batch[i] << PAGE_BITS;
+    const before = wokenCount;
+    wokenCount = listWoken(job, first, first + count[batch[i]], wokenCount);
+    if (wokenCount > before) wakeful |= 1 << i;
+  }
+  prefetchRecords(job, wokenCount);
+  for (let i = 0; i < pages; i++) {
+    const first = batch[i] << PAGE_BITS;
+    watchPage(job, first, first + count[batch[i]], watchPhase);
+  }
+  let thinkers = 0;
+  for (let i = 0; i < wokenCount; i++) if (!isUneventful(job, woken[i])) woken[thinkers++] = woken[i];
+  prefetchForThought(job, thinkers);
+  for (let i = 0; i < thinkers; i++) think(job, woken[i]);
+  for (let i = 0; i < pages; i++) {
+    const page = batch[i];
+    const first = page << PAGE_BITS;
+    const end = first + count[page];
+    movePage(job, page, first, end);
+    // Only a sweep that changed nothing may mark it, since a job that is run again would skip the page.
+    const isUnchanged = (wakeful & (1 << i)) === 0 && job.intents.end === intentsBefore;
+    if (isUnchanged && isAllStill(job, first, end)) quiet[page] = 1;
+  }
+}
+
+/** Height and facing seldom change, so the next frame starts as a copy. */
+function carryOver({ creatures }: Job, first: number, end: number): void {
+  creatures.motion.next.y.set(creatures.motion.now.y.subarray(first, end), first);
+  creatures.motion.next.yaw.set(creatures.motion.now.yaw.subarray(first, end), first);
+}
+
+function listWoken({ creatures, tick }: Job, first: number, end: number, listed: number): number {
+  const { wakeTick } = creatures.hot;
+  let count = listed;
+  // Adding the comparison avoids a branch that cannot be predicted.
+  for (let slot = first; slot < end; slot++) {
+    woken[count] = slot;
+    count += +(wakeTick[slot] <= tick);
+  }
+  return count;
+}
+
+/** Compares four phases at a time. */
+function watchPage(job: Job, first: number, end: number, phase: number): void {
+  const words = job.creatures.watchPhaseWords;
+  const pattern = Math.imul(phase, 0x0101_0101);
+  for (let slot = first; slot < end; slot += 4) {
+    const differences = words[slot >> 2] ^ pattern;
+    // The top bit of each byte that is zero.
+    let matches = ~(((differences & 0x7f7f_7f7f) + 0x7f7f_7f7f) | differences | 0x7f7f_7f7f);
+    while (matches !== 0) {
+      const bit = 31 - Math.clz32(matches);
+      matches ^= 1 << bit;
+      if (slot + BYTE_PLACES[bit >> 3] < end) watch(job, slot + BYTE_PLACES[bit >> 3]);
+    }
+  }
+}
+
+/** Touching the records together lets their cache misses overlap. */
+function prefetchRecords({ creatures }: Job, count: number): void {
+  const { words } = creatures.records;
+  let sum = 0;
+  for (let i = 0; i < count; i++) {
+    const at = woken[i] * RECORD_WORDS;
+    sum ^= words[at] ^ words[at + 16];
+  }
+  sink[0] = sum;
+}
+
+/** The rest of their records, and the ground that they are about to look at. */
+function prefetchForThought({ creatures, terrain }: Job, count: number): void {
+  const { words } = creatures.records;
+  const { x, z } = creatures.motion.now;
+  let sum = 0;
+  for (let i = 0; i < count; i++) {
+    const slot = woken[i];
+    const column = terrain.columnAt(Math.floor(x[slot]) | 0, Math.floor(z[slot]) | 0);
+    sum ^= words[slot * RECORD_WORDS + 32] ^ terrain.surface.ground[column];
+  }
+  sink[0] = sum;
+}
+
+function isAllStill({ creatures }: Job, first: number, end: number): boolean {
+  const { state, traits } = creatures.hot;
+  for (let slot = first; slot < end; slot++) {
+    if (!isStill(state[slot]) || (traits[slot] !== 0 && state[slot] !== State.dead)) return false;
+  }
+  return true;
+}
+
+function isPlayerNear({ state, content }: Job, page: number): boolean {
+  if (content.sleepDistance === null) return false;
+  const { minX, minZ, maxX, maxZ } = state.pages.table;
+  const half = (Math.max(maxX[page] - minX[page], maxZ[page] - minZ[page]) >> 1) + 2;
+  const reach = half + Math.ceil(content.sleepDistance);
+  const centreX = (minX[page] + maxX[page]) >> 1;
+  const centreZ = (minZ[page] + maxZ[page]) >> 1;
+  const { grid, table } = state.players;
+  const count = grid.collect(centreX, centreZ, reach);
+  for (let i = 0; i < count; i++) {
+    const row = grid.found[i];
+    if (Math.abs(table.x[row] - centreX) <= reach && Math.abs(table.z[row] - centreZ) <= reach) return true;
+  }
+  return false;
+}

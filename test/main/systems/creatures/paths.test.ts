@@ -1,0 +1,141 @@
+import { readFileSync } from 'node:fs';
+import { describe, expect, test } from 'vitest';
+import { dataPath, hasData } from '../../../support/shared-data.ts';
+import { distance, stage } from '../../../support/world.ts';
+import { at, den, flatWith, hit, serpentine, strides, stun, wall } from './support.ts';
+
+const hunter = { maxChaseDistance: 200 };
+
+test('it chases through a maze of forty turns, and walks all the way back', async () => {
+  const { world, step, trail, seen } = await den(
+    hunter,
+    { terrain: { rows: serpentine(30, 21) } },
+    { ada: at(29, 40) },
+  );
+  world.send(hit('ada'));
+  const out = await trail(2700);
+  const { length } = (await world.findPath(at(0), at(29, 40)))!;
+  expect(seen('attack')[0].tick).toBeLessThan(length * 4 + 10);
+  expect(world.stats().paths.queuedSearches).toBe(2);
+  await step({ type: 'leave', player: 'ada' });
+  const back = await trail(2700);
+  expect(back.at(-1)).toEqual(at(0));
+  expect(Math.max(...strides([...out, ...back]))).toBeCloseTo(0.25, 9);
+});
+
+test('a wall built across its route turns it at once', async () => {
+  const { step, until, creature } = await den({}, {}, { ada: at(30) });
+  await step(hit('ada'));
+  await step({ type: 'patch', ...wall([15, -5], [16, 6]) });
+  expect(creature().at[2]).not.toBe(0.5);
+  expect((await until('attack')).tick).toBeLessThan(135);
+});
+
+test('one built far ahead is gone round too', async () => {
+  const { step, until, creature } = await den(hunter, {}, { ada: at(120) });
+  await step(hit('ada'));
+  await step({ type: 'patch', ...wall([100, -5], [101, 6]) });
+  await until('attack');
+  expect(distance(creature().at, at(120))).toBeLessThanOrEqual(1.5);
+});
+
+test('a door that opens lets the chase go on', async () => {
+  const { step, run, until, seen } = await den({}, { terrain: { rows: ['...#...'] } }, { ada: at(6) });
+  await step(hit('ada'));
+  await run(60);
+  await step({ type: 'patch', min: [3, 0], max: [4, 1], solid: false });
+  await until('attack');
+  expect(seen('returning')).toEqual([]);
+});
+
+test('a target on a pillar costs one short search a second', async () => {
+  const terrain = flatWith({ min: [6, 0], max: [7, 1], floor: 70 });
+  const { world, step, until } = await den(hunter, { terrain }, { ada: at(6, 0, 70) });
+  await step(hit('ada'));
+  await until('returning');
+  expect(world.stats().paths).toMatchObject({ searches: 6, queuedSearches: 0 });
+  expect(world.stats().paths.nodes).toBeLessThan(1000);
+});
+
+describe('the budget', () => {
+  /** Ada is on high ground too wide to rule out cheaply. Wolf 1 has a long way round a wall to Bo. */
+  async function siege(count: number, pathNodesPerTick: number) {
+    const terrain = flatWith({ min: [30, -128], max: [128, 128], floor: 80 }, wall([-100, -25], [-99, 25]));
+    const spawnPoints = [
+      { name: 'a', template: 'Wolf', at: at(-103) },
+      { name: 'mob', template: 'Wolf', at: at(15), radius: 10, count },
+    ];
+    const options = { terrain, spawnPoints, limits: { pathNodesPerTick } };
+    const scene = await den(hunter, options, { ada: at(40, 0, 80), bo: at(-96) });
+    const mob = Array.from({ length: count }, (_, i) => i + 2);
+    await scene.step(...mob.map((id) => hit('ada', 1, id)));
+    return { ...scene, mob };
+  }
+
+  test('holds while 500 want what they cannot reach, and another search still finishes', async () => {
+    const { world, run, seen } = await siege(500, 32_768);
+    const used: number[] = [];
+    world.send(hit('bo'));
+    await run(300, () => used.push(world.stats().paths.budgetUsed));
+    expect(Math.max(...used)).toBeGreaterThan(30_000);
+    expect(Math.max(...used)).toBeLessThanOrEqual(32_768);
+    expect(seen('attack')[0]).toMatchObject({ creature: 1, target: 'bo' });
+    expect(seen('returning').filter(({ reason }) => reason === 'unreachable')).toHaveLength(500);
+    expect(world.stats().paths.waiting).toBe(0);
+  });
+
+  test('holds when stuns that began on different ticks end on one', async () => {
+    const { world, step, run, mob } = await siege(40, 2048);
+    for (const ms of [500, 450, 400]) {
+      await run();
+      await step(...mob.filter((id) => id % 3 === ms % 3).map((id) => stun(ms * 2, id)));
+    }
+    const used: number[] = [];
+    await run(40, () => used.push(world.stats().paths.budgetUsed));
+    expect(Math.max(...used)).toBeGreaterThan(1000);
+    expect(Math.max(...used)).toBeLessThanOrEqual(2048);
+  });
+
+  test('a stream of small searches does not starve a large one', async () => {
+    const { world, step, creature, mob } = await siege(1, 2048);
+    world.send(hit('bo'));
+    for (let i = 0; i < 20; i++) {
+      const newcomer = mob[0] + 1 + i;
+      await step({ type: 'spawn', template: 'Wolf', at: at(15) }, hit('ada', 1, newcomer));
+    }
+    expect(creature().at).not.toEqual(at(-103));
+  });
+});
+
+describe('findPath', () => {
+  test('gives every column on the way, and cuts no corner', async () => {
+    const { world } = await stage({ terrain: { rows: ['.#..', '....'] } });
+    expect(await world.findPath(at(0), at(3))).toEqual({
+      points: [at(0), at(0, 1), at(1, 1), at(2, 1), at(3)],
+      length: 3 + Math.SQRT2,
+    });
+    expect(await world.findPath(at(0), at(0))).toEqual({ points: [at(0)], length: 0 });
+    expect(await world.findPath(at(0), at(1))).toBeNull();
+    expect(await world.findPath(at(0), at(9999))).toBeNull();
+  });
+
+  test.skipIf(!hasData('movingai')).each(['arena', 'den520d', 'lak303d', 'brc202d'])(
+    'finds every published length on the Moving AI map %s',
+    async (name) => {
+      const lines = (file: string) => readFileSync(dataPath('movingai', file), 'utf8').trim().split(/\r?\n/);
+      const rows = lines(`${name}.map`)
+        .slice(4)
+        .map((row) => row.replace(/[^.GS]/g, '#').replace(/[GS]/g, '.'));
+      const { world } = await stage({ terrain: { rows } });
+      const scenarios = lines(`${name}.map.scen`).slice(1);
+      const wrong = [];
+      for (const scenario of scenarios) {
+        const [fromX, fromZ, toX, toZ, length] = scenario.trim().split(/\s+/).slice(4).map(Number);
+        const path = await world.findPath(at(fromX, fromZ), at(toX, toZ));
+        if (!path || !(Math.abs(path.length - length) <= 0.01)) wrong.push([scenario, path?.length]);
+      }
+      expect(scenarios.length).toBeGreaterThan(100);
+      expect(wrong).toEqual([]);
+    },
+  );
+});

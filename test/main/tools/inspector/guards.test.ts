@@ -1,0 +1,109 @@
+import type { IncomingMessage } from 'node:http';
+import { expect, test } from 'vitest';
+import { admit } from '../../../../src/main/tools/inspector/guard.ts';
+import { checkOptions } from '../../../../src/main/tools/inspector/options.ts';
+import { stage } from '../../../support/world.ts';
+import { inspected, pathOf, send, WHOLE } from './support.ts';
+
+const ROUTES = [
+  ['GET', '/'],
+  ['GET', pathOf('frame', WHOLE)],
+  ['GET', pathOf('tile', { level: 0, x: 0, z: 0 })],
+  ['GET', pathOf('ground', { x: 0, z: 0 })],
+  ['POST', pathOf('control', { speed: 0.5 })],
+];
+
+/** The statuses that the routes give, each once. */
+async function statuses(url: string, headers: Record<string, string>, routes = ROUTES) {
+  const answers = await Promise.all(routes.map(([method, path]) => send(url, path, headers, method)));
+  return [...new Set(answers.map(({ status }) => status))];
+}
+
+test('it listens on loopback, and any other address needs a token', async () => {
+  const { world, url } = await inspected();
+  expect(url).toMatch(/^http:\/\/127\.0\.0\.1:\d+\/$/);
+  for (const host of ['0.0.0.0', '::', '192.0.2.1', '127.0.0.1.test']) {
+    expect(() => checkOptions({ host })).toThrow('options.host: needs a token');
+  }
+  await expect(world.inspect({ token: '' })).rejects.toThrow('options.token');
+  await expect(world.inspect({ port: 70_000 })).rejects.toThrow('options.port');
+});
+
+test('a Host that is not loopback is refused on every route', async () => {
+  const { url } = await inspected();
+  for (const host of ['localhost', 'LOCALHOST:9000', '127.0.0.1:1', '[::1]:80']) {
+    expect([host, await statuses(url, { host })]).toEqual([host, [200]]);
+  }
+  for (const host of ['other.test', 'localhost.other.test', '127.0.0.1.other.test', '192.0.2.1', 'a@localhost']) {
+    expect([host, await statuses(url, { host })]).toEqual([host, [403]]);
+  }
+});
+
+test('another origin is refused on every route, and changes nothing', async () => {
+  const { url, frame } = await inspected();
+  for (const origin of ['http://other.test', 'null', 'http://127.0.0.1:1', url.replace('http', 'https')]) {
+    expect([origin, await statuses(url, { origin })]).toEqual([origin, [403]]);
+  }
+  expect(await statuses(url, { 'sec-fetch-site': 'cross-site' }, ROUTES.slice(1))).toEqual([403]);
+  expect((await send(url, pathOf('control', { speed: 0.5 }))).status).toBe(404);
+  expect((await frame()).pace.speed).toBe(1);
+  expect(await statuses(url, { origin: new URL(url).origin })).toEqual([200]);
+});
+
+test('with a token, every route needs it', async () => {
+  const { url } = await inspected({}, { token: 'a&b+c' });
+  expect(await statuses(url, {})).toEqual([401]);
+  expect(await statuses(url, { authorization: 'Bearer a&b+' })).toEqual([401]);
+  expect(await statuses(url, { authorization: 'Bearer a&b+c' })).toEqual([200]);
+  expect(await statuses(url, { authorization: 'Bearer a&b+c', host: 'other.test' })).toEqual([403]);
+  expect((await send(url, `/${new URL(url).search}`)).status).toBe(200);
+});
+
+test('off loopback, the Host may be an address or the name that was given, and the token is still needed', () => {
+  const ask = (host: string, token: string) => () =>
+    admit({ headers: { host } } as IncomingMessage, new URL(`http://inspector/?token=${token}`), {
+      host: 'realm.test',
+      token: 'key',
+    });
+  expect(ask('192.0.2.1:80', 'key')).not.toThrow();
+  expect(ask('realm.test:80', 'key')).not.toThrow();
+  expect(ask('other.test:80', 'key')).toThrow('Host');
+  expect(ask('realm.test:80', 'lock')).toThrow('token');
+});
+
+test('the page is one document, which may load nothing else', async () => {
+  const { url } = await inspected();
+  const { text, headers } = await send(url, '/');
+  expect(headers['content-security-policy']).toMatch(/^default-src 'none'; script-src 'sha256-[^ ]+';/);
+  expect(text).toContain('<script type="module">');
+  expect(text.match(/https?:\/\/[^'"\s]+/g)).toEqual(['http://www.w3.org/2000/svg']);
+  expect((await send(url, '/../package.json')).status).toBe(404);
+});
+
+test('a bad query is answered with the field at fault, and the world goes on', async () => {
+  const { url, ask, control, run } = await inspected();
+  await expect(ask('frame', { ...WHOLE, minX: 'west' })).rejects.toThrow(/^400 q\.minX/);
+  await expect(ask('frame', { ...WHOLE, minX: 500 })).rejects.toThrow(/^400 .*min that is past its max/);
+  await expect(ask('tile', { level: 99, x: 0, z: 0 })).rejects.toThrow(/^400 q\.level/);
+  await expect(ask('ground', { x: 1e12, z: 0 })).rejects.toThrow(/^400 q\.x/);
+  await expect(control({ speed: 0 })).rejects.toThrow(/^400 q\.speed/);
+  expect((await send(url, '/frame?q=%7B')).status).toBe(400);
+  await expect(run()).resolves.toEqual([]);
+});
+
+test('a port that is taken is named, and the failed inspector holds nothing back', async () => {
+  const port = Number(new URL((await inspected()).url).port);
+  const { world } = await stage();
+  await expect(world.inspect({ port, paused: true })).rejects.toThrow(`port ${port}: the port is in use`);
+  expect((await world.tick()).tick).toBe(1);
+});
+
+test('closing the world closes its inspector', async () => {
+  const { world, inspector } = await inspected();
+  const holders = () => [...world.inside.followers].filter((follower) => 'holdTick' in follower);
+  expect(holders()).toHaveLength(1);
+  await world.close();
+  expect(holders()).toEqual([]);
+  await inspector.close();
+  await expect(world.inspect()).rejects.toThrow('The world is closed');
+});

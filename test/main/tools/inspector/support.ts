@@ -1,0 +1,84 @@
+import { type IncomingHttpHeaders, request } from 'node:http';
+import type { WorldOptions } from '../../../../src/index.ts';
+import type { InspectorOptions } from '../../../../src/main/world/inspector-types.ts';
+import { type GroundReport, unpackFrame, unpackTile } from '../../../../src/main/queries/map/protocol.ts';
+import { stage } from '../../../support/world.ts';
+
+export const WHOLE = { minX: -128, minZ: -128, maxX: 128, maxZ: 128 };
+
+/** `fetch` would not send a Host header of ours. */
+export function send(url: string, path: string, headers: Record<string, string> = {}, method = 'GET') {
+  const { hostname, port } = new URL(url);
+  return new Promise<{ status: number; headers: IncomingHttpHeaders; body: Buffer; text: string }>(
+    (resolve, reject) => {
+      request({ hostname, port, path, headers, method, agent: false }, (response) => {
+        response.toArray().then((chunks) => {
+          const body = Buffer.concat(chunks);
+          resolve({ status: response.statusCode!, headers: response.headers, body, text: body.toString() });
+        }, reject);
+      })
+        .on('error', reject)
+        .end();
+    },
+  );
+}
+
+export const pathOf = (name: string, query: object) => `/${name}?q=${encodeURIComponent(JSON.stringify(query))}`;
+
+/** Asks what the page would. */
+export function clientOf(url: string) {
+  async function ask(name: string, query: object, method = 'GET') {
+    const { status, body, text } = await send(url, pathOf(name, query), {}, method);
+    if (status !== 200) throw new Error(`${status} ${text}`);
+    return new Uint8Array(body).buffer;
+  }
+  return {
+    ask,
+    frame: async (query = {}) => unpackFrame(await ask('frame', { ...WHOLE, ...query })),
+    tile: async (query: object) => unpackTile(await ask('tile', query)),
+    ground: async (query: object) => JSON.parse(new TextDecoder().decode(await ask('ground', query))) as GroundReport,
+    control: (query: object) => ask('control', query, 'POST'),
+  };
+}
+
+export async function inspected(options: WorldOptions = {}, inspectorOptions?: InspectorOptions) {
+  const staged = await stage(options);
+  const inspector = await staged.world.inspect(inspectorOptions);
+  return { ...staged, inspector, url: inspector.url, ...clientOf(inspector.url) };
+}
+
+/** A meadow with a wall, a pond and a cave, and one of each placed thing. */
+export const GLADE: WorldOptions = {
+  terrain: {
+    min: [-64, -64],
+    max: [64, 64],
+    environment: 'Meadow',
+    block: 'Turf',
+    patches: [
+      { min: [10, -20], max: [12, -10], solid: true },
+      { min: [-40, 20], max: [-20, 40], floor: 62, environment: 'Pond', fluid: { tag: 'Water', depth: 2 } },
+      { min: [30, 30], max: [50, 50], spans: [{ floor: 50, ceiling: 55, environment: 'Cave' }, { floor: 64 }] },
+    ],
+  },
+  worldSpawns: { perChunk: 0 },
+  autoBeacons: false,
+  templates: {
+    Ox: { health: 200, roamRadius: 0, respawnTimerMs: 10_000, bodyRemoveTimerMs: 5000 },
+    Wolf: { groups: ['Beast'] },
+  },
+  rules: {
+    world: { Bats: { Environments: ['Cave'], NPCs: [{ Id: 'Wolf' }] } },
+    markers: { Lair: { NPCs: [{ Name: 'Wolf' }], ManualTrigger: true, ExclusionRadius: 7 } },
+    beacons: { Howl: { Environments: [], NPCs: [{ Id: 'Wolf' }], SpawnRadius: 6, BeaconRadius: 9 } },
+    suppression: { Bell: { SuppressionRadius: 12, SuppressedGroups: ['Beast'] } },
+  },
+  spawnPoints: [{ name: 'stall', template: 'Ox', at: [0.5, 64, 0.5], radius: 0 }],
+  markers: [{ name: 'den', rule: 'Lair', at: [-30, 64, -30] }],
+  beacons: [{ name: 'cairn', rule: 'Howl', at: [40, 64, -40] }],
+  suppressors: [{ name: 'chapel', rule: 'Bell', at: [-40, 64, -5] }],
+};
+
+export const herd = (count: number): WorldOptions => ({
+  templates: { Ox: {} },
+  spawnPoints: [{ name: 'west', template: 'Ox', min: [-128, -128], max: [0, 128], count }],
+});
