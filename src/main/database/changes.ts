@@ -1,5 +1,4 @@
 /** Progress is written as what happened to it, and not as a total, so that two worlds' gains add up. */
-import type { Progress } from './protocol.ts';
 
 /** XP earned. `total` is for a player who has no row. */
 interface Gain {
@@ -57,4 +56,9 @@ export function withoutRepeat(change: Change, row: Progress | null): Change {
 export function experienceBetween(from: Progress, to: Progress, levels: Levels): number {
   if (to.level < from.level) return 0;
   return levels.slice(from.level - 1, to.level - 1).reduce(sum, to.experience - from.experience);
+}
+
+export interface Progress {
+  level: number;
+  experience: number;
 }

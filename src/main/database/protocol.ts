@@ -1,12 +1,8 @@
 /** What passes between a world and its database worker. */
+import type { Progress } from './changes.ts';
 import type { Position } from '../content/schema/fields.ts';
 import type { Fields } from '../content/schema/introspect.ts';
 import type { Change, Levels } from './changes.ts';
-
-export interface Progress {
-  level: number;
-  experience: number;
-}
 
 /** In the shape of the options, but not yet checked: people write these rows by hand. */
 export interface StoredContent {

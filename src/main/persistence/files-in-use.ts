@@ -1,15 +1,10 @@
 /** The files that the worlds of this process read and write, so that no output lands on one of them. */
-import { stat } from 'node:fs/promises';
-import { fileURLToPath } from 'node:url';
-import { findJsonFiles, JSON_ENDING } from '../content/load/folders.ts';
-import { findLayout } from '../content/load/layout.ts';
+import { contentAt, databaseFiles, databasePath } from '../files/world-files.ts';
 import type { LoadedContent } from '../content/load/load.ts';
 import type { Inside } from '../tick/internals.ts';
-import { Report } from '../content/problems/problem-list.ts';
 import type { Options } from '../content/schema/options.ts';
 import type { Sim } from '../state/sim.ts';
-import { addressOf } from '../content/load/store-address.ts';
-import { anchored, identityOf, isSameFile, realTarget } from '../files/identity.ts';
+import { anchored, isSameFile } from '../files/identity.ts';
 
 export interface FileUse {
   kind: 'database' | 'snapshot' | 'recording' | 'backup';
@@ -24,7 +19,6 @@ const NAMES = {
   recording: 'a recording under way',
   backup: 'a backup under way',
 };
-const SQLITE_SUFFIXES = ['', '-wal', '-shm', '-journal'];
 
 /** A world's own outlast its closing, since it can still be saved then. */
 const usesByWorld = new WeakMap<Sim, Set<FileUse>>();
@@ -69,34 +63,3 @@ async function refuseClash(path: string, earlier: FileUse[], content: LoadedCont
   if (what) throw new Error(`it would overwrite ${what}`);
 }
 
-/** The SQLite file that a store's address names, if it names one. */
-export function databasePath(store: string | undefined): string | undefined {
-  const address = store === undefined ? null : addressOf(store);
-  return address?.kind === 'sqlite' && address.target !== ':memory:' ? address.target : undefined;
-}
-
-/** SQLite keeps its other files beside the real one, and not beside a link to it. */
-export async function databaseFiles(path: string): Promise<string[]> {
-  const real = await realTarget(path);
-  return SQLITE_SUFFIXES.map((suffix) => real + suffix);
-}
-
-/** Says what a file is, if it is one of a world's scripts or is read from its packs. */
-export async function contentAt(path: string, { options, scriptUrls }: LoadedContent): Promise<string | undefined> {
-  const stats = await stat(path).catch(() => null);
-  if (!stats?.isFile()) return undefined;
-  const identity = await identityOf(path);
-  const isAmong = async (files: string[]): Promise<boolean> =>
-    (await Promise.all(files.map(identityOf))).includes(identity);
-  const scripts = scriptUrls.filter((url) => url.startsWith('file:')).map((url) => fileURLToPath(url));
-  if (await isAmong(scripts)) return 'a script';
-  // Packs can be large, so they are not walked for every save.
-  if (stats.nlink === 1 && ![path, await realTarget(path)].some((name) => JSON_ENDING.test(name))) return undefined;
-  const report = new Report();
-  for (const root of [options.assets].flat()) {
-    const { folders } = await findLayout(root, report);
-    const files = await findJsonFiles(Object.values(folders).flat(), report);
-    if (await isAmong(files.map((file) => file.path))) return 'a file of a pack';
-  }
-  return undefined;
-}

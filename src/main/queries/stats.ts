@@ -2,7 +2,6 @@ import { type CreatureState, State, STATE_NAMES } from '../../shared/tables/crea
 import { byCodeUnit } from '../../shared/base/order.ts';
 import { type Gate, GATES } from '../../shared/spawning/gates.ts';
 import type { Sim } from '../state/sim.ts';
-import type { StoreStats } from '../persistence/store/store.ts';
 import type { Pool } from '../threads/pool.ts';
 import type { PhaseTimes } from '../tick/tick.ts';
 
@@ -93,4 +92,19 @@ export function statsOf(sim: Sim, pool: Pool, phaseMs: PhaseTimes, store: StoreS
     sharedBytes: sim.state.memory.bytes,
     store,
   };
+}
+
+export interface StoreStats {
+  /** `down` from a failure until a retry works. */
+  state: 'up' | 'down';
+  error: string | null;
+  /** Players whose latest progress the database has not confirmed. */
+  unwrittenPlayers: number;
+  /** Players who wait outside the world for their row, and the inputs that wait with them. */
+  waitingPlayers: number;
+  heldInputs: number;
+  /** Transactions confirmed since the world opened. */
+  writes: number;
+  /** How long the stored timers had stood still when it opened, for a host that wants to `skipTime`. */
+  downtimeMs: number;
 }

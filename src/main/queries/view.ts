@@ -43,7 +43,7 @@ export interface View {
   readonly packed: PackedView;
 }
 
-const STATES = Object.freeze([...STATE_NAMES]);
+export const STATES = Object.freeze([...STATE_NAMES]);
 const FIELDS = Object.freeze({ ...ViewField });
 const NOTHING = new Float64Array(0);
 

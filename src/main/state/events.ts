@@ -30,15 +30,6 @@ export interface Damage {
   damage: number;
 }
 
-/** Shares out the XP of a kill. Commit calls it, on the main thread; it must be a pure function. */
-export type CreditFunction = (kill: {
-  creature: number;
-  template: string;
-  experience: number;
-  by: Actor | null;
-  damageBy: Damage[];
-}) => { player: string; experience: number }[];
-
 export type EventBody =
   | {
       type: 'spawned';
@@ -136,3 +127,6 @@ export class EventLog {
     return events;
   }
 }
+
+/** Why an input could not apply; nothing if it did. A refused input changes nothing. */
+export type Refusal = RefusalReason | void;

@@ -1,6 +1,5 @@
 import { chunkKey } from '../../shared/navigation/terrain/layout.ts';
 import { overlap, type Rectangle } from '../content/terrain/patches.ts';
-import { areaOf } from '../systems/spawning/point-spots.ts';
 import type { SpawnPoint } from './sources.ts';
 
 const CELL_BITS = 8;
@@ -43,4 +42,13 @@ function cellsOf({ min, max }: Rectangle): number[] {
   if ((maxX - minX + 1) * (maxZ - minZ + 1) > MAX_CELLS) return cells;
   for (let x = minX; x <= maxX; x++) for (let z = minZ; z <= maxZ; z++) cells.push(chunkKey(x, z));
   return cells;
+}
+
+export function areaOf({ options }: SpawnPoint): Rectangle {
+  const { at, min, max, radius } = options;
+  if (!at) return { min: min!.map(Math.floor), max: max!.map(Math.ceil) };
+  return {
+    min: [at[0], at[2]].map((v) => Math.floor(v - radius)),
+    max: [at[0], at[2]].map((v) => Math.floor(v + radius) + 1),
+  };
 }

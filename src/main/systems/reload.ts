@@ -1,5 +1,5 @@
 /** Swapping rules and templates under a running world. */
-import { resolve } from 'node:path';
+import { pickReloadable } from '../content/load/reloadable.ts';
 import type { Template } from '../../shared/content/compiled.ts';
 import { Pending } from '../../shared/tables/creatures/codes.ts';
 import type { Creature } from '../../shared/tables/creatures/record.ts';
@@ -15,35 +15,8 @@ import { cancelCast } from './creatures/targets.ts';
 import { wholeFile, within } from '../content/problems/location.ts';
 import { ContentError } from '../content/problems/problem.ts';
 import { problemAt } from '../content/problems/problem-list.ts';
-import type { Options, WorldOptions } from '../content/schema/options.ts';
 import type { Sim } from '../state/sim.ts';
 import { fitExclusion, fitSuppressor } from './spawning/placing.ts';
-
-/** The options that a reload reads again. The rest are fixed for a world's life. */
-export const RELOADABLE = [
-  'assets',
-  'rules',
-  'templates',
-  'spells',
-  'dialect',
-  'groups',
-  'blockSets',
-  'flocks',
-] as const;
-
-/** What `reload` may replace. */
-export type ReloadOptions = Pick<WorldOptions, (typeof RELOADABLE)[number]>;
-
-export function pickReloadable<Given extends Partial<Record<keyof Options, unknown>>>(
-  options: Given,
-): Pick<Given, (typeof RELOADABLE)[number]> {
-  return Object.fromEntries(RELOADABLE.map((key) => [key, options[key]])) as Pick<Given, (typeof RELOADABLE)[number]>;
-}
-
-/** Absolute, in case the host changes directory before it reloads. */
-export function packFolders({ assets }: Options): string[] {
-  return [assets].flat().map((folder) => resolve(folder));
-}
 
 function overLimit(field: string, message: string): ContentError {
   return new ContentError([problemAt(within(wholeFile(null), field), 'limit', message, 'Use fewer.')], []);

@@ -1,12 +1,4 @@
-import { availableParallelism } from 'node:os';
-import { z } from 'zod';
-import { LIMITS } from '../../shared/base/limits.ts';
-import { checkArgument } from '../content/schema/check-input.ts';
 import { Workers } from './workers.ts';
-
-const optionsSchema = z.strictObject({
-  threads: z.union([z.literal('auto'), z.int().min(1).max(LIMITS.threads)]).default('auto'),
-});
 
 /** Worker threads that several worlds share, through their `pool` option. `createPool` makes one. */
 export class WorkerPool {
@@ -33,8 +25,3 @@ export class WorkerPool {
   }
 }
 
-/** Makes a pool of `threads` workers: by default, one for each core. An idle pool never keeps the process alive. */
-export function createPool(options: { threads?: number | 'auto' } = {}): WorkerPool {
-  const { threads } = checkArgument(optionsSchema, options, 'options');
-  return new WorkerPool(threads === 'auto' ? Math.min(availableParallelism(), LIMITS.threads) : threads);
-}

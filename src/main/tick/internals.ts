@@ -1,6 +1,5 @@
 /** How the package's own tools (the store, snapshots, the recorder, the inspector) reach into a world. */
 import type { InputBatch, InputQueue } from '../state/input-queue.ts';
-import type { Stats } from '../queries/stats.ts';
 import type { Sim } from '../state/sim.ts';
 import type { TickResult } from './tick.ts';
 
@@ -20,7 +19,6 @@ export interface Inside {
   readonly sim: Sim;
   readonly inputs: InputQueue;
   readonly followers: Set<Follower>;
-  stats(): Stats;
   /** Runs the action at once if no tick is under way, and otherwise before the next can start. */
   betweenTicks<Result>(action: () => Result): Promise<Awaited<Result>>;
 }

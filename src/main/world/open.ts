@@ -1,8 +1,8 @@
+import { packFolders, pickReloadable } from '../content/load/reloadable.ts';
 import { type LoadedContent, loadContent, type Origin } from '../content/load/load.ts';
 import { begin } from './begin.ts';
 import { trackFiles } from '../persistence/files-in-use.ts';
 import { jobSourceOf } from '../tick/jobs.ts';
-import { packFolders, pickReloadable } from '../systems/reload.ts';
 import type { WorldOptions } from '../content/schema/options.ts';
 import { linkFor, loadMerged } from '../database/content.ts';
 import type { Link } from '../database/client.ts';

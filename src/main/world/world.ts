@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { packFolders, RELOADABLE, type ReloadOptions } from '../content/load/reloadable.ts';
 import { LIMITS } from '../../shared/base/limits.ts';
 import { loadContent } from '../content/load/load.ts';
 import type { Follower, Inside } from '../tick/internals.ts';
@@ -14,7 +15,7 @@ import { hashOf } from '../queries/hash.ts';
 import { Queries } from '../queries/queries.ts';
 import { type Stats, statsOf } from '../queries/stats.ts';
 import { type Recorder, startRecording } from '../persistence/recording/recorder.ts';
-import { packFolders, RELOADABLE, type ReloadOptions, swapContent } from '../systems/reload.ts';
+import { swapContent } from '../systems/reload.ts';
 import { checkArgument, checkInput } from '../content/schema/check-input.ts';
 import { name, type Position, position } from '../content/schema/fields.ts';
 import type { Input } from '../content/schema/inputs.ts';
@@ -79,7 +80,6 @@ export class World {
       sim: this.#sim,
       inputs: this.#inputs,
       followers: this.#ticker.followers,
-      stats: () => this.stats(),
       betweenTicks: (action) => this.#ticker.betweenTicks(action),
     };
   }

@@ -38,3 +38,6 @@ export function yawOf(heading: Point): number {
   const half = (heading.z < 0 ? HALF_TURN - quadrant : quadrant) + 0.5;
   return heading.x < 0 ? -half | 0 : half | 0;
 }
+
+/** `[x, y, z]` in blocks, y up, at the feet. */
+export type Position = [x: number, y: number, z: number];

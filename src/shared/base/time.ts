@@ -1,4 +1,3 @@
-import type { Range } from '../content/rules.ts';
 
 export const MOON_PHASES = 5;
 
@@ -21,7 +20,7 @@ export function moonPhase(moment: Moment): number {
   return moment.day % MOON_PHASES;
 }
 
-export function withinHours([start, end]: Range, hour: number): boolean {
+export function withinHours([start, end]: readonly [number, number], hour: number): boolean {
   return start <= end ? hour >= start && hour < end : hour >= start || hour < end;
 }
 

@@ -1,8 +1,7 @@
 /** What users' own scripts and spawn conditions are written against. */
+import type { Position } from '../base/geometry.ts';
 import type { CreatureState } from '../tables/creatures/states.ts';
 
-/** `[x, y, z]` in blocks, y up, at the feet. */
-export type Position = [x: number, y: number, z: number];
 /** A position that is only read. */
 export type Place = Readonly<Position>;
 

@@ -1,3 +1,4 @@
+import type { ScriptContext } from '../../shared/scripting/script-api.ts';
 import type { Content, Template } from '../../shared/content/compiled.ts';
 import type { Creatures } from '../../shared/tables/creatures/creatures.ts';
 import type { Creature } from '../../shared/tables/creatures/record.ts';
@@ -14,9 +15,7 @@ import type { Terrain } from '../../shared/navigation/terrain/terrain.ts';
 import { Line } from '../../shared/navigation/terrain/walk.ts';
 import type { Moment } from '../../shared/base/time.ts';
 import { Neighbours } from './neighbours.ts';
-import type { Context } from '../scripts/context.ts';
 import type { UserCalls } from './user-calls.ts';
-import type { Lookout } from '../views/view-query.ts';
 
 /** Keeps a planned line far enough from corners that no single tick's step passes one diagonally. */
 const CORNER_CLEARANCE = 0.35;
@@ -60,8 +59,7 @@ export class Job implements GateScene {
   readonly neighbours: Neighbours;
   readonly heading = new Point();
   /** Custom scripts' contexts, by template. */
-  readonly contexts: (Context | undefined)[];
-  lookout: Lookout | null = null;
+  readonly contexts: (ScriptContext | undefined)[];
   private readonly sight = new Sight();
 
   constructor(state: SharedState, content: Content, userCalls: UserCalls) {

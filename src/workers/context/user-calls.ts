@@ -1,3 +1,8 @@
+import type { Template } from '../../shared/content/compiled.ts';
+import type { Creature } from '../../shared/tables/creatures/record.ts';
+import type { IntentStream } from '../../shared/jobs/intents.ts';
+import type { TaskBuffers } from '../../shared/jobs/jobs.ts';
+import type { Scene } from '../../shared/jobs/shared-state.ts';
 import { MIND_FIRST_WORD, MIND_WORDS, RECORD_WORDS } from '../../shared/tables/creatures/record.ts';
 import { type Report, Want } from '../../shared/jobs/intents.ts';
 import { LaneStatus } from '../../shared/jobs/jobs.ts';
@@ -5,7 +10,14 @@ import type { SpawnCondition } from '../../shared/scripting/script-api.ts';
 import { askCondition } from '../../shared/spawning/conditions.ts';
 import type { Spot } from '../../shared/spawning/gates.ts';
 import { describeThrow, type UserCode } from '../../shared/scripting/user-code.ts';
-import type { Job } from './job.ts';
+
+/** What a call needs of the job that makes it. */
+interface Caller extends Scene {
+  readonly lane: TaskBuffers;
+  readonly intents: IntentStream;
+  readonly me: Creature;
+  readonly template: Template;
+}
 
 /** Every call of a user's code passes through here: for the watchdog, for faults, and for the determinism check. */
 export class UserCalls {
@@ -19,17 +31,17 @@ export class UserCalls {
     this.terrainNames = terrainNames;
   }
 
-  enter({ lane }: Job, index: number): void {
+  enter({ lane }: Caller, index: number): void {
     lane.status[LaneStatus.userCode] = index + 1;
     lane.status[LaneStatus.beats]++;
   }
 
-  leave({ lane }: Job): void {
+  leave({ lane }: Caller): void {
     lane.status[LaneStatus.userCode] = 0;
   }
 
   /** Notes all that a script's turn has changed or asked for. */
-  traceTurn({ me, creatures, template, intents }: Job, index: number, intentsFrom: number): void {
+  traceTurn({ me, state: { creatures }, template, intents }: Caller, index: number, intentsFrom: number): void {
     if (!this.trace) return;
     const mind = me.slot * RECORD_WORDS + MIND_FIRST_WORD;
     const memory = me.extras + template.spells.length;
@@ -42,7 +54,7 @@ export class UserCalls {
   }
 
   /** A condition that throws does not allow the spawn. */
-  condition(job: Job, name: string, spot: Spot): boolean {
+  condition(job: Caller, name: string, spot: Spot): boolean {
     const index = this.code.indexOf('condition', name);
     let allows = false;
     this.enter(job, index);

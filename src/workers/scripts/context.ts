@@ -155,5 +155,5 @@ function memoryOf(job: Job, template: Template): Record<string, number> {
 
 /** One context serves every creature of a template. */
 export function contextFor(job: Job): Context {
-  return (job.contexts[job.creatures.hot.template[job.me.slot]] ??= new Context(job));
+  return (job.contexts[job.creatures.hot.template[job.me.slot]] ??= new Context(job)) as Context;
 }

@@ -14,12 +14,14 @@ const FIELD = ViewField;
 // A power of two divides exactly, so this gives the bits that `world.creature` does.
 const RADIANS = Math.PI / HALF_TURN;
 
+const queries = new WeakMap<Job, Lookout>();
 let enteredSlots = new Int32Array(256);
 
 export function reportViews(job: Job, from: number, to: number): void {
   const { memory, players } = job.state;
   const views = job.state.views!;
-  const lookout = (job.lookout ??= new Lookout(job.state, views));
+  if (!queries.has(job)) queries.set(job, new Lookout(job.state, views));
+  const lookout = queries.get(job)!;
   const before = views.edition(job.tick + 1);
   const edition = views.edition(job.tick);
   const { index } = edition;

@@ -11,7 +11,7 @@ export const experience = z.int().min(0);
 export const hour = z.number().min(0).max(24);
 export const day = z.int().min(0).max(1e9);
 
-export type { Position } from '../../../shared/scripting/script-api.ts';
+export type { Position } from '../../../shared/base/geometry.ts';
 
 /** Reports a rectangle that holds no ground. */
 export function checkRectangle(area: { min?: number[]; max?: number[] }, context: z.RefinementCtx): void {

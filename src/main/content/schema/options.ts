@@ -1,6 +1,5 @@
 import { z } from 'zod';
 import { LIMITS } from '../../../shared/base/limits.ts';
-import type { CreditFunction } from '../../state/events.ts';
 import { WorkerPool } from '../../threads/shared-pool.ts';
 import { directorSchema } from './director.ts';
 import { day, distance, experience, hour, name } from './fields.ts';
@@ -174,3 +173,13 @@ export const optionsSchema = z.strictObject({
 export type WorldOptions = z.input<typeof optionsSchema>;
 /** The same, with every default filled in. */
 export type Options = z.output<typeof optionsSchema>;
+
+/** Shares out the XP of a kill. Commit calls it, on the main thread; it must be a pure function. */
+export type CreditFunction = (kill: {
+  creature: number;
+  template: string;
+  experience: number;
+  /** A player's key or a creature's id. */
+  by: string | number | null;
+  damageBy: { by: string | number; damage: number }[];
+}) => { player: string; experience: number }[];

@@ -2,7 +2,7 @@
 import { Socket } from 'node:net';
 import type { QueryResult } from 'kysely';
 import type { Client, QueryResult as PgResult } from 'pg';
-import type { Connection } from './connect.ts';
+import type { Connection } from './connection.ts';
 import { SET_LOCK_TIMEOUT } from './locks.ts';
 
 /** A connection that carries nothing for this long is dropped. The server gives up on a statement before that. */

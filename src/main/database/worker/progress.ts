@@ -1,9 +1,10 @@
 /** Players' rows. A change to a row that someone has locked waits in `player_changes`, so nobody waits for the lock. */
 import { sql } from 'kysely';
+import type { Progress } from '../changes.ts';
 import { byCodeUnit } from '../../../shared/base/order.ts';
 import type { Address } from '../../content/load/store-address.ts';
 import { append, applyChanges, type Change, type Levels } from '../changes.ts';
-import type { Changes, Progress } from '../protocol.ts';
+import type { Changes } from '../protocol.ts';
 import { toKey } from '../text.ts';
 import { unlessLocked } from './locks.ts';
 import { type Database, inChunks, type Tables, upsert, wallClockMs } from './tables.ts';

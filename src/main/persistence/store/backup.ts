@@ -1,8 +1,9 @@
 /** A copy of a SQLite store, made while worlds go on writing to it. */
 import { chmod, stat } from 'node:fs/promises';
+import { databaseFiles } from '../../files/world-files.ts';
 import { writeAtomically } from '../../files/atomic-file.ts';
 import { anchored } from '../../files/identity.ts';
-import { claimFile, databaseFiles, type FileUse } from '../files-in-use.ts';
+import { claimFile, type FileUse } from '../files-in-use.ts';
 import { statIfThere } from '../../files/replace.ts';
 import type { Sim } from '../../state/sim.ts';
 import { type Address, IN_MEMORY } from '../../content/load/store-address.ts';

@@ -1,5 +1,5 @@
+import type { Progress } from '../../database/changes.ts';
 import { append, applyChange, applyChanges, type Change, type Levels, withoutRepeat } from '../../database/changes.ts';
-import type { Progress } from '../../database/protocol.ts';
 
 export type PlayerChanges = Map<string, readonly Change[]>;
 

@@ -1,5 +1,6 @@
 /** Brings a new or restored world and its database together, before the first tick. docs/store.md states the rule. */
 import { randomUUID } from 'node:crypto';
+import type { Progress } from '../../database/changes.ts';
 import { State } from '../../../shared/tables/creatures/states.ts';
 import { stateOf } from '../../systems/creatures/states.ts';
 import type { InputQueue } from '../../state/input-queue.ts';
@@ -10,7 +11,7 @@ import { append, applyChanges, type Change, experienceBetween } from '../../data
 import type { Link } from '../../database/client.ts';
 import { PayoutLedger } from './payouts.ts';
 import { PlayerLedger } from './players.ts';
-import type { Claim, Progress, Version } from '../../database/protocol.ts';
+import type { Claim, Version } from '../../database/protocol.ts';
 import { restored, type Stamp } from './stamp.ts';
 import { TimerLedger } from './timers.ts';
 

@@ -1,4 +1,5 @@
 /** Keeps a world's players and respawn timers in its database, without ever making a tick wait. */
+import type { StoreStats } from '../../queries/stats.ts';
 import type { LoadedContent } from '../../content/load/load.ts';
 import type { Follower, Inside } from '../../tick/internals.ts';
 import type { InputBatch } from '../../state/input-queue.ts';
@@ -20,21 +21,6 @@ import type { TimerLedger } from './timers.ts';
 import { Writer } from './writer.ts';
 
 export { type Resumed, resume } from './resume.ts';
-
-export interface StoreStats {
-  /** `down` from a failure until a retry works. */
-  state: 'up' | 'down';
-  error: string | null;
-  /** Players whose latest progress the database has not confirmed. */
-  unwrittenPlayers: number;
-  /** Players who wait outside the world for their row, and the inputs that wait with them. */
-  waitingPlayers: number;
-  heldInputs: number;
-  /** Transactions confirmed since the world opened. */
-  writes: number;
-  /** How long the stored timers had stood still when it opened, for a host that wants to `skipTime`. */
-  downtimeMs: number;
-}
 
 /** Soon enough for a player who is moving to another world, and rare enough that a crowd leaves in few writes. */
 const LEAVING_MS = 50;

@@ -1,8 +1,9 @@
 /** XP, levels and loot. */
+import type { CreditFunction } from '../../content/schema/options.ts';
 import type { Template } from '../../../shared/content/compiled.ts';
 import { Purpose } from '../../../shared/base/random.ts';
 import { describeThrow, ignoreRejection } from '../../../shared/scripting/user-code.ts';
-import type { Actor, CreditFunction, Damage } from '../../state/events.ts';
+import type { Actor, Damage } from '../../state/events.ts';
 import type { Player } from '../../state/roster.ts';
 import type { Fight } from '../../state/side-tables.ts';
 import type { Sim } from '../../state/sim.ts';

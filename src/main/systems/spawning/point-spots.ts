@@ -1,4 +1,5 @@
 /** Finding room for a spawn point's creatures. */
+import { areaOf } from '../../state/waiting-points.ts';
 import { distanceSquared, type Located } from '../../../shared/base/geometry.ts';
 import type { Dice } from '../../../shared/base/random.ts';
 import { DEEP_FLUID, NO_FLOOR } from '../../../shared/navigation/terrain/layout.ts';
@@ -11,15 +12,6 @@ import type { SpawnPoint } from '../../state/sources.ts';
 
 /** Random columns tried before it looks at every one. */
 const TRIES = 48;
-
-export function areaOf({ options }: SpawnPoint): Rectangle {
-  const { at, min, max, radius } = options;
-  if (!at) return { min: min!.map(Math.floor), max: max!.map(Math.ceil) };
-  return {
-    min: [at[0], at[2]].map((v) => Math.floor(v - radius)),
-    max: [at[0], at[2]].map((v) => Math.floor(v + radius) + 1),
-  };
-}
 
 /** Draws spots for one spawn point, on terrain that does not change meanwhile. It finds one if there is one. */
 export class SpotFinder {

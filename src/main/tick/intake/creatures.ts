@@ -1,3 +1,4 @@
+import type { Refusal } from '../../state/events.ts';
 import { slow, stun } from '../../../shared/tables/creatures/control.ts';
 import type { Creature } from '../../../shared/tables/creatures/record.ts';
 import { immunityIn, isStill, State } from '../../../shared/tables/creatures/states.ts';
@@ -20,7 +21,6 @@ import { hasSite } from '../../systems/players/respawns.ts';
 import type { InputOf } from '../../content/schema/inputs.ts';
 import type { Sim } from '../../state/sim.ts';
 import { blankSource } from '../../state/sources.ts';
-import type { Refusal } from './intake.ts';
 import { isKnown, noteAttack } from './players.ts';
 
 type Reference = InputOf<'kill'>['creature'];

@@ -1,6 +1,6 @@
 /** The first phase of a tick: the host's inputs, in the order that they were sent. */
+import type { Refusal } from '../../state/events.ts';
 import { deliverHits } from '../../systems/creatures/pending-hits.ts';
-import type { RefusalReason } from '../../state/events.ts';
 import type { CheckedInput, InputOf } from '../../content/schema/inputs.ts';
 import type { Sim } from '../../state/sim.ts';
 import { startWaiting } from '../../systems/spawning/waits.ts';
@@ -10,9 +10,6 @@ import * as places from './places.ts';
 import * as players from './players.ts';
 import * as terrain from '../../systems/terrain/edits.ts';
 import * as world from './world.ts';
-
-/** Why an input could not apply; nothing if it did. A refused input changes nothing. */
-export type Refusal = RefusalReason | void;
 
 const HANDLERS: { [Type in CheckedInput['type']]: (sim: Sim, input: InputOf<Type>) => Refusal } = {
   join: players.join,

@@ -1,3 +1,4 @@
+import type { Refusal } from '../../state/events.ts';
 import { setKeeper } from '../../systems/creatures/owners.ts';
 import type { Actor } from '../../state/events.ts';
 import { killPlayer } from '../../systems/combat/death.ts';
@@ -8,7 +9,6 @@ import { endRespawn, revive as bringBack } from '../../systems/players/respawns.
 import type { Player } from '../../state/roster.ts';
 import type { InputOf } from '../../content/schema/inputs.ts';
 import type { Sim } from '../../state/sim.ts';
-import type { Refusal } from './intake.ts';
 
 export function join(sim: Sim, input: InputOf<'join'>): Refusal {
   const { roster } = sim;

@@ -1,4 +1,4 @@
-import type { WorldEvent } from '../../state/events.ts';
+import type { WorldEvent } from '../../world/api.ts';
 import { GrowingFile } from '../../files/growing-file.ts';
 import { printable, reasonOf } from '../../../shared/base/text.ts';
 

@@ -1,6 +1,6 @@
 import { fileURLToPath } from 'node:url';
+import { databaseFiles, databasePath } from '../../files/world-files.ts';
 import type { LoadedContent } from '../../content/load/load.ts';
-import { databaseFiles, databasePath } from '../../persistence/files-in-use.ts';
 import { Pacer } from '../../world/pacer.ts';
 import { formatProblem } from '../../content/problems/problem.ts';
 import { counted, printable } from '../../../shared/base/text.ts';

@@ -1,13 +1,13 @@
 import { dirname, resolve, sep } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { type FSWatcher, watch } from 'chokidar';
+import { pickReloadable, RELOADABLE } from '../../content/load/reloadable.ts';
 import { JSON_ENDING } from '../../content/load/folders.ts';
 import { findLayout } from '../../content/load/layout.ts';
 import { formatProblems } from '../../content/problems/print.ts';
 import { ContentError } from '../../content/problems/problem.ts';
 import { Report } from '../../content/problems/problem-list.ts';
 import { counted, printable } from '../../../shared/base/text.ts';
-import { pickReloadable, RELOADABLE } from '../../systems/reload.ts';
 import type { World } from '../../world/world.ts';
 import { loadScenario, type Overrides, type Scenario } from './scenario.ts';
 

@@ -1,9 +1,9 @@
 /** Tells each client of its view, and of the events that it may know of. */
 import { type Client, getMessageBytes, Protocol } from '@colyseus/core';
-import { STATE_NAMES } from '../../../shared/tables/creatures/states.ts';
-import type { WorldEvent } from '../../state/events.ts';
+import { STATES } from '../../queries/view.ts';
+import type { TickResult } from '../../world/api.ts';
+import type { WorldEvent } from '../../world/api.ts';
 import type { PlayerInfo } from '../../queries/creatures.ts';
-import type { TickResult } from '../../tick/tick.ts';
 import type { PackedView } from '../../queries/view.ts';
 import type { World } from '../../world/world.ts';
 import type { Connection } from './connection.ts';
@@ -34,7 +34,7 @@ export class Broadcaster {
     const { tickRate, viewRadius } = world.queries.options;
     this.world = world;
     this.visibility = new PlayerVisibility(viewRadius!);
-    this.welcome = { zone, tickRate, viewRadius, speed, attackRange, attackIntervalMs, health, states: STATE_NAMES };
+    this.welcome = { zone, tickRate, viewRadius, speed, attackRange, attackIntervalMs, health, states: STATES };
   }
 
   add(connection: Connection): void {

@@ -1,12 +1,12 @@
 import type { AuthContext } from '@colyseus/core';
 import { z } from 'zod';
+import { optionsSchema } from '../../content/schema/options.ts';
 import { LIMITS } from '../../../shared/base/limits.ts';
 import type { OnTick } from '../../world/loop.ts';
 import type { PlayerInfo } from '../../queries/creatures.ts';
 import { distance, durationMs, points, position } from '../../content/schema/fields.ts';
 import { isFields } from '../../content/schema/introspect.ts';
 import { storeSchema, type WorldOptions } from '../../content/schema/options.ts';
-import { WorkerPool } from '../../threads/shared-pool.ts';
 import type { ZoneRoom } from './zone-room.ts';
 
 /** What zod, Valibot and ArkType schemas have in common. */
@@ -95,7 +95,7 @@ export const zonesSchema = z.strictObject({
   /** How often to look for zones whose process has died, in milliseconds. Default 5,000. */
   checkEveryMs: z.int().min(10).max(1e9).default(5000),
   /** The workers that the zones share. By default, one pool for the process. */
-  pool: z.instanceof(WorkerPool).optional(),
+  pool: optionsSchema.shape.pool,
   /** Is awaited before a zone's first tick, each time that it opens. Default none. */
   onOpen: callback<(zone: ZoneRoom) => unknown>().optional(),
   /** Is called after the tick in which a player entered. Default none. */

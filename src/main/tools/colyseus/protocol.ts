@@ -1,5 +1,5 @@
 /** What a zone says to its clients. */
-import type { CreatureState } from '../../../shared/tables/creatures/states.ts';
+import type { CreatureState } from '../../world/api.ts';
 import type { PlayerInfo } from '../../queries/creatures.ts';
 import type { Position } from '../../content/schema/fields.ts';
 

@@ -1,5 +1,5 @@
 /** Events in words, for the feed. */
-import type { Actor, WorldEvent } from '../../state/events.ts';
+import type { Actor, WorldEvent } from '../../world/api.ts';
 import { clip, type Line, type Topic } from '../../queries/map/protocol.ts';
 import type { World } from '../../world/world.ts';
 

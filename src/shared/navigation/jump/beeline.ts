@@ -1,7 +1,7 @@
+import type { Position } from '../../base/geometry.ts';
 import { NO_FLOOR } from '../terrain/layout.ts';
 import type { Terrain } from '../terrain/terrain.ts';
 import { step, stepAcross } from '../terrain/walk.ts';
-import type { Position } from '../../../main/content/schema/fields.ts';
 import type { Place } from './jump-search.ts';
 import { BODY } from './ways.ts';
 

@@ -1,4 +1,4 @@
-import type { Actor } from '../../../state/events.ts';
+import type { Actor } from '../../../world/api.ts';
 import type { CreatureInfo } from '../../../queries/creatures.ts';
 import type { Position } from '../../../content/schema/fields.ts';
 import type { World } from '../../../world/world.ts';

@@ -1,6 +1,7 @@
+import type { WorldEvent } from '../../../world/api.ts';
+import type { SpawnKind } from './tally.ts';
 import { byCodeUnit } from '../../../../shared/base/order.ts';
 import { neverFires } from '../../../content/load/never-fires.ts';
-import type { SpawnKind, WorldEvent } from '../../../state/events.ts';
 import type { Stats } from '../../../queries/stats.ts';
 import type { World } from '../../../world/world.ts';
 import type { Scenario } from '../scenario.ts';

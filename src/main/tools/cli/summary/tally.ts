@@ -1,6 +1,9 @@
 import { createHistogram } from 'node:perf_hooks';
-import type { SpawnKind, WorldEvent } from '../../../state/events.ts';
+import type { WorldEvent } from '../../../world/api.ts';
+import type { EventOf } from '../../../world/api.ts';
 import type { Step } from '../runner.ts';
+
+export type SpawnKind = EventOf<'spawned'>['kind'];
 
 /** What came of one rule or spawn point. */
 export interface SourceCount {
