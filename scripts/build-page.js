@@ -4,7 +4,11 @@ import { build } from 'esbuild';
 
 await build({
   absWorkingDir: fileURLToPath(new URL('..', import.meta.url)),
-  entryPoints: ['src/main/tools/inspector/page/main.ts', 'src/main/tools/inspector/page/style.css', 'src/main/tools/inspector/page/index.html'],
+  entryPoints: [
+    'src/main/tools/inspector/page/main.ts',
+    'src/main/tools/inspector/page/style.css',
+    'src/main/tools/inspector/page/index.html',
+  ],
   loader: { '.html': 'copy' },
   outdir: 'dist/inspector',
   bundle: true,

@@ -24,7 +24,7 @@ type Line = 'up' | 'down' | 'losesAnswers';
 
 /** Puts a switch between a world and its real database. */
 function tap(world: World) {
-  const { link, courier } = [...(world as any).inside.followers][0];
+  const { link, courier } = [...(world as any).internals.observers][0];
   const call = link.call.bind(link);
   const line = { state: 'up' as Line, failed: () => {}, cut: () => Object.assign(link, { call }).close() };
   link.call = async (action: unknown) => {

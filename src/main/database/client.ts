@@ -3,8 +3,8 @@ import { type MessagePort, receiveMessageOnPort } from 'node:worker_threads';
 import { type Endpoint, wrap } from 'comlink';
 import { printable } from '../../shared/base/text.ts';
 import type { StoreSettings } from '../content/load/store-address.ts';
-import type { Calls } from './worker/entry.ts';
 import { type DatabaseThread, databaseThread } from './thread.ts';
+import type { Calls } from './worker/entry.ts';
 
 /** The longest that a world which is closing first waits on a connection that says nothing. */
 const MAX_SILENCE_MS = 2000;
@@ -16,7 +16,7 @@ interface Channel {
 }
 
 /** A thread that dies is replaced at the next call. It keeps the process alive only while a call is in hand. */
-export class Link {
+export class DatabaseClient {
   readonly settings: StoreSettings;
   private channel: Channel | null = null;
   /** How to fail each call in hand. Comlink would leave them unsettled if the thread died. */

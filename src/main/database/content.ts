@@ -1,20 +1,20 @@
 /** Adds the store's templates, levels and spawn points to the options, which win on the same name. */
 import { byCodeUnit } from '../../shared/base/order.ts';
 import { examineContent, type LoadedContent, type Origin } from '../content/load/load.ts';
+import { settingsOf } from '../content/load/store-address.ts';
 import { formatPath } from '../content/problems/location.ts';
 import { ContentError, type Problem } from '../content/problems/problem.ts';
 import { type Fields, isFields } from '../content/schema/introspect.ts';
 import { optionsSchema } from '../content/schema/options.ts';
-import { settingsOf } from '../content/load/store-address.ts';
-import { Link } from './client.ts';
+import { DatabaseClient } from './client.ts';
 import { columnOf, type StoredContent } from './protocol.ts';
 
 type Examined = Awaited<ReturnType<typeof examineContent>>;
 
 /** Null if the options name no store, or name it wrongly, which checking them will say. */
-export function linkFor(options: unknown): Link | null {
+export function linkFor(options: unknown): DatabaseClient | null {
   const store = isFields(options) && optionsSchema.shape.store.safeParse(options.store).data;
-  return store ? new Link(settingsOf(store)) : null;
+  return store ? new DatabaseClient(settingsOf(store)) : null;
 }
 
 /** `examineContent`, with what the options' store holds. It neither creates nor changes the database. */
@@ -33,7 +33,7 @@ export async function loadWithStore(options: unknown, origin?: Origin): Promise<
 export async function loadMerged(
   given: Fields,
   stored: StoredContent,
-  link: Link,
+  link: DatabaseClient,
   origin?: Origin,
 ): Promise<LoadedContent> {
   return orThrow(await examineMerged(given, stored, link, origin));
@@ -44,7 +44,12 @@ function orThrow({ rules: _rules, errors, ...content }: Examined): LoadedContent
   return content;
 }
 
-async function examineMerged(given: Fields, stored: StoredContent, link: Link, origin?: Origin): Promise<Examined> {
+async function examineMerged(
+  given: Fields,
+  stored: StoredContent,
+  link: DatabaseClient,
+  origin?: Origin,
+): Promise<Examined> {
   const file = link.settings.address.label;
   const { options, rows } = merge(given, stored);
   const content = await examineContent(options, origin);

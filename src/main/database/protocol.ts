@@ -1,8 +1,7 @@
 /** What passes between a world and its database worker. */
-import type { Progress } from './changes.ts';
 import type { Position } from '../content/schema/fields.ts';
 import type { Fields } from '../content/schema/introspect.ts';
-import type { Change, Levels } from './changes.ts';
+import type { Change, Levels, Progress } from './changes.ts';
 
 /** In the shape of the options, but not yet checked: people write these rows by hand. */
 export interface StoredContent {

@@ -2,8 +2,8 @@
 import { extname } from 'node:path';
 import { MessageChannel, type MessagePort, Worker } from 'node:worker_threads';
 import { type Endpoint, transfer, wrap } from 'comlink';
-import { workerOptions } from '../threads/worker-options.ts';
 import type { Address } from '../content/load/store-address.ts';
+import { workerOptions } from '../threads/worker-options.ts';
 import type { Control } from './worker/entry.ts';
 
 const EXTENSION = extname(new URL(import.meta.url).pathname);

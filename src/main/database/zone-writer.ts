@@ -1,7 +1,7 @@
 /** A zone shares its players with other zones, so it decides what is written of them. */
 import type { Strays, ZoneChanges } from './protocol.ts';
 
-export interface Tenant {
+export interface ZoneWriter {
   /** All that has not been confirmed. It changes nothing, since the write may fail. */
   take(): ZoneChanges;
   wrote(changes: ZoneChanges, strays: Strays): void;

@@ -4,8 +4,8 @@ import { fileURLToPath } from 'node:url';
 import { findJsonFiles, JSON_ENDING } from '../content/load/folders.ts';
 import { findLayout } from '../content/load/layout.ts';
 import type { LoadedContent } from '../content/load/load.ts';
-import { Report } from '../content/problems/problem-list.ts';
 import { addressOf } from '../content/load/store-address.ts';
+import { ProblemList } from '../content/problems/problem-list.ts';
 import { identityOf, realTarget } from './identity.ts';
 
 const SQLITE_SUFFIXES = ['', '-wal', '-shm', '-journal'];
@@ -33,7 +33,7 @@ export async function contentAt(path: string, { options, scriptUrls }: LoadedCon
   if (await isAmong(scripts)) return 'a script';
   // Packs can be large, so they are not walked for every save.
   if (stats.nlink === 1 && ![path, await realTarget(path)].some((name) => JSON_ENDING.test(name))) return undefined;
-  const report = new Report();
+  const report = new ProblemList();
   for (const root of [options.assets].flat()) {
     const { folders } = await findLayout(root, report);
     const files = await findJsonFiles(Object.values(folders).flat(), report);

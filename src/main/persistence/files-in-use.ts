@@ -1,10 +1,10 @@
 /** The files that the worlds of this process read and write, so that no output lands on one of them. */
-import { contentAt, databaseFiles, databasePath } from '../files/world-files.ts';
 import type { LoadedContent } from '../content/load/load.ts';
-import type { Inside } from '../tick/internals.ts';
 import type { Options } from '../content/schema/options.ts';
-import type { Sim } from '../state/sim.ts';
 import { anchored, isSameFile } from '../files/identity.ts';
+import { contentAt, databaseFiles, databasePath } from '../files/world-files.ts';
+import type { Sim } from '../state/sim.ts';
+import type { WorldInternals } from '../tick/internals.ts';
 
 export interface FileUse {
   kind: 'database' | 'snapshot' | 'recording' | 'backup';
@@ -25,14 +25,14 @@ const usesByWorld = new WeakMap<Sim, Set<FileUse>>();
 const usesOfOpenWorlds = new Set<Set<FileUse>>();
 
 /** Notes the files that a world was opened with. They, and those that it uses later, are in use until it closes. */
-export function trackFiles({ sim, followers }: Inside, { store, restore }: Options): void {
+export function trackFiles({ sim, observers }: WorldInternals, { store, restore }: Options): void {
   const own = new Set<FileUse>();
   const database = databasePath(typeof store === 'object' ? store.url : store);
   if (database !== undefined) own.add({ kind: 'database', path: database });
   if (typeof restore === 'string') own.add({ kind: 'snapshot', path: anchored(restore) });
   usesOfOpenWorlds.add(own);
   usesByWorld.set(sim, own);
-  followers.add({ close: () => void usesOfOpenWorlds.delete(own) });
+  observers.add({ close: () => void usesOfOpenWorlds.delete(own) });
 }
 
 /**
@@ -62,4 +62,3 @@ async function refuseClash(path: string, earlier: FileUse[], content: LoadedCont
   const what = await contentAt(path, content);
   if (what) throw new Error(`it would overwrite ${what}`);
 }
-

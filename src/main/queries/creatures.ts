@@ -1,14 +1,14 @@
+import { HALF_TURN } from '../../shared/base/geometry.ts';
 import { healthOf } from '../../shared/tables/creatures/health.ts';
 import type { Creature } from '../../shared/tables/creatures/record.ts';
 import { type CreatureState, STATE_NAMES } from '../../shared/tables/creatures/states.ts';
-import { HALF_TURN } from '../../shared/base/geometry.ts';
+import type { Position } from '../content/schema/fields.ts';
+import { toPosition } from '../content/schema/positions.ts';
 import { targetOf, toTarget } from '../state/actors.ts';
 import type { Actor } from '../state/events.ts';
-import { requiredAt } from '../systems/combat/rewards.ts';
-import { toPosition } from '../content/schema/positions.ts';
 import type { Player } from '../state/roster.ts';
-import type { Position } from '../content/schema/fields.ts';
 import type { Sim } from '../state/sim.ts';
+import { requiredAt } from '../systems/combat/rewards.ts';
 
 /** A copy of a creature, as it was when asked for. */
 export interface CreatureInfo {

@@ -1,9 +1,9 @@
 /** Why each rule does or does not spawn at a place. */
 import type { Located } from '../../shared/base/geometry.ts';
 import { byCodeUnit } from '../../shared/base/order.ts';
+import { quote } from '../../shared/base/text.ts';
 import type { Gate } from '../../shared/spawning/gates.ts';
 import { didYouMean } from '../content/problems/suggest.ts';
-import { quote } from '../../shared/base/text.ts';
 import type { Sim } from '../state/sim.ts';
 import { Explainer } from './explainer.ts';
 

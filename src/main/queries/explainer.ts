@@ -1,16 +1,21 @@
 /** Takes one rule through the gates that workers run. */
 import { Script } from 'node:vm';
-import type { CompiledBeaconRule, CompiledMarkerRule, CompiledWorldRule, SpawnEntry } from '../../shared/content/compiled.ts';
 import { distanceSquared, type Located, rowPoint } from '../../shared/base/geometry.ts';
 import { LIMITS } from '../../shared/base/limits.ts';
 import { byCodeUnit } from '../../shared/base/order.ts';
+import type {
+  CompiledBeaconRule,
+  CompiledMarkerRule,
+  CompiledWorldRule,
+  SpawnEntry,
+} from '../../shared/content/compiled.ts';
 import type { SpawnCondition } from '../../shared/scripting/script-api.ts';
 import { askCondition } from '../../shared/spawning/conditions.ts';
 import * as gates from '../../shared/spawning/gates.ts';
-import type { Asker, Gate, GateScene, Spot } from '../../shared/spawning/gates.ts';
+import type { Asker, Gate, GateContext, Spot } from '../../shared/spawning/gates.ts';
 import { type Admits, beaconAdmits, markerAdmits, spotsAround, worldAdmits } from '../../shared/spawning/room.ts';
-import { roomForCreatures } from '../systems/creatures/birth.ts';
 import type { Sim } from '../state/sim.ts';
+import { roomForCreatures } from '../systems/creatures/birth.ts';
 import { excluded, MARKER_RANGE, noFloor, noMarker, noPlayer, tooNear } from './place-reasons.ts';
 import { because, entryReason, habitatReason, type Reason, round, seconds } from './reasons.ts';
 
@@ -26,7 +31,7 @@ const AGELESS = { ageTicks: Infinity };
 export class Explainer {
   private readonly sim: Sim;
   private readonly at: Located;
-  private readonly scene: GateScene;
+  private readonly scene: GateContext;
 
   constructor(sim: Sim, at: Located) {
     const { state, content, moment, terrain, loaded } = sim;

@@ -1,13 +1,13 @@
 import { LIMITS } from '../../shared/base/limits.ts';
+import { beeline } from '../../shared/navigation/jump/beeline.ts';
+import { JumpSearch, type Cell } from '../../shared/navigation/jump/jump-search.ts';
+import { onlyFloor } from '../../shared/navigation/jump/tile.ts';
+import { BODY, lastWay, WAY_X, WAY_Z } from '../../shared/navigation/jump/ways.ts';
 import { Nodes } from '../../shared/navigation/search/nodes.ts';
 import { Outcome, PathSearch } from '../../shared/navigation/search/search.ts';
 import { NO_FLOOR } from '../../shared/navigation/terrain/layout.ts';
 import { floorNear } from '../../shared/navigation/terrain/standing.ts';
 import type { Terrain } from '../../shared/navigation/terrain/terrain.ts';
-import { beeline } from '../../shared/navigation/jump/beeline.ts';
-import { JumpSearch, type Place } from '../../shared/navigation/jump/jump-search.ts';
-import { onlyFloor } from '../../shared/navigation/jump/tile.ts';
-import { BODY, lastWay, WAY_X, WAY_Z } from '../../shared/navigation/jump/ways.ts';
 import type { Position } from '../content/schema/fields.ts';
 
 export interface Path {
@@ -51,13 +51,13 @@ export class PathFinder {
     }
   }
 
-  private placeOf(at: Position): Place {
+  private placeOf(at: Position): Cell {
     const x = Math.floor(at[0]) | 0;
     const z = Math.floor(at[2]) | 0;
     return [x, floorNear(this.terrain, this.terrain.columnAt(x, z), at[1], BODY), z];
   }
 
-  private isReached(start: Place, goal: Place): boolean {
+  private isReached(start: Cell, goal: Cell): boolean {
     const { search, probe } = this;
     search.begin(start, goal);
     for (const [nodes, probeNodes] of STAGES) {

@@ -1,14 +1,14 @@
 /** The hash is a sum over things, so their order is not in it; and of what rows and slots name, not of their numbers. */
-import { type Creature, FIELDS, readField } from '../../shared/tables/creatures/record.ts';
 import { byCodeUnit } from '../../shared/base/order.ts';
+import { type Creature, FIELDS, readField } from '../../shared/tables/creatures/record.ts';
 import { targetOf } from '../state/actors.ts';
+import { Digest } from '../state/digest.ts';
+import type { Sim } from '../state/sim.ts';
+import type { Source } from '../state/sources.ts';
 import { extrasLength } from '../systems/creatures/extras.ts';
 import { Due } from '../systems/creatures/removal.ts';
 import { templateOf } from '../systems/creatures/states.ts';
-import { Digest } from '../state/digest.ts';
 import { publishedJson } from '../tick/intake/world.ts';
-import type { Sim } from '../state/sim.ts';
-import type { Source } from '../state/sources.ts';
 
 const MEANINGFUL = FIELDS.filter((field) => field.meaningful).sort((a, b) => byCodeUnit(a.name, b.name));
 const contentDigests = new WeakMap<object, Digest>();

@@ -4,13 +4,13 @@ import { PLAYER_EYES, Sight } from '../../shared/navigation/terrain/sight.ts';
 import { floorNear } from '../../shared/navigation/terrain/standing.ts';
 import { Line } from '../../shared/navigation/terrain/walk.ts';
 import type { LoadedContent } from '../content/load/load.ts';
-import { templateOf } from '../systems/creatures/states.ts';
-import type { InputQueue } from '../state/input-queue.ts';
-import { locate, toPosition } from '../content/schema/positions.ts';
-import type { Player } from '../state/roster.ts';
 import type { Position } from '../content/schema/fields.ts';
 import type { Options } from '../content/schema/options.ts';
+import { locate, toPosition } from '../content/schema/positions.ts';
+import type { InputQueue } from '../state/input-queue.ts';
+import type { Player } from '../state/roster.ts';
 import type { Sim } from '../state/sim.ts';
+import { templateOf } from '../systems/creatures/states.ts';
 import { MapQueries } from './map/map-queries.ts';
 
 const PLAYER_BODY = { height: 2, stepHeight: 1, dropHeight: 3, swims: true };

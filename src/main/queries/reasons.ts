@@ -1,11 +1,11 @@
 /** Puts a closed gate into words, with what is there and what the rule wants. */
-import type { CompiledHabitat, CompiledWorldRule, SpawnEntry } from '../../shared/content/compiled.ts';
 import { distanceSquared, rowPoint } from '../../shared/base/geometry.ts';
+import { clockTime, either } from '../../shared/base/text.ts';
+import { moonPhase } from '../../shared/base/time.ts';
+import type { CompiledHabitat, CompiledWorldRule, SpawnEntry } from '../../shared/content/compiled.ts';
 import type { Range } from '../../shared/content/rules.ts';
 import { failingLight, type Gate, lightAt } from '../../shared/spawning/gates.ts';
 import { type Asker, FLUID_RANGE, type Spot, suppressorOf } from '../../shared/spawning/surroundings.ts';
-import { moonPhase } from '../../shared/base/time.ts';
-import { clockTime, either } from '../../shared/base/text.ts';
 import type { Sim } from '../state/sim.ts';
 
 export interface Reason {

@@ -1,6 +1,6 @@
-import { type CreatureState, State, STATE_NAMES } from '../../shared/tables/creatures/states.ts';
 import { byCodeUnit } from '../../shared/base/order.ts';
 import { type Gate, GATES } from '../../shared/spawning/gates.ts';
+import { type CreatureState, State, STATE_NAMES } from '../../shared/tables/creatures/states.ts';
 import type { Sim } from '../state/sim.ts';
 import type { Pool } from '../threads/pool.ts';
 import type { PhaseTimes } from '../tick/tick.ts';

@@ -1,9 +1,9 @@
 /** Players and creatures, as users name them and as a creature's record does. */
+import { type Located, rowPoint } from '../../shared/base/geometry.ts';
+import type { SharedState } from '../../shared/jobs/shared-state.ts';
 import { playerTarget, targetRow } from '../../shared/tables/creatures/codes.ts';
 import type { Creature } from '../../shared/tables/creatures/record.ts';
 import { isAttackable } from '../../shared/tables/creatures/states.ts';
-import { type Located, rowPoint } from '../../shared/base/geometry.ts';
-import type { SharedState } from '../../shared/jobs/shared-state.ts';
 import type { Actor } from './events.ts';
 import { type Player, Roster } from './roster.ts';
 

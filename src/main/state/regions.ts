@@ -1,9 +1,9 @@
+import { distanceSquared, type Located, Point } from '../../shared/base/geometry.ts';
+import type { SharedState } from '../../shared/jobs/shared-state.ts';
 import type { Creatures } from '../../shared/tables/creatures/creatures.ts';
 import { EVERYWHERE, MAX_REGIONS, PAGE_BITS, PAGE_SLOTS, STRAY_MARGIN } from '../../shared/tables/creatures/pages.ts';
 import { type Creature, RECORD_WORDS } from '../../shared/tables/creatures/record.ts';
 import { isPresent } from '../../shared/tables/creatures/states.ts';
-import { distanceSquared, type Located, Point } from '../../shared/base/geometry.ts';
-import type { SharedState } from '../../shared/jobs/shared-state.ts';
 import { Blocks } from './blocks.ts';
 
 const FAR = 1 << 24;

@@ -1,8 +1,8 @@
 import { type Located, rowPoint } from '../../shared/base/geometry.ts';
 import { byCodeUnit } from '../../shared/base/order.ts';
-import { JUST_JOINED, type Players } from '../../shared/tables/players.ts';
 import { nameKey } from '../../shared/base/random.ts';
 import type { SharedState } from '../../shared/jobs/shared-state.ts';
+import { JUST_JOINED, type Players } from '../../shared/tables/players.ts';
 import { Blocks } from './blocks.ts';
 
 export interface Player {

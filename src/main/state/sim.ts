@@ -1,34 +1,34 @@
 import { availableParallelism } from 'node:os';
 import seedrandom from 'seedrandom';
-import type { Content } from '../../shared/content/compiled.ts';
-import { STATE_NAMES } from '../../shared/tables/creatures/states.ts';
-import { SpawnDirector } from '../../shared/director/director.ts';
 import { Dice } from '../../shared/base/random.ts';
-import { type Scene, SharedState } from '../../shared/jobs/shared-state.ts';
 import type { Moment } from '../../shared/base/time.ts';
-import type { LoadedContent } from '../content/load/load.ts';
-import { Clock } from './clock.ts';
+import type { Content } from '../../shared/content/compiled.ts';
+import { SpawnDirector } from '../../shared/director/director.ts';
+import { type ReadableWorld, SharedState } from '../../shared/jobs/shared-state.ts';
+import { STATE_NAMES } from '../../shared/tables/creatures/states.ts';
 import { compileContent, emptyCatalogue } from '../content/compile/compile.ts';
-import { Flocks } from './flocks.ts';
-import { EventLog } from './events.ts';
-import { Roster } from './roster.ts';
+import type { LoadedContent } from '../content/load/load.ts';
 import type { Position } from '../content/schema/fields.ts';
 import type { Options } from '../content/schema/options.ts';
+import { Blocks } from './blocks.ts';
+import { Clock } from './clock.ts';
+import { EventLog } from './events.ts';
+import { Flocks } from './flocks.ts';
+import { Regions } from './regions.ts';
+import { Roster } from './roster.ts';
 import { SideTables } from './side-tables.ts';
 import { SourceRegistry, type SpawnPoint } from './sources.ts';
-import { WaitingPoints } from './waiting-points.ts';
-import { Blocks } from './blocks.ts';
-import { Regions } from './regions.ts';
 import { StoppedScripts } from './stopped-scripts.ts';
 import { TerrainStore } from './terrain-store.ts';
 import { type Timer, Timers } from './timers.ts';
 import { ViewState } from './view-state.ts';
+import { WaitingPoints } from './waiting-points.ts';
 
 /** `'auto'` never uses more workers than this; past it, the main thread's share of a tick dominates. */
 const MAX_AUTO_THREADS = 16;
 
 /** Everything that the main thread knows of one world. It is data: intake and commit are functions over it. */
-export class Sim extends SideTables implements Scene {
+export class Sim extends SideTables implements ReadableWorld {
   loaded: LoadedContent;
   content: Content;
   /** The host's own `data` for each template, which never leaves this thread. */

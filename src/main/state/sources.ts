@@ -1,7 +1,7 @@
 /** Where creatures come from, and which came from where. */
+import type { SharedState } from '../../shared/jobs/shared-state.ts';
 import type { Creature } from '../../shared/tables/creatures/record.ts';
 import { State } from '../../shared/tables/creatures/states.ts';
-import type { SharedState } from '../../shared/jobs/shared-state.ts';
 import type { SpawnPointOptions } from '../content/schema/placed.ts';
 import { Blocks } from './blocks.ts';
 

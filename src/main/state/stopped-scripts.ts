@@ -1,7 +1,7 @@
 import { byCodeUnit } from '../../shared/base/order.ts';
 import { HOOKS, type UserCode, type UserExport } from '../../shared/scripting/user-code.ts';
-import type { EventLog } from './events.ts';
 import type { UserCodeFailure } from '../threads/job-source.ts';
+import type { EventLog } from './events.ts';
 
 /** Why a script or condition was stopped. Only a clock can tell, so a recording holds these as it does inputs. */
 export interface ScriptStop {

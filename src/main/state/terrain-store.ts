@@ -1,11 +1,16 @@
 import type { SharedState } from '../../shared/jobs/shared-state.ts';
 import { CHUNK_COLUMNS, chunkKey, DEEP_FLUID, LAYERED, NO_FLOOR, SKY } from '../../shared/navigation/terrain/layout.ts';
-import { directoryIndex, DISTRICT_CHUNKS, districtIndex, type Terrain } from '../../shared/navigation/terrain/terrain.ts';
-import { Digest } from './digest.ts';
-import { Blocks } from './blocks.ts';
+import {
+  directoryIndex,
+  DISTRICT_CHUNKS,
+  districtIndex,
+  type Terrain,
+} from '../../shared/navigation/terrain/terrain.ts';
 import { type Draft, type FullColumn, type FullSpan, isFilled } from '../content/terrain/columns.ts';
 import { TerrainNames } from '../content/terrain/names.ts';
 import { chunksIn, type Rectangle } from '../content/terrain/patches.ts';
+import { Blocks } from './blocks.ts';
+import { Digest } from './digest.ts';
 
 export interface LoadedChunk {
   x: number;

@@ -1,10 +1,10 @@
 import type { Content } from '../../shared/content/compiled.ts';
-import { Edition } from '../../shared/tables/views/view-buffers.ts';
+import { ViewBuffers } from '../../shared/tables/views/view-buffers.ts';
 import type { Player } from './roster.ts';
 
 /** The views of the last tick that has ended. */
 export interface Issue {
-  readonly edition: Edition;
+  readonly edition: ViewBuffers;
   /** By key: the players as they were then, which a tick under way may have changed. */
   readonly players: ReadonlyMap<string, Player>;
   readonly templates: readonly { readonly name: string; readonly maxHealth: number }[];

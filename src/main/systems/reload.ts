@@ -1,21 +1,21 @@
 /** Swapping rules and templates under a running world. */
-import { pickReloadable } from '../content/load/reloadable.ts';
+import { LIMITS } from '../../shared/base/limits.ts';
+import { byCodeUnit } from '../../shared/base/order.ts';
 import type { Template } from '../../shared/content/compiled.ts';
 import { Pending } from '../../shared/tables/creatures/codes.ts';
 import type { Creature } from '../../shared/tables/creatures/record.ts';
 import { isStill, State } from '../../shared/tables/creatures/states.ts';
-import { LIMITS } from '../../shared/base/limits.ts';
-import { byCodeUnit } from '../../shared/base/order.ts';
-import type { LoadedContent } from '../content/load/load.ts';
 import { compileContent, terrainNamesOf } from '../content/compile/compile.ts';
+import type { LoadedContent } from '../content/load/load.ts';
+import { pickReloadable } from '../content/load/reloadable.ts';
+import { wholeFile, within } from '../content/problems/location.ts';
+import { problemAt } from '../content/problems/problem-list.ts';
+import { ContentError } from '../content/problems/problem.ts';
+import type { Sim } from '../state/sim.ts';
 import { fitWatch, markIfTransient } from './creatures/birth.ts';
 import { migrateExtras } from './creatures/extras.ts';
 import { isFree, replan, settle, stateOf, templateOf } from './creatures/states.ts';
 import { cancelCast } from './creatures/targets.ts';
-import { wholeFile, within } from '../content/problems/location.ts';
-import { ContentError } from '../content/problems/problem.ts';
-import { problemAt } from '../content/problems/problem-list.ts';
-import type { Sim } from '../state/sim.ts';
 import { fitExclusion, fitSuppressor } from './spawning/placing.ts';
 
 function overLimit(field: string, message: string): ContentError {

@@ -1,7 +1,7 @@
 /** Gets one world's jobs run on workers, its own or a shared pool's, whatever happens to a worker meanwhile. */
+import { messageOf } from '../../shared/base/text.ts';
 import { type TaskBuffers, LaneStatus } from '../../shared/jobs/jobs.ts';
 import type { WorkerSetup, WorkerResult } from '../../shared/jobs/protocol.ts';
-import { messageOf } from '../../shared/base/text.ts';
 import { checkRoomForWorld } from './capacity.ts';
 import type { JobSource, UserCodeFailure } from './job-source.ts';
 import { type Hang, watch } from './watchdog.ts';

@@ -1,7 +1,7 @@
-import type { JobBoard, TaskBuffers } from '../../shared/jobs/jobs.ts';
 import type { Memory } from '../../shared/base/memory.ts';
-import type { Task, TaskResult, WorkerSetup } from '../../shared/jobs/protocol.ts';
 import type { Moment } from '../../shared/base/time.ts';
+import type { JobBoard, TaskBuffers } from '../../shared/jobs/jobs.ts';
+import type { Task, TaskResult, WorkerSetup } from '../../shared/jobs/protocol.ts';
 import type { Timeouts } from './watchdog.ts';
 import type { Workers } from './workers.ts';
 

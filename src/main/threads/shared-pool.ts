@@ -24,4 +24,3 @@ export class WorkerPool {
     return this.#workers.close();
   }
 }
-

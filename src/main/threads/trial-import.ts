@@ -1,7 +1,7 @@
 /** Tries users' modules on a worker, which can be stopped, before the main thread imports them. */
 import { Worker } from 'node:worker_threads';
-import type { Preload } from '../../shared/scripting/user-code.ts';
 import { messageOf } from '../../shared/base/text.ts';
+import type { Preload } from '../../shared/scripting/user-code.ts';
 import { START_TIMEOUT_MS } from './watchdog.ts';
 import { hostPreloads, IS_SOURCE, workerOptions } from './worker-options.ts';
 

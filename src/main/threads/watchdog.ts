@@ -1,5 +1,5 @@
-import { LaneStatus } from '../../shared/jobs/jobs.ts';
 import type { Limits } from '../../shared/base/limits.ts';
+import { LaneStatus } from '../../shared/jobs/jobs.ts';
 
 const CHECKS = 4;
 /** A worker that must first start has at least this long to reach its first job. */

@@ -4,7 +4,14 @@ import { type MessagePort, receiveMessageOnPort } from 'node:worker_threads';
 import { type Endpoint, expose } from 'comlink';
 import { Piscina } from 'piscina';
 import type { Buffers, Memory } from '../../shared/base/memory.ts';
-import type { ForgetWorld, SetupSource, Task, WorkerPorts, WorkerResult, WorkerSetup } from '../../shared/jobs/protocol.ts';
+import type {
+  ForgetWorld,
+  SetupSource,
+  Task,
+  WorkerPorts,
+  WorkerResult,
+  WorkerSetup,
+} from '../../shared/jobs/protocol.ts';
 import { workerOptions } from './worker-options.ts';
 
 const EXTENSION = extname(new URL(import.meta.url).pathname);

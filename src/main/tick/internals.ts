@@ -4,7 +4,7 @@ import type { Sim } from '../state/sim.ts';
 import type { TickResult } from './tick.ts';
 
 /** Watches a world without changing what happens in it. A hook that throws inside a tick stops the world. */
-export interface Follower {
+export interface TickObserver {
   /** The next tick waits for the promise, if there is one. */
   holdTick?(): Promise<void> | undefined;
   /** The batch is about to be applied, and is not valid afterwards. */
@@ -15,10 +15,10 @@ export interface Follower {
   close?(): Promise<void> | void;
 }
 
-export interface Inside {
+export interface WorldInternals {
   readonly sim: Sim;
   readonly inputs: InputQueue;
-  readonly followers: Set<Follower>;
+  readonly observers: Set<TickObserver>;
   /** Runs the action at once if no tick is under way, and otherwise before the next can start. */
   betweenTicks<Result>(action: () => Result): Promise<Awaited<Result>>;
 }

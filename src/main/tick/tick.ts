@@ -1,13 +1,13 @@
 import { JobKind, jobSize, MAX_JOB_PAGES } from '../../shared/jobs/jobs.ts';
-import { commit } from './commit/commit.ts';
-import { Intents } from './commit/intents.ts';
-import { clearDeliveredHits } from '../systems/creatures/pending-hits.ts';
 import type { WorldEvent } from '../state/events.ts';
-import { intake } from './intake/intake.ts';
 import type { InputBatch } from '../state/input-queue.ts';
 import type { Sim } from '../state/sim.ts';
-import type { Pool } from '../threads/pool.ts';
+import { clearDeliveredHits } from '../systems/creatures/pending-hits.ts';
 import { publishViews } from '../systems/views/publisher.ts';
+import type { Pool } from '../threads/pool.ts';
+import { commit } from './commit/commit.ts';
+import { Intents } from './commit/intents.ts';
+import { intake } from './intake/intake.ts';
 
 export interface TickResult {
   tick: number;

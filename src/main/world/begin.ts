@@ -1,17 +1,17 @@
 /** A world's state before its first tick: made from its options, or from a snapshot. */
 import { LIMITS } from '../../shared/base/limits.ts';
-import type { LoadedContent } from '../content/load/load.ts';
 import { terrainNamesOf } from '../content/compile/compile.ts';
-import { furnish, speaksOfPlacing } from './place-initial.ts';
-import { InputQueue } from '../state/input-queue.ts';
-import { takeTemplateData, tooManyNames } from '../systems/reload.ts';
-import { createDirector } from '../systems/players/respawns.ts';
+import type { LoadedContent } from '../content/load/load.ts';
 import type { WorldOptions } from '../content/schema/options.ts';
-import { Sim } from '../state/sim.ts';
-import { openSnapshot, restoreWarnings } from '../persistence/snapshot/open.ts';
 import { listOf } from '../files/snapshot-parts.ts';
+import { openSnapshot, restoreWarnings } from '../persistence/snapshot/open.ts';
 import { restore } from '../persistence/snapshot/restore.ts';
+import { InputQueue } from '../state/input-queue.ts';
+import { Sim } from '../state/sim.ts';
+import { createDirector } from '../systems/players/respawns.ts';
+import { takeTemplateData, tooManyNames } from '../systems/reload.ts';
 import { layTerrain, updateTerrain } from '../systems/terrain/option.ts';
+import { placeInitial, speaksOfPlacing } from './place-initial.ts';
 
 export interface Beginning {
   sim: Sim;
@@ -28,7 +28,7 @@ function beginAfresh(loaded: LoadedContent): Beginning {
   const { terrain, seed, limits } = loaded.options;
   const sim = emptySim(loaded, seed);
   layTerrain(sim, terrain);
-  furnish(sim, loaded.options);
+  placeInitial(sim, loaded.options);
   return { sim, inputs: new InputQueue(limits.inputsPerTick) };
 }
 
@@ -39,7 +39,7 @@ async function resume(loaded: LoadedContent, given: string | Uint8Array, written
   sim.stoppedScripts.replace(listOf<string>(snapshot.read, 'stoppedScripts'));
   if (loaded.exactRestore) return { sim, inputs };
   updateTerrain(sim, loaded.options.terrain);
-  if (speaksOfPlacing(loaded.options, written)) furnish(sim, loaded.options);
+  if (speaksOfPlacing(loaded.options, written)) placeInitial(sim, loaded.options);
   for (const key of sim.roster.byKey.keys()) sim.roster.unclaimed.add(key);
   sim.roster.firstNewInput = inputs.nextNumber;
   sim.loaded = { ...sim.loaded, warnings: [...loaded.warnings, ...restoreWarnings(sim, snapshot, loaded.options)] };

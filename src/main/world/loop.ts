@@ -1,5 +1,5 @@
-import { Pacer } from './pacer.ts';
 import type { TickResult } from '../tick/tick.ts';
+import { Pacer } from './pacer.ts';
 
 /** Is given each tick's result. `overrunMs` is how long after the next tick was due this one ended; 0 if it was in time. */
 export type OnTick = (result: TickResult & { overrunMs: number }) => unknown;

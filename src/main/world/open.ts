@@ -1,13 +1,13 @@
-import { packFolders, pickReloadable } from '../content/load/reloadable.ts';
 import { type LoadedContent, loadContent, type Origin } from '../content/load/load.ts';
-import { begin } from './begin.ts';
-import { trackFiles } from '../persistence/files-in-use.ts';
-import { jobSourceOf } from '../tick/jobs.ts';
+import { packFolders, pickReloadable } from '../content/load/reloadable.ts';
 import type { WorldOptions } from '../content/schema/options.ts';
+import type { DatabaseClient } from '../database/client.ts';
 import { linkFor, loadMerged } from '../database/content.ts';
-import type { Link } from '../database/client.ts';
+import { trackFiles } from '../persistence/files-in-use.ts';
 import { resume } from '../persistence/store/store.ts';
 import { Pool } from '../threads/pool.ts';
+import { jobSourceOf } from '../tick/jobs.ts';
+import { begin } from './begin.ts';
 import { World } from './world.ts';
 
 /** Makes a world. Bad options or rules reject with a `ContentError` that lists every fault. */
@@ -30,7 +30,7 @@ export async function openLoaded(loaded: LoadedContent, options: WorldOptions): 
   return closingOnFailure(link, () => assemble(loaded, options, link));
 }
 
-async function assemble(loaded: LoadedContent, options: WorldOptions, link: Link | null): Promise<World> {
+async function assemble(loaded: LoadedContent, options: WorldOptions, link: DatabaseClient | null): Promise<World> {
   const { sim, inputs } = await begin(loaded, options);
   const stored = link && (await resume(sim, link));
   const pool = new Pool(jobSourceOf(sim));
@@ -42,7 +42,7 @@ async function assemble(loaded: LoadedContent, options: WorldOptions, link: Link
     { ...pickReloadable(options), assets: packFolders(loaded.options) },
     stored,
   );
-  trackFiles(world.inside, loaded.options);
+  trackFiles(world.internals, loaded.options);
   return world;
 }
 

@@ -1,8 +1,8 @@
 /** What the options place is there as if the host had placed it before the first tick. */
-import { Digest } from '../state/digest.ts';
-import { place, remove } from '../tick/intake/places.ts';
 import type { Options, WorldOptions } from '../content/schema/options.ts';
+import { Digest } from '../state/digest.ts';
 import type { Sim } from '../state/sim.ts';
+import { place, remove } from '../tick/intake/places.ts';
 
 type Placing = Parameters<typeof place>[1];
 
@@ -26,7 +26,7 @@ export function speaksOfPlacing(options: Options, written: WorldOptions): boolea
  * In a restored world, it makes only the changes that the options have had since: what the host has placed or removed
  * meanwhile stays so.
  */
-export function furnish(sim: Sim, options: Options): void {
+export function placeInitial(sim: Sim, options: Options): void {
   const placings = placingsOf(options);
   const before = sim.furnished;
   sim.furnished = new Map();

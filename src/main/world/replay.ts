@@ -1,12 +1,8 @@
 import { z } from 'zod';
-import { loadContent } from '../content/load/load.ts';
-import { openLoaded } from './open.ts';
 import { reasonOf } from '../../shared/base/text.ts';
-import { swapContent } from '../systems/reload.ts';
+import { loadContent } from '../content/load/load.ts';
 import { checkArgument } from '../content/schema/check-input.ts';
 import { optionsSchema, type WorldOptions } from '../content/schema/options.ts';
-import type { TickResult } from '../tick/tick.ts';
-import type { World } from './world.ts';
 import { withFunctions } from '../persistence/recording/content.ts';
 import { digestEvents } from '../persistence/recording/event-digest.ts';
 import type { Entry, Start } from '../persistence/recording/format.ts';
@@ -14,6 +10,10 @@ import { queueInputs } from '../persistence/recording/inputs.ts';
 import { cannotReplay, readEntries } from '../persistence/recording/reader.ts';
 import { findScripts } from '../persistence/recording/scripts.ts';
 import { SIMULATION_VERSION } from '../persistence/recording/simulation-version.ts';
+import { swapContent } from '../systems/reload.ts';
+import type { TickResult } from '../tick/tick.ts';
+import { openLoaded } from './open.ts';
+import type { World } from './world.ts';
 
 /** Of `credit` and `director`, only the functions that the recorded world had are used. */
 export interface ReplayOptions extends Pick<
@@ -71,7 +71,7 @@ export async function replay(path: string, options: ReplayOptions = {}): Promise
     });
     world = opened.world;
     const { ending, difference = null } = await follow(world, start, entries, options);
-    const lastTick = world.inside.sim.tick - 1;
+    const lastTick = world.internals.sim.tick - 1;
     return {
       matches: difference === null,
       difference,
@@ -85,7 +85,7 @@ export async function replay(path: string, options: ReplayOptions = {}): Promise
     };
   } finally {
     // The inputs of a tick that was not reached, which closing would apply.
-    world?.inside.inputs.take();
+    world?.internals.inputs.take();
     await Promise.all([entries.return(), world?.close()]);
   }
 }
@@ -126,7 +126,7 @@ async function follow(
   entries: AsyncIterable<Entry>,
   { onTick, signal }: ReplayOptions,
 ): Promise<Pick<ReplayResult, 'ending'> & Partial<ReplayResult>> {
-  const { sim, inputs } = world.inside;
+  const { sim, inputs } = world.internals;
   let stateMatchedAt: number | null = null;
   const differs = (what: 'events' | 'state', message: string): Pick<ReplayResult, 'ending' | 'difference'> => ({
     ending: 'stopped',

@@ -1,11 +1,11 @@
 /** Decides when a world may tick: one tick at a time, other work between two, and none after a failure or a close. */
-import type { Follower } from '../tick/internals.ts';
-import type { InputQueue } from '../state/input-queue.ts';
-import { type Loop, type OnTick, startLoop } from './loop.ts';
 import { counted, messageOf } from '../../shared/base/text.ts';
+import type { InputQueue } from '../state/input-queue.ts';
 import type { Sim } from '../state/sim.ts';
 import type { Pool } from '../threads/pool.ts';
+import type { TickObserver } from '../tick/internals.ts';
 import { type PhaseTimes, tick, type TickResult } from '../tick/tick.ts';
+import { type Loop, type OnTick, startLoop } from './loop.ts';
 
 /** Of the inputs that wait for a player's row, how many could leave a mark. To come, walk and go leaves none. */
 function countLasting({ held }: InputQueue): number {
@@ -16,12 +16,12 @@ function countLasting({ held }: InputQueue): number {
 }
 
 export class Ticker {
-  readonly followers = new Set<Follower>();
+  readonly observers = new Set<TickObserver>();
   readonly phaseMs: PhaseTimes = { intake: 0, think: 0, commit: 0, publish: 0 };
   private readonly sim: Sim;
   private readonly pool: Pool;
   private readonly inputs: InputQueue;
-  /** Lets go of a tick that a follower is holding back. */
+  /** Lets go of a tick that a observer is holding back. */
   private letGo: (() => void) | null = null;
   /** Resolves, and never rejects, when the tick under way ends. */
   private running: Promise<void> | null = null;
@@ -53,8 +53,8 @@ export class Ticker {
   async tick(): Promise<TickResult> {
     this.checkOpen();
     if (this.running || this.letGo) throw new Error('A tick is already running; await it before starting another');
-    for (const follower of this.followers) {
-      const held = this.closing ? undefined : follower.holdTick?.();
+    for (const observer of this.observers) {
+      const held = this.closing ? undefined : observer.holdTick?.();
       if (!held) continue;
       await new Promise<void>((resolve) => void held.then((this.letGo = resolve), resolve));
       this.letGo = null;
@@ -76,9 +76,9 @@ export class Ticker {
     this.running = new Promise((resolve) => (ended = resolve));
     try {
       const inputs = this.inputs.take();
-      for (const follower of this.followers) follower.beforeTick?.(inputs);
+      for (const observer of this.observers) observer.beforeTick?.(inputs);
       const result = await tick(this.sim, this.pool, inputs, this.phaseMs);
-      for (const follower of this.followers) follower.afterTick?.(result);
+      for (const observer of this.observers) observer.afterTick?.(result);
       return result;
     } catch (cause) {
       this.failure = { cause };
@@ -155,7 +155,7 @@ export class Ticker {
   private async release(drained: Promise<void>): Promise<void> {
     const outcomes = await Promise.allSettled([drained]);
     await this.pool.close();
-    outcomes.unshift(...(await Promise.allSettled([...this.followers].map(async (follower) => follower.close?.()))));
+    outcomes.unshift(...(await Promise.allSettled([...this.observers].map(async (observer) => observer.close?.()))));
     this.isClosed = true;
     for (const outcome of outcomes) if (outcome.status === 'rejected') throw outcome.reason;
   }

@@ -1,35 +1,35 @@
 import { z } from 'zod';
-import { packFolders, RELOADABLE, type ReloadOptions } from '../content/load/reloadable.ts';
 import { LIMITS } from '../../shared/base/limits.ts';
 import { loadContent } from '../content/load/load.ts';
-import type { Follower, Inside } from '../tick/internals.ts';
-import type { Inspector, InspectorOptions } from './inspector-types.ts';
-import type { InputQueue } from '../state/input-queue.ts';
-import type { Loop, OnTick } from './loop.ts';
-import { locate } from '../content/schema/positions.ts';
+import { packFolders, RELOADABLE, type ReloadOptions } from '../content/load/reloadable.ts';
 import type { Problem } from '../content/problems/problem.ts';
+import { checkArgument, checkInput } from '../content/schema/check-input.ts';
+import { name, type Position, position } from '../content/schema/fields.ts';
+import type { Input } from '../content/schema/inputs.ts';
+import { locate } from '../content/schema/positions.ts';
+import type { DatabaseClient } from '../database/client.ts';
+import type { ZoneWriter } from '../database/zone-writer.ts';
+import type { Part } from '../files/snapshot-parts.ts';
+import { type Recorder, startRecording } from '../persistence/recording/recorder.ts';
+import { Saver, snapshotNow } from '../persistence/snapshot/saver.ts';
+import { backUp } from '../persistence/store/backup.ts';
+import { type Resumed, Store } from '../persistence/store/store.ts';
 import { type CreatureInfo, describeCreature, describePlayer, type PlayerInfo } from '../queries/creatures.ts';
 import { explainSpawn, type Explanation } from '../queries/explain.ts';
 import { type Path, PathFinder } from '../queries/find-path.ts';
 import { hashOf } from '../queries/hash.ts';
 import { Queries } from '../queries/queries.ts';
 import { type Stats, statsOf } from '../queries/stats.ts';
-import { type Recorder, startRecording } from '../persistence/recording/recorder.ts';
-import { swapContent } from '../systems/reload.ts';
-import { checkArgument, checkInput } from '../content/schema/check-input.ts';
-import { name, type Position, position } from '../content/schema/fields.ts';
-import type { Input } from '../content/schema/inputs.ts';
-import type { Sim } from '../state/sim.ts';
-import type { Part } from '../files/snapshot-parts.ts';
-import { Saver, snapshotNow } from '../persistence/snapshot/saver.ts';
-import { backUp } from '../persistence/store/backup.ts';
-import type { Link } from '../database/client.ts';
-import { type Resumed, Store } from '../persistence/store/store.ts';
-import type { Tenant } from '../database/zone-writer.ts';
-import type { Pool } from '../threads/pool.ts';
-import type { TickResult } from '../tick/tick.ts';
-import { Ticker } from './ticker.ts';
 import { readView, type View } from '../queries/view.ts';
+import type { InputQueue } from '../state/input-queue.ts';
+import type { Sim } from '../state/sim.ts';
+import { swapContent } from '../systems/reload.ts';
+import type { Pool } from '../threads/pool.ts';
+import type { TickObserver, WorldInternals } from '../tick/internals.ts';
+import type { TickResult } from '../tick/tick.ts';
+import type { Inspector, InspectorOptions } from './inspector-types.ts';
+import type { Loop, OnTick } from './loop.ts';
+import { Ticker } from './ticker.ts';
 
 const reloadSchema = z.strictObject(Object.fromEntries(RELOADABLE.map((key) => [key, z.unknown().optional()])));
 const explainSchema = z.strictObject({ at: position, rule: name.optional() });
@@ -55,7 +55,7 @@ export class World {
   readonly #inputs: InputQueue;
   readonly #ticker: Ticker;
   readonly #store: Store | null;
-  readonly #link: Link | undefined;
+  readonly #link: DatabaseClient | undefined;
   #content: ReloadOptions;
   #saver: Saver | null = null;
   #reloading: Promise<unknown> = Promise.resolve();
@@ -70,16 +70,16 @@ export class World {
     this.#inputs = inputs;
     this.#ticker = new Ticker(sim, pool, inputs, () => this.#flushInTime(stored?.link));
     this.#link = stored?.link;
-    this.#store = stored && new Store(this.inside, stored);
-    if (this.#store) this.#ticker.followers.add(this.#store);
+    this.#store = stored && new Store(this.internals, stored);
+    if (this.#store) this.#ticker.observers.add(this.#store);
   }
 
   /** @internal */
-  get inside(): Inside {
+  get internals(): WorldInternals {
     return {
       sim: this.#sim,
       inputs: this.#inputs,
-      followers: this.#ticker.followers,
+      observers: this.#ticker.observers,
       betweenTicks: (action) => this.#ticker.betweenTicks(action),
     };
   }
@@ -129,7 +129,7 @@ export class World {
       const fresh = await (this.#store ? this.#store.load(options) : loadContent(options));
       await this.#ticker.betweenTicks(() => {
         swapContent(this.#sim, fresh);
-        for (const follower of this.#ticker.followers) follower.reloaded?.();
+        for (const observer of this.#ticker.observers) observer.reloaded?.();
       });
       this.#content = { ...content, assets: packFolders(fresh.options) };
     });
@@ -229,13 +229,13 @@ export class World {
   save(): Promise<Uint8Array>;
   save(path: string): Promise<void>;
   async save(path?: string): Promise<Uint8Array | void> {
-    return (this.#saver ??= new Saver(this.inside)).save(checkArgument(pathSchema.optional(), path, 'path'));
+    return (this.#saver ??= new Saver(this.internals)).save(checkArgument(pathSchema.optional(), path, 'path'));
   }
 
   /** Writes the world as it stands, and all that then happens to it, to a file that `replay` can run again. */
   async record(path: string): Promise<Recorder> {
     this.#ticker.checkOpen();
-    return startRecording(this.inside, checkArgument(pathSchema, path, 'path'));
+    return startRecording(this.internals, checkArgument(pathSchema, path, 'path'));
   }
 
   /** Serves a live map of the world to a browser. */
@@ -252,9 +252,9 @@ export class World {
   }
 
   /** @internal Returns a function that takes the observer off again. */
-  observe(observer: Pick<Follower, 'holdTick' | 'afterTick' | 'close'>): () => void {
-    this.#ticker.followers.add(observer);
-    return () => void this.#ticker.followers.delete(observer);
+  observe(observer: Pick<TickObserver, 'holdTick' | 'afterTick' | 'close'>): () => void {
+    this.#ticker.observers.add(observer);
+    return () => void this.#ticker.observers.delete(observer);
   }
 
   /** @internal Runs the action at once if no tick is under way, and otherwise before the next can start. */
@@ -264,16 +264,16 @@ export class World {
 
   /** @internal `save`, with parts of the caller's own that a world passes over. */
   async saveWith(path: string, parts: Part[]): Promise<void> {
-    await (this.#saver ??= new Saver(this.inside)).save(path, parts);
+    await (this.#saver ??= new Saver(this.internals)).save(path, parts);
   }
 
   /** @internal Call it between ticks. */
   snapshotWithoutInputs(): Promise<Uint8Array> {
-    return snapshotNow(this.inside, { inputs: false });
+    return snapshotNow(this.internals, { inputs: false });
   }
 
   /** @internal Leaves it to a zone to say what the store holds of players. */
-  shareStore(zone: Tenant): void {
-    this.#store!.letTo(zone);
+  shareStore(zone: ZoneWriter): void {
+    this.#store!.shareWith(zone);
   }
 }

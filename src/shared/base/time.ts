@@ -1,4 +1,3 @@
-
 export const MOON_PHASES = 5;
 
 /** When a tick is, on each of the world's clocks. */

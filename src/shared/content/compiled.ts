@@ -1,6 +1,6 @@
 /** Templates and rules compiled for the hot loops: names are indexes, durations are ticks, speeds are per tick. */
-import type { BeaconRule, Flock, Habitat, MarkerRule, Range, WorldRule } from './rules.ts';
 import type { Body } from '../navigation/terrain/walk.ts';
+import type { BeaconRule, Flock, Habitat, MarkerRule, Range, WorldRule } from './rules.ts';
 
 export interface Spell {
   id: string;

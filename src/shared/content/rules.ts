@@ -95,7 +95,7 @@ export interface SuppressionRule {
 }
 
 /** Everything that packs and inline options say about spawning. Each list is sorted by id, by code unit. */
-export interface RuleBook {
+export interface SpawnRules {
   dialect: Dialect;
   beacons: readonly BeaconRule[];
   world: readonly WorldRule[];

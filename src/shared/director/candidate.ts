@@ -1,5 +1,5 @@
 import { isPoint, rejectPoint } from './geometry.ts';
-import type { Scene } from './scene.ts';
+import type { RequestContext } from './scene.ts';
 import type { Entry } from './site-list.ts';
 import { MeasuredSpot } from './spot.ts';
 
@@ -8,7 +8,7 @@ const AREA_SAMPLES = 32;
 
 /** A site that a request may use. Its spots are sampled and judged only as far as someone asks. */
 export class Candidate {
-  readonly scene: Scene;
+  readonly scene: RequestContext;
   readonly entry: Entry;
   /** The spots sampled so far, without those that `settle` refused. */
   spots: MeasuredSpot[] = [];
@@ -16,7 +16,7 @@ export class Candidate {
   unsettled = false;
   #attempts = 0;
 
-  constructor(scene: Scene, entry: Entry) {
+  constructor(scene: RequestContext, entry: Entry) {
     this.scene = scene;
     this.entry = entry;
   }

@@ -3,7 +3,7 @@ import { checkKey, checkTick, parse } from './fields.ts';
 import { distance, isPoint, rejectPoint, type Point } from './geometry.ts';
 import { modes } from './modes.ts';
 import { failureOf, reportOf } from './reports.ts';
-import { Scene } from './scene.ts';
+import { RequestContext } from './scene.ts';
 import { scoreOf } from './score.ts';
 import { requestSchema, setUp, type Setup } from './setup.ts';
 import { Signals } from './signals.ts';
@@ -181,10 +181,10 @@ export class SpawnDirector {
     this.#memory = loadMemory(state);
   }
 
-  #sceneOf(request: SpawnRequest): Scene {
+  #sceneOf(request: SpawnRequest): RequestContext {
     const { sites, arrivals } = this.#memory;
     const dimensions = sites.ranked.at(0)?.at.length ?? 0;
-    return new Scene(this.#setup, parse(requestSchema, request, 'request'), dimensions, arrivals);
+    return new RequestContext(this.#setup, parse(requestSchema, request, 'request'), dimensions, arrivals);
   }
 
   #take(spot: MeasuredSpot, { key, tick }: SpawnRequest): Choice {

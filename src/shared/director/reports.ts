@@ -1,5 +1,5 @@
 import { Candidate } from './candidate.ts';
-import type { Scene } from './scene.ts';
+import type { RequestContext } from './scene.ts';
 import { itemize } from './score.ts';
 import { barrierOf, type Entry } from './site-list.ts';
 import type { Condition, Failure, SiteReport } from './types.ts';
@@ -14,7 +14,7 @@ function refusalsOf({ scene, spots, unsettled }: Candidate, alsoAsk: readonly Co
 }
 
 /** Why a request failed. It traces no line of sight that the search itself did not need. */
-export function failureOf(scene: Scene, entries: readonly Entry[], candidates: readonly Candidate[]): Failure {
+export function failureOf(scene: RequestContext, entries: readonly Entry[], candidates: readonly Candidate[]): Failure {
   let next = 0;
   const vetoes = entries.flatMap((entry) => {
     const barrier = barrierOf(entry, scene.request);
@@ -25,7 +25,7 @@ export function failureOf(scene: Scene, entries: readonly Entry[], candidates: r
 }
 
 /** Everything about one site, whatever it costs. A vetoed area is scored at its first sample. */
-export function reportOf(scene: Scene, entry: Entry): SiteReport {
+export function reportOf(scene: RequestContext, entry: Entry): SiteReport {
   const site = entry.site.id;
   const barrier = barrierOf(entry, scene.request);
   if (barrier) return { site, vetoes: [barrier] };

@@ -1,15 +1,15 @@
 import { Dice } from './dice.ts';
 import { refusePromise, reject } from './fields.ts';
 import { Crowd, isPoint, rejectPoint, type Point } from './geometry.ts';
-import type { Arrival } from './state.ts';
 import type { Setup } from './setup.ts';
+import type { Arrival } from './state.ts';
 import type { SpawnRequest } from './types.ts';
 
 /** The `occupants` callbacks that are known to list a key from the moment it is chosen, as a world's own does. */
 export const listsArrivals = new WeakSet<object>();
 
 /** The world as one request sees it. The host is asked for each part once, and only if something reads it. */
-export class Scene {
+export class RequestContext {
   readonly setup: Setup;
   readonly request: SpawnRequest;
   readonly #dimensions: number;

@@ -1,13 +1,13 @@
 import { refusePromise, reject } from './fields.ts';
 import { distance, type Point } from './geometry.ts';
-import type { Scene } from './scene.ts';
+import type { RequestContext } from './scene.ts';
 import type { Entry } from './site-list.ts';
 import type { Site } from './site.ts';
 import type { Condition, Spot } from './types.ts';
 
 /** A spot that takes each measure once, when it is first read. */
 export class MeasuredSpot implements Spot {
-  readonly scene: Scene;
+  readonly scene: RequestContext;
   readonly entry: Entry;
   readonly at: Point;
   /** The first condition found to refuse it. */
@@ -18,7 +18,7 @@ export class MeasuredSpot implements Spot {
   #seen: boolean | undefined;
   #bonus: number | undefined;
 
-  constructor(scene: Scene, entry: Entry, at: Point) {
+  constructor(scene: RequestContext, entry: Entry, at: Point) {
     this.scene = scene;
     this.entry = entry;
     this.at = at;

@@ -20,7 +20,7 @@ const PHASE_OF = {
   wake: 'states',
   /** `value` is the row of the player whose cap it should now count against. */
   changeKeeper: 'states',
-  /** `data` is the JSON of a `Report`. `who` is 0 for a spawn condition. */
+  /** `data` is the JSON of a `ScriptMessage`. `who` is 0 for a spawn condition. */
   report: 'states',
   // Paths.
   longSearch: 'routes',
@@ -68,7 +68,7 @@ export const PHASES = [...new Set(Object.values(PHASE_OF))];
 const PHASE_INDEX = INTENT_NAMES.map((name) => PHASES.indexOf(PHASE_OF[name]));
 
 /** What a user's code has to tell the host, or did wrong. */
-export type Report =
+export type ScriptMessage =
   | { type: 'custom'; name: string; data: unknown }
   | { type: 'fault'; name: string; hook: string; message: string; stack: string[] };
 

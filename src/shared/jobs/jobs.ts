@@ -1,6 +1,6 @@
-import { IntentStream } from './intents.ts';
-import type { Journal } from './undo-log.ts';
 import type { Memory, Table } from '../base/memory.ts';
+import { IntentStream } from './intents.ts';
+import type { UndoLog } from './undo-log.ts';
 
 /** What a job runs over: pages of creatures, or rows of another table. */
 export const JobKind = { creatures: 0, markers: 1, beacons: 2, chunks: 3, players: 4, portraits: 5, views: 6 } as const;
@@ -150,9 +150,9 @@ export class TaskBuffers {
   readonly index: number;
   readonly status: Int32Array;
   readonly intents: IntentStream;
-  readonly journal: Journal;
+  readonly journal: UndoLog;
 
-  constructor(memory: Memory, index: number, journal: Journal) {
+  constructor(memory: Memory, index: number, journal: UndoLog) {
     this.index = index;
     this.status = memory.table(`lane${index}`, {}, 0).header;
     this.intents = new IntentStream(memory, `lane${index}.intents`);

@@ -1,9 +1,9 @@
 /** What passes between the main thread and a worker, apart from shared memory. */
-import type { Content } from '../content/compiled.ts';
 import type { Buffers } from '../base/memory.ts';
-import type { Shape } from './shared-state.ts';
 import type { Moment } from '../base/time.ts';
+import type { Content } from '../content/compiled.ts';
 import type { ListedExport, Preload } from '../scripting/user-code.ts';
+import type { Shape } from './shared-state.ts';
 
 /** All that a worker must know before it can take jobs. A new or replaced worker asks for it. */
 export interface WorkerSetup {

@@ -1,17 +1,17 @@
-import type { Content } from '../content/compiled.ts';
-import { Creatures } from '../tables/creatures/creatures.ts';
-import { maxPages, PAGE_SLOTS, Pages } from '../tables/creatures/pages.ts';
-import { JobBoard, TaskBuffers } from './jobs.ts';
-import { Journal } from './undo-log.ts';
 import type { Limits } from '../base/limits.ts';
 import { type Buffers, Memory, type Table } from '../base/memory.ts';
+import type { SeedKeys } from '../base/random.ts';
+import type { Moment } from '../base/time.ts';
+import type { Content } from '../content/compiled.ts';
+import { Terrain } from '../navigation/terrain/terrain.ts';
+import { Creatures } from '../tables/creatures/creatures.ts';
+import { maxPages, PAGE_SLOTS, Pages } from '../tables/creatures/pages.ts';
 import { Players } from '../tables/players.ts';
 import { Published } from '../tables/published.ts';
-import type { SeedKeys } from '../base/random.ts';
 import { Sources } from '../tables/sources.ts';
-import { Terrain } from '../navigation/terrain/terrain.ts';
-import type { Moment } from '../base/time.ts';
 import { ViewedCreatures, Views } from '../tables/views/views.ts';
+import { JobBoard, TaskBuffers } from './jobs.ts';
+import { UndoLog } from './undo-log.ts';
 
 /** What fixes the shape of a world's memory. */
 export interface Shape {
@@ -58,7 +58,7 @@ export class SharedState {
     this.jobs = new JobBoard(memory);
     this.lanes = Array.from(
       { length: shape.lanes },
-      (_, index) => new TaskBuffers(memory, index, new Journal(memory, `lane${index}.journal`, this.creatures)),
+      (_, index) => new TaskBuffers(memory, index, new UndoLog(memory, `lane${index}.journal`, this.creatures)),
     );
   }
 
@@ -71,7 +71,7 @@ export class SharedState {
 }
 
 /** A world as any code that only looks at it sees it. */
-export interface Scene {
+export interface ReadableWorld {
   readonly state: SharedState;
   readonly content: Content;
   readonly moment: Moment;

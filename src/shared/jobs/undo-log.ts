@@ -1,6 +1,6 @@
+import type { Memory, Table } from '../base/memory.ts';
 import type { Creatures } from '../tables/creatures/creatures.ts';
 import { MIND_FIRST_WORD, MIND_WORDS, RECORD_WORDS } from '../tables/creatures/record.ts';
-import type { Memory, Table } from '../base/memory.ts';
 
 const MINDS = 0;
 const VALUES = 1;
@@ -12,7 +12,7 @@ const FIRST_VALUE = 3;
  * What the job under way in one lane has overwritten, so that it can be undone and run again. Only the few creatures
  * that think on a tick are saved. An entry counts only once it is whole, and nothing changes before it counts.
  */
-export class Journal {
+export class UndoLog {
   private readonly memory: Memory;
   private readonly creatures: Creatures;
   private readonly minds: Table<{ words: Int32ArrayConstructor }>;

@@ -1,10 +1,15 @@
-import type { SpawnCondition, SpawnPlace } from '../scripting/script-api.ts';
-import type { Scene } from '../jobs/shared-state.ts';
 import { moonPhase } from '../base/time.ts';
+import type { ReadableWorld } from '../jobs/shared-state.ts';
+import type { SpawnCondition, SpawnPlace } from '../scripting/script-api.ts';
 import type { Spot } from './gates.ts';
 
 /** Asks one of the user's spawn conditions about a spot. Whatever it throws is the caller's to deal with. */
-export function askCondition(scene: Scene, names: readonly string[], condition: SpawnCondition, spot: Spot): boolean {
+export function askCondition(
+  scene: ReadableWorld,
+  names: readonly string[],
+  condition: SpawnCondition,
+  spot: Spot,
+): boolean {
   const { state, moment } = scene;
   const { spans } = state.terrain;
   const place: SpawnPlace = {

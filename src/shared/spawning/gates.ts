@@ -1,4 +1,6 @@
 /** The checks that stand between a rule and a spawn. Workers and `explainSpawn` both run these. */
+import { distanceSquared, type Located, rowPoint } from '../base/geometry.ts';
+import { type Moment, moonPhase, sunlight, withinHours } from '../base/time.ts';
 import type {
   CompiledBeaconRule,
   CompiledHabitat,
@@ -6,11 +8,9 @@ import type {
   CompiledWorldRule,
   SpawnEntry,
 } from '../content/compiled.ts';
-import { distanceSquared, type Located, rowPoint } from '../base/geometry.ts';
 import type { LightRange, TimeWindow } from '../content/rules.ts';
-import type { Scene } from '../jobs/shared-state.ts';
+import type { ReadableWorld } from '../jobs/shared-state.ts';
 import { DEEP_FLUID } from '../navigation/terrain/layout.ts';
-import { type Moment, moonPhase, sunlight, withinHours } from '../base/time.ts';
 import { EXCLUSION_TIERS } from '../tables/sources.ts';
 import { type Asker, fluidsNear, type Spot, suppressorOf } from './surroundings.ts';
 
@@ -45,7 +45,7 @@ export const GATES = [
 
 export type Gate = (typeof GATES)[number];
 
-export interface GateScene extends Scene {
+export interface GateContext extends ReadableWorld {
   /** Runs one of the user's spawn conditions. */
   conditionAllows(name: string, spot: Spot): boolean;
 }
@@ -57,7 +57,7 @@ export function timeGate(window: TimeWindow, moment: Moment): Gate | null {
   return null;
 }
 
-export function lightAt({ state, moment }: Scene, span: number, reads: LightRange['reads']): number {
+export function lightAt({ state, moment }: ReadableWorld, span: number, reads: LightRange['reads']): number {
   const { skyLight, blockLight } = state.terrain.spans;
   if (reads === 'block') return blockLight[span];
   if (reads === 'sky') return skyLight[span];
@@ -65,42 +65,42 @@ export function lightAt({ state, moment }: Scene, span: number, reads: LightRang
   return reads === 'sun' ? sun : Math.max(sun, blockLight[span]);
 }
 
-export function failingLight(scene: Scene, rule: CompiledHabitat, spot: Spot): LightRange | undefined {
+export function failingLight(scene: ReadableWorld, rule: CompiledHabitat, spot: Spot): LightRange | undefined {
   return rule.light.find(({ reads, levels }) => {
     const level = lightAt(scene, spot.span, reads);
     return level < levels[0] || level > levels[1];
   });
 }
 
-export function failingCondition(scene: GateScene, conditions: readonly string[], spot: Spot): string | undefined {
+export function failingCondition(scene: GateContext, conditions: readonly string[], spot: Spot): string | undefined {
   return conditions.find((name) => !scene.conditionAllows(name, spot));
 }
 
-function environmentGate({ state }: Scene, rule: CompiledHabitat, spot: Spot): Gate | null {
+function environmentGate({ state }: ReadableWorld, rule: CompiledHabitat, spot: Spot): Gate | null {
   const { environmentIds } = rule;
   const matches = environmentIds.size === 0 || environmentIds.has(state.terrain.spans.environment[spot.span]);
   return matches ? null : 'environment';
 }
 
-function habitatGate(scene: GateScene, rule: CompiledHabitat, spot: Spot): Gate | null {
+function habitatGate(scene: GateContext, rule: CompiledHabitat, spot: Spot): Gate | null {
   const gate = environmentGate(scene, rule, spot) ?? timeGate(rule, scene.moment);
   if (gate) return gate;
   if (failingLight(scene, rule, spot)) return 'light';
   return failingCondition(scene, rule.conditions, spot) === undefined ? null : 'condition';
 }
 
-function playerDistanceGate({ state }: Scene, spot: Spot, minDistance: number): Gate | null {
+function playerDistanceGate({ state }: ReadableWorld, spot: Spot, minDistance: number): Gate | null {
   return state.players.nearestDistance(spot, minDistance) < minDistance ? 'playerDistance' : null;
 }
 
-export function worldRuleGate(scene: GateScene, rule: CompiledWorldRule, spot: Spot): Gate | null {
+export function worldRuleGate(scene: GateContext, rule: CompiledWorldRule, spot: Spot): Gate | null {
   // A world rule with no environments has none to match.
   if (rule.environmentIds.size === 0) return 'environment';
   return habitatGate(scene, rule, spot) ?? (rule.moonWeights[moonPhase(scene.moment)] > 0 ? null : 'moonPhase');
 }
 
 /** What `worldSpawns` asks of a spot, whatever the rule. */
-export function worldSpotGate(scene: Scene, spot: Spot): Gate | null {
+export function worldSpotGate(scene: ReadableWorld, spot: Spot): Gate | null {
   const { minPlayerDistance, nearPlayers } = scene.content.worldSpawns;
   const { players } = scene.state;
   if (nearPlayers) {
@@ -110,7 +110,7 @@ export function worldSpotGate(scene: Scene, spot: Spot): Gate | null {
   return playerDistanceGate(scene, spot, minPlayerDistance);
 }
 
-export function beaconSpotGate(scene: GateScene, rule: CompiledBeaconRule, spot: Spot): Gate | null {
+export function beaconSpotGate(scene: GateContext, rule: CompiledBeaconRule, spot: Spot): Gate | null {
   return habitatGate(scene, rule, spot) ?? playerDistanceGate(scene, spot, rule.minPlayerDistance);
 }
 
@@ -121,19 +121,24 @@ export function withinBeacon(rule: CompiledBeaconRule, beacon: Located, spot: Lo
 }
 
 /** Where a marker's creature would stand. */
-export function markerSpot({ state }: Scene, rule: CompiledMarkerRule, marker: Located): Spot | null {
+export function markerSpot({ state }: ReadableWorld, rule: CompiledMarkerRule, marker: Located): Spot | null {
   const { terrain } = state;
   const span = terrain.spanBelow(terrain.columnUnder(marker), marker.y);
   if (span < 0 || marker.y - terrain.spans.floor[span] > rule.maxDropHeight) return null;
   return { x: marker.x, y: terrain.spans.floor[span], z: marker.z, span };
 }
 
-export function markerSpotGate(scene: GateScene, rule: CompiledMarkerRule, spot: Spot): Gate | null {
+export function markerSpotGate(scene: GateContext, rule: CompiledMarkerRule, spot: Spot): Gate | null {
   return failingCondition(scene, rule.conditions, spot) === undefined ? null : 'condition';
 }
 
 /** The row of a marker with a living creature that holds back one at `at`, or -1. */
-export function excludingMarker({ state, content }: Scene, rule: CompiledMarkerRule, at: Located, own: number): number {
+export function excludingMarker(
+  { state, content }: ReadableWorld,
+  rule: CompiledMarkerRule,
+  at: Located,
+  own: number,
+): number {
   const { markers, occupiedMarkers } = state.sources;
   if (content.playersExclude || content.maxExclusionRadius === 0) return -1;
   for (const [tier, grid] of occupiedMarkers.entries()) {
@@ -148,20 +153,20 @@ export function excludingMarker({ state, content }: Scene, rule: CompiledMarkerR
 
 /** One that every player near enough to wake it would also hold back spawns unseen, or it never would. */
 export function needsPlayer(
-  { content }: Scene,
+  { content }: ReadableWorld,
   { exclusionRadius, deactivationDistance }: CompiledMarkerRule,
 ): boolean {
   return !content.playersExclude || exclusionRadius === 0 || exclusionRadius < deactivationDistance;
 }
 
-export function exclusionGate(scene: Scene, rule: CompiledMarkerRule, at: Located, own: number): Gate | null {
+export function exclusionGate(scene: ReadableWorld, rule: CompiledMarkerRule, at: Located, own: number): Gate | null {
   const excluded = scene.content.playersExclude
     ? rule.exclusionRadius > 0 && scene.state.players.anyWithin(at, rule.exclusionRadius)
     : excludingMarker(scene, rule, at, own) >= 0;
   return excluded ? 'exclusion' : null;
 }
 
-export function entryGate(scene: Scene, entry: SpawnEntry, spot: Spot, asker: Asker): Gate | null {
+export function entryGate(scene: ReadableWorld, entry: SpawnEntry, spot: Spot, asker: Asker): Gate | null {
   const { state, content } = scene;
   const { spans } = state.terrain;
   if (entry.weight === 0) return 'weight';
@@ -180,25 +185,25 @@ export function furthestGate(gates: readonly (Gate | null)[], first: Gate = 'wei
   return gates.reduce<Gate>((best, gate) => (GATES.indexOf(gate!) > GATES.indexOf(best) ? gate! : best), first);
 }
 
-export function worldAsker({ moment }: Scene): Asker {
+export function worldAsker({ moment }: ReadableWorld): Asker {
   return { ageTicks: moment.tick - 1, suppressedAs: 'beaconOrWorld', beacon: -1 };
 }
 
 /** `row` is -1 for a beacon that is not there yet. */
-export function beaconAsker({ state, moment }: Scene, rule: CompiledBeaconRule, row: number): Asker {
+export function beaconAsker({ state, moment }: ReadableWorld, rule: CompiledBeaconRule, row: number): Asker {
   const ageTicks = row < 0 ? 0 : moment.tick - state.sources.beacons.table.placedTick[row];
   return { ageTicks, suppressedAs: rule.overrideSuppressors ? 'nothing' : 'beaconOrWorld', beacon: row };
 }
 
 /** A trigger waits for nothing. */
-export function markerAsker({ state, moment }: Scene, rule: CompiledMarkerRule, row: number): Asker {
+export function markerAsker({ state, moment }: ReadableWorld, rule: CompiledMarkerRule, row: number): Asker {
   const age = row < 0 ? 0 : moment.tick - state.sources.markers.table.placedTick[row];
   return { ageTicks: rule.manual ? Infinity : age, suppressedAs: 'marker', beacon: -1 };
 }
 
 /** Of these rules, those with no beacon within their own `BeaconRadius` of a place. */
 export function lackingBeacons(
-  { state, content }: Scene,
+  { state, content }: ReadableWorld,
   rules: readonly CompiledBeaconRule[],
   at: Located,
 ): CompiledBeaconRule[] {
@@ -213,6 +218,6 @@ export function lackingBeacons(
 }
 
 /** A source whose chunk is not loaded waits for it. */
-export function isParked({ state }: Scene, source: Located): boolean {
+export function isParked({ state }: ReadableWorld, source: Located): boolean {
   return !state.terrain.isLoaded(state.terrain.columnUnder(source));
 }

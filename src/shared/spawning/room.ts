@@ -1,27 +1,34 @@
 /** Where the rest of a flock may stand. Workers and `explainSpawn` both run this. */
-import type { CompiledBeaconRule, CompiledMarkerRule, CompiledWorldRule, SpawnEntry } from '../content/compiled.ts';
 import type { Located } from '../base/geometry.ts';
-import type { Scene } from '../jobs/shared-state.ts';
+import type { CompiledBeaconRule, CompiledMarkerRule, CompiledWorldRule, SpawnEntry } from '../content/compiled.ts';
+import type { ReadableWorld } from '../jobs/shared-state.ts';
 import { NO_FLOOR } from '../navigation/terrain/layout.ts';
 import { step } from '../navigation/terrain/walk.ts';
-import { beaconSpotGate, entryGate, type GateScene, markerSpotGate, withinBeacon } from './gates.ts';
-import { worldRuleGate, worldSpotGate } from './gates.ts';
+import {
+  beaconSpotGate,
+  entryGate,
+  type GateContext,
+  markerSpotGate,
+  withinBeacon,
+  worldRuleGate,
+  worldSpotGate,
+} from './gates.ts';
 import type { Asker, Spot } from './surroundings.ts';
 
 /** Whether a member of a flock passes every gate at a spot. */
 export type Admits = (entry: SpawnEntry, spot: Spot) => boolean;
 
-export function worldAdmits(scene: GateScene, rule: CompiledWorldRule, asker: Asker): Admits {
+export function worldAdmits(scene: GateContext, rule: CompiledWorldRule, asker: Asker): Admits {
   return (entry, spot) =>
     !worldRuleGate(scene, rule, spot) && !worldSpotGate(scene, spot) && !entryGate(scene, entry, spot, asker);
 }
 
-export function beaconAdmits(scene: GateScene, rule: CompiledBeaconRule, beacon: Located, asker: Asker): Admits {
+export function beaconAdmits(scene: GateContext, rule: CompiledBeaconRule, beacon: Located, asker: Asker): Admits {
   return (entry, spot) =>
     withinBeacon(rule, beacon, spot) && !beaconSpotGate(scene, rule, spot) && !entryGate(scene, entry, spot, asker);
 }
 
-export function markerAdmits(scene: GateScene, rule: CompiledMarkerRule, asker: Asker): Admits {
+export function markerAdmits(scene: GateContext, rule: CompiledMarkerRule, asker: Asker): Admits {
   return (entry, spot) => !markerSpotGate(scene, rule, spot) && !entryGate(scene, entry, spot, asker);
 }
 
@@ -33,7 +40,13 @@ const SIDES = [
 ];
 
 /** A few times as many spots as a flock of `size` needs, each in a column of its own that its leader can walk to. */
-export function spotsAround(scene: Scene, entry: SpawnEntry, leader: Spot, size: number, admits: Admits): Spot[] {
+export function spotsAround(
+  scene: ReadableWorld,
+  entry: SpawnEntry,
+  leader: Spot,
+  size: number,
+  admits: Admits,
+): Spot[] {
   const { terrain } = scene.state;
   const { roamBody } = scene.content.templates[entry.template];
   const wanted = (size - 1) * 3;

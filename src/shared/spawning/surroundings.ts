@@ -1,7 +1,7 @@
 /** The dear questions about a spot. Each is answered once, however many entries ask. */
-import type { CompiledSuppressionRule, SpawnEntry, Template } from '../content/compiled.ts';
 import { distanceSquared, type Located, rowPoint } from '../base/geometry.ts';
-import type { Scene } from '../jobs/shared-state.ts';
+import type { CompiledSuppressionRule, SpawnEntry, Template } from '../content/compiled.ts';
+import type { ReadableWorld } from '../jobs/shared-state.ts';
 
 /** A place to stand. It lasts for one try, since it remembers what is around it. */
 export interface Spot extends Located {
@@ -20,7 +20,7 @@ export interface Asker {
 
 export const FLUID_RANGE = 4;
 
-export function fluidsNear({ state }: Scene, spot: Spot): Set<number> {
+export function fluidsNear({ state }: ReadableWorld, spot: Spot): Set<number> {
   if (spot.fluids) return spot.fluids;
   const { terrain } = state;
   const { floor, depth, fluid } = terrain.spans;
@@ -41,7 +41,7 @@ export function fluidsNear({ state }: Scene, spot: Spot): Set<number> {
 }
 
 /** The row of a suppressor that blocks this entry here, or -1. */
-export function suppressorOf(scene: Scene, entry: SpawnEntry, spot: Spot, asker: Asker): number {
+export function suppressorOf(scene: ReadableWorld, entry: SpawnEntry, spot: Spot, asker: Asker): number {
   const { table } = scene.state.sources.suppressors;
   const template = scene.content.templates[entry.template];
   if (asker.suppressedAs === 'nothing' || template.groups.length === 0) return -1;
@@ -54,7 +54,7 @@ export function suppressorOf(scene: Scene, entry: SpawnEntry, spot: Spot, asker:
   return -1;
 }
 
-function suppressorsOver({ state, content }: Scene, at: Located): number[] {
+function suppressorsOver({ state, content }: ReadableWorld, at: Located): number[] {
   const { table, grid } = state.sources.suppressors;
   const rows: number[] = [];
   for (const row of grid.around(at, content.maxSuppressionRadius)) {

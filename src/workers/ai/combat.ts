@@ -1,15 +1,15 @@
 /** Attacks its target when it can, and otherwise chases it. */
-import { Search, Travel } from '../../shared/tables/creatures/codes.ts';
-import { RETURN_REASONS, Want } from '../../shared/jobs/intents.ts';
 import { LIMITS } from '../../shared/base/limits.ts';
 import { GIVE_UP_SECONDS } from '../../shared/content/built-in-scripts.ts';
+import { RETURN_REASONS, Want } from '../../shared/jobs/intents.ts';
 import { LAYERED, NO_FLOOR } from '../../shared/navigation/terrain/layout.ts';
+import { Search, Travel } from '../../shared/tables/creatures/codes.ts';
 import type { Job } from '../context/job.ts';
 import { advance, lineFromHere, takeLine } from '../motion/follow.ts';
 import { Plan, plan } from '../motion/plan.ts';
 import { considerTarget } from './others.ts';
-import { holdGround } from './spread.ts';
 import { castFirstReady } from './spells.ts';
+import { holdGround } from './spread.ts';
 
 /** It looks for a new path when its target has moved this far. */
 export const DRIFT = 1.5;

@@ -1,6 +1,6 @@
 /** Runs from its target, in short dashes. */
-import { Travel } from '../../shared/tables/creatures/codes.ts';
 import { BEARING_X, BEARING_Z, BEARINGS } from '../../shared/tables/creatures/attack-positions.ts';
+import { Travel } from '../../shared/tables/creatures/codes.ts';
 import type { Job } from '../context/job.ts';
 import { advance, lineFromHere, takeLine } from '../motion/follow.ts';
 import { giveUp } from './combat.ts';

@@ -1,8 +1,8 @@
 /** Keeps a flock near its leader, and a pet near its owner. */
-import { Trait, Travel } from '../../shared/tables/creatures/codes.ts';
 import { Point } from '../../shared/base/geometry.ts';
 import { Purpose } from '../../shared/base/random.ts';
 import { floorNear } from '../../shared/navigation/terrain/standing.ts';
+import { Trait, Travel } from '../../shared/tables/creatures/codes.ts';
 import type { Job } from '../context/job.ts';
 import { journey, Progress, setOut } from '../motion/plan.ts';
 import { considerId, considerPlayer, keeperRow } from './others.ts';

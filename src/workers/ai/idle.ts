@@ -1,8 +1,8 @@
 /** Waits, then walks to a spot near home that a straight line reaches. */
-import { Travel } from '../../shared/tables/creatures/codes.ts';
 import { Point } from '../../shared/base/geometry.ts';
 import { Purpose } from '../../shared/base/random.ts';
 import { REST_SECONDS } from '../../shared/content/built-in-scripts.ts';
+import { Travel } from '../../shared/tables/creatures/codes.ts';
 import type { Job } from '../context/job.ts';
 import { advance, lineFromHere, takeLine } from '../motion/follow.ts';
 import { journey, Progress, setOut } from '../motion/plan.ts';

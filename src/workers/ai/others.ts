@@ -1,7 +1,7 @@
 /** Puts a player or a creature in `job.other`. */
+import { PLAYER_EYES } from '../../shared/navigation/terrain/sight.ts';
 import { targetRow } from '../../shared/tables/creatures/codes.ts';
 import { isAttackable } from '../../shared/tables/creatures/states.ts';
-import { PLAYER_EYES } from '../../shared/navigation/terrain/sight.ts';
 import type { Job } from '../context/job.ts';
 
 export function considerPlayer({ other, state, tick }: Job, row: number): void {

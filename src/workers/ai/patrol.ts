@@ -1,6 +1,6 @@
 /** Walks its spawn point's waypoints in a loop. */
-import { Travel } from '../../shared/tables/creatures/codes.ts';
 import { Point } from '../../shared/base/geometry.ts';
+import { Travel } from '../../shared/tables/creatures/codes.ts';
 import type { Job } from '../context/job.ts';
 import { journey, Progress, setOut } from '../motion/plan.ts';
 

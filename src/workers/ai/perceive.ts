@@ -1,9 +1,9 @@
 /** Once a second, a creature that is not fighting looks around: should it go, sleep, wake or attack? */
+import { LEAVE_REASONS, Want } from '../../shared/jobs/intents.ts';
+import { timeGate } from '../../shared/spawning/gates.ts';
 import { Trait } from '../../shared/tables/creatures/codes.ts';
 import { isPet } from '../../shared/tables/creatures/hostility.ts';
 import { isAtPeace, State } from '../../shared/tables/creatures/states.ts';
-import { LEAVE_REASONS, Want } from '../../shared/jobs/intents.ts';
-import { timeGate } from '../../shared/spawning/gates.ts';
 import type { Job } from '../context/job.ts';
 import { keeperRow } from './others.ts';
 import { detect } from './range-detector.ts';

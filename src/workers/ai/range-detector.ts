@@ -1,10 +1,10 @@
 /** Takes the nearest enemy that is in range and in sight. */
+import { distanceSquared } from '../../shared/base/geometry.ts';
+import { Want } from '../../shared/jobs/intents.ts';
 import { playerTarget } from '../../shared/tables/creatures/codes.ts';
 import { isStunned } from '../../shared/tables/creatures/control.ts';
 import { isHostileTo, playerRangeOf } from '../../shared/tables/creatures/hostility.ts';
 import { isAttackable } from '../../shared/tables/creatures/states.ts';
-import { distanceSquared } from '../../shared/base/geometry.ts';
-import { Want } from '../../shared/jobs/intents.ts';
 import type { Job } from '../context/job.ts';
 import { considerCreature, considerPlayer } from './others.ts';
 

@@ -1,7 +1,7 @@
 /** Runs back to where its leash is tied. */
-import { Travel } from '../../shared/tables/creatures/codes.ts';
 import { Point } from '../../shared/base/geometry.ts';
 import { Want } from '../../shared/jobs/intents.ts';
+import { Travel } from '../../shared/tables/creatures/codes.ts';
 import type { Job } from '../context/job.ts';
 import { journey, Progress, setOut } from '../motion/plan.ts';
 

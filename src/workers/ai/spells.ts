@@ -1,7 +1,7 @@
+import { Want } from '../../shared/jobs/intents.ts';
 import { UNWATCHFUL } from '../../shared/tables/creatures/codes.ts';
 import { areAllies } from '../../shared/tables/creatures/hostility.ts';
 import { State } from '../../shared/tables/creatures/states.ts';
-import { Want } from '../../shared/jobs/intents.ts';
 import type { Job } from '../context/job.ts';
 import { considerCreature, considerId, considerTarget } from './others.ts';
 import { standFacing } from './spread.ts';

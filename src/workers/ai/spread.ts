@@ -1,7 +1,7 @@
 /** Standing in reach of a target, and moving round it to make room for others. */
-import { Travel } from '../../shared/tables/creatures/codes.ts';
-import { BEARING_X, BEARING_Z, RING_SHARE } from '../../shared/tables/creatures/attack-positions.ts';
 import { Point } from '../../shared/base/geometry.ts';
+import { BEARING_X, BEARING_Z, RING_SHARE } from '../../shared/tables/creatures/attack-positions.ts';
+import { Travel } from '../../shared/tables/creatures/codes.ts';
 import type { Job } from '../context/job.ts';
 import { advance, lineFromHere, takeLine } from '../motion/follow.ts';
 

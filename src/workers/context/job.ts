@@ -1,19 +1,19 @@
-import type { ScriptContext } from '../../shared/scripting/script-api.ts';
-import type { Content, Template } from '../../shared/content/compiled.ts';
-import type { Creatures } from '../../shared/tables/creatures/creatures.ts';
-import type { Creature } from '../../shared/tables/creatures/record.ts';
 import { Point } from '../../shared/base/geometry.ts';
+import { Dice } from '../../shared/base/random.ts';
+import type { Moment } from '../../shared/base/time.ts';
+import type { Content, Template } from '../../shared/content/compiled.ts';
 import type { IntentStream } from '../../shared/jobs/intents.ts';
 import type { TaskBuffers, Work } from '../../shared/jobs/jobs.ts';
+import type { SharedState } from '../../shared/jobs/shared-state.ts';
 import { Nodes } from '../../shared/navigation/search/nodes.ts';
 import { PathSearch } from '../../shared/navigation/search/search.ts';
-import { Dice } from '../../shared/base/random.ts';
-import type { GateScene, Spot } from '../../shared/spawning/gates.ts';
-import type { SharedState } from '../../shared/jobs/shared-state.ts';
 import { Sight } from '../../shared/navigation/terrain/sight.ts';
 import type { Terrain } from '../../shared/navigation/terrain/terrain.ts';
 import { Line } from '../../shared/navigation/terrain/walk.ts';
-import type { Moment } from '../../shared/base/time.ts';
+import type { ScriptContext } from '../../shared/scripting/script-api.ts';
+import type { GateContext, Spot } from '../../shared/spawning/gates.ts';
+import type { Creatures } from '../../shared/tables/creatures/creatures.ts';
+import type { Creature } from '../../shared/tables/creatures/record.ts';
 import { Neighbours } from './neighbours.ts';
 import type { UserCalls } from './user-calls.ts';
 
@@ -33,7 +33,7 @@ export class Other extends Point {
 }
 
 /** All that the code of a job works with. One thread reuses one of these for every creature, so nothing is allocated. */
-export class Job implements GateScene {
+export class Job implements GateContext {
   readonly state: SharedState;
   readonly content: Content;
   readonly terrain: Terrain;

@@ -1,7 +1,7 @@
-import { PAGE_BITS } from '../../shared/tables/creatures/pages.ts';
-import { isPresent } from '../../shared/tables/creatures/states.ts';
 import type { Point } from '../../shared/base/geometry.ts';
 import type { SharedState } from '../../shared/jobs/shared-state.ts';
+import { PAGE_BITS } from '../../shared/tables/creatures/pages.ts';
+import { isPresent } from '../../shared/tables/creatures/states.ts';
 
 const CELL_BITS = 3;
 const SIDE_BITS = 8;

@@ -1,18 +1,15 @@
 import type { Template } from '../../shared/content/compiled.ts';
-import type { Creature } from '../../shared/tables/creatures/record.ts';
-import type { IntentStream } from '../../shared/jobs/intents.ts';
-import type { TaskBuffers } from '../../shared/jobs/jobs.ts';
-import type { Scene } from '../../shared/jobs/shared-state.ts';
-import { MIND_FIRST_WORD, MIND_WORDS, RECORD_WORDS } from '../../shared/tables/creatures/record.ts';
-import { type Report, Want } from '../../shared/jobs/intents.ts';
-import { LaneStatus } from '../../shared/jobs/jobs.ts';
+import { type IntentStream, type ScriptMessage, Want } from '../../shared/jobs/intents.ts';
+import { LaneStatus, type TaskBuffers } from '../../shared/jobs/jobs.ts';
+import type { ReadableWorld } from '../../shared/jobs/shared-state.ts';
 import type { SpawnCondition } from '../../shared/scripting/script-api.ts';
+import { describeThrow, type UserCode } from '../../shared/scripting/user-code.ts';
 import { askCondition } from '../../shared/spawning/conditions.ts';
 import type { Spot } from '../../shared/spawning/gates.ts';
-import { describeThrow, type UserCode } from '../../shared/scripting/user-code.ts';
+import { type Creature, MIND_FIRST_WORD, MIND_WORDS, RECORD_WORDS } from '../../shared/tables/creatures/record.ts';
 
 /** What a call needs of the job that makes it. */
-interface Caller extends Scene {
+interface Caller extends ReadableWorld {
   readonly lane: TaskBuffers;
   readonly intents: IntentStream;
   readonly me: Creature;
@@ -61,7 +58,7 @@ export class UserCalls {
     try {
       allows = askCondition(job, this.terrainNames, this.code.exports[index].value as SpawnCondition, spot);
     } catch (thrown) {
-      const report: Report = { type: 'fault', name, hook: 'allows', ...describeThrow(thrown) };
+      const report: ScriptMessage = { type: 'fault', name, hook: 'allows', ...describeThrow(thrown) };
       job.intents.add(Want.report, 0, 0).text(JSON.stringify(report));
     }
     this.leave(job);

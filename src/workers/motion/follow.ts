@@ -1,8 +1,8 @@
 /** Walking a route, one straight leg at a time. A creature does not think again until its leg ends. */
-import { RouteEnd, Travel } from '../../shared/tables/creatures/codes.ts';
-import { nextSpeedChange, speedFactorOf } from '../../shared/tables/creatures/control.ts';
 import { Point } from '../../shared/base/geometry.ts';
 import { Want } from '../../shared/jobs/intents.ts';
+import { RouteEnd, Travel } from '../../shared/tables/creatures/codes.ts';
+import { nextSpeedChange, speedFactorOf } from '../../shared/tables/creatures/control.ts';
 import { cornerX, cornerZ } from '../../shared/tables/creatures/corners.ts';
 import type { Job } from '../context/job.ts';
 

@@ -1,10 +1,10 @@
 /** Takes every creature's step. This is the one place where they move, so it is what keeps them out of walls. */
-import { Travel } from '../../shared/tables/creatures/codes.ts';
-import { PAGE_SLOTS, STRAY_MARGIN } from '../../shared/tables/creatures/pages.ts';
 import { Want } from '../../shared/jobs/intents.ts';
 import { NO_FLOOR } from '../../shared/navigation/terrain/layout.ts';
 import type { Terrain } from '../../shared/navigation/terrain/terrain.ts';
 import { type Body, Line, step } from '../../shared/navigation/terrain/walk.ts';
+import { Travel } from '../../shared/tables/creatures/codes.ts';
+import { PAGE_SLOTS, STRAY_MARGIN } from '../../shared/tables/creatures/pages.ts';
 import type { Job } from '../context/job.ts';
 
 /** Those that have left their column, and the column that each has entered, and then its ground. */

@@ -1,10 +1,10 @@
 /** Finding a way: the straight line first, then a short search, then a long one that has to wait its turn. */
-import { Search, Travel } from '../../shared/tables/creatures/codes.ts';
 import { Want } from '../../shared/jobs/intents.ts';
 import { isLastTier, SHORT_SEARCH_NODES, tierNodes } from '../../shared/navigation/search/budget.ts';
 import { Outcome } from '../../shared/navigation/search/search.ts';
 import { NO_FLOOR } from '../../shared/navigation/terrain/layout.ts';
 import { floorNear } from '../../shared/navigation/terrain/standing.ts';
+import { Search, Travel } from '../../shared/tables/creatures/codes.ts';
 import type { Job } from '../context/job.ts';
 import { advance, lineFromHere, takeLine } from './follow.ts';
 import { takePath } from './smooth.ts';

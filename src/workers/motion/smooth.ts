@@ -1,6 +1,6 @@
-import { RouteEnd, Travel } from '../../shared/tables/creatures/codes.ts';
-import { Want } from '../../shared/jobs/intents.ts';
 import { LIMITS } from '../../shared/base/limits.ts';
+import { Want } from '../../shared/jobs/intents.ts';
+import { RouteEnd, Travel } from '../../shared/tables/creatures/codes.ts';
 import { HELD_CORNERS, holdCorners, packCorner } from '../../shared/tables/creatures/corners.ts';
 import type { Job } from '../context/job.ts';
 

@@ -2,11 +2,11 @@
 import { PAGE_BITS, PAGE_SLOTS } from '../../shared/tables/creatures/pages.ts';
 import { RECORD_WORDS } from '../../shared/tables/creatures/record.ts';
 import { isStill, State } from '../../shared/tables/creatures/states.ts';
-import { think } from './think.ts';
-import { isUneventful } from '../ai/uneventful.ts';
 import { watch } from '../ai/perceive.ts';
+import { isUneventful } from '../ai/uneventful.ts';
 import type { Job } from '../context/job.ts';
 import { movePage } from '../motion/movement.ts';
+import { think } from './think.ts';
 
 /** One page has too few creatures awake to keep the memory system busy. */
 const BATCH_PAGES = 4;

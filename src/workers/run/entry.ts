@@ -5,9 +5,9 @@ import { LaneStatus } from '../../shared/jobs/jobs.ts';
 import type { ForgetWorld, SetupSource, Task, WorkerPorts, WorkerResult } from '../../shared/jobs/protocol.ts';
 import { SharedState } from '../../shared/jobs/shared-state.ts';
 import { UserCode } from '../../shared/scripting/user-code.ts';
-import { Runner } from './runner.ts';
 import { runPreloads } from '../scripts/preloads.ts';
 import { shareHostLoader } from '../scripts/typescript.ts';
+import { Runner } from './runner.ts';
 
 /** Worlds that close within this time of one another share one collection. */
 const COLLECT_AFTER_MS = 250;

@@ -2,7 +2,6 @@ import { JobKind, LaneStatus } from '../../shared/jobs/jobs.ts';
 import type { WorkerSetup, Task, TaskResult } from '../../shared/jobs/protocol.ts';
 import type { SharedState } from '../../shared/jobs/shared-state.ts';
 import type { UserCode } from '../../shared/scripting/user-code.ts';
-import { runPages } from './creatures.ts';
 import { Job } from '../context/job.ts';
 import { UserCalls } from '../context/user-calls.ts';
 import { raiseBeacons, runBeacons } from '../spawning/beacons.ts';
@@ -10,6 +9,7 @@ import { runMarkers } from '../spawning/markers.ts';
 import { runChunks } from '../spawning/world.ts';
 import { drawPages } from '../views/draw.ts';
 import { reportViews } from '../views/report.ts';
+import { runPages } from './creatures.ts';
 
 const RUN: Record<number, (job: Job, from: number, to: number) => void> = {
   [JobKind.creatures]: runPages,

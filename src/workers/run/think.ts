@@ -1,12 +1,12 @@
 /** What a creature does when its time comes. Each state's handler returns the tick on which it next has to run. */
 import { State, STATE_KEYS, type StateKey } from '../../shared/tables/creatures/states.ts';
-import type { Job } from '../context/job.ts';
-import { runScript } from '../scripts/hooks.ts';
 import { combat, staysInFight } from '../ai/combat.ts';
 import { flee } from '../ai/flee.ts';
 import { returnHome } from '../ai/return.ts';
 import { runRoutine } from '../ai/routine.ts';
 import { continueCast } from '../ai/spells.ts';
+import type { Job } from '../context/job.ts';
+import { runScript } from '../scripts/hooks.ts';
 
 type Handler = (job: Job, state: number) => number;
 

@@ -1,16 +1,16 @@
 /** What a custom script can do. */
-import type { Template } from '../../shared/content/compiled.ts';
-import { Errand } from '../../shared/tables/creatures/codes.ts';
-import { NO_ROUTINE } from '../../shared/tables/creatures/record.ts';
-import { State } from '../../shared/tables/creatures/states.ts';
 import { Point } from '../../shared/base/geometry.ts';
-import { type Report, Want } from '../../shared/jobs/intents.ts';
 import { stringifyWithin } from '../../shared/base/json.ts';
 import { LIMITS } from '../../shared/base/limits.ts';
 import { Dice, Purpose } from '../../shared/base/random.ts';
-import type { CreatureScript, Place, ScriptContext } from '../../shared/scripting/script-api.ts';
-import { builtInScript } from '../../shared/content/built-in-scripts.ts';
 import { secondsToTicks } from '../../shared/base/time.ts';
+import { builtInScript } from '../../shared/content/built-in-scripts.ts';
+import type { Template } from '../../shared/content/compiled.ts';
+import { type ScriptMessage, Want } from '../../shared/jobs/intents.ts';
+import type { CreatureScript, Place, ScriptContext } from '../../shared/scripting/script-api.ts';
+import { Errand } from '../../shared/tables/creatures/codes.ts';
+import { NO_ROUTINE } from '../../shared/tables/creatures/record.ts';
+import { State } from '../../shared/tables/creatures/states.ts';
 import { cast } from '../ai/spells.ts';
 import type { Job } from '../context/job.ts';
 import { setOut } from '../motion/plan.ts';
@@ -115,7 +115,7 @@ export class Context extends Senses implements ScriptContext {
 
   emit(name: string, data: unknown = null): void {
     if (typeof name !== 'string') throw new TypeError('name must be a string');
-    const json = stringifyWithin({ type: 'custom', name, data } satisfies Report, LIMITS.customEventLength);
+    const json = stringifyWithin({ type: 'custom', name, data } satisfies ScriptMessage, LIMITS.customEventLength);
     if (json.length > LIMITS.customEventLength) {
       throw new RangeError(`An event may hold ${LIMITS.customEventLength} characters of JSON, not ${json.length}`);
     }

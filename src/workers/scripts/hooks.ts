@@ -1,11 +1,11 @@
 /** Gives a custom script its turn. */
-import { Errand, Pending } from '../../shared/tables/creatures/codes.ts';
-import { isFighting, isSleeping, State } from '../../shared/tables/creatures/states.ts';
-import { LEAVE_REASONS, type Report, Want } from '../../shared/jobs/intents.ts';
+import { LEAVE_REASONS, type ScriptMessage, Want } from '../../shared/jobs/intents.ts';
 import { LaneStatus } from '../../shared/jobs/jobs.ts';
 import type { CreatureScript } from '../../shared/scripting/script-api.ts';
-import { refusePromise } from '../../shared/spawning/conditions.ts';
 import { describeThrow, HOOKS, STOPPED } from '../../shared/scripting/user-code.ts';
+import { refusePromise } from '../../shared/spawning/conditions.ts';
+import { Errand, Pending } from '../../shared/tables/creatures/codes.ts';
+import { isFighting, isSleeping, State } from '../../shared/tables/creatures/states.ts';
 import { staysInFight } from '../ai/combat.ts';
 import type { Job } from '../context/job.ts';
 import { journey, Progress } from '../motion/plan.ts';
@@ -32,7 +32,7 @@ export function runScript(job: Job, state: number): boolean {
     job.creatures.abandonTravel(me);
     // How far a runaway recursion got depends on the thread, and a corpse's memory is still hashed.
     for (const { name, initial } of template.memory) context.memory[name] = initial;
-    const report: Report = {
+    const report: ScriptMessage = {
       type: 'fault',
       name: template.customScript!,
       hook: context.hook,

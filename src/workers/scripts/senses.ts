@@ -1,16 +1,15 @@
 /** What a custom script can find out. */
-import type { Position } from '../../shared/base/geometry.ts';
-import { targetRow } from '../../shared/tables/creatures/codes.ts';
-import { healthOf } from '../../shared/tables/creatures/health.ts';
-import { STATE_NAMES } from '../../shared/tables/creatures/states.ts';
-import { distanceSquared, type Located, rowPoint } from '../../shared/base/geometry.ts';
+import { distanceSquared, type Located, type Position, rowPoint } from '../../shared/base/geometry.ts';
 import { LIMITS } from '../../shared/base/limits.ts';
 import { byCodeUnit } from '../../shared/base/order.ts';
-import type { NearbyPlayer, Neighbour, Place, ScriptContext } from '../../shared/scripting/script-api.ts';
+import { moonPhase } from '../../shared/base/time.ts';
 import { NO_FLOOR } from '../../shared/navigation/terrain/layout.ts';
 import { PLAYER_EYES } from '../../shared/navigation/terrain/sight.ts';
 import { floorNear } from '../../shared/navigation/terrain/standing.ts';
-import { moonPhase } from '../../shared/base/time.ts';
+import type { NearbyPlayer, Neighbour, Place, ScriptContext } from '../../shared/scripting/script-api.ts';
+import { targetRow } from '../../shared/tables/creatures/codes.ts';
+import { healthOf } from '../../shared/tables/creatures/health.ts';
+import { STATE_NAMES } from '../../shared/tables/creatures/states.ts';
 import { considerTarget } from '../ai/others.ts';
 import type { Job } from '../context/job.ts';
 

@@ -1,8 +1,7 @@
-import type { CompiledBeaconRule } from '../../shared/content/compiled.ts';
 import { type Located, Point, rowPoint } from '../../shared/base/geometry.ts';
-import { Want } from '../../shared/jobs/intents.ts';
-import { JUST_JOINED } from '../../shared/tables/players.ts';
 import { Purpose } from '../../shared/base/random.ts';
+import type { CompiledBeaconRule } from '../../shared/content/compiled.ts';
+import { Want } from '../../shared/jobs/intents.ts';
 import {
   beaconAsker,
   beaconSpotGate,
@@ -15,6 +14,7 @@ import {
   withinBeacon,
 } from '../../shared/spawning/gates.ts';
 import { type Admits, beaconAdmits } from '../../shared/spawning/room.ts';
+import { JUST_JOINED } from '../../shared/tables/players.ts';
 import type { Job } from '../context/job.ts';
 import { countRefusal, CRAMPED_TRIES, drawFlockSize, gatherFlock, spotsIn, wantFlock, weigh } from './draw.ts';
 

@@ -1,7 +1,7 @@
-import type { CompiledMarkerRule } from '../../shared/content/compiled.ts';
 import { Point, rowPoint } from '../../shared/base/geometry.ts';
-import { Want } from '../../shared/jobs/intents.ts';
 import { Purpose } from '../../shared/base/random.ts';
+import type { CompiledMarkerRule } from '../../shared/content/compiled.ts';
+import { Want } from '../../shared/jobs/intents.ts';
 import {
   exclusionGate,
   type Gate,

@@ -1,10 +1,10 @@
+import { Purpose } from '../../shared/base/random.ts';
+import { moonPhase } from '../../shared/base/time.ts';
 import type { CompiledWorldRule } from '../../shared/content/compiled.ts';
 import { Want } from '../../shared/jobs/intents.ts';
-import { Purpose } from '../../shared/base/random.ts';
+import { CHUNK_SIZE, chunkKey } from '../../shared/navigation/terrain/layout.ts';
 import { type Gate, type Spot, worldAsker, worldRuleGate, worldSpotGate } from '../../shared/spawning/gates.ts';
 import { worldAdmits } from '../../shared/spawning/room.ts';
-import { CHUNK_SIZE, chunkKey } from '../../shared/navigation/terrain/layout.ts';
-import { moonPhase } from '../../shared/base/time.ts';
 import type { Job } from '../context/job.ts';
 import { countRefusal, CRAMPED_TRIES, drawFlockSize, gatherFlock, spotsIn, wantFlock, weigh } from './draw.ts';
 

@@ -5,10 +5,10 @@
 import { healthOf } from '../../shared/tables/creatures/health.ts';
 import { PAGE_BITS } from '../../shared/tables/creatures/pages.ts';
 import { State } from '../../shared/tables/creatures/states.ts';
+import * as portrait from '../../shared/tables/views/replicated-state.ts';
 import { stripsAt } from '../../shared/tables/views/strips.ts';
 import type { Views } from '../../shared/tables/views/views.ts';
 import type { Job } from '../context/job.ts';
-import * as portrait from '../../shared/tables/views/replicated-state.ts';
 
 // The engine folds a module's own constants into its code, but looks up imported ones on every use.
 const { WIDE, ID, X, Z, VELOCITY_X, VELOCITY_Z, WORDS, CHANGED_TICK, HEALTH, MAX_HEALTH } = portrait;

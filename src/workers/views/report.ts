@@ -3,10 +3,10 @@
  * it writes counts only once its job is done, so a job that is cut short can simply be run again.
  */
 import { HALF_TURN } from '../../shared/base/geometry.ts';
-import { VIEW_STRIDE, ViewField } from '../../shared/tables/views/view-buffers.ts';
 import * as portrait from '../../shared/tables/views/replicated-state.ts';
+import { VIEW_STRIDE, ViewField } from '../../shared/tables/views/view-buffers.ts';
 import type { Job } from '../context/job.ts';
-import { Lookout } from './view-query.ts';
+import { ViewQuery } from './view-query.ts';
 
 const { WIDE, ID, X, Z, VELOCITY_X, VELOCITY_Z, WORDS, HEALTH, HALVES, Y, YAW, TEMPLATE, STATE } = portrait;
 const STRIDE = VIEW_STRIDE;
@@ -14,14 +14,14 @@ const FIELD = ViewField;
 // A power of two divides exactly, so this gives the bits that `world.creature` does.
 const RADIANS = Math.PI / HALF_TURN;
 
-const queries = new WeakMap<Job, Lookout>();
+const queries = new WeakMap<Job, ViewQuery>();
 let enteredSlots = new Int32Array(256);
 
 export function reportViews(job: Job, from: number, to: number): void {
   const { memory, players } = job.state;
   const views = job.state.views!;
-  if (!queries.has(job)) queries.set(job, new Lookout(job.state, views));
-  const lookout = queries.get(job)!;
+  if (!queries.has(job)) queries.set(job, new ViewQuery(job.state, views));
+  const query = queries.get(job)!;
   const before = views.edition(job.tick + 1);
   const edition = views.edition(job.tick);
   const { index } = edition;
@@ -38,26 +38,26 @@ export function reportViews(job: Job, from: number, to: number): void {
     index.lane[row] = job.lane.index;
     index.membersFrom[row] = membersEnd;
 
-    lookout.begin(row);
+    query.begin(row);
     if (index.isNew[row] === 1) {
-      lookout.search();
-      lookout.forget(old, oldFrom, oldTo);
+      query.search();
+      query.forget(old, oldFrom, oldTo);
     } else {
       memory.reserve(members, membersEnd + oldTo - oldFrom);
-      membersEnd = lookout.review(old, oldFrom, oldTo, members.values, membersEnd, job.tick | 0);
-      lookout.search();
+      membersEnd = query.review(old, oldFrom, oldTo, members.values, membersEnd, job.tick | 0);
+      query.search();
     }
 
-    const { changedCount, enteredCount, leftCount } = lookout;
+    const { changedCount, enteredCount, leftCount } = query;
     memory.reserve(members, membersEnd + enteredCount * 2);
-    enlist(job, lookout, members.values, index.membersFrom[row], membersEnd);
+    enlist(job, query, members.values, index.membersFrom[row], membersEnd);
     index.membersTo[row] = membersEnd += enteredCount * 2;
 
     memory.reserve(news, newsEnd + (changedCount + enteredCount) * STRIDE + leftCount);
     index.changedFrom[row] = newsEnd;
-    index.enteredFrom[row] = newsEnd = pack(views.portraits, lookout.changed, changedCount, news.values, newsEnd);
+    index.enteredFrom[row] = newsEnd = pack(views.portraits, query.changed, changedCount, news.values, newsEnd);
     index.leftFrom[row] = newsEnd = pack(views.portraits, enteredSlots, enteredCount, news.values, newsEnd);
-    for (let i = 0; i < leftCount; i++) news.values[newsEnd++] = lookout.left[i];
+    for (let i = 0; i < leftCount; i++) news.values[newsEnd++] = query.left[i];
     index.leftTo[row] = newsEnd;
   }
   members.header[0] = membersEnd;
@@ -65,7 +65,7 @@ export function reportViews(job: Job, from: number, to: number): void {
 }
 
 /** Merges those that entered into the members, from the back, and leaves their slots in `enteredSlots`. */
-function enlist(job: Job, { entered, enteredCount }: Lookout, members: Float64Array, from: number, to: number): void {
+function enlist(job: Job, { entered, enteredCount }: ViewQuery, members: Float64Array, from: number, to: number): void {
   if (enteredSlots.length < enteredCount) enteredSlots = new Int32Array(enteredCount * 2);
   let end = to;
   for (let i = enteredCount - 1; i >= 0; i--) {
@@ -78,7 +78,13 @@ function enlist(job: Job, { entered, enteredCount }: Lookout, members: Float64Ar
   }
 }
 
-function pack(from: portrait.Portraits, slots: Int32Array, count: number, into: Float64Array, start: number): number {
+function pack(
+  from: portrait.ReplicatedState,
+  slots: Int32Array,
+  count: number,
+  into: Float64Array,
+  start: number,
+): number {
   const { f64, i32, i16 } = from;
   let at = start;
   for (let i = 0; i < count; i++, at += STRIDE) {

@@ -1,17 +1,17 @@
-import { PAGE_BITS, PAGE_SLOTS } from '../../shared/tables/creatures/pages.ts';
-import { State } from '../../shared/tables/creatures/states.ts';
 import { Point } from '../../shared/base/geometry.ts';
 import type { SharedState } from '../../shared/jobs/shared-state.ts';
-import type { Views } from '../../shared/tables/views/views.ts';
+import { PAGE_BITS, PAGE_SLOTS } from '../../shared/tables/creatures/pages.ts';
+import { State } from '../../shared/tables/creatures/states.ts';
 import * as portrait from '../../shared/tables/views/replicated-state.ts';
 import * as strip from '../../shared/tables/views/strips.ts';
+import type { Views } from '../../shared/tables/views/views.ts';
 
 const { WIDE, ID, X, Z, WORDS, CHANGED_TICK, HALVES, Y, STATE } = portrait;
 const { STRIP_BITS, STRIPS, MASK_WORDS, PAGE_MASKS } = strip;
 const PARKED = State.parked;
 
 /** Works out one player's view at a time, from the portraits. Each thread has its own. */
-export class Lookout {
+export class ViewQuery {
   readonly eye = new Point();
   /** Slots, by id. */
   changed = new Int32Array(0);

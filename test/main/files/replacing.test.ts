@@ -14,8 +14,8 @@ import { expect, onTestFinished, test, vi } from 'vitest';
 import { replay } from '../../../src/index.ts';
 import { stage } from '../../support/world.ts';
 import { folderOf } from '../content/load/support.ts';
-import { MEADOW } from '../tools/cli/support.ts';
 import { rewritten } from '../persistence/recording/support.ts';
+import { MEADOW } from '../tools/cli/support.ts';
 
 /** Stands in for a virus scanner on Windows. The library takes `fs.rename` when it is imported. */
 const scanner = await vi.hoisted(async () => {

@@ -9,7 +9,7 @@ import { step, stepAcross } from '../../../src/shared/navigation/terrain/walk.ts
 import { stage } from '../../support/world.ts';
 
 const BODY = { height: 2, stepHeight: 1, dropHeight: 3, swims: true };
-const terrainOf = (world: World) => world.inside.sim.state.terrain;
+const terrainOf = (world: World) => world.internals.sim.state.terrain;
 
 function movesFrom(terrain: Terrain, [x, y, z]: Position) {
   const column = (dx: number, dz: number) => terrain.columnAt(x - 0.5 + dx, z - 0.5 + dz);

@@ -17,7 +17,7 @@ test('1,000 workers killed in the middle of a job change nothing', { timeout: 1_
   onTestFinished(async () => {
     await Promise.all([calm.close(), world.close(), pool.close()]);
   });
-  const { lanes, jobs } = (world as any).inside.sim.state;
+  const { lanes, jobs } = (world as any).internals.sim.state;
   const { seats } = (pool as any).workers;
   const random = seedrandom('moments');
   let isTicking = false;

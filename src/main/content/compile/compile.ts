@@ -1,7 +1,7 @@
-import type { CompiledHabitat, Content, SpawnEntry } from '../../../shared/content/compiled.ts';
-import { UNWATCHFUL } from '../../../shared/tables/creatures/codes.ts';
-import type { Entry, Habitat, MarkerRule, Range, Wait } from '../../../shared/content/rules.ts';
 import { secondsToTicks } from '../../../shared/base/time.ts';
+import type { CompiledHabitat, Content, SpawnEntry } from '../../../shared/content/compiled.ts';
+import type { Entry, Habitat, MarkerRule, Range, Wait } from '../../../shared/content/rules.ts';
+import { UNWATCHFUL } from '../../../shared/tables/creatures/codes.ts';
 import type { LoadedContent } from '../load/load.ts';
 import type { TerrainNames } from '../terrain/names.ts';
 import { compileTemplate } from './templates.ts';

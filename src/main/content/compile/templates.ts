@@ -1,7 +1,7 @@
+import { secondsToTicks } from '../../../shared/base/time.ts';
+import { builtInScript, DEFAULT_DETECTION_RANGE, Script } from '../../../shared/content/built-in-scripts.ts';
 import type { Spell, Template } from '../../../shared/content/compiled.ts';
 import { NO_ROUTINE } from '../../../shared/tables/creatures/record.ts';
-import { builtInScript, DEFAULT_DETECTION_RANGE, Script } from '../../../shared/content/built-in-scripts.ts';
-import { secondsToTicks } from '../../../shared/base/time.ts';
 import type { LoadedContent } from '../load/load.ts';
 import { templateSchema } from '../schema/templates.ts';
 

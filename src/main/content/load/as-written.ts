@@ -1,20 +1,20 @@
 /** Keeps content as users write it, beside what it was compiled to. Later versions can read only the former. */
+import type { SpawnRules } from '../../../shared/content/rules.ts';
 import type { Condition } from '../../../shared/director/types.ts';
-import type { RuleBook } from '../../../shared/content/rules.ts';
-import { type Place, within } from '../problems/location.ts';
+import { type FieldLocation, within } from '../problems/location.ts';
 import { type AssetKind, perKind } from '../schema/assets.ts';
 import { type Fields, isFields } from '../schema/introspect.ts';
 import type { Options } from '../schema/options.ts';
-import type { Library } from './spawn-rules.ts';
 import type { Packs } from './packs.ts';
+import type { Library } from './spawn-rules.ts';
 
 /** `cleared` lists the fields that undo a parent's, since JSON has no `undefined`. */
 export type WrittenAssets = Partial<Record<AssetKind, { id: string; fields: Fields; cleared: string[] }[]>>;
 
-const assetsByBook = new WeakMap<RuleBook, Record<AssetKind, [string, Fields][]>>();
+const assetsByBook = new WeakMap<SpawnRules, Record<AssetKind, [string, Fields][]>>();
 const formsByCondition = new WeakMap<Condition, Fields>();
 
-export function keepAsWritten(given: unknown, options: Options, library: Library, book: RuleBook): void {
+export function keepAsWritten(given: unknown, options: Options, library: Library, book: SpawnRules): void {
   assetsByBook.set(
     book,
     perKind((kind) => library[kind].fieldsById),
@@ -26,7 +26,7 @@ export function keepAsWritten(given: unknown, options: Options, library: Library
 }
 
 /** Every rule, group, flock and block set that a book was made from, whether from a pack or inline. */
-export function assetsOf(book: RuleBook): WrittenAssets {
+export function assetsOf(book: SpawnRules): WrittenAssets {
   return perKind((kind) =>
     assetsByBook.get(book)![kind].map(([id, fields]) => ({
       id,
@@ -41,7 +41,7 @@ export function formOf(condition: Condition): Fields | undefined {
   return formsByCondition.get(condition);
 }
 
-export function asPacks(assets: WrittenAssets, top: Place): Packs {
+export function asPacks(assets: WrittenAssets, top: FieldLocation): Packs {
   const written = perKind((kind) => {
     const files = (assets[kind] ?? []).map(({ id, fields, cleared }) => {
       const value = { ...fields, ...Object.fromEntries(cleared.map((key) => [key, undefined])) };

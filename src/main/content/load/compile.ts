@@ -1,11 +1,19 @@
 /** Turns checked rule files into the rules that the simulation reads. */
-import type { BeaconRule, Dialect, Habitat, MarkerRule, SuppressionRule } from '../../../shared/content/rules.ts';
-import type { TimeWindow, Wait, WorldRule } from '../../../shared/content/rules.ts';
-import { MOON_PHASES } from '../../../shared/base/time.ts';
-import type { Place } from '../problems/location.ts';
-import type { Report } from '../problems/problem-list.ts';
-import { didYouMean } from '../problems/suggest.ts';
 import { counted, quote } from '../../../shared/base/text.ts';
+import { MOON_PHASES } from '../../../shared/base/time.ts';
+import type {
+  BeaconRule,
+  Dialect,
+  Habitat,
+  MarkerRule,
+  SuppressionRule,
+  TimeWindow,
+  Wait,
+  WorldRule,
+} from '../../../shared/content/rules.ts';
+import type { FieldLocation } from '../problems/location.ts';
+import type { ProblemList } from '../problems/problem-list.ts';
+import { didYouMean } from '../problems/suggest.ts';
 import { secondsOf } from '../schema/rule-fields.ts';
 import type { BeaconFile, MarkerFile, SuppressionFile, WorldRuleFile } from '../schema/rules.ts';
 import type { Definition } from './definitions.ts';
@@ -18,9 +26,9 @@ export interface Context {
   entries: EntryCompiler;
   groups: Groups;
   /** The id if there is such a suppression rule, else null. */
-  findSuppression: (id: string, place: Place) => string | null;
+  findSuppression: (id: string, place: FieldLocation) => string | null;
   conditions: ReadonlySet<string>;
-  report: Report;
+  report: ProblemList;
 }
 
 export function compileBeacon(rule: Definition<BeaconFile>, context: Context): BeaconRule {
@@ -47,7 +55,7 @@ export function compileBeacon(rule: Definition<BeaconFile>, context: Context): B
 }
 
 /** The two ranges are one setting, so a rule's own beats the other one of its parent's. */
-function waitOf({ value, at, distanceTo }: Definition<BeaconFile>, report: Report): Wait {
+function waitOf({ value, at, distanceTo }: Definition<BeaconFile>, report: ProblemList): Wait {
   const game = value.SpawnAfterGameTimeRange;
   const [toGame, toReal] = [distanceTo('SpawnAfterGameTimeRange'), distanceTo('SpawnAfterRealTimeRange')];
   if (!game || toReal < toGame) return toWait('real', value.SpawnAfterRealTimeRange);

@@ -1,13 +1,13 @@
 /** Checks of the options against each other and against the rules. */
 import { LIMITS } from '../../../shared/base/limits.ts';
-import type { RuleBook } from '../../../shared/content/rules.ts';
+import { counted, either, quote } from '../../../shared/base/text.ts';
 import { builtInScript, Script } from '../../../shared/content/built-in-scripts.ts';
+import type { SpawnRules } from '../../../shared/content/rules.ts';
 import { CHUNK_SIZE } from '../../../shared/navigation/terrain/layout.ts';
 import type { UserCode } from '../../../shared/scripting/user-code.ts';
-import { formatPath, type Path, type Place, within } from '../problems/location.ts';
-import type { Report } from '../problems/problem-list.ts';
+import { formatPath, type Path, type FieldLocation, within } from '../problems/location.ts';
+import type { ProblemList } from '../problems/problem-list.ts';
 import { didYouMean, suggester } from '../problems/suggest.ts';
-import { counted, either, quote } from '../../../shared/base/text.ts';
 import { NOUNS } from '../schema/assets.ts';
 import { type Fields, isFields } from '../schema/introspect.ts';
 import type { Options } from '../schema/options.ts';
@@ -17,13 +17,19 @@ import type { Library } from './spawn-rules.ts';
 const LISTS = ['spawnPoints', 'markers', 'beacons', 'suppressors'] as const;
 const RULE_KIND = { markers: 'markers', beacons: 'beacons', suppressors: 'suppression' } as const;
 
-export function checkTemplates(options: Options, code: UserCode, book: RuleBook, top: Place, report: Report): void {
+export function checkTemplates(
+  options: Options,
+  code: UserCode,
+  book: SpawnRules,
+  top: FieldLocation,
+  report: ProblemList,
+): void {
   const scripts = [...Object.keys(Script), ...code.names('script')];
   const groups = new Set([...book.groupsByRole.values()].flat());
   const suggestSpell = suggester(Object.keys(options.spells));
   const suggestGroup = suggester(groups);
   for (const [name, { script, spellIds, hostileTo }] of Object.entries(options.templates)) {
-    const at = (...path: PropertyKey[]): Place => within(top, 'templates', name, ...path);
+    const at = (...path: PropertyKey[]): FieldLocation => within(top, 'templates', name, ...path);
     if (builtInScript(script) === undefined && !code.script(script)) {
       const fix = didYouMean(script.replace(/^Creature|Script$/g, ''), scripts) ?? `Use ${either(scripts)}.`;
       report.error(at('script'), 'unknown-script', `unknown script ${quote(script)}`, fix);
@@ -46,7 +52,7 @@ export function checkTemplates(options: Options, code: UserCode, book: RuleBook,
 }
 
 /** A creature that is hit while it idles outside its leash returns at once, and heals, so it cannot be fought there. */
-export function checkLeashes(options: Options, top: Place, report: Report): void {
+export function checkLeashes(options: Options, top: FieldLocation, report: ProblemList): void {
   for (const [name, { script, roamRadius, maxChaseDistance, speedWalk, whenHit }] of Object.entries(
     options.templates,
   )) {
@@ -59,7 +65,7 @@ export function checkLeashes(options: Options, top: Place, report: Report): void
 }
 
 /** Only the `patrol` script reads waypoints, and without them it idles. */
-export function checkWaypoints(options: Options, roles: Known['roles'], top: Place, report: Report): void {
+export function checkWaypoints(options: Options, roles: Known['roles'], top: FieldLocation, report: ProblemList): void {
   options.spawnPoints.forEach(({ template, waypoints = [] }, index) => {
     const patrols = builtInScript(options.templates[template]?.script ?? 'idle') === Script.patrol;
     if (patrols === waypoints.length > 0 || !roles.has(template)) return;
@@ -74,7 +80,7 @@ export function checkWaypoints(options: Options, roles: Known['roles'], top: Pla
   });
 }
 
-export function checkSizes(options: Options, roles: number, top: Place, report: Report): void {
+export function checkSizes(options: Options, roles: number, top: FieldLocation, report: ProblemList): void {
   const { limits, terrain } = options;
   const refuse = (key: string, amount: string, limit: string, fix: string): void =>
     report.error(within(top, key), 'limit', `${amount} are more than ${limit}`, fix);
@@ -86,7 +92,7 @@ export function checkSizes(options: Options, roles: number, top: Place, report: 
   const placed = LISTS.reduce((sum, list) => sum + options[list].length, 0);
   if (placed > limits.sources) {
     const [longest] = LISTS.toSorted((a, b) => options[b].length - options[a].length);
-    const fix = 'Place fewer, or raise the limit.';
+    const fix = 'FieldLocation fewer, or raise the limit.';
     refuse(longest, counted(placed, 'placed thing'), `limits.sources (${limits.sources})`, fix);
   }
   if (roles > LIMITS.templates) {
@@ -107,7 +113,7 @@ export interface Known {
 }
 
 /** Reads the options as given, so that one malformed item does not hide what is wrong with the others. */
-export function checkPlaced(given: Fields, known: Known, top: Place, report: Report): void {
+export function checkPlaced(given: Fields, known: Known, top: FieldLocation, report: ProblemList): void {
   const firstUses = new Map<string, Path>();
   for (const list of LISTS) {
     const items = given[list];
@@ -132,14 +138,14 @@ export function checkPlaced(given: Fields, known: Known, top: Place, report: Rep
   }
 }
 
-function refuseName(name: string, first: Path, place: Place, report: Report): void {
+function refuseName(name: string, first: Path, place: FieldLocation, report: ProblemList): void {
   const message = `${quote(name)} is also the name of ${formatPath(first)}`;
   report.error(place, 'duplicate-name', message, 'Give each placed thing its own.');
 }
 
-type Check = (name: string, place: () => Place) => void;
+type Check = (name: string, place: () => FieldLocation) => void;
 
-function referenceCheck(list: (typeof LISTS)[number], { roles, library }: Known, report: Report): [string, Check] {
+function referenceCheck(list: (typeof LISTS)[number], { roles, library }: Known, report: ProblemList): [string, Check] {
   if (list === 'spawnPoints') {
     const suggest = suggester(roles.keys());
     const check: Check = (name, place) => {

@@ -1,8 +1,8 @@
 /** Takes files of one kind from parsed JSON to checked values, with inheritance and defaults applied. */
-import { keyOf, type Path, type Place, within } from '../problems/location.ts';
-import type { Report } from '../problems/problem-list.ts';
-import { didYouMean } from '../problems/suggest.ts';
 import { either, quote, show } from '../../../shared/base/text.ts';
+import { keyOf, type Path, type FieldLocation, within } from '../problems/location.ts';
+import type { ProblemList } from '../problems/problem-list.ts';
+import { didYouMean } from '../problems/suggest.ts';
 import { ASSET_SCHEMAS, type AssetFile, type AssetKind, NOUNS, RULE_KINDS } from '../schema/assets.ts';
 import { childOf, type Fields, isFields, shapeOf } from '../schema/introspect.ts';
 import { parseOrReport } from '../schema/issues.ts';
@@ -14,7 +14,7 @@ export interface Definition<Value> {
   id: string;
   value: Value;
   /** Where a field was written, which may be in an ancestor. */
-  at: (...path: Path) => Place;
+  at: (...path: Path) => FieldLocation;
   /** How many parents up a field was written. Infinity for a default. */
   distanceTo: (key: string) => number;
   /** Whether another inherits from it, so that it may be meant only as a base. */
@@ -35,7 +35,7 @@ export interface Definitions<Value> {
 export function define<Kind extends AssetKind>(
   kind: Kind,
   written: ReadonlyMap<string, Written | undefined>,
-  report: Report,
+  report: ProblemList,
 ): Definitions<AssetFile<Kind>> {
   const layers = new Map([...written].map(([id, file]) => [id, file && toLayer(kind, file, report)]));
   const fieldsById = [...layers].flatMap(([id, layer]): [string, Fields][] => (layer ? [[id, layer.fields]] : []));
@@ -49,7 +49,7 @@ export function define<Kind extends AssetKind>(
   return { valid, ids: new Set(written.keys()), fields, fieldsById };
 }
 
-function toLayer(kind: AssetKind, { value, place }: Written, report: Report): Layer | undefined {
+function toLayer(kind: AssetKind, { value, place }: Written, report: ProblemList): Layer | undefined {
   if (!isFields(value)) {
     const fix = `Write one ${NOUNS[kind]}, between { and }.`;
     report.error(place, 'wrong-type', `must be an object, not ${show(value)}`, fix);
@@ -76,11 +76,11 @@ function otherKindFix(key: string): string | null {
 function resolve<Kind extends AssetKind>(
   kind: Kind,
   { layers, whole }: Lineage,
-  report: Report,
+  report: ProblemList,
 ): Omit<Definition<AssetFile<Kind>>, 'id' | 'isParent'> | undefined {
   const schema = ASSET_SCHEMAS[kind];
   const holderOf = (key: PropertyKey): number => layers.findIndex((layer) => Object.hasOwn(layer.fields, key));
-  const at = (...path: Path): Place => within(layers[Math.max(0, holderOf(path[0]))].place, ...path);
+  const at = (...path: Path): FieldLocation => within(layers[Math.max(0, holderOf(path[0]))].place, ...path);
   if (!whole) {
     for (const [key, own] of Object.entries(layers[0].fields)) {
       if (own !== undefined) parseOrReport(childOf(shapeOf(schema), key)!, own, (...path) => at(key, ...path), report);

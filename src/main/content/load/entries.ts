@@ -1,9 +1,9 @@
 /** Resolves the names in a rule's `NPCs`. Mods name things that only the game has, so a missing one only warns. */
-import type { BlockSet, Entry, Flock } from '../../../shared/content/rules.ts';
-import { type Place, within } from '../problems/location.ts';
-import type { Report } from '../problems/problem-list.ts';
-import { suggester } from '../problems/suggest.ts';
 import { quote } from '../../../shared/base/text.ts';
+import type { BlockSet, Entry, Flock } from '../../../shared/content/rules.ts';
+import { type FieldLocation, within } from '../problems/location.ts';
+import type { ProblemList } from '../problems/problem-list.ts';
+import { suggester } from '../problems/suggest.ts';
 import type { AssetFile } from '../schema/assets.ts';
 import type { Options } from '../schema/options.ts';
 import { secondsOf } from '../schema/rule-fields.ts';
@@ -11,7 +11,7 @@ import type { EntryFile } from '../schema/rules.ts';
 import type { Definition, Definitions } from './definitions.ts';
 import { ALONE, BUILT_IN_FLOCKS, toFlock } from './flocks.ts';
 
-type Lookup<Value> = (name: string, place: Place) => Value | undefined;
+type Lookup<Value> = (name: string, place: FieldLocation) => Value | undefined;
 
 export interface EntryCompiler {
   /** `roleKey` is the key that wins when an entry has both. */
@@ -33,7 +33,7 @@ export function entryCompiler(
   options: Options,
   flockFiles: Definitions<AssetFile<'flocks'>>,
   blockSetFiles: Definitions<AssetFile<'blockSets'>>,
-  report: Report,
+  report: ProblemList,
 ): EntryCompiler {
   function lookup<Value>(
     noun: keyof typeof MISSING,
@@ -57,7 +57,7 @@ export function entryCompiler(
   const findBlockSet = lookup('block set', listBlockSets(options, blockSetFiles), blockSetFiles.ids);
   const blockSets = new Map<string, BlockSet>();
 
-  function compileEntry(entry: EntryFile, place: Place, preferred: 'Id' | 'Name'): Entry {
+  function compileEntry(entry: EntryFile, place: FieldLocation, preferred: 'Id' | 'Name'): Entry {
     const other = preferred === 'Id' ? 'Name' : 'Id';
     const roleKey = entry[preferred] === undefined ? other : preferred;
     const role = entry[roleKey]!;

@@ -1,8 +1,8 @@
 import { isUtf8 } from 'node:buffer';
 import { readFile, stat } from 'node:fs/promises';
-import { type Place, wholeFile } from '../problems/location.ts';
-import type { Report } from '../problems/problem-list.ts';
 import { counted } from '../../../shared/base/text.ts';
+import { type FieldLocation, wholeFile } from '../problems/location.ts';
+import type { ProblemList } from '../problems/problem-list.ts';
 import { decodeText } from './decode.ts';
 import { parseJson, type Written } from './json.ts';
 import { Positions } from './positions.ts';
@@ -21,14 +21,14 @@ const OTHER_ENCODINGS =
 const STRAY_MARKS = /^\ufeff+|\u001a$/g;
 
 /** Reports it at the option that names the path, if one is given. */
-export function reportUnreadable(path: string, error: unknown, report: Report, namedAt?: Place): void {
+export function reportUnreadable(path: string, error: unknown, report: ProblemList, namedAt?: FieldLocation): void {
   const { code = String(error) } = error as NodeJS.ErrnoException;
   const [message, fix] = REASONS[code] ?? [`cannot be read (${code})`, null];
   report.error(namedAt ?? wholeFile(path), 'unreadable', namedAt ? `${path} ${message}` : message, fix);
 }
 
 /** Reads a JSON file, or reports why it cannot. */
-export async function readJsonFile(path: string, mostBytes: number, report: Report): Promise<Written | undefined> {
+export async function readJsonFile(path: string, mostBytes: number, report: ProblemList): Promise<Written | undefined> {
   let bytes: Buffer;
   try {
     const stats = await stat(path);

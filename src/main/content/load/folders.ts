@@ -4,7 +4,7 @@ import { join, sep } from 'node:path';
 import { LIMITS } from '../../../shared/base/limits.ts';
 import { byCodeUnit } from '../../../shared/base/order.ts';
 import { wholeFile } from '../problems/location.ts';
-import type { Report } from '../problems/problem-list.ts';
+import type { ProblemList } from '../problems/problem-list.ts';
 import { reportUnreadable } from './files.ts';
 
 export interface Item {
@@ -18,7 +18,7 @@ export const JSON_ENDING = /\.json$/i;
 const NEARLY_JSON = /\.(jsonc|json5|json\.txt)$/i;
 
 /** What a folder holds, sorted by name, with links followed and without hidden items such as macOS's `._Wolf.json`. */
-export async function listFolder(folder: string, report: Report): Promise<Item[]> {
+export async function listFolder(folder: string, report: ProblemList): Promise<Item[]> {
   let entries: Dirent[];
   try {
     entries = await readdir(folder, { withFileTypes: true });
@@ -37,7 +37,7 @@ export async function listFolder(folder: string, report: Report): Promise<Item[]
 }
 
 /** The folders that `route`, such as `NPC/Spawn`, leads to from any of `starts`, in whatever letter case. */
-export async function descend(starts: readonly string[], route: string, report: Report): Promise<string[]> {
+export async function descend(starts: readonly string[], route: string, report: ProblemList): Promise<string[]> {
   let folders = [...starts];
   for (const step of route.toLowerCase().split('/')) {
     const items = (await Promise.all(folders.map((folder) => listFolder(folder, report)))).flat();
@@ -47,7 +47,7 @@ export async function descend(starts: readonly string[], route: string, report: 
 }
 
 /** The JSON files under some folders. It stops once it has more than `LIMITS.rules`. */
-export async function findJsonFiles(roots: readonly string[], report: Report): Promise<Item[]> {
+export async function findJsonFiles(roots: readonly string[], report: ProblemList): Promise<Item[]> {
   const files: Item[] = [];
   const seen = new Set<string>();
 

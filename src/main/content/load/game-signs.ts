@@ -1,9 +1,9 @@
 import { RULE_KINDS } from '../schema/assets.ts';
 import { type Fields, isFields } from '../schema/introspect.ts';
 import { gameFields } from '../schema/rule-fields.ts';
-import type { Library } from './spawn-rules.ts';
 import type { Layout } from './layout.ts';
 import { FULL_LIGHT } from './light.ts';
+import type { Library } from './spawn-rules.ts';
 
 /** Whether the rules seem written for the game itself, and so want the `game` dialect. */
 export function looksLikeGame(library: Library, layouts: readonly Layout[]): boolean {

@@ -1,9 +1,9 @@
 /** Works out which roles are in which groups. */
 import { LIMITS } from '../../../shared/base/limits.ts';
-import { type Place, within } from '../problems/location.ts';
-import type { Report } from '../problems/problem-list.ts';
-import { suggester } from '../problems/suggest.ts';
 import { counted, quote } from '../../../shared/base/text.ts';
+import { type FieldLocation, within } from '../problems/location.ts';
+import type { ProblemList } from '../problems/problem-list.ts';
+import { suggester } from '../problems/suggest.ts';
 import type { AssetFile } from '../schema/assets.ts';
 import type { Options } from '../schema/options.ts';
 import type { Definition, Definitions } from './definitions.ts';
@@ -27,7 +27,7 @@ class TooMuchWork extends Error {}
 export class Groups {
   readonly #files: Map<string, GroupFile>;
   readonly #options: Options;
-  readonly #report: Report;
+  readonly #report: ProblemList;
   readonly #roles: ReadonlySet<string>;
   readonly #fromTemplates = new Map<string, string[]>();
   readonly #known: ReadonlySet<string>;
@@ -37,7 +37,12 @@ export class Groups {
   readonly #members = new Map<string, Members>();
   #work = 0;
 
-  constructor(files: Definitions<AssetFile<'groups'>>, options: Options, roles: ReadonlySet<string>, report: Report) {
+  constructor(
+    files: Definitions<AssetFile<'groups'>>,
+    options: Options,
+    roles: ReadonlySet<string>,
+    report: ProblemList,
+  ) {
     this.#files = new Map(files.valid.map((file) => [file.id, file]));
     this.#options = options;
     this.#report = report;
@@ -53,14 +58,14 @@ export class Groups {
     this.#suggest = suggester(this.#known);
   }
 
-  warnIfUnknown(group: string, place: Place): void {
+  warnIfUnknown(group: string, place: FieldLocation): void {
     if (this.#known.has(group)) return;
     const fix = this.#suggest(group, "Add it to the groups option, to a template's groups, or to Server/NPC/Groups.");
     this.#report.warn(place, 'unknown-group', `group ${quote(group)} is not defined, so it is empty`, fix);
   }
 
   /** Every role, with its groups, both sorted. */
-  byRole(top: Place): Map<string, string[]> {
+  byRole(top: FieldLocation): Map<string, string[]> {
     const groupsByRole = new Map([...this.#roles].toSorted().map((role): [string, string[]] => [role, []]));
     try {
       for (const group of this.#known) {

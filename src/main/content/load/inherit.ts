@@ -1,14 +1,14 @@
 import { LIMITS } from '../../../shared/base/limits.ts';
-import { type Place, within } from '../problems/location.ts';
-import type { Report } from '../problems/problem-list.ts';
-import { suggester } from '../problems/suggest.ts';
 import { quote } from '../../../shared/base/text.ts';
+import { type FieldLocation, within } from '../problems/location.ts';
+import type { ProblemList } from '../problems/problem-list.ts';
+import { suggester } from '../problems/suggest.ts';
 import type { Fields } from '../schema/introspect.ts';
 
 /** One file's own fields. */
 export interface Layer {
   fields: Fields;
-  place: Place;
+  place: FieldLocation;
 }
 
 /** A file, then its parent, and so on up. */
@@ -22,7 +22,7 @@ export interface Lineage {
 export function traceLineages(
   layers: ReadonlyMap<string, Layer | undefined>,
   noun: string,
-  report: Report,
+  report: ProblemList,
 ): Map<string, Lineage> {
   const suggest = suggester(layers.keys());
 

@@ -1,8 +1,8 @@
 import { type JSONVisitor, printParseErrorCode, visit } from 'jsonc-parser';
 import { LIMITS } from '../../../shared/base/limits.ts';
-import type { Path, Place } from '../problems/location.ts';
-import type { Report } from '../problems/problem-list.ts';
 import { quote } from '../../../shared/base/text.ts';
+import type { Path, FieldLocation } from '../problems/location.ts';
+import type { ProblemList } from '../problems/problem-list.ts';
 import { type Fields, setOwn } from '../schema/introspect.ts';
 import { Positions } from './positions.ts';
 import { wordSyntaxError } from './syntax-errors.ts';
@@ -10,16 +10,16 @@ import { wordSyntaxError } from './syntax-errors.ts';
 /** A value, and where it was written. */
 export interface Written {
   value: unknown;
-  place: Place;
+  place: FieldLocation;
 }
 
 /** Ends the parse at the first error, since those after it are mostly its echoes. */
 class Stop extends Error {}
 
 /** Parses JSON with comments and trailing commas, or reports why it cannot. */
-export function parseJson(text: string, file: string, report: Report): Written | undefined {
+export function parseJson(text: string, file: string, report: ProblemList): Written | undefined {
   const positions = new Positions(text);
-  const at = (offset: number, path: Path = []): Place => ({
+  const at = (offset: number, path: Path = []): FieldLocation => ({
     source: { file, locate: () => positions.ofOffset(offset) },
     path,
   });

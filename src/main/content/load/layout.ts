@@ -1,10 +1,10 @@
 /** Finds a pack's folders, from whichever level of it was given. */
 import { stat } from 'node:fs/promises';
 import { basename, join, resolve } from 'node:path';
-import { wholeFile } from '../problems/location.ts';
-import type { Report } from '../problems/problem-list.ts';
-import { didYouMean } from '../problems/suggest.ts';
 import { either } from '../../../shared/base/text.ts';
+import { wholeFile } from '../problems/location.ts';
+import type { ProblemList } from '../problems/problem-list.ts';
+import { didYouMean } from '../problems/suggest.ts';
 import type { AssetKind } from '../schema/assets.ts';
 import { descend, JSON_ENDING, listFolder } from './folders.ts';
 
@@ -19,7 +19,7 @@ export interface Layout {
   isMod: boolean;
 }
 
-export async function findLayout(root: string, report: Report): Promise<Layout> {
+export async function findLayout(root: string, report: ProblemList): Promise<Layout> {
   const find = (starts: string[], route: string): Promise<string[]> => descend(starts, route, report);
   const { server, npc, spawn } = await findLevels(root, report);
   for (const folder of spawn) await warnOfStrays(folder, report);
@@ -41,7 +41,7 @@ export async function findLayout(root: string, report: Report): Promise<Layout> 
   };
 }
 
-async function findLevels(root: string, report: Report): Promise<Record<'server' | 'npc' | 'spawn', string[]>> {
+async function findLevels(root: string, report: ProblemList): Promise<Record<'server' | 'npc' | 'spawn', string[]>> {
   const find = async (starts: string[], ...routes: string[]): Promise<string[]> =>
     (await Promise.all(routes.map((route) => descend(starts, route, report)))).flat();
   const holds = async (...routes: string[]): Promise<boolean> => (await find([root], ...routes)).length > 0;
@@ -69,7 +69,7 @@ function isNamed(folder: string, name: string): boolean {
   return basename(resolve(folder)).toLowerCase() === name.toLowerCase();
 }
 
-async function warnOfStrays(spawn: string, report: Report): Promise<void> {
+async function warnOfStrays(spawn: string, report: ProblemList): Promise<void> {
   const move = `Move rules into ${either(RULE_FOLDERS)}.`;
   for (const { name, path, isFolder } of await listFolder(spawn, report)) {
     if (isFolder && ![...RULE_FOLDERS, 'Groups', 'Flocks'].some((known) => isNamed(path, known))) {
@@ -82,7 +82,7 @@ async function warnOfStrays(spawn: string, report: Report): Promise<void> {
 }
 
 /** What to do about a folder in which nothing was found. */
-export async function emptyPackFix(root: string, report: Report): Promise<string> {
+export async function emptyPackFix(root: string, report: ProblemList): Promise<string> {
   for (const item of await listFolder(root, report)) {
     if (item.isFolder && (await descend([item.path], 'Server/NPC', report)).length > 0) {
       return `Give each pack inside it on its own, such as ${item.path}.`;

@@ -1,6 +1,6 @@
-import type { Dialect, LightRange, Range } from '../../../shared/content/rules.ts';
 import { sunlight } from '../../../shared/base/time.ts';
-import type { Report } from '../problems/problem-list.ts';
+import type { Dialect, LightRange, Range } from '../../../shared/content/rules.ts';
+import type { ProblemList } from '../problems/problem-list.ts';
 import type { WorldRuleFile } from '../schema/rules.ts';
 import type { Definition } from './definitions.ts';
 
@@ -19,7 +19,7 @@ const READS: Record<Channel, LightRange['reads']> = {
 };
 
 /** A rule's `LightRanges` in levels, as the dialect reads them. */
-export function compileLight(rule: Definition<Lit>, dialect: Dialect, report: Report): LightRange[] {
+export function compileLight(rule: Definition<Lit>, dialect: Dialect, report: ProblemList): LightRange[] {
   return (Object.keys(READS) as Channel[]).flatMap((key): LightRange[] => {
     const bounds = rule.value.LightRanges?.[key];
     if (!bounds) return [];

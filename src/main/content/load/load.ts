@@ -1,19 +1,19 @@
-import type { RuleBook } from '../../../shared/content/rules.ts';
+import type { SpawnRules } from '../../../shared/content/rules.ts';
 import type { UserCode } from '../../../shared/scripting/user-code.ts';
-import type { Place, Source } from '../problems/location.ts';
+import type { FieldLocation, Source } from '../problems/location.ts';
+import { ProblemList } from '../problems/problem-list.ts';
 import { ContentError, type Problem } from '../problems/problem.ts';
-import { Report } from '../problems/problem-list.ts';
 import { RULE_KINDS } from '../schema/assets.ts';
 import { isFields } from '../schema/introspect.ts';
 import type { Options } from '../schema/options.ts';
 import { asPacks, keepAsWritten, type WrittenAssets } from './as-written.ts';
-import { compileBook, defineAll } from './spawn-rules.ts';
 import { checkLeashes, checkPlaced, checkSizes, checkTemplates, checkWaypoints } from './cross-checks.ts';
 import { looksLikeGame } from './game-signs.ts';
 import { checkTerrainNames } from './near-misses.ts';
 import { readPacks } from './packs.ts';
 import { readOptions } from './read-options.ts';
 import { loadScripts, toModuleUrl } from './scripts.ts';
+import { compileBook, defineAll } from './spawn-rules.ts';
 
 /** The world file that some options came from, and the problems met in reading it. */
 export interface Origin {
@@ -25,7 +25,7 @@ export interface Origin {
 export interface LoadedContent {
   /** Its maps by name, such as `templates`, have no prototype. */
   options: Options;
-  book: RuleBook;
+  book: SpawnRules;
   code: UserCode;
   scriptUrls: string[];
   warnings: Problem[];
@@ -64,8 +64,8 @@ export async function examineContent(
   origin?: Origin,
   assets?: WrittenAssets,
 ): Promise<LoadedContent & CheckedContent> {
-  const report = new Report(origin?.errors, origin?.warnings);
-  const top: Place = { source: origin?.source ?? { file: null }, path: [] };
+  const report = new ProblemList(origin?.errors, origin?.warnings);
+  const top: FieldLocation = { source: origin?.source ?? { file: null }, path: [] };
   const options = readOptions(given === undefined ? {} : given, top, report);
   const packs = assets ? asPacks(assets, top) : await readPacks(options, top, report);
   const library = defineAll(packs, report);

@@ -1,8 +1,8 @@
 /** Terrain may have any names, so one that a rule spells a little differently would fail without a word. */
-import type { RuleBook } from '../../../shared/content/rules.ts';
-import { type Path, type Place, within } from '../problems/location.ts';
-import type { Report } from '../problems/problem-list.ts';
 import { quote } from '../../../shared/base/text.ts';
+import type { SpawnRules } from '../../../shared/content/rules.ts';
+import { type Path, type FieldLocation, within } from '../problems/location.ts';
+import type { ProblemList } from '../problems/problem-list.ts';
 import type { Column, Span, TerrainOptions } from '../schema/terrain.ts';
 import { fullColumn } from '../terrain/columns.ts';
 
@@ -12,7 +12,12 @@ const fold = (name: string): string =>
     .toLowerCase()
     .replace(/[\s\p{P}]/gu, '');
 
-export function checkTerrainNames(terrain: TerrainOptions, book: RuleBook, top: Place, report: Report): void {
+export function checkTerrainNames(
+  terrain: TerrainOptions,
+  book: SpawnRules,
+  top: FieldLocation,
+  report: ProblemList,
+): void {
   const habitats = [...book.world, ...book.beacons];
   const entries = [...habitats, ...book.markers].flatMap((rule) => rule.entries);
   const checkEnvironment = checker(habitats.flatMap((rule) => rule.environments));

@@ -1,11 +1,11 @@
 /** Finds rules that are well formed and yet can spawn nothing in any world. */
-import type { BeaconRule, Habitat, MarkerRule, RuleBook, WorldRule } from '../../../shared/content/rules.ts';
-import { MOON_PHASES } from '../../../shared/base/time.ts';
 import { quote } from '../../../shared/base/text.ts';
+import { MOON_PHASES } from '../../../shared/base/time.ts';
+import type { BeaconRule, Habitat, MarkerRule, SpawnRules, WorldRule } from '../../../shared/content/rules.ts';
 import { isLightPossible } from './light.ts';
 
 export type Obstacle = [field: string, reason: string, fix: string];
-type BlockSets = RuleBook['blockSets'];
+type BlockSets = SpawnRules['blockSets'];
 
 /** The message of the warning. */
 export function neverFires(id: string, reason: string): string {

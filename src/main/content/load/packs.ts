@@ -2,9 +2,9 @@
 import { opendir } from 'node:fs/promises';
 import { LIMITS } from '../../../shared/base/limits.ts';
 import { byCodeUnit } from '../../../shared/base/order.ts';
-import { type Place, wholeFile, within } from '../problems/location.ts';
-import type { Report } from '../problems/problem-list.ts';
 import { counted, quote } from '../../../shared/base/text.ts';
+import { type FieldLocation, wholeFile, within } from '../problems/location.ts';
+import type { ProblemList } from '../problems/problem-list.ts';
 import { ASSET_KINDS, type AssetKind, NOUNS, perKind, RULE_KINDS } from '../schema/assets.ts';
 import type { Options } from '../schema/options.ts';
 import { readJsonFile, reportUnreadable } from './files.ts';
@@ -26,7 +26,7 @@ export interface Packs {
 /** A file's path, or an inline value. */
 type Candidates = Record<AssetKind, Map<string, string | Written>>;
 
-export async function readPacks(options: Options, top: Place, report: Report): Promise<Packs> {
+export async function readPacks(options: Options, top: FieldLocation, report: ProblemList): Promise<Packs> {
   const candidates: Candidates = perKind(() => new Map());
   const roots = [options.assets].flat();
   const layouts: Layout[] = [];
@@ -53,7 +53,12 @@ export async function readPacks(options: Options, top: Place, report: Report): P
   return { written, layouts, complete: layouts.length === roots.length };
 }
 
-async function addPack(root: string, place: Place, into: Candidates, report: Report): Promise<Layout | undefined> {
+async function addPack(
+  root: string,
+  place: FieldLocation,
+  into: Candidates,
+  report: ProblemList,
+): Promise<Layout | undefined> {
   try {
     await (await opendir(root)).close();
   } catch (error) {
@@ -82,7 +87,7 @@ async function addPack(root: string, place: Place, into: Candidates, report: Rep
   return undefined;
 }
 
-function addInline(options: Options, top: Place, into: Candidates): void {
+function addInline(options: Options, top: FieldLocation, into: Candidates): void {
   for (const kind of RULE_KINDS) {
     for (const [id, value] of Object.entries(options.rules[kind])) {
       into[kind].set(id, { value, place: within(top, 'rules', kind, id) });
@@ -93,7 +98,7 @@ function addInline(options: Options, top: Place, into: Candidates): void {
   }
 }
 
-async function readAll(candidates: Candidates[AssetKind], report: Report): Promise<Packs['written'][AssetKind]> {
+async function readAll(candidates: Candidates[AssetKind], report: ProblemList): Promise<Packs['written'][AssetKind]> {
   const ids = [...candidates.keys()].toSorted(byCodeUnit);
   const written = new Map<string, Written | undefined>(ids.map((id) => [id, undefined]));
   const queue = candidates.entries();

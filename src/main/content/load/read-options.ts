@@ -1,17 +1,17 @@
 import { z } from 'zod';
-import { keyOf, type Place, within } from '../problems/location.ts';
-import type { Report } from '../problems/problem-list.ts';
+import { keyOf, type FieldLocation, within } from '../problems/location.ts';
+import type { ProblemList } from '../problems/problem-list.ts';
 import { type Fields, isFields, type Schema, shapeOf } from '../schema/introspect.ts';
 import { parseOrReport, reportUnknownKey } from '../schema/issues.ts';
 import { type Options, optionsSchema } from '../schema/options.ts';
 
 /** Checks the options. A faulty one gives way to its default, so that the checks which follow can still run. */
-export function readOptions(given: unknown, top: Place, report: Report): Options {
+export function readOptions(given: unknown, top: FieldLocation, report: ProblemList): Options {
   const place = top.source.file === null && !isFields(given) ? within(top, 'options') : top;
   return (readPart(optionsSchema, given, place, report) ?? readPart(optionsSchema, {}, top, report)) as Options;
 }
 
-function readPart(schema: Schema, given: unknown, place: Place, report: Report): unknown {
+function readPart(schema: Schema, given: unknown, place: FieldLocation, report: ProblemList): unknown {
   const shape = shapeOf(schema);
   // A refinement needs the whole value at once.
   if (isFields(given) && !shape.checks?.length) {
@@ -23,7 +23,7 @@ function readPart(schema: Schema, given: unknown, place: Place, report: Report):
   return shape.type === 'record' && result ? Object.assign(Object.create(null), result) : result;
 }
 
-function readObject({ shape }: z.core.$ZodObjectDef, given: Fields, place: Place, report: Report): Fields {
+function readObject({ shape }: z.core.$ZodObjectDef, given: Fields, place: FieldLocation, report: ProblemList): Fields {
   for (const key of Object.keys(given)) {
     if (!Object.hasOwn(shape, key)) reportUnknownKey(place, key, Object.keys(shape), report);
   }
@@ -36,7 +36,7 @@ function readObject({ shape }: z.core.$ZodObjectDef, given: Fields, place: Place
 }
 
 /** With no prototype, so that `constructor` and `__proto__` are names like any other. zod would drop the second. */
-function readRecord(shape: z.core.$ZodRecordDef, given: Fields, place: Place, report: Report): Fields {
+function readRecord(shape: z.core.$ZodRecordDef, given: Fields, place: FieldLocation, report: ProblemList): Fields {
   const result = Object.create(null) as Fields;
   for (const [key, value] of Object.entries(given)) {
     parseOrReport(shape.keyType, key, () => keyOf(place, key), report);

@@ -3,6 +3,7 @@ import { existsSync } from 'node:fs';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import { z } from 'zod';
 import { LIMITS } from '../../../shared/base/limits.ts';
+import { quote } from '../../../shared/base/text.ts';
 import { builtInScript } from '../../../shared/content/built-in-scripts.ts';
 import {
   describeThrow,
@@ -12,16 +13,15 @@ import {
   UserCode,
   type UserExport,
 } from '../../../shared/scripting/user-code.ts';
-import { type Place, wholeFile, within } from '../problems/location.ts';
-import type { Report } from '../problems/problem-list.ts';
-import { didYouMean } from '../problems/suggest.ts';
-import { quote } from '../../../shared/base/text.ts';
-import { name } from '../schema/fields.ts';
-import { parseOrReport } from '../schema/issues.ts';
-import type { Options } from '../schema/options.ts';
 import { trialImport } from '../../threads/trial-import.ts';
 import { importTimeoutMs } from '../../threads/watchdog.ts';
 import { hostPreloads } from '../../threads/worker-options.ts';
+import { type FieldLocation, wholeFile, within } from '../problems/location.ts';
+import type { ProblemList } from '../problems/problem-list.ts';
+import { didYouMean } from '../problems/suggest.ts';
+import { name } from '../schema/fields.ts';
+import { parseOrReport } from '../schema/issues.ts';
+import type { Options } from '../schema/options.ts';
 
 const hook = z
   .custom((value) => typeof value === 'function', 'must be a function')
@@ -54,7 +54,12 @@ export function preloadsFor(urls: readonly string[]): Preload[] {
   return urls.flatMap((url) => imported.get(url) ?? []);
 }
 
-export async function loadScripts(urls: string[], options: Options, top: Place, report: Report): Promise<UserCode> {
+export async function loadScripts(
+  urls: string[],
+  options: Options,
+  top: FieldLocation,
+  report: ProblemList,
+): Promise<UserCode> {
   const exports: UserExport[] = [];
   const needsTrial = options.threads !== 0 && urls.some((url) => !imported.has(url) || hostPreloads().length > 0);
   const trial = needsTrial ? await trialImport(urls, importTimeoutMs(options.limits)) : null;
@@ -79,8 +84,8 @@ async function importOrReport(
   url: string,
   file: string,
   index: number,
-  listed: Place,
-  report: Report,
+  listed: FieldLocation,
+  report: ProblemList,
 ): Promise<UserExport[]> {
   if (file !== url && !existsSync(file)) {
     report.error(listed, 'bad-script', `there is no file ${quote(file)}`, 'Give the path or URL of a module.');
@@ -103,7 +108,13 @@ async function importOrReport(
   }
 }
 
-function checkExport(found: UserExport, place: Place, earlier: UserExport[], options: Options, report: Report): void {
+function checkExport(
+  found: UserExport,
+  place: FieldLocation,
+  earlier: UserExport[],
+  options: Options,
+  report: ProblemList,
+): void {
   const { kind, name: given } = found;
   const parsed = parseOrReport(SCHEMAS[kind], found.value, (...path) => within(place, ...path), report);
   const isBuiltIn = kind === 'script' && typeof given === 'string' && builtInScript(given) !== undefined;

@@ -1,10 +1,10 @@
 import { byCodeUnit } from '../../../shared/base/order.ts';
-import type { RuleBook } from '../../../shared/content/rules.ts';
-import type { UserCode } from '../../../shared/scripting/user-code.ts';
-import type { Place } from '../problems/location.ts';
-import type { Report } from '../problems/problem-list.ts';
-import { suggester } from '../problems/suggest.ts';
 import { quote } from '../../../shared/base/text.ts';
+import type { SpawnRules } from '../../../shared/content/rules.ts';
+import type { UserCode } from '../../../shared/scripting/user-code.ts';
+import type { FieldLocation } from '../problems/location.ts';
+import type { ProblemList } from '../problems/problem-list.ts';
+import { suggester } from '../problems/suggest.ts';
 import { type AssetFile, type AssetKind, perKind } from '../schema/assets.ts';
 import { isFields } from '../schema/introspect.ts';
 import type { Options } from '../schema/options.ts';
@@ -17,7 +17,7 @@ import type { Packs } from './packs.ts';
 
 export type Library = { [Kind in AssetKind]: Definitions<AssetFile<Kind>> };
 
-export function defineAll(packs: Packs, report: Report): Library {
+export function defineAll(packs: Packs, report: ProblemList): Library {
   return perKind((kind) => define(kind, packs.written[kind], report)) as Library;
 }
 
@@ -35,7 +35,13 @@ function listRoles(library: Library, options: Options): Set<string> {
   return roles;
 }
 
-export function compileBook(library: Library, options: Options, code: UserCode, top: Place, report: Report): RuleBook {
+export function compileBook(
+  library: Library,
+  options: Options,
+  code: UserCode,
+  top: FieldLocation,
+  report: ProblemList,
+): SpawnRules {
   const groups = new Groups(library.groups, options, listRoles(library, options), report);
   const entries = entryCompiler(options, library.flocks, library.blockSets, report);
   const findSuppression = suppressionFinder(library.suppression.ids, report);
@@ -45,7 +51,7 @@ export function compileBook(library: Library, options: Options, code: UserCode, 
   function compileAll<File, Rule>(
     files: Definitions<File>,
     compile: (file: Definition<File>, context: Context) => Rule,
-    obstacles: (rule: Rule, blockSets: RuleBook['blockSets']) => Iterable<Obstacle>,
+    obstacles: (rule: Rule, blockSets: SpawnRules['blockSets']) => Iterable<Obstacle>,
   ): Rule[] {
     return files.valid.map((file) => {
       const rule = compile(file, context);
@@ -68,7 +74,7 @@ export function compileBook(library: Library, options: Options, code: UserCode, 
   };
 }
 
-function suppressionFinder(ids: ReadonlySet<string>, report: Report): Context['findSuppression'] {
+function suppressionFinder(ids: ReadonlySet<string>, report: ProblemList): Context['findSuppression'] {
   const suggest = suggester(ids);
   return (id, place) => {
     if (ids.has(id)) return id;

@@ -1,18 +1,18 @@
 import { dirname, resolve } from 'node:path';
 import { LIMITS } from '../../../shared/base/limits.ts';
-import { within } from '../problems/location.ts';
-import { ContentError } from '../problems/problem.ts';
-import { Report } from '../problems/problem-list.ts';
 import { show } from '../../../shared/base/text.ts';
+import { within } from '../problems/location.ts';
+import { ProblemList } from '../problems/problem-list.ts';
+import { ContentError } from '../problems/problem.ts';
 import type { Input } from '../schema/inputs.ts';
 import { type Fields, isFields } from '../schema/introspect.ts';
 import { parseOrReport } from '../schema/issues.ts';
 import type { WorldOptions } from '../schema/options.ts';
 import { tidy } from '../schema/tidy.ts';
 import { runSchema, worldFileSchema } from '../schema/world-file.ts';
-import { isPath } from './store-address.ts';
 import { readJsonFile } from './files.ts';
 import { checkContent, type Origin } from './load.ts';
+import { isPath } from './store-address.ts';
 
 export interface WorldFile {
   /** As written, with paths made absolute. `loadContent` checks them, given `origin` to say where each one is. */
@@ -34,7 +34,7 @@ export async function readWorldFile(path: string): Promise<WorldFile> {
 
 /** The same without throwing: errors are left in `origin`, and what is faulty is left out. */
 export async function parseWorldFile(path: string): Promise<WorldFile> {
-  const report = new Report();
+  const report = new ProblemList();
   const written = await readJsonFile(path, LIMITS.worldFileBytes, report);
   const place = written?.place ?? { source: { file: path }, path: [] };
   let fields: Fields = {};

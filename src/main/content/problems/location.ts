@@ -13,21 +13,21 @@ export interface Source {
 }
 
 /** One value in a source. */
-export interface Place {
+export interface FieldLocation {
   source: Source;
   path: Path;
   part?: 'key';
 }
 
-export function wholeFile(file: string | null): Place {
+export function wholeFile(file: string | null): FieldLocation {
   return { source: { file }, path: [] };
 }
 
-export function within(place: Place, ...keys: Path): Place {
+export function within(place: FieldLocation, ...keys: Path): FieldLocation {
   return { source: place.source, path: [...place.path, ...keys] };
 }
 
-export function keyOf(place: Place, key: PropertyKey): Place {
+export function keyOf(place: FieldLocation, key: PropertyKey): FieldLocation {
   return { ...within(place, key), part: 'key' };
 }
 

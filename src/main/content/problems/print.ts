@@ -1,7 +1,7 @@
 import { isAbsolute, relative, sep } from 'node:path';
 import colors from 'picocolors';
-import { formatLocation, formatProblem, type Problem } from './problem.ts';
 import { counted, printable } from '../../../shared/base/text.ts';
+import { formatLocation, formatProblem, type Problem } from './problem.ts';
 
 /** Warnings that differ only in the name they quote, and that a real mod has by the dozen. */
 const MISSING = new Set(['unknown-role', 'unknown-flock', 'unknown-group', 'unknown-block-set']);

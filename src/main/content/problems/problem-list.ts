@@ -1,9 +1,9 @@
 import { byCodeUnit } from '../../../shared/base/order.ts';
-import { formatPath, type Place } from './location.ts';
+import { formatPath, type FieldLocation } from './location.ts';
 import type { Problem } from './problem.ts';
 
 /** Gathers problems, so that one pass can name them all. */
-export class Report {
+export class ProblemList {
   // Keyed by content: a fault in a parent is met again in each rule that inherits it.
   readonly #errors = new Map<string, Problem>();
   readonly #warnings = new Map<string, Problem>();
@@ -13,11 +13,11 @@ export class Report {
     for (const problem of warnings) add(this.#warnings, problem);
   }
 
-  error(place: Place, code: string, message: string, fix: string | null = null): void {
+  error(place: FieldLocation, code: string, message: string, fix: string | null = null): void {
     add(this.#errors, problemAt(place, code, message, fix));
   }
 
-  warn(place: Place, code: string, message: string, fix: string | null = null): void {
+  warn(place: FieldLocation, code: string, message: string, fix: string | null = null): void {
     add(this.#warnings, problemAt(place, code, message, fix));
   }
 
@@ -30,7 +30,12 @@ export class Report {
   }
 }
 
-export function problemAt({ source, path, part }: Place, code: string, message: string, fix: string | null): Problem {
+export function problemAt(
+  { source, path, part }: FieldLocation,
+  code: string,
+  message: string,
+  fix: string | null,
+): Problem {
   const { line = null, column = null } = source.locate?.(path, part ?? 'value') ?? {};
   return { file: source.file, line, column, field: formatPath(path), message, fix, code };
 }

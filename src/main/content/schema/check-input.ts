@@ -1,8 +1,8 @@
 import { z } from 'zod';
-import { type Path, type Place, wholeFile, within } from '../problems/location.ts';
-import { formatProblem } from '../problems/problem.ts';
-import { Report } from '../problems/problem-list.ts';
 import { printable } from '../../../shared/base/text.ts';
+import { type Path, type FieldLocation, wholeFile, within } from '../problems/location.ts';
+import { ProblemList } from '../problems/problem-list.ts';
+import { formatProblem } from '../problems/problem.ts';
 import { type CheckedInput, inputSchema } from './inputs.ts';
 import { isFields } from './introspect.ts';
 import { parseOrReport } from './issues.ts';
@@ -25,8 +25,8 @@ export function checkInput(input: unknown): CheckedInput {
 export function checkArgument<Type extends z.ZodType>(schema: Type, value: unknown, name: string): z.output<Type> {
   const result = z.safeParse(schema, value);
   if (result.success) return result.data;
-  const report = new Report();
-  parseOrReport(schema, value, (...path: Path): Place => within(wholeFile(null), name, ...path), report);
+  const report = new ProblemList();
+  parseOrReport(schema, value, (...path: Path): FieldLocation => within(wholeFile(null), name, ...path), report);
   const lines = report.errors().map(formatProblem);
   const more = lines.length > ERRORS_SHOWN ? [`and ${lines.length - ERRORS_SHOWN} more`] : [];
   throw new TypeError([...lines.slice(0, ERRORS_SHOWN), ...more].join('\n'));

@@ -1,9 +1,9 @@
 import { z } from 'zod';
+import { LIMITS } from '../../../shared/base/limits.ts';
 import { conditionFromJson, conditionJsonSchema, rulesJsonSchema } from '../../../shared/director/json-forms.ts';
 import { conditionSchema } from '../../../shared/director/setup.ts';
 import { type Site, siteSchemaOf } from '../../../shared/director/site.ts';
 import type { Condition, DirectorOptions } from '../../../shared/director/types.ts';
-import { LIMITS } from '../../../shared/base/limits.ts';
 import { position } from './fields.ts';
 import { isFields } from './introspect.ts';
 import { jsonOf } from './json.ts';

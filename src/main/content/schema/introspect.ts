@@ -1,7 +1,7 @@
 /** Looks inside zod schemas, so that messages and leniency follow from the schemas and are not written twice. */
 import type { z } from 'zod';
-import type { Path } from '../problems/location.ts';
 import { either } from '../../../shared/base/text.ts';
+import type { Path } from '../problems/location.ts';
 
 export type Schema = z.core.$ZodType;
 export type Shape = z.core.$ZodTypes['_zod']['def'];

@@ -1,11 +1,21 @@
 /** Turns zod's issues into problems that say what was given, what is wanted and what to do. */
 import { z } from 'zod';
-import { keyOf, type Path, type Place } from '../problems/location.ts';
-import type { Report } from '../problems/problem-list.ts';
-import { didYouMean } from '../problems/suggest.ts';
 import { counted, either, quote, show } from '../../../shared/base/text.ts';
-import { branchFor, discriminatorOf, follow, isFields, type Schema } from './introspect.ts';
-import { shapeFor, shapeOf, tagsOf, wanted, wordsOf } from './introspect.ts';
+import { keyOf, type Path, type FieldLocation } from '../problems/location.ts';
+import type { ProblemList } from '../problems/problem-list.ts';
+import { didYouMean } from '../problems/suggest.ts';
+import {
+  branchFor,
+  discriminatorOf,
+  follow,
+  isFields,
+  type Schema,
+  shapeFor,
+  shapeOf,
+  tagsOf,
+  wanted,
+  wordsOf,
+} from './introspect.ts';
 
 type Issue = z.core.$ZodIssue;
 type Wording = [code: string, message: string, fix: string | null];
@@ -14,7 +24,7 @@ type Wording = [code: string, message: string, fix: string | null];
 interface Parsed {
   schema: Schema;
   value: unknown;
-  placeOf: (...path: Path) => Place;
+  placeOf: (...path: Path) => FieldLocation;
 }
 
 /** Parses a value, or reports every fault in it and gives undefined. */
@@ -22,7 +32,7 @@ export function parseOrReport<Type extends Schema>(
   schema: Type,
   value: unknown,
   placeOf: Parsed['placeOf'],
-  report: Report,
+  report: ProblemList,
 ): z.output<Type> | undefined {
   const result = z.safeParse(schema, value);
   if (result.success) return result.data;
@@ -30,12 +40,12 @@ export function parseOrReport<Type extends Schema>(
   return undefined;
 }
 
-export function reportUnknownKey(place: Place, key: string, known: string[], report: Report): void {
+export function reportUnknownKey(place: FieldLocation, key: string, known: string[], report: ProblemList): void {
   const fix = didYouMean(key, known) ?? `The keys here are ${known.join(', ')}.`;
   report.error(keyOf(place, key), 'unknown-key', `unknown key ${quote(key)}`, fix);
 }
 
-function reportIssue(issue: Issue, path: Path, parsed: Parsed, report: Report): void {
+function reportIssue(issue: Issue, path: Path, parsed: Parsed, report: ProblemList): void {
   const { schema, value } = follow(parsed.schema, parsed.value, path);
   const place = parsed.placeOf(...path);
   if (issue.code === 'unrecognized_keys' && schema && isFields(value)) {

@@ -3,8 +3,18 @@ import { z } from 'zod';
 import { LIMITS } from '../../../shared/base/limits.ts';
 import { distance, name } from './fields.ts';
 import { isFields } from './introspect.ts';
-import { checkFlock, duration, flockFields, gameFields, names, parent, range } from './rule-fields.ts';
-import { seconds, timeFields, weight } from './rule-fields.ts';
+import {
+  checkFlock,
+  duration,
+  flockFields,
+  gameFields,
+  names,
+  parent,
+  range,
+  seconds,
+  timeFields,
+  weight,
+} from './rule-fields.ts';
 
 const entrySchema = z
   .strictObject({

@@ -1,26 +1,35 @@
 /** Brings what a person typed in a file to the one spelling that a schema takes. */
 import { z } from 'zod';
-import { keyOf, type Place, within } from '../problems/location.ts';
-import type { Report } from '../problems/problem-list.ts';
 import { quote } from '../../../shared/base/text.ts';
+import { keyOf, type FieldLocation, within } from '../problems/location.ts';
+import type { ProblemList } from '../problems/problem-list.ts';
 import { name } from './fields.ts';
-import { childOf, type Fields, isFields, type Schema, setOwn, type Shape } from './introspect.ts';
-import { shapeFor, shapeOf, wordsOf } from './introspect.ts';
+import {
+  childOf,
+  type Fields,
+  isFields,
+  type Schema,
+  setOwn,
+  type Shape,
+  shapeFor,
+  shapeOf,
+  wordsOf,
+} from './introspect.ts';
 
 export interface Leniency {
-  report: Report;
+  report: ProblemList;
   isComment: (key: string) => boolean;
   /** Whether null clears a field that has no default. */
   nullIsAbsent: boolean;
   /** Hears of each unknown key, which is then dropped. Without it they stay, for the schema to refuse. */
-  onUnknownKey?: (holder: Place, key: string, known: string[]) => void;
+  onUnknownKey?: (holder: FieldLocation, key: string, known: string[]) => void;
 }
 
 const NUMBER = /^\s*[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?\s*$/i;
 const spellings = new WeakMap<object, Map<string, string>>();
 
 /** Copies a value, with keys and fixed words in the schema's letter case, numbers unquoted and comments dropped. */
-export function tidy(schema: Schema, value: unknown, place: Place, leniency: Leniency): unknown {
+export function tidy(schema: Schema, value: unknown, place: FieldLocation, leniency: Leniency): unknown {
   if (typeof value === 'string') return tidyText(schema, value);
   const shape = shapeFor(schema, value);
   const tidyChild = (key: PropertyKey, child: unknown): unknown => {
@@ -50,7 +59,7 @@ function respell(
   given: Fields,
   written: string,
   result: Fields,
-  place: Place,
+  place: FieldLocation,
   { report, onUnknownKey }: Leniency,
 ): string | undefined {
   if (Object.hasOwn(shape, written)) return written;

@@ -12,8 +12,8 @@ import {
   SqliteIntrospector,
   SqliteQueryCompiler,
 } from 'kysely';
-import type { Connection } from './connection.ts';
 import type { Address } from '../../content/load/store-address.ts';
+import type { Connection } from './connection.ts';
 import { FORMAT_VERSION, migrate, readVersion } from './migrations.ts';
 import { type Backend, PostgresConnection } from './postgres.ts';
 import { SqliteConnection } from './sqlite.ts';

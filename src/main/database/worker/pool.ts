@@ -1,7 +1,7 @@
 /** The connections to one database, lent to one action at a time, in the order asked. */
-import type { Connection } from './connection.ts';
 import type { Address } from '../../content/load/store-address.ts';
 import { connectionsTo, kyselyOn, prepare } from './connect.ts';
+import type { Connection } from './connection.ts';
 import { isLocked } from './locks.ts';
 import type { Database } from './tables.ts';
 

@@ -1,9 +1,8 @@
 /** Players' rows. A change to a row that someone has locked waits in `player_changes`, so nobody waits for the lock. */
 import { sql } from 'kysely';
-import type { Progress } from '../changes.ts';
 import { byCodeUnit } from '../../../shared/base/order.ts';
 import type { Address } from '../../content/load/store-address.ts';
-import { append, applyChanges, type Change, type Levels } from '../changes.ts';
+import { append, applyChanges, type Change, type Levels, type Progress } from '../changes.ts';
 import type { Changes } from '../protocol.ts';
 import { toKey } from '../text.ts';
 import { unlessLocked } from './locks.ts';

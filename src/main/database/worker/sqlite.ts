@@ -3,8 +3,8 @@ import { type ChildProcess, fork } from 'node:child_process';
 import { existsSync, statSync } from 'node:fs';
 import { dirname, extname } from 'node:path';
 import type { QueryResult } from 'kysely';
-import type { Connection } from './connection.ts';
 import { workerOptions } from '../../threads/worker-options.ts';
+import type { Connection } from './connection.ts';
 import type { Reply, Request } from './sqlite-entry.ts';
 
 const EXTENSION = extname(new URL(import.meta.url).pathname);

@@ -3,8 +3,8 @@
  * only the room that holds a zone writes for it, and only of players whom it has had since their last move.
  */
 import { LIMITS } from '../../../shared/base/limits.ts';
-import type { Position } from '../../content/schema/fields.ts';
 import type { Address } from '../../content/load/store-address.ts';
+import type { Position } from '../../content/schema/fields.ts';
 import { applyChange, type Change, experienceBetween, type Levels, NEWCOMER } from '../changes.ts';
 import type { Changes, Strays, Traveller, ZoneChanges } from '../protocol.ts';
 import { toKey } from '../text.ts';

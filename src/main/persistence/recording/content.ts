@@ -1,9 +1,9 @@
 /** A world's content as a recording holds it: the options with their defaults, and rules as they were written. */
-import { pickReloadable } from '../../content/load/reloadable.ts';
 import { stringifyWithin } from '../../../shared/base/json.ts';
+import { quote } from '../../../shared/base/text.ts';
 import { assetsOf, formOf } from '../../content/load/as-written.ts';
 import type { LoadedContent } from '../../content/load/load.ts';
-import { quote } from '../../../shared/base/text.ts';
+import { pickReloadable } from '../../content/load/reloadable.ts';
 import { type Fields, isFields } from '../../content/schema/introspect.ts';
 import type { Options, WorldOptions } from '../../content/schema/options.ts';
 import type { RecordedContent, Start } from './format.ts';

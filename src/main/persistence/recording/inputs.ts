@@ -1,8 +1,8 @@
 /** One tick's inputs, to entries and back. */
-import type { InputBatch, InputQueue } from '../../state/input-queue.ts';
 import { checkInput } from '../../content/schema/check-input.ts';
 import type { CheckedInput } from '../../content/schema/inputs.ts';
 import { inBatches } from '../../content/schema/size.ts';
+import type { InputBatch, InputQueue } from '../../state/input-queue.ts';
 import type { Inputs } from './format.ts';
 import type { RecordingWriter } from './writer.ts';
 

@@ -1,11 +1,11 @@
 import { createRequire } from 'node:module';
 import { anchored } from '../../files/identity.ts';
-import { claimFile, type FileUse } from '../files-in-use.ts';
-import type { Follower, Inside } from '../../tick/internals.ts';
-import type { InputBatch } from '../../state/input-queue.ts';
 import { hashOf } from '../../queries/hash.ts';
-import { snapshotNow } from '../snapshot/saver.ts';
+import type { InputBatch } from '../../state/input-queue.ts';
+import type { TickObserver, WorldInternals } from '../../tick/internals.ts';
 import type { TickResult } from '../../tick/tick.ts';
+import { claimFile, type FileUse } from '../files-in-use.ts';
+import { snapshotNow } from '../snapshot/saver.ts';
 import { describeContent, describeReload } from './content.ts';
 import { digestEvents } from './event-digest.ts';
 import { encodeEntry, type Start } from './format.ts';
@@ -26,8 +26,8 @@ export interface Recorder {
 const HASH_EVERY = { ticks: 100, thingsPerTick: 100 };
 const SNAPSHOT_BYTES_PER_ENTRY = 4 << 20;
 
-export async function startRecording(inside: Inside, path: string): Promise<Recorder> {
-  const recording = await inside.betweenTicks(() => new Recording(inside, path));
+export async function startRecording(internals: WorldInternals, path: string): Promise<Recorder> {
+  const recording = await internals.betweenTicks(() => new Recording(internals, path));
   await recording.begun;
   if (recording.writer.error) await recording.close();
   return {
@@ -36,31 +36,31 @@ export async function startRecording(inside: Inside, path: string): Promise<Reco
     },
     stop: async () => {
       // A world that has stopped refuses the action, and its recording still needs an end.
-      await inside.betweenTicks(() => void recording.close().catch(() => {})).catch(() => {});
+      await internals.betweenTicks(() => void recording.close().catch(() => {})).catch(() => {});
       await recording.close();
     },
   };
 }
 
-class Recording implements Follower {
+class Recording implements TickObserver {
   readonly writer: RecordingWriter;
   readonly begun: Promise<void>;
-  private readonly inside: Inside;
+  private readonly internals: WorldInternals;
   private readonly use: FileUse;
   private readonly releaseFile: () => void;
   private hashedTick: number;
   private isInTick = false;
   private closed: Promise<void> | null = null;
 
-  constructor(inside: Inside, path: string) {
-    this.inside = inside;
-    this.hashedTick = inside.sim.tick - 1;
+  constructor(internals: WorldInternals, path: string) {
+    this.internals = internals;
+    this.hashedTick = internals.sim.tick - 1;
     this.writer = new RecordingWriter(path);
     this.use = { kind: 'recording', path: anchored(path) };
-    const { allowed, release } = claimFile(inside.sim, this.use);
+    const { allowed, release } = claimFile(internals.sim, this.use);
     this.releaseFile = release;
-    this.begun = this.writer.begin(Promise.all([firstEntries(inside, path), allowed]).then(([entries]) => entries));
-    inside.followers.add(this);
+    this.begun = this.writer.begin(Promise.all([firstEntries(internals, path), allowed]).then(([entries]) => entries));
+    internals.observers.add(this);
   }
 
   holdTick(): Promise<void> | undefined {
@@ -73,7 +73,7 @@ class Recording implements Follower {
   }
 
   afterTick({ tick, events }: TickResult): void {
-    const { sim } = this.inside;
+    const { sim } = this.internals;
     const things = sim.state.creatures.slotById.size + sim.sources.placed + sim.terrain.chunks.size;
     this.isInTick = false;
     const stopped = sim.stoppedScripts.latest.length > 0 ? sim.stoppedScripts.latest : undefined;
@@ -82,23 +82,23 @@ class Recording implements Follower {
   }
 
   reloaded(): void {
-    this.attempt(() => this.writer.add({ type: 'reload', ...describeReload(this.inside.sim.loaded) }));
+    this.attempt(() => this.writer.add({ type: 'reload', ...describeReload(this.internals.sim.loaded) }));
   }
 
   close(): Promise<void> {
     if (this.closed) return this.closed;
     if (!this.isInTick) this.writeState();
     this.attempt(() => this.writer.add({ type: 'end', failed: this.isInTick }));
-    // It stays a follower until then, so that closing the world waits for it.
+    // It stays a observer until then, so that closing the world waits for it.
     this.closed = this.writer.close().finally(() => {
-      this.inside.followers.delete(this);
+      this.internals.observers.delete(this);
       this.releaseFile();
     });
     return (this.use.ending = this.closed);
   }
 
   private writeState(): void {
-    const { sim } = this.inside;
+    const { sim } = this.internals;
     this.hashedTick = sim.tick - 1;
     this.attempt(() => this.writer.add({ type: 'state', hash: hashOf(sim) }));
   }
@@ -115,12 +115,12 @@ class Recording implements Follower {
 }
 
 /** Reads all that it needs of the world before its first `await`. */
-async function firstEntries(inside: Inside, path: string): Promise<Iterable<Buffer>> {
-  const { sim } = inside;
+async function firstEntries(internals: WorldInternals, path: string): Promise<Iterable<Buffer>> {
+  const { sim } = internals;
   const { version } = createRequire(import.meta.url)('../../../../package.json') as { version: string };
   const state = { tick: sim.tick - 1, hash: hashOf(sim), ...describeContent(sim.loaded) };
   const [snapshot, scripts] = await Promise.all([
-    snapshotNow(inside, { inputs: false }),
+    snapshotNow(internals, { inputs: false }),
     describeScripts(sim.loaded.scriptUrls, path),
   ]);
   const versions = { version, simulation: SIMULATION_VERSION };

@@ -3,8 +3,8 @@ import { createHash } from 'node:crypto';
 import { readFile, stat } from 'node:fs/promises';
 import { dirname, relative, resolve, sep } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
-import { toModuleUrl } from '../../content/load/scripts.ts';
 import { quote } from '../../../shared/base/text.ts';
+import { toModuleUrl } from '../../content/load/scripts.ts';
 import type { RecordedScript } from './format.ts';
 
 export function describeScripts(urls: readonly string[], recording: string): Promise<RecordedScript[]> {

@@ -1,9 +1,9 @@
 import { setImmediate } from 'node:timers/promises';
 import { promisify } from 'node:util';
 import { deflateRaw } from 'node:zlib';
+import { reasonOf } from '../../../shared/base/text.ts';
 import { GrowingFile } from '../../files/growing-file.ts';
 import { anchored } from '../../files/identity.ts';
-import { reasonOf } from '../../../shared/base/text.ts';
 import { nameToKeep } from './cut-short.ts';
 import { blockHead, encodeEntry, fileHead, type Header } from './format.ts';
 

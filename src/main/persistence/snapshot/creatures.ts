@@ -3,11 +3,11 @@ import { playerTarget, targetRow } from '../../../shared/tables/creatures/codes.
 import { PAGE_BITS, PAGE_SLOTS } from '../../../shared/tables/creatures/pages.ts';
 import { type Creature, FIELDS, type PlacedField, RECORD_WORDS } from '../../../shared/tables/creatures/record.ts';
 import { State } from '../../../shared/tables/creatures/states.ts';
+import { type Column, type Columns, onlyPart, type Part, type PartReader } from '../../files/snapshot-parts.ts';
+import type { Sim } from '../../state/sim.ts';
 import { extrasLength } from '../../systems/creatures/extras.ts';
 import { templateOf } from '../../systems/creatures/states.ts';
-import type { Sim } from '../../state/sim.ts';
 import type { Head } from './head.ts';
-import { type Column, type Columns, onlyPart, type Part, type PartReader } from '../../files/snapshot-parts.ts';
 import type { Restored } from './sources.ts';
 
 type SavedField = Omit<PlacedField, 'meaningful'>;

@@ -1,14 +1,14 @@
 /** What a world has only one of, and the names that other parts give numbers for. */
+import type { Moment } from '../../../shared/base/time.ts';
 import type { Template } from '../../../shared/content/compiled.ts';
 import type { DirectorState } from '../../../shared/director/state.ts';
-import type { Moment } from '../../../shared/base/time.ts';
+import { listParts, type Part } from '../../files/snapshot-parts.ts';
+import { contentDigest } from '../../queries/hash.ts';
 import type { Clock } from '../../state/clock.ts';
 import type { WorldEvent } from '../../state/events.ts';
-import { publishedJson } from '../../tick/intake/world.ts';
-import { contentDigest } from '../../queries/hash.ts';
 import type { Sim } from '../../state/sim.ts';
+import { publishedJson } from '../../tick/intake/world.ts';
 import { type Stamp, stampers } from '../store/stamp.ts';
-import { listParts, type Part } from '../../files/snapshot-parts.ts';
 
 export interface Head {
   seed: string | number;

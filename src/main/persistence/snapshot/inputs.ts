@@ -1,11 +1,11 @@
 /** Inputs that were sent and not yet applied. They are saved as users write them, and checked again on the way in. */
-import { InputQueue, type NumberedInput } from '../../state/input-queue.ts';
 import { checkInput } from '../../content/schema/check-input.ts';
 import type { Input } from '../../content/schema/inputs.ts';
 import { inBatches } from '../../content/schema/size.ts';
-import type { Sim } from '../../state/sim.ts';
 import { plainJson } from '../../files/snapshot-container.ts';
 import { listOf, onlyPart, type Part, type PartReader } from '../../files/snapshot-parts.ts';
+import { InputQueue, type NumberedInput } from '../../state/input-queue.ts';
+import type { Sim } from '../../state/sim.ts';
 
 interface Counter {
   firstNumber: number;

@@ -1,14 +1,14 @@
 /** Reads the `restore` option, and says why if it cannot be used. */
 import { readFile } from 'node:fs/promises';
-import { wholeFile, within } from '../../content/problems/location.ts';
-import { ContentError, type Problem } from '../../content/problems/problem.ts';
-import { problemAt } from '../../content/problems/problem-list.ts';
 import { quote } from '../../../shared/base/text.ts';
+import { wholeFile, within } from '../../content/problems/location.ts';
+import { problemAt } from '../../content/problems/problem-list.ts';
+import { ContentError, type Problem } from '../../content/problems/problem.ts';
 import type { Options } from '../../content/schema/options.ts';
-import type { Sim } from '../../state/sim.ts';
 import { decode } from '../../files/snapshot-container.ts';
-import type { Head } from './head.ts';
 import { onlyPart, type PartReader } from '../../files/snapshot-parts.ts';
+import type { Sim } from '../../state/sim.ts';
+import type { Head } from './head.ts';
 
 export interface OpenSnapshot {
   read: PartReader;

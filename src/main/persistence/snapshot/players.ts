@@ -1,7 +1,15 @@
 import { rowPoint } from '../../../shared/base/geometry.ts';
+import {
+  copyColumns,
+  copyRow,
+  listOf,
+  listParts,
+  onlyPart,
+  type Part,
+  type PartReader,
+} from '../../files/snapshot-parts.ts';
 import type { Player } from '../../state/roster.ts';
 import type { Sim } from '../../state/sim.ts';
-import { copyColumns, copyRow, listOf, listParts, onlyPart, type Part, type PartReader } from '../../files/snapshot-parts.ts';
 
 const COLUMNS = ['x', 'y', 'z', 'movingUntilTick', 'life', 'seats', 'kept'] as const;
 

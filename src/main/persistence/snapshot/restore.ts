@@ -1,20 +1,20 @@
 /** Makes the world that was saved, and then brings it under today's templates and rules, as a reload would. */
+import { Script } from '../../../shared/content/built-in-scripts.ts';
 import type { Template } from '../../../shared/content/compiled.ts';
 import { State } from '../../../shared/tables/creatures/states.ts';
-import { Script } from '../../../shared/content/built-in-scripts.ts';
-import { fitWatch } from '../../systems/creatures/birth.ts';
-import { settle, stateOf } from '../../systems/creatures/states.ts';
+import { listOf, type PartReader } from '../../files/snapshot-parts.ts';
+import { contentDigest } from '../../queries/hash.ts';
 import { Digest } from '../../state/digest.ts';
 import type { InputQueue } from '../../state/input-queue.ts';
-import { contentDigest } from '../../queries/hash.ts';
-import { swapContent } from '../../systems/reload.ts';
-import { queueRespawn } from '../../systems/players/respawns.ts';
 import type { Sim } from '../../state/sim.ts';
+import { fitWatch } from '../../systems/creatures/birth.ts';
+import { settle, stateOf } from '../../systems/creatures/states.ts';
+import { queueRespawn } from '../../systems/players/respawns.ts';
+import { swapContent } from '../../systems/reload.ts';
 import { restored } from '../store/stamp.ts';
 import { restoreCreatures } from './creatures.ts';
 import { type Head, restoreHead } from './head.ts';
 import { restoreInputs } from './inputs.ts';
-import { listOf, type PartReader } from '../../files/snapshot-parts.ts';
 import { restorePlayers } from './players.ts';
 import { restoreSideTables } from './side-tables.ts';
 import { restoreSources } from './sources.ts';

@@ -1,7 +1,7 @@
 import { State } from '../../../shared/tables/creatures/states.ts';
-import { stateOf } from '../../systems/creatures/states.ts';
-import type { Sim } from '../../state/sim.ts';
 import { listOf, listParts, type Part, type PartReader } from '../../files/snapshot-parts.ts';
+import type { Sim } from '../../state/sim.ts';
+import { stateOf } from '../../systems/creatures/states.ts';
 
 export function saveSideTables(sim: Sim): Iterable<Part>[] {
   return sim.sideTables.map(([name, table]) =>

@@ -1,11 +1,19 @@
 /** Everything placed, and the timers that name spawn points. A source's members are found from the creatures. */
 import { rowPoint } from '../../../shared/base/geometry.ts';
 import type { SpawnPointOptions } from '../../content/schema/placed.ts';
+import {
+  copyColumns,
+  copyRow,
+  listOf,
+  listParts,
+  onlyPart,
+  type Part,
+  type PartReader,
+} from '../../files/snapshot-parts.ts';
 import type { Sim } from '../../state/sim.ts';
-import { addRow, chunkSource, fitExclusion, fitSuppressor, placeSpawnPoint } from '../../systems/spawning/placing.ts';
 import { type Beacon, blankSource, type Marker, type Source, type SpawnPoint } from '../../state/sources.ts';
+import { addRow, chunkSource, fitExclusion, fitSuppressor, placeSpawnPoint } from '../../systems/spawning/placing.ts';
 import type { Head } from './head.ts';
-import { copyColumns, copyRow, listOf, listParts, onlyPart, type Part, type PartReader } from '../../files/snapshot-parts.ts';
 
 const PLACED = ['x', 'y', 'z', 'rule'] as const;
 const SPAWNER = ['key', 'placedTick', 'retryTick'] as const;

@@ -1,10 +1,10 @@
 /** Ticking stops only while state is copied. Turning the copies into JSON is left for the encoder to ask for. */
+import { listParts, type Part } from '../../files/snapshot-parts.ts';
 import type { InputQueue } from '../../state/input-queue.ts';
 import type { Sim } from '../../state/sim.ts';
 import { saveCreatures } from './creatures.ts';
 import { saveHead } from './head.ts';
 import { saveInputs } from './inputs.ts';
-import { listParts, type Part } from '../../files/snapshot-parts.ts';
 import { savePlayers } from './players.ts';
 import { saveSideTables } from './side-tables.ts';
 import { saveSources } from './sources.ts';

@@ -1,10 +1,10 @@
 import { CHUNK_COLUMNS } from '../../../shared/navigation/terrain/layout.ts';
-import { writeChunk } from '../../systems/terrain/edits.ts';
-import { tooManyNames } from '../../systems/reload.ts';
-import type { Sim } from '../../state/sim.ts';
 import type { Draft, FullColumn } from '../../content/terrain/columns.ts';
-import type { LoadedChunk, TerrainStore } from '../../state/terrain-store.ts';
 import type { Part, PartReader } from '../../files/snapshot-parts.ts';
+import type { Sim } from '../../state/sim.ts';
+import type { LoadedChunk, TerrainStore } from '../../state/terrain-store.ts';
+import { tooManyNames } from '../../systems/reload.ts';
+import { writeChunk } from '../../systems/terrain/edits.ts';
 
 interface SavedChunk {
   x: number;

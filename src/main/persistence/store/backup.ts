@@ -1,13 +1,13 @@
 /** A copy of a SQLite store, made while worlds go on writing to it. */
 import { chmod, stat } from 'node:fs/promises';
-import { databaseFiles } from '../../files/world-files.ts';
-import { writeAtomically } from '../../files/atomic-file.ts';
-import { anchored } from '../../files/identity.ts';
-import { claimFile, type FileUse } from '../files-in-use.ts';
-import { statIfThere } from '../../files/replace.ts';
-import type { Sim } from '../../state/sim.ts';
 import { type Address, IN_MEMORY } from '../../content/load/store-address.ts';
 import { SqliteProcess } from '../../database/worker/sqlite.ts';
+import { writeAtomically } from '../../files/atomic-file.ts';
+import { anchored } from '../../files/identity.ts';
+import { statIfThere } from '../../files/replace.ts';
+import { databaseFiles } from '../../files/world-files.ts';
+import type { Sim } from '../../state/sim.ts';
+import { claimFile, type FileUse } from '../files-in-use.ts';
 
 export async function backUp(
   sim: Sim,

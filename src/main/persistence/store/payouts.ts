@@ -2,10 +2,10 @@
  * Remembers which of the creatures and queued inputs that a snapshot holds have paid since, so that a restore does not
  * let them pay again. Each is one bit in a page. A world that is never saved has none.
  */
+import { PAGE_BITS, type Payouts } from '../../database/protocol.ts';
 import type { WorldEvent } from '../../state/events.ts';
 import type { InputQueue } from '../../state/input-queue.ts';
 import type { Sim } from '../../state/sim.ts';
-import { PAGE_BITS, type Payouts } from '../../database/protocol.ts';
 import type { RunStart, Stamp } from './stamp.ts';
 
 type Kind = 'creature' | 'input';

@@ -1,16 +1,16 @@
 /** Keeps a join with no `level` outside the world, with that player's later inputs, until the row has come. */
+import type { StoreSettings } from '../../content/load/store-address.ts';
+import type { CheckedInput, InputOf } from '../../content/schema/inputs.ts';
+import { type Change, experienceBetween } from '../../database/changes.ts';
 import type { WorldEvent } from '../../state/events.ts';
 import type { InputBatch, InputQueue, NumberedInput } from '../../state/input-queue.ts';
-import type { CheckedInput, InputOf } from '../../content/schema/inputs.ts';
 import type { Sim } from '../../state/sim.ts';
-import type { StoreSettings } from '../../content/load/store-address.ts';
-import { type Change, experienceBetween } from '../../database/changes.ts';
 import type { PlayerLedger } from './players.ts';
 
 const OVER_LIMIT = { type: 'overLimit' } as const;
 
 /** It rewrites a batch before the tick and the recorder see it, so neither needs the database. */
-export class Gate {
+export class PendingJoins {
   heldInputs = 0;
   /** Those who are told to leave in this tick. */
   readonly leaving = new Set<string>();

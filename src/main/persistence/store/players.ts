@@ -1,5 +1,12 @@
-import type { Progress } from '../../database/changes.ts';
-import { append, applyChange, applyChanges, type Change, type Levels, withoutRepeat } from '../../database/changes.ts';
+import {
+  append,
+  applyChange,
+  applyChanges,
+  type Change,
+  type Levels,
+  type Progress,
+  withoutRepeat,
+} from '../../database/changes.ts';
 
 export type PlayerChanges = Map<string, readonly Change[]>;
 

@@ -1,23 +1,22 @@
 /** Brings a new or restored world and its database together, before the first tick. docs/store.md states the rule. */
 import { randomUUID } from 'node:crypto';
-import type { Progress } from '../../database/changes.ts';
 import { State } from '../../../shared/tables/creatures/states.ts';
-import { stateOf } from '../../systems/creatures/states.ts';
-import type { InputQueue } from '../../state/input-queue.ts';
 import type { CheckedInput } from '../../content/schema/inputs.ts';
+import { append, applyChanges, type Change, experienceBetween, type Progress } from '../../database/changes.ts';
+import type { DatabaseClient } from '../../database/client.ts';
+import type { Claim, Version } from '../../database/protocol.ts';
+import type { InputQueue } from '../../state/input-queue.ts';
 import type { Sim } from '../../state/sim.ts';
+import { stateOf } from '../../systems/creatures/states.ts';
 import { takeAwayKilled } from '../../systems/spawning/waits.ts';
-import { append, applyChanges, type Change, experienceBetween } from '../../database/changes.ts';
-import type { Link } from '../../database/client.ts';
 import { PayoutLedger } from './payouts.ts';
 import { PlayerLedger } from './players.ts';
-import type { Claim, Version } from '../../database/protocol.ts';
 import { restored, type Stamp } from './stamp.ts';
 import { TimerLedger } from './timers.ts';
 
 /** What a world takes from its store before its first tick. */
 export interface Resumed {
-  link: Link;
+  link: DatabaseClient;
   run: string;
   history: string;
   /** The database's last write for this world. */
@@ -36,7 +35,7 @@ interface Queued {
   drop(): void;
 }
 
-export async function resume(sim: Sim, link: Link): Promise<Resumed> {
+export async function resume(sim: Sim, link: DatabaseClient): Promise<Resumed> {
   const run = randomUUID();
   const claim = await link.call((calls) => calls.claim(run));
   try {
@@ -47,7 +46,7 @@ export async function resume(sim: Sim, link: Link): Promise<Resumed> {
   }
 }
 
-async function reconcile(sim: Sim, link: Link, run: string, claim: Claim): Promise<Resumed> {
+async function reconcile(sim: Sim, link: DatabaseClient, run: string, claim: Claim): Promise<Resumed> {
   const snapshot = restored.get(sim);
   restored.delete(sim);
   const { stamp, inputs } = snapshot ?? {};
@@ -92,7 +91,7 @@ async function reconcile(sim: Sim, link: Link, run: string, claim: Claim): Promi
 function compare(
   stamp: Stamp | undefined,
   { history, version, oldestChecked }: Claim,
-  link: Link,
+  link: DatabaseClient,
 ): { unseen: Stamp['unwritten']; isSnapshotNewer: boolean } {
   if (stamp?.history !== history) return { unseen: [], isSnapshotNewer: false };
   const { unwritten } = stamp;
@@ -113,7 +112,7 @@ async function dropPaid(
   sim: Sim,
   inputs: InputQueue,
   payouts: PayoutLedger,
-  link: Link,
+  link: DatabaseClient,
 ): Promise<Extract<CheckedInput, { type: 'join' }>[]> {
   const pages = await link.call((calls) => calls.readPayouts());
   const cursor = sim.state.creatures.at(0);

@@ -1,8 +1,8 @@
 /** What a snapshot says of the store, so that a restore can tell what each of the two has that the other lacks. */
-import type { InputQueue } from '../../state/input-queue.ts';
-import type { Sim } from '../../state/sim.ts';
 import type { Change } from '../../database/changes.ts';
 import type { Version } from '../../database/protocol.ts';
+import type { InputQueue } from '../../state/input-queue.ts';
+import type { Sim } from '../../state/sim.ts';
 
 /** A restore hands ids and input numbers out again, so each is known by the run that gave it out. */
 export interface RunStart {

@@ -1,23 +1,23 @@
 /** Keeps a world's players and respawn timers in its database, without ever making a tick wait. */
-import type { StoreStats } from '../../queries/stats.ts';
-import type { LoadedContent } from '../../content/load/load.ts';
-import type { Follower, Inside } from '../../tick/internals.ts';
-import type { InputBatch } from '../../state/input-queue.ts';
 import { counted } from '../../../shared/base/text.ts';
+import type { LoadedContent } from '../../content/load/load.ts';
 import type { InputOf } from '../../content/schema/inputs.ts';
 import type { Fields } from '../../content/schema/introspect.ts';
-import type { TickResult } from '../../tick/tick.ts';
+import type { DatabaseClient } from '../../database/client.ts';
 import { loadMerged } from '../../database/content.ts';
-import { Courier } from './write-scheduler.ts';
-import { Gate } from './pending-joins.ts';
-import { atIdleExit } from './idle-exit.ts';
-import type { Link } from '../../database/client.ts';
-import type { PlayerLedger } from './players.ts';
 import { NO_CONTENT } from '../../database/protocol.ts';
+import type { ZoneWriter } from '../../database/zone-writer.ts';
+import type { StoreStats } from '../../queries/stats.ts';
+import type { InputBatch } from '../../state/input-queue.ts';
+import type { TickObserver, WorldInternals } from '../../tick/internals.ts';
+import type { TickResult } from '../../tick/tick.ts';
+import { atIdleExit } from './idle-exit.ts';
+import { PendingJoins } from './pending-joins.ts';
+import type { PlayerLedger } from './players.ts';
 import type { Resumed } from './resume.ts';
 import { stampers } from './stamp.ts';
-import type { Tenant } from '../../database/zone-writer.ts';
 import type { TimerLedger } from './timers.ts';
+import { WriteScheduler } from './write-scheduler.ts';
 import { Writer } from './writer.ts';
 
 export { type Resumed, resume } from './resume.ts';
@@ -28,17 +28,17 @@ const LEAVING_MS = 50;
 /** What costs nobody anything to lose, such as the time, waits this many times as long, or a second if that is less. */
 const UNHURRIED = { factor: 12, ms: 1000 };
 
-/** It must be a world's first follower, so that the others see each batch as the tick will. */
-export class Store implements Follower {
-  private readonly inside: Inside;
-  private readonly link: Link;
+/** It must be a world's first observer, so that the others see each batch as the tick will. */
+export class Store implements TickObserver {
+  private readonly internals: WorldInternals;
+  private readonly link: DatabaseClient;
   private readonly players: PlayerLedger;
   private readonly timers: TimerLedger;
   private readonly downtimeMs: number;
-  private readonly gate: Gate;
-  private readonly courier: Courier;
+  private readonly pendingJoins: PendingJoins;
+  private readonly scheduler: WriteScheduler;
   private readonly forgetExit: () => void;
-  private tenant: Tenant | null = null;
+  private zoneWriter: ZoneWriter | null = null;
   private readonly writer: Writer;
   /** Whether a zone's players have earned anything since the last plan. */
   private hasEarned = false;
@@ -46,50 +46,50 @@ export class Store implements Follower {
   private news: Error | null = null;
   private closing: Promise<void> | null = null;
 
-  constructor(inside: Inside, resumed: Resumed) {
+  constructor(internals: WorldInternals, resumed: Resumed) {
     const { link, players, timers, downtimeMs } = resumed;
-    this.writer = new Writer(inside, resumed);
-    stampers.set(inside.sim, () => this.writer.stamp());
-    this.inside = inside;
+    this.writer = new Writer(internals, resumed);
+    stampers.set(internals.sim, () => this.writer.stamp());
+    this.internals = internals;
     this.link = link;
     this.players = players;
     this.timers = timers;
     this.downtimeMs = downtimeMs;
-    this.gate = new Gate(inside.sim, inside.inputs, players, link.settings);
-    this.courier = new Courier({
+    this.pendingJoins = new PendingJoins(internals.sim, internals.inputs, players, link.settings);
+    this.scheduler = new WriteScheduler({
       round: (withWrites) => this.round(withWrites),
       wentDown: (error) => (this.news = error),
     });
-    this.forgetExit = atIdleExit(() => (this.courier.owesWrites ? this.flushInTime() : undefined));
+    this.forgetExit = atIdleExit(() => (this.scheduler.owesWrites ? this.flushInTime() : undefined));
     this.plan();
   }
 
-  /** From now on the tenant says what is written of players, and every write is fenced. */
-  letTo(tenant: Tenant): void {
-    this.tenant = tenant;
+  /** From now on the zoneWriter says what is written of players, and every write is fenced. */
+  shareWith(zoneWriter: ZoneWriter): void {
+    this.zoneWriter = zoneWriter;
     this.players.clear();
   }
 
   /** Asks for the row as soon as the join is sent, so that it is usually there by the next tick. */
   expect({ player }: InputOf<'join'>): void {
-    if (this.tenant) return;
+    if (this.zoneWriter) return;
     this.players.find(player);
-    if (this.players.hasNewLookups) this.courier.readSoon();
+    if (this.players.hasNewLookups) this.scheduler.readSoon();
   }
 
   beforeTick(batch: InputBatch): void {
-    this.gate.filter(batch);
+    this.pendingJoins.filter(batch);
     this.timers.beforeTick(batch);
   }
 
   afterTick({ tick, events }: TickResult): void {
     const { payouts } = this.writer;
     for (const event of events) payouts.see(event);
-    if (this.tenant) this.hasEarned = events.some(({ type }) => type === 'experience');
-    else for (const number of this.gate.noteProgress(events)) payouts.note('input', number);
+    if (this.zoneWriter) this.hasEarned = events.some(({ type }) => type === 'experience');
+    else for (const number of this.pendingJoins.noteProgress(events)) payouts.note('input', number);
     this.timers.afterTick();
-    for (const player of this.gate.leaving)
-      if (this.players.unwritten.has(player)) this.courier.writeWithin(LEAVING_MS);
+    for (const player of this.pendingJoins.leaving)
+      if (this.players.unwritten.has(player)) this.scheduler.writeWithin(LEAVING_MS);
     this.plan();
     this.link.poll();
     if (!this.news) return;
@@ -113,16 +113,16 @@ export class Store implements Follower {
   }
 
   flush(): Promise<void> {
-    return this.closing ?? this.courier.deliver();
+    return this.closing ?? this.scheduler.deliver();
   }
 
   stats(): StoreStats {
     return {
-      state: this.courier.error ? 'down' : 'up',
-      error: this.courier.error?.message ?? null,
+      state: this.scheduler.error ? 'down' : 'up',
+      error: this.scheduler.error?.message ?? null,
       unwrittenPlayers: this.players.unwritten.size,
-      waitingPlayers: this.inside.inputs.held.size,
-      heldInputs: this.gate.heldInputs,
+      waitingPlayers: this.internals.inputs.held.size,
+      heldInputs: this.pendingJoins.heldInputs,
       writes: this.writer.writes,
       downtimeMs: this.downtimeMs,
     };
@@ -135,30 +135,31 @@ export class Store implements Follower {
     return (this.closing ??= this.flushInTime()
       .then(() => this.writer.release())
       .finally(() => {
-        this.courier.stop(new Error('The store is closed'));
+        this.scheduler.stop(new Error('The store is closed'));
         return this.link.close();
       }));
   }
 
   private async flushInTime(): Promise<void> {
     const timer = setTimeout(() => {
-      const count = this.tenant?.take().players.size ?? this.players.unwritten.size;
+      const count = this.zoneWriter?.take().players.size ?? this.players.unwritten.size;
       const lost = `The progress of ${counted(count, 'player')}, and any new respawn timers,`;
-      const reason = this.courier.error?.message ?? `The store ${this.link.settings.address.label} does not answer`;
+      const reason = this.scheduler.error?.message ?? `The store ${this.link.settings.address.label} does not answer`;
       this.forgetExit();
-      this.courier.stop(new Error(`${lost} could not be written. ${reason}`));
+      this.scheduler.stop(new Error(`${lost} could not be written. ${reason}`));
     }, this.link.settings.closeTimeoutMs);
-    await this.courier.deliver().finally(() => clearTimeout(timer));
+    await this.scheduler.deliver().finally(() => clearTimeout(timer));
   }
 
   private plan(): void {
-    const { courier, players } = this;
-    if (players.hasNewLookups) courier.readSoon();
+    const { scheduler, players } = this;
+    if (players.hasNewLookups) scheduler.readSoon();
     const { writeEveryMs } = this.link.settings;
-    if (this.hasEarned || this.writer.hasNews) courier.writeWithin(writeEveryMs);
+    if (this.hasEarned || this.writer.hasNews) scheduler.writeWithin(writeEveryMs);
     // A zone goes even with nothing to write, to learn whether it is still the one that runs.
-    else if (this.tenant || this.writer.isDeferred || this.timers.mayHaveChanged) courier.writeWithin(this.unhurriedMs);
-    courier.check();
+    else if (this.zoneWriter || this.writer.isDeferred || this.timers.mayHaveChanged)
+      scheduler.writeWithin(this.unhurriedMs);
+    scheduler.check();
   }
 
   private get unhurriedMs(): number {
@@ -167,9 +168,9 @@ export class Store implements Follower {
   }
 
   private async round(withWrites: boolean): Promise<void> {
-    const { writer, tenant, courier } = this;
+    const { writer, zoneWriter, scheduler } = this;
     if (!withWrites) return writer.read();
-    if (tenant) return writer.writeFor(tenant);
-    await writer.write().finally(() => writer.replaced && courier.stop(writer.replaced));
+    if (zoneWriter) return writer.writeFor(zoneWriter);
+    await writer.write().finally(() => writer.replaced && scheduler.stop(writer.replaced));
   }
 }

@@ -1,16 +1,16 @@
 /** Follows the respawn timers of spawn points and markers. A write costs what has changed, since there are many a second. */
 import { LIMITS } from '../../../shared/base/limits.ts';
 import { secondsToTicks } from '../../../shared/base/time.ts';
-import { Due } from '../../systems/creatures/removal.ts';
-import type { InputBatch } from '../../state/input-queue.ts';
 import type { CheckedInput } from '../../content/schema/inputs.ts';
+import type { StoredTimers, TimerChanges } from '../../database/protocol.ts';
+import { toKey } from '../../database/text.ts';
+import type { InputBatch } from '../../state/input-queue.ts';
 import type { Sim } from '../../state/sim.ts';
 import type { Source, SpawnPoint } from '../../state/sources.ts';
-import type { StoredTimers, TimerChanges } from '../../database/protocol.ts';
-import type { Stamp } from './stamp.ts';
 import type { Timer } from '../../state/timers.ts';
-import { toKey } from '../../database/text.ts';
+import { Due } from '../../systems/creatures/removal.ts';
 import { imposeWaits } from '../../systems/spawning/waits.ts';
+import type { Stamp } from './stamp.ts';
 
 /** Past this many names, it is as cheap to write every timer as to remember which have changed. */
 const MAX_TOUCHED = 10_000;

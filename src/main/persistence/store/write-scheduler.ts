@@ -15,7 +15,7 @@ export interface Errands {
   wentDown(error: Error): void;
 }
 
-export class Courier {
+export class WriteScheduler {
   /** Why the last round failed, until one works. */
   error: Error | null = null;
   private readonly errands: Errands;

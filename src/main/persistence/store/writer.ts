@@ -1,13 +1,13 @@
 /** Numbers a world's writes, and knows at any moment which of them the database may lack. */
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Inside } from '../../tick/internals.ts';
-import type { Link } from '../../database/client.ts';
+import type { DatabaseClient } from '../../database/client.ts';
+import type { Changes, Version, ZoneChanges } from '../../database/protocol.ts';
+import type { ZoneWriter } from '../../database/zone-writer.ts';
+import type { WorldInternals } from '../../tick/internals.ts';
 import type { PayoutLedger } from './payouts.ts';
 import type { PlayerLedger } from './players.ts';
-import type { Changes, Version, ZoneChanges } from '../../database/protocol.ts';
 import type { Resumed } from './resume.ts';
 import type { Stamp } from './stamp.ts';
-import type { Tenant } from '../../database/zone-writer.ts';
 import type { TimerLedger } from './timers.ts';
 
 /** A name that is not given back only makes the next to open it wait a little. */
@@ -20,8 +20,8 @@ export class Writer {
   isDeferred = false;
   /** Set once another run has taken the world's name. */
   replaced: Error | null = null;
-  private readonly inside: Inside;
-  private readonly link: Link;
+  private readonly internals: WorldInternals;
+  private readonly link: DatabaseClient;
   private readonly players: PlayerLedger;
   private readonly timers: TimerLedger;
   private readonly run: string;
@@ -32,8 +32,11 @@ export class Writer {
   private savedAfter: [number, number];
   private wasSaved = false;
 
-  constructor(inside: Inside, { link, players, payouts, timers, run, history, version, savedAfter }: Resumed) {
-    this.inside = inside;
+  constructor(
+    internals: WorldInternals,
+    { link, players, payouts, timers, run, history, version, savedAfter }: Resumed,
+  ) {
+    this.internals = internals;
     this.link = link;
     this.players = players;
     this.payouts = payouts;
@@ -50,7 +53,7 @@ export class Writer {
 
   /** Call it between ticks. */
   stamp(): Stamp {
-    const { inside, players, payouts, confirmed, sealed } = this;
+    const { internals, players, payouts, confirmed, sealed } = this;
     this.wasSaved = true;
     this.savedAfter = [this.savedAfter[1], confirmed.number];
     const open = { players: players.open, payouts: payouts.open };
@@ -59,7 +62,12 @@ export class Writer {
       players: [...changes.players],
       payouts: structuredClone([...changes.payouts]),
     }));
-    return { history: this.history, unwritten, ...this.timers.stamp(), ...payouts.stamp(inside.sim, inside.inputs) };
+    return {
+      history: this.history,
+      unwritten,
+      ...this.timers.stamp(),
+      ...payouts.stamp(internals.sim, internals.inputs),
+    };
   }
 
   async read(): Promise<void> {
@@ -81,16 +89,16 @@ export class Writer {
   }
 
   /** A zone's writes may all be repeated, so one that fails is merged into the next. */
-  async writeFor(tenant: Tenant): Promise<void> {
+  async writeFor(zoneWriter: ZoneWriter): Promise<void> {
     await this.read();
-    const [zone, changes] = await this.betweenTicks((): [ZoneChanges, Changes] => [tenant.take(), this.seal()]);
+    const [zone, changes] = await this.betweenTicks((): [ZoneChanges, Changes] => [zoneWriter.take(), this.seal()]);
     try {
-      tenant.wrote(zone, await this.link.call((calls) => calls.writeZone(zone, changes)));
+      zoneWriter.wrote(zone, await this.link.call((calls) => calls.writeZone(zone, changes)));
       this.writes++;
     } catch (error) {
       if (changes.timers) this.timers.startAgain();
       for (const [page, bits] of changes.payouts) this.payouts.add(page, bits);
-      tenant.failed(zone);
+      zoneWriter.failed(zone);
       throw error;
     } finally {
       this.confirmed = changes.version;
@@ -106,7 +114,7 @@ export class Writer {
   private seal(): Changes {
     return (this.sealed = {
       version: { run: this.run, number: this.confirmed.number + 1 },
-      levels: this.inside.sim.options.levels,
+      levels: this.internals.sim.options.levels,
       players: this.players.seal(),
       payouts: this.payouts.seal(),
       oldestNeeded: this.savedAfter[0],
@@ -136,6 +144,6 @@ export class Writer {
 
   /** Whole ticks, so that a kill's XP and its timer are written together. A world that has failed has no more. */
   private betweenTicks<Result>(take: () => Result): Promise<Result> {
-    return this.inside.betweenTicks(take).catch(take);
+    return this.internals.betweenTicks(take).catch(take);
   }
 }

@@ -1,7 +1,7 @@
 /** The creatures in view: each one if they are few enough, and otherwise their density. */
+import { HALF_TURN } from '../../../shared/base/geometry.ts';
 import { PAGE_BITS } from '../../../shared/tables/creatures/pages.ts';
 import { STATE_NAMES } from '../../../shared/tables/creatures/states.ts';
-import { HALF_TURN } from '../../../shared/base/geometry.ts';
 import { targetPosition } from '../../state/actors.ts';
 import type { Sim } from '../../state/sim.ts';
 import { describeCreature } from '../creatures.ts';

@@ -1,12 +1,12 @@
 /** All that the page says of one creature or player. */
 import { RouteEnd, Search, Travel } from '../../../shared/tables/creatures/codes.ts';
+import { cornerX, cornerZ } from '../../../shared/tables/creatures/corners.ts';
 import type { Creature } from '../../../shared/tables/creatures/record.ts';
 import { isCalm, State } from '../../../shared/tables/creatures/states.ts';
-import { cornerX, cornerZ } from '../../../shared/tables/creatures/corners.ts';
 import { isCurrent, targetPosition, toTarget } from '../../state/actors.ts';
+import type { Sim } from '../../state/sim.ts';
 import { Due } from '../../systems/creatures/removal.ts';
 import { stateOf, templateOf } from '../../systems/creatures/states.ts';
-import type { Sim } from '../../state/sim.ts';
 import { describeCreature, describePlayer } from '../creatures.ts';
 import { round } from '../reasons.ts';
 import { clip, type Details, type Xz } from './protocol.ts';

@@ -2,15 +2,15 @@ import { Pending } from '../../../shared/tables/creatures/codes.ts';
 import { endStun } from '../../../shared/tables/creatures/control.ts';
 import type { Creature } from '../../../shared/tables/creatures/record.ts';
 import { State } from '../../../shared/tables/creatures/states.ts';
-import { creditedFor } from '../creatures/owners.ts';
-import { Due, endLife } from '../creatures/removal.ts';
-import { freeze, rouse, setState, templateOf } from '../creatures/states.ts';
-import type { Actor } from '../../state/events.ts';
 import { toPosition } from '../../content/schema/positions.ts';
-import { queueRespawn } from '../players/respawns.ts';
+import type { Actor } from '../../state/events.ts';
 import type { Player } from '../../state/roster.ts';
 import { Fight } from '../../state/side-tables.ts';
 import type { Sim } from '../../state/sim.ts';
+import { creditedFor } from '../creatures/owners.ts';
+import { Due, endLife } from '../creatures/removal.ts';
+import { freeze, rouse, setState, templateOf } from '../creatures/states.ts';
+import { queueRespawn } from '../players/respawns.ts';
 import { listDamage, reward } from './rewards.ts';
 
 /** Everything that follows from a death, at once, so that a creature can die only one time. */

@@ -1,15 +1,15 @@
 /** How fights begin and end. */
+import { Sight } from '../../../shared/navigation/terrain/sight.ts';
 import { Errand } from '../../../shared/tables/creatures/codes.ts';
 import { endSlow } from '../../../shared/tables/creatures/control.ts';
 import { areAllies, isPet } from '../../../shared/tables/creatures/hostility.ts';
 import type { Creature } from '../../../shared/tables/creatures/record.ts';
 import { isAtPeace, isFighting, State } from '../../../shared/tables/creatures/states.ts';
-import { Sight } from '../../../shared/navigation/terrain/sight.ts';
 import { toActor } from '../../state/actors.ts';
-import { calmState, isFree, rouse, setState, stateOf, templateOf } from '../creatures/states.ts';
-import { cancelCast, dropTarget, setTarget } from '../creatures/targets.ts';
 import type { ReturnReason } from '../../state/events.ts';
 import type { Sim } from '../../state/sim.ts';
+import { calmState, isFree, rouse, setState, stateOf, templateOf } from '../creatures/states.ts';
+import { cancelCast, dropTarget, setTarget } from '../creatures/targets.ts';
 
 const sight = new Sight();
 

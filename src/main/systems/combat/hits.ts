@@ -1,14 +1,14 @@
 /** Damage and healing, whoever deals them. Intake and commit both come through here. */
+import { distanceSquared } from '../../../shared/base/geometry.ts';
 import type { Creature } from '../../../shared/tables/creatures/record.ts';
 import { isFighting, State } from '../../../shared/tables/creatures/states.ts';
-import { distanceSquared } from '../../../shared/base/geometry.ts';
 import { targetOf, targetPosition, toTarget } from '../../state/actors.ts';
-import { creditedFor } from '../creatures/owners.ts';
-import { hearsHits, postHit } from '../creatures/pending-hits.ts';
-import { isFree, rouse, stateOf, templateOf } from '../creatures/states.ts';
 import type { Actor } from '../../state/events.ts';
 import type { Player } from '../../state/roster.ts';
 import type { Sim } from '../../state/sim.ts';
+import { creditedFor } from '../creatures/owners.ts';
+import { hearsHits, postHit } from '../creatures/pending-hits.ts';
+import { isFree, rouse, stateOf, templateOf } from '../creatures/states.ts';
 import { killPlayer, settleKill } from './death.ts';
 import { changeFooting, engage, fleeIfAfraid, joinFight, retarget } from './engage.ts';
 import { currentThreat, fightOf, reconsider, threatOf } from './threat.ts';

@@ -1,8 +1,8 @@
 /** XP, levels and loot. */
-import type { CreditFunction } from '../../content/schema/options.ts';
-import type { Template } from '../../../shared/content/compiled.ts';
 import { Purpose } from '../../../shared/base/random.ts';
+import type { Template } from '../../../shared/content/compiled.ts';
 import { describeThrow, ignoreRejection } from '../../../shared/scripting/user-code.ts';
+import type { CreditFunction } from '../../content/schema/options.ts';
 import type { Actor, Damage } from '../../state/events.ts';
 import type { Player } from '../../state/roster.ts';
 import type { Fight } from '../../state/side-tables.ts';

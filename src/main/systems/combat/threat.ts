@@ -1,14 +1,14 @@
 /** Who a creature fights, when more than one has earned it. */
-import type { Creature } from '../../../shared/tables/creatures/record.ts';
-import { State } from '../../../shared/tables/creatures/states.ts';
 import { distanceSquared } from '../../../shared/base/geometry.ts';
 import { GIVE_UP_SECONDS } from '../../../shared/content/built-in-scripts.ts';
+import type { Creature } from '../../../shared/tables/creatures/record.ts';
+import { State } from '../../../shared/tables/creatures/states.ts';
 import { isCurrent, lifeOf, targetOf, targetPosition, toTarget } from '../../state/actors.ts';
-import { stateOf } from '../creatures/states.ts';
-import { reachTo } from '../creatures/targets.ts';
 import type { Actor } from '../../state/events.ts';
 import { Fight, type Threat } from '../../state/side-tables.ts';
 import type { Sim } from '../../state/sim.ts';
+import { stateOf } from '../creatures/states.ts';
+import { reachTo } from '../creatures/targets.ts';
 import { retarget, startReturn } from './engage.ts';
 
 /** The tenths of the current target's threat that another must pass, in melee range and out of it. */

@@ -1,11 +1,11 @@
-import { Pending, Trait, UNWATCHFUL } from '../../../shared/tables/creatures/codes.ts';
-import type { Creature } from '../../../shared/tables/creatures/record.ts';
-import { State } from '../../../shared/tables/creatures/states.ts';
 import { HALF_TURN, type Located } from '../../../shared/base/geometry.ts';
 import { Purpose } from '../../../shared/base/random.ts';
 import { REST_SECONDS, Script } from '../../../shared/content/built-in-scripts.ts';
-import type { SpawnKind, WorldEvent } from '../../state/events.ts';
+import { Pending, Trait, UNWATCHFUL } from '../../../shared/tables/creatures/codes.ts';
+import type { Creature } from '../../../shared/tables/creatures/record.ts';
+import { State } from '../../../shared/tables/creatures/states.ts';
 import type { Position } from '../../content/schema/fields.ts';
+import type { SpawnKind, WorldEvent } from '../../state/events.ts';
 import type { Sim } from '../../state/sim.ts';
 import type { Source } from '../../state/sources.ts';
 import { giveExtras } from './extras.ts';

@@ -1,10 +1,10 @@
 /** The queue for long path searches, and routes that are too long for a record. */
+import { SEARCH_TIERS, tierNodes } from '../../../shared/navigation/search/budget.ts';
 import { RouteEnd, Search, Travel } from '../../../shared/tables/creatures/codes.ts';
 import { isStunned } from '../../../shared/tables/creatures/control.ts';
+import { HELD_CORNERS, holdCorners } from '../../../shared/tables/creatures/corners.ts';
 import type { Creature } from '../../../shared/tables/creatures/record.ts';
 import { isStill } from '../../../shared/tables/creatures/states.ts';
-import { SEARCH_TIERS, tierNodes } from '../../../shared/navigation/search/budget.ts';
-import { HELD_CORNERS, holdCorners } from '../../../shared/tables/creatures/corners.ts';
 import type { Sim } from '../../state/sim.ts';
 import { rouse, stateOf } from './states.ts';
 

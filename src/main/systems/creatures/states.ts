@@ -1,11 +1,11 @@
 /** The small changes to a creature that everything else is made of. */
+import type { Located } from '../../../shared/base/geometry.ts';
+import { Script } from '../../../shared/content/built-in-scripts.ts';
 import type { Template } from '../../../shared/content/compiled.ts';
 import { RouteEnd, Search, Travel } from '../../../shared/tables/creatures/codes.ts';
 import { stunEnd } from '../../../shared/tables/creatures/control.ts';
 import type { Creature } from '../../../shared/tables/creatures/record.ts';
 import { isAtPeace, isCalm, isStill, State } from '../../../shared/tables/creatures/states.ts';
-import type { Located } from '../../../shared/base/geometry.ts';
-import { Script } from '../../../shared/content/built-in-scripts.ts';
 import type { Sim } from '../../state/sim.ts';
 
 export const stateOf = ({ state }: Sim, { slot }: Creature): number => state.creatures.hot.state[slot];

@@ -1,8 +1,8 @@
 /** Taking and dropping a target. */
+import { HALF_TURN, Point, yawOf } from '../../../shared/base/geometry.ts';
+import { BEARINGS, findSeat } from '../../../shared/tables/creatures/attack-positions.ts';
 import { targetRow } from '../../../shared/tables/creatures/codes.ts';
 import type { Creature } from '../../../shared/tables/creatures/record.ts';
-import { BEARINGS, findSeat } from '../../../shared/tables/creatures/attack-positions.ts';
-import { HALF_TURN, Point, yawOf } from '../../../shared/base/geometry.ts';
 import { lifeOf, targetOf, targetPosition } from '../../state/actors.ts';
 import type { Sim } from '../../state/sim.ts';
 import { templateOf } from './states.ts';

@@ -1,20 +1,20 @@
 /** The spawn director, run for a world's own players. */
-import { threatensPlayers } from '../../../shared/tables/creatures/hostility.ts';
+import { distanceSquared, type Located } from '../../../shared/base/geometry.ts';
+import { LIMITS } from '../../../shared/base/limits.ts';
 import { SpawnDirector } from '../../../shared/director/director.ts';
 import type { Point } from '../../../shared/director/geometry.ts';
 import { rulesFromJson } from '../../../shared/director/json-forms.ts';
 import { listsArrivals } from '../../../shared/director/scene.ts';
 import type { Site } from '../../../shared/director/site.ts';
 import type { Choice, SpawnRequest } from '../../../shared/director/types.ts';
-import { distanceSquared, type Located } from '../../../shared/base/geometry.ts';
-import { LIMITS } from '../../../shared/base/limits.ts';
 import { NO_FLOOR } from '../../../shared/navigation/terrain/layout.ts';
 import { PLAYER_EYES, Sight } from '../../../shared/navigation/terrain/sight.ts';
 import { floorNear } from '../../../shared/navigation/terrain/standing.ts';
 import { describeThrow } from '../../../shared/scripting/user-code.ts';
+import { threatensPlayers } from '../../../shared/tables/creatures/hostility.ts';
+import type { Position } from '../../content/schema/fields.ts';
 import { locate, toPosition } from '../../content/schema/positions.ts';
 import type { Player } from '../../state/roster.ts';
-import type { Position } from '../../content/schema/fields.ts';
 import type { Sim } from '../../state/sim.ts';
 
 const PLAYER_BODY = { height: 2, stepHeight: 1, dropHeight: 3, swims: false };

@@ -1,17 +1,17 @@
 /** Putting markers, beacons, suppressors and spawn points into the world, and taking them out. */
-import type { CompiledBeaconRule } from '../../../shared/content/compiled.ts';
 import { type Located, rowPoint } from '../../../shared/base/geometry.ts';
 import { nameKey, Purpose } from '../../../shared/base/random.ts';
-import { EXCLUSION_TIERS, type PlacedTable } from '../../../shared/tables/sources.ts';
-import { chunkKey } from '../../../shared/navigation/terrain/layout.ts';
 import { secondsToTicks } from '../../../shared/base/time.ts';
-import { removeCreature } from '../creatures/removal.ts';
-import type { RemovalReason } from '../../state/events.ts';
-import { locate } from '../../content/schema/positions.ts';
+import type { CompiledBeaconRule } from '../../../shared/content/compiled.ts';
+import { chunkKey } from '../../../shared/navigation/terrain/layout.ts';
+import { EXCLUSION_TIERS, type PlacedTable } from '../../../shared/tables/sources.ts';
 import type { PlacedRule, SpawnPointOptions } from '../../content/schema/placed.ts';
+import { locate } from '../../content/schema/positions.ts';
+import type { RemovalReason } from '../../state/events.ts';
 import type { Sim } from '../../state/sim.ts';
-import type { LoadedChunk } from '../../state/terrain-store.ts';
 import { type Beacon, blankSource, type ChunkSource, type Source, type SpawnPoint } from '../../state/sources.ts';
+import type { LoadedChunk } from '../../state/terrain-store.ts';
+import { removeCreature } from '../creatures/removal.ts';
 
 type Kind = 'markers' | 'beacons' | 'suppressors';
 

@@ -1,14 +1,14 @@
 /** Finding room for a spawn point's creatures. */
-import { areaOf } from '../../state/waiting-points.ts';
 import { distanceSquared, type Located } from '../../../shared/base/geometry.ts';
 import type { Dice } from '../../../shared/base/random.ts';
 import { DEEP_FLUID, NO_FLOOR } from '../../../shared/navigation/terrain/layout.ts';
 import { fits, floorNear } from '../../../shared/navigation/terrain/standing.ts';
 import { locate } from '../../content/schema/positions.ts';
-import type { Sim } from '../../state/sim.ts';
 import { chunkRectangle, overlap, type Rectangle } from '../../content/terrain/patches.ts';
-import type { LoadedChunk } from '../../state/terrain-store.ts';
+import type { Sim } from '../../state/sim.ts';
 import type { SpawnPoint } from '../../state/sources.ts';
+import type { LoadedChunk } from '../../state/terrain-store.ts';
+import { areaOf } from '../../state/waiting-points.ts';
 
 /** Random columns tried before it looks at every one. */
 const TRIES = 48;

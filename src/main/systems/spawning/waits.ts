@@ -1,10 +1,10 @@
 /** Makes a spawn point or a marker start with some of its creatures dead, and waiting to come back. */
-import { State } from '../../../shared/tables/creatures/states.ts';
 import { secondsToTicks } from '../../../shared/base/time.ts';
-import { Due, removeCreature } from '../creatures/removal.ts';
-import { stateOf } from '../creatures/states.ts';
+import { State } from '../../../shared/tables/creatures/states.ts';
 import type { Sim } from '../../state/sim.ts';
 import type { Marker, Source, SpawnPoint } from '../../state/sources.ts';
+import { Due, removeCreature } from '../creatures/removal.ts';
+import { stateOf } from '../creatures/states.ts';
 
 const latestFirst = (a: number, b: number): number => b - a;
 

@@ -1,20 +1,20 @@
 /** What becomes of creatures and sources when the ground changes under them. */
-import { Travel } from '../../../shared/tables/creatures/codes.ts';
-import type { Creature } from '../../../shared/tables/creatures/record.ts';
-import { isStill, State } from '../../../shared/tables/creatures/states.ts';
 import { rowPoint } from '../../../shared/base/geometry.ts';
-import { cornerX, cornerZ } from '../../../shared/tables/creatures/corners.ts';
 import { CHUNK_SIZE } from '../../../shared/navigation/terrain/layout.ts';
 import { nearestStandingPlace } from '../../../shared/navigation/terrain/standing.ts';
+import { Travel } from '../../../shared/tables/creatures/codes.ts';
+import { cornerX, cornerZ } from '../../../shared/tables/creatures/corners.ts';
+import type { Creature } from '../../../shared/tables/creatures/record.ts';
+import { isStill, State } from '../../../shared/tables/creatures/states.ts';
+import { chunkRectangle, type Rectangle } from '../../content/terrain/patches.ts';
+import type { Box } from '../../state/regions.ts';
+import type { Sim } from '../../state/sim.ts';
+import type { Source } from '../../state/sources.ts';
+import type { LoadedChunk } from '../../state/terrain-store.ts';
 import { park, unpark } from '../creatures/parking.ts';
 import { removeCreature } from '../creatures/removal.ts';
 import { relocate, replan, resume, stateOf, templateOf } from '../creatures/states.ts';
-import type { Sim } from '../../state/sim.ts';
 import { removeSource } from '../spawning/placing.ts';
-import type { Source } from '../../state/sources.ts';
-import type { Box } from '../../state/regions.ts';
-import { chunkRectangle, type Rectangle } from '../../content/terrain/patches.ts';
-import type { LoadedChunk } from '../../state/terrain-store.ts';
 
 /** Routes are voided at once for creatures this near an edit. One further off finds out when it gets there. */
 const NOTICE = 32;

@@ -1,11 +1,11 @@
-import type { Refusal } from '../../state/events.ts';
 import { chunkKey } from '../../../shared/navigation/terrain/layout.ts';
 import type { InputOf } from '../../content/schema/inputs.ts';
+import { type Draft, fullColumn } from '../../content/terrain/columns.ts';
+import { applyPatches, chunkRectangle, overlap } from '../../content/terrain/patches.ts';
+import type { Refusal } from '../../state/events.ts';
 import type { Sim } from '../../state/sim.ts';
 import { prepareChunk } from '../spawning/placing.ts';
 import { afterEdit, beforeUnload } from './after-edit.ts';
-import { type Draft, fullColumn } from '../../content/terrain/columns.ts';
-import { applyPatches, chunkRectangle, overlap } from '../../content/terrain/patches.ts';
 
 /** Loading over a loaded chunk is an edit of all its columns. */
 export function loadChunk(sim: Sim, { chunk }: InputOf<'loadChunk'>): Refusal {

@@ -1,15 +1,15 @@
 /** Brings a world's terrain under its `terrain` option. */
-import { unloadChunk, writeChunk } from './edits.ts';
 import { wholeFile, within } from '../../content/problems/location.ts';
-import { ContentError } from '../../content/problems/problem.ts';
 import { problemAt } from '../../content/problems/problem-list.ts';
-import { tooManyNames } from '../reload.ts';
+import { ContentError } from '../../content/problems/problem.ts';
 import type { TerrainOptions } from '../../content/schema/terrain.ts';
-import type { Sim } from '../../state/sim.ts';
-import { afterEdit } from './after-edit.ts';
 import type { Draft } from '../../content/terrain/columns.ts';
-import { isSameDraft, mergeDrafts } from './merge.ts';
 import { chunkRectangle, draftTerrain, type Rectangle, terrainDrafter } from '../../content/terrain/patches.ts';
+import type { Sim } from '../../state/sim.ts';
+import { tooManyNames } from '../reload.ts';
+import { afterEdit } from './after-edit.ts';
+import { unloadChunk, writeChunk } from './edits.ts';
+import { isSameDraft, mergeDrafts } from './merge.ts';
 
 export function layTerrain(sim: Sim, option: TerrainOptions | undefined): void {
   if (!option) return;

@@ -1,5 +1,5 @@
 import { JobKind, jobSize, MAX_JOB_PAGES } from '../../../shared/jobs/jobs.ts';
-import type { Edition } from '../../../shared/tables/views/view-buffers.ts';
+import type { ViewBuffers } from '../../../shared/tables/views/view-buffers.ts';
 import type { WorldEvent } from '../../state/events.ts';
 import type { Sim } from '../../state/sim.ts';
 import type { Pool } from '../../threads/pool.ts';
@@ -48,7 +48,7 @@ function touchUnstirred({ state, viewState, content }: Sim, events: readonly Wor
 }
 
 /** Tells the jobs who is looking, and where each one's last view is. Returns the rows that have changed hands. */
-function seat({ state, viewState, roster }: Sim, edition: Edition): number[] {
+function seat({ state, viewState, roster }: Sim, edition: ViewBuffers): number[] {
   const { viewers } = state.views!;
   const changedRows: number[] = [];
   state.memory.reserve(edition.index, roster.rowCount);

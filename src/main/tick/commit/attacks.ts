@@ -1,15 +1,15 @@
 import type { Spell } from '../../../shared/content/compiled.ts';
+import type { Intent } from '../../../shared/jobs/intents.ts';
 import { targetRow } from '../../../shared/tables/creatures/codes.ts';
 import type { Creature } from '../../../shared/tables/creatures/record.ts';
 import { immunityIn, isAttackable } from '../../../shared/tables/creatures/states.ts';
-import type { Intent } from '../../../shared/jobs/intents.ts';
 import { targetOf, toTarget } from '../../state/actors.ts';
-import { rouse, stateOf, templateOf } from '../../systems/creatures/states.ts';
-import { cancelCast, endCast } from '../../systems/creatures/targets.ts';
 import type { Actor } from '../../state/events.ts';
+import type { Sim } from '../../state/sim.ts';
 import { healCreature, resolveBlow } from '../../systems/combat/hits.ts';
 import { reconsider } from '../../systems/combat/threat.ts';
-import type { Sim } from '../../state/sim.ts';
+import { rouse, stateOf, templateOf } from '../../systems/creatures/states.ts';
+import { cancelCast, endCast } from '../../systems/creatures/targets.ts';
 import { handle, type Handlers, type Intents } from './intents.ts';
 
 const sink = new Int32Array(1);

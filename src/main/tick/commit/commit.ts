@@ -1,7 +1,7 @@
 /** The third phase of a tick, and the only one that changes what creatures share. The order is a contract. */
+import type { Sim } from '../../state/sim.ts';
 import { grantSearches, refillRoute, requestSearch, storeRoute } from '../../systems/creatures/routes.ts';
 import { respawnPlayers } from '../../systems/players/respawns.ts';
-import type { Sim } from '../../state/sim.ts';
 import { landAttacks } from './attacks.ts';
 import { despawn } from './despawns.ts';
 import { handle, type Handlers, type Intents } from './intents.ts';

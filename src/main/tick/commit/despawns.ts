@@ -1,10 +1,10 @@
+import { LEAVE_REASONS, Want } from '../../../shared/jobs/intents.ts';
 import type { Creature } from '../../../shared/tables/creatures/record.ts';
 import { State } from '../../../shared/tables/creatures/states.ts';
-import { LEAVE_REASONS, Want } from '../../../shared/jobs/intents.ts';
-import { removeCreature } from '../../systems/creatures/removal.ts';
-import { isFree, stateOf } from '../../systems/creatures/states.ts';
 import type { RemovalReason } from '../../state/events.ts';
 import type { Sim } from '../../state/sim.ts';
+import { removeCreature } from '../../systems/creatures/removal.ts';
+import { isFree, stateOf } from '../../systems/creatures/states.ts';
 import { removeSource } from '../../systems/spawning/placing.ts';
 import type { Intents } from './intents.ts';
 

@@ -1,6 +1,6 @@
-import { type Creature, RECORD_WORDS } from '../../../shared/tables/creatures/record.ts';
 import { type Intent, INTENT_NAMES, type KindIn, type Phase, PHASES } from '../../../shared/jobs/intents.ts';
 import type { SharedState } from '../../../shared/jobs/shared-state.ts';
+import { type Creature, RECORD_WORDS } from '../../../shared/tables/creatures/record.ts';
 import { Sim } from '../../state/sim.ts';
 
 /** Few enough that their pages are still in the processor's address cache when their turn comes. */

@@ -1,11 +1,11 @@
 /** Spawn points. They have no gates, so there is nothing for workers to judge. */
 import { byCodeUnit } from '../../../shared/base/order.ts';
 import { type Dice, nameKey, Purpose } from '../../../shared/base/random.ts';
+import type { Sim } from '../../state/sim.ts';
+import type { SpawnPoint } from '../../state/sources.ts';
 import { reportLimit, roomForCreatures, spawnCreature } from '../../systems/creatures/birth.ts';
 import { Due } from '../../systems/creatures/removal.ts';
-import type { Sim } from '../../state/sim.ts';
 import { SpotFinder } from '../../systems/spawning/point-spots.ts';
-import type { SpawnPoint } from '../../state/sources.ts';
 
 /** The wait after a try that finds no room starts at a second and doubles, up to this. */
 const MAX_RETRY_SECONDS = 32;

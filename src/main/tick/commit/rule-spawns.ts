@@ -1,17 +1,17 @@
 /** Spawns that workers have found spots for. Only what an earlier spawn could have changed is checked again. */
-import type { CompiledMarkerRule, SpawnEntry } from '../../../shared/content/compiled.ts';
-import type { Creature } from '../../../shared/tables/creatures/record.ts';
 import { rowPoint } from '../../../shared/base/geometry.ts';
-import { type Intent, RULE_KINDS, Want } from '../../../shared/jobs/intents.ts';
 import { byCodeUnit } from '../../../shared/base/order.ts';
 import { Purpose } from '../../../shared/base/random.ts';
+import type { CompiledMarkerRule, SpawnEntry } from '../../../shared/content/compiled.ts';
+import { type Intent, RULE_KINDS, Want } from '../../../shared/jobs/intents.ts';
 import { excludingMarker, type Gate, GATES, lackingBeacons } from '../../../shared/spawning/gates.ts';
+import type { Creature } from '../../../shared/tables/creatures/record.ts';
+import type { Sim } from '../../state/sim.ts';
+import type { Beacon, ChunkSource, Marker } from '../../state/sources.ts';
 import { markIfTransient, reportLimit, roomForCreatures, spawnCreature } from '../../systems/creatures/birth.ts';
 import { setKeeper } from '../../systems/creatures/owners.ts';
 import { settle } from '../../systems/creatures/states.ts';
-import type { Sim } from '../../state/sim.ts';
 import { chunkSource, placeBeacon } from '../../systems/spawning/placing.ts';
-import type { Beacon, ChunkSource, Marker } from '../../state/sources.ts';
 import { limitIdleTime } from './despawns.ts';
 import type { Intents } from './intents.ts';
 

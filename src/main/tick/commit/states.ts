@@ -1,17 +1,17 @@
-import type { Creature } from '../../../shared/tables/creatures/record.ts';
-import { isFighting, State } from '../../../shared/tables/creatures/states.ts';
-import { type Intent, type Report, RETURN_REASONS, textOf, Want } from '../../../shared/jobs/intents.ts';
 import { byCodeUnit } from '../../../shared/base/order.ts';
 import { REST_SECONDS } from '../../../shared/content/built-in-scripts.ts';
+import { type Intent, type ScriptMessage, RETURN_REASONS, textOf, Want } from '../../../shared/jobs/intents.ts';
 import { nearestStandingPlace } from '../../../shared/navigation/terrain/standing.ts';
+import type { Creature } from '../../../shared/tables/creatures/record.ts';
+import { isFighting, State } from '../../../shared/tables/creatures/states.ts';
 import { targetOf, toTarget } from '../../state/actors.ts';
+import type { Sim } from '../../state/sim.ts';
+import { changeFooting, engage, fleeIfAfraid, retarget, startReturn } from '../../systems/combat/engage.ts';
+import { currentThreat, fightOf, loseTarget, passOver, reconsider, threatOf } from '../../systems/combat/threat.ts';
 import { fitWatch } from '../../systems/creatures/birth.ts';
 import { setKeeper } from '../../systems/creatures/owners.ts';
 import { park } from '../../systems/creatures/parking.ts';
 import { isFree, putToSleep, relocate, settle, stateOf, templateOf } from '../../systems/creatures/states.ts';
-import { changeFooting, engage, fleeIfAfraid, retarget, startReturn } from '../../systems/combat/engage.ts';
-import { currentThreat, fightOf, loseTarget, passOver, reconsider, threatOf } from '../../systems/combat/threat.ts';
-import type { Sim } from '../../state/sim.ts';
 import { handle, type Handlers, type Intents } from './intents.ts';
 
 const CHANGES: Handlers<'states'> = {
@@ -102,7 +102,7 @@ function arriveHome(sim: Sim, creature: Creature, { value: foundNoWay }: Intent)
 }
 
 function report(sim: Sim, creature: Creature | null, json: string): void {
-  const told = JSON.parse(json) as Report;
+  const told = JSON.parse(json) as ScriptMessage;
   if (told.type === 'custom')
     return sim.log.emit({ type: 'custom', creature: creature!.id, name: told.name, data: told.data ?? null });
   const { name: script, hook, message, stack } = told;

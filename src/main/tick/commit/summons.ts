@@ -1,8 +1,8 @@
 import { nearestStandingPlace } from '../../../shared/navigation/terrain/standing.ts';
 import { targetOf, toTarget } from '../../state/actors.ts';
-import { reportLimit, roomForCreatures, spawnCreature } from '../../systems/creatures/birth.ts';
-import { joinFight } from '../../systems/combat/engage.ts';
 import type { Sim } from '../../state/sim.ts';
+import { joinFight } from '../../systems/combat/engage.ts';
+import { reportLimit, roomForCreatures, spawnCreature } from '../../systems/creatures/birth.ts';
 import { limitIdleTime } from './despawns.ts';
 import type { Intents } from './intents.ts';
 

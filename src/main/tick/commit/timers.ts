@@ -1,6 +1,6 @@
 import { Pending } from '../../../shared/tables/creatures/codes.ts';
-import { Due, removeCreature } from '../../systems/creatures/removal.ts';
 import type { Sim } from '../../state/sim.ts';
+import { Due, removeCreature } from '../../systems/creatures/removal.ts';
 import { respawn } from './points.ts';
 
 export function fireTimers(sim: Sim): void {

@@ -1,14 +1,14 @@
 /** The first phase of a tick: the host's inputs, in the order that they were sent. */
-import type { Refusal } from '../../state/events.ts';
-import { deliverHits } from '../../systems/creatures/pending-hits.ts';
 import type { CheckedInput, InputOf } from '../../content/schema/inputs.ts';
-import type { Sim } from '../../state/sim.ts';
-import { startWaiting } from '../../systems/spawning/waits.ts';
+import type { Refusal } from '../../state/events.ts';
 import type { InputBatch } from '../../state/input-queue.ts';
+import type { Sim } from '../../state/sim.ts';
+import { deliverHits } from '../../systems/creatures/pending-hits.ts';
+import { startWaiting } from '../../systems/spawning/waits.ts';
+import * as terrain from '../../systems/terrain/edits.ts';
 import * as creatures from './creatures.ts';
 import * as places from './places.ts';
 import * as players from './players.ts';
-import * as terrain from '../../systems/terrain/edits.ts';
 import * as world from './world.ts';
 
 const HANDLERS: { [Type in CheckedInput['type']]: (sim: Sim, input: InputOf<Type>) => Refusal } = {

@@ -1,9 +1,15 @@
-import type { Refusal } from '../../state/events.ts';
-import { locate } from '../../content/schema/positions.ts';
-import { hasSite } from '../../systems/players/respawns.ts';
 import type { InputOf } from '../../content/schema/inputs.ts';
+import { locate } from '../../content/schema/positions.ts';
+import type { Refusal } from '../../state/events.ts';
 import type { Sim } from '../../state/sim.ts';
-import { placeBeacon, placeMarker, placeSpawnPoint, placeSuppressor, removeSource } from '../../systems/spawning/placing.ts';
+import { hasSite } from '../../systems/players/respawns.ts';
+import {
+  placeBeacon,
+  placeMarker,
+  placeSpawnPoint,
+  placeSuppressor,
+  removeSource,
+} from '../../systems/spawning/placing.ts';
 
 export function place(
   sim: Sim,

@@ -1,14 +1,13 @@
-import type { Refusal } from '../../state/events.ts';
-import { setKeeper } from '../../systems/creatures/owners.ts';
-import type { Actor } from '../../state/events.ts';
+import type { InputOf } from '../../content/schema/inputs.ts';
+import { locate } from '../../content/schema/positions.ts';
+import type { Actor, Refusal } from '../../state/events.ts';
+import type { Player } from '../../state/roster.ts';
+import type { Sim } from '../../state/sim.ts';
 import { killPlayer } from '../../systems/combat/death.ts';
 import { resolveBlow } from '../../systems/combat/hits.ts';
 import { grantExperience as grant } from '../../systems/combat/rewards.ts';
-import { locate } from '../../content/schema/positions.ts';
+import { setKeeper } from '../../systems/creatures/owners.ts';
 import { endRespawn, revive as bringBack } from '../../systems/players/respawns.ts';
-import type { Player } from '../../state/roster.ts';
-import type { InputOf } from '../../content/schema/inputs.ts';
-import type { Sim } from '../../state/sim.ts';
 
 export function join(sim: Sim, input: InputOf<'join'>): Refusal {
   const { roster } = sim;

@@ -1,10 +1,10 @@
-import type { Refusal } from '../../state/events.ts';
 import { byCodeUnit } from '../../../shared/base/order.ts';
-import { MAX_PUBLISHED_LENGTH } from '../../../shared/tables/published.ts';
 import { secondsToTicks } from '../../../shared/base/time.ts';
-import { hastenRespawns } from '../../systems/players/respawns.ts';
+import { MAX_PUBLISHED_LENGTH } from '../../../shared/tables/published.ts';
 import type { InputOf } from '../../content/schema/inputs.ts';
+import type { Refusal } from '../../state/events.ts';
 import type { Sim } from '../../state/sim.ts';
+import { hastenRespawns } from '../../systems/players/respawns.ts';
 
 /** Some 140,000 years. Below it, the timer clock and every timer are whole numbers that a database can hold. */
 const MAX_TIMER_MS = Number.MAX_SAFE_INTEGER / 2;

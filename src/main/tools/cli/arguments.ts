@@ -1,8 +1,8 @@
 /** Reads the values of flags. */
 import { InvalidArgumentError } from 'commander';
 import { LIMITS } from '../../../shared/base/limits.ts';
-import type { Position } from '../../content/schema/fields.ts';
 import { mayHoldPassword } from '../../content/load/store-address.ts';
+import type { Position } from '../../content/schema/fields.ts';
 
 /** A mistake in the command line itself, which exits with status 2. */
 export class UsageError extends Error {}

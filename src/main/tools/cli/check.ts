@@ -1,8 +1,8 @@
 import { stat } from 'node:fs/promises';
+import { counted, printable } from '../../../shared/base/text.ts';
 import type { Dialect } from '../../../shared/content/rules.ts';
 import { parseWorldFile } from '../../content/load/world-file.ts';
 import { printProblems } from '../../content/problems/print.ts';
-import { counted, printable } from '../../../shared/base/text.ts';
 import { examineWithStore } from '../../database/content.ts';
 
 export { formatProblems, printProblems } from '../../content/problems/print.ts';

@@ -1,6 +1,6 @@
-import type { WorldEvent } from '../../world/api.ts';
-import { GrowingFile } from '../../files/growing-file.ts';
 import { printable, reasonOf } from '../../../shared/base/text.ts';
+import { GrowingFile } from '../../files/growing-file.ts';
+import type { WorldEvent } from '../../world/api.ts';
 
 /** The first tick of a large world has too many events for one string. */
 const EVENTS_PER_WRITE = 1000;

@@ -1,11 +1,11 @@
+import { counted, printable } from '../../../shared/base/text.ts';
+import { settingsOf } from '../../content/load/store-address.ts';
 import { parseWorldFile } from '../../content/load/world-file.ts';
 import { printProblems } from '../../content/problems/print.ts';
-import { counted, printable } from '../../../shared/base/text.ts';
 import { isFields } from '../../content/schema/introspect.ts';
 import type { WorldOptions } from '../../content/schema/options.ts';
-import { settingsOf } from '../../content/load/store-address.ts';
+import { DatabaseClient } from '../../database/client.ts';
 import { examineWithStore } from '../../database/content.ts';
-import { Link } from '../../database/client.ts';
 import type { StoredContent } from '../../database/protocol.ts';
 
 export interface ImportFlags {
@@ -34,7 +34,7 @@ export async function importWorld(path: string, { db }: ImportFlags = {}): Promi
     levels: (given.levels ?? []).map((experience, i) => [i + 1, experience]),
     spawnPoints: options.spawnPoints.slice(0, given.spawnPoints?.length ?? 0),
   };
-  const link = new Link(settingsOf(options.store));
+  const link = new DatabaseClient(settingsOf(options.store));
   await link.call((calls) => calls.writeContent(content)).finally(() => link.close());
   const templates = counted(content.templates.length, 'template');
   const levels = counted(content.levels.length, 'level threshold');

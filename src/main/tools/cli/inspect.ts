@@ -1,8 +1,8 @@
 import { setTimeout } from 'node:timers/promises';
+import { printable } from '../../../shared/base/text.ts';
 import type { InspectorOptions } from '../../world/inspector-types.ts';
 import { checkOptions } from '../inspector/options.ts';
 import { startInspector } from '../inspector/server.ts';
-import { printable } from '../../../shared/base/text.ts';
 import { UsageError } from './arguments.ts';
 import { announce, EXAMPLE } from './run.ts';
 import { ScenarioRunner } from './runner.ts';

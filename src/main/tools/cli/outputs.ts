@@ -1,12 +1,12 @@
 /** Refuses a file that a command could not or must not write, before the work that it would hold is done. */
 import { access, constants } from 'node:fs/promises';
 import { dirname } from 'node:path';
-import { contentAt } from '../../files/world-files.ts';
+import { reasonOf } from '../../../shared/base/text.ts';
 import type { LoadedContent } from '../../content/load/load.ts';
 import { isWrittenInPlace } from '../../files/growing-file.ts';
 import { identityOf, realTarget } from '../../files/identity.ts';
 import { statIfThere } from '../../files/replace.ts';
-import { reasonOf } from '../../../shared/base/text.ts';
+import { contentAt } from '../../files/world-files.ts';
 import { UsageError } from './arguments.ts';
 
 /** Paths by what messages call them. */

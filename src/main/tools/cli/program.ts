@@ -2,10 +2,10 @@
 import { createRequire } from 'node:module';
 import { Command, CommanderError, Option } from 'commander';
 import { LIMITS } from '../../../shared/base/limits.ts';
-import { printProblems } from '../../content/problems/print.ts';
-import { ContentError } from '../../content/problems/problem.ts';
 import { counted, messageOf, printable } from '../../../shared/base/text.ts';
 import { mayHoldPassword } from '../../content/load/store-address.ts';
+import { printProblems } from '../../content/problems/print.ts';
+import { ContentError } from '../../content/problems/problem.ts';
 import {
   addFile,
   addPosition,

@@ -1,5 +1,5 @@
-import { Pacer } from '../../world/pacer.ts';
 import { counted, printable } from '../../../shared/base/text.ts';
+import { Pacer } from '../../world/pacer.ts';
 import { replay, type ReplayResult } from '../../world/replay.ts';
 import { EventFile } from './event-file.ts';
 import { checkOutputs } from './outputs.ts';

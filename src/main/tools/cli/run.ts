@@ -1,9 +1,9 @@
 import { fileURLToPath } from 'node:url';
-import { databaseFiles, databasePath } from '../../files/world-files.ts';
-import type { LoadedContent } from '../../content/load/load.ts';
-import { Pacer } from '../../world/pacer.ts';
-import { formatProblem } from '../../content/problems/problem.ts';
 import { counted, printable } from '../../../shared/base/text.ts';
+import type { LoadedContent } from '../../content/load/load.ts';
+import { formatProblem } from '../../content/problems/problem.ts';
+import { databaseFiles, databasePath } from '../../files/world-files.ts';
+import { Pacer } from '../../world/pacer.ts';
 import { dialectNote } from './check.ts';
 import { EventFile } from './event-file.ts';
 import { checkOutputs } from './outputs.ts';

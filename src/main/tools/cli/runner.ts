@@ -1,8 +1,8 @@
 import { readFile } from 'node:fs/promises';
-import type { TickResult } from '../../world/api.ts';
-import { openWorld } from '../../world/open.ts';
 import type { Input } from '../../content/schema/inputs.ts';
 import { decode } from '../../files/snapshot-container.ts';
+import type { TickResult } from '../../world/api.ts';
+import { openWorld } from '../../world/open.ts';
 import type { World } from '../../world/world.ts';
 import { Bots } from './bots/bots.ts';
 import { Ground } from './bots/ground.ts';

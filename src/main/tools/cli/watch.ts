@@ -1,13 +1,13 @@
 import { dirname, resolve, sep } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { type FSWatcher, watch } from 'chokidar';
-import { pickReloadable, RELOADABLE } from '../../content/load/reloadable.ts';
+import { counted, printable } from '../../../shared/base/text.ts';
 import { JSON_ENDING } from '../../content/load/folders.ts';
 import { findLayout } from '../../content/load/layout.ts';
+import { pickReloadable, RELOADABLE } from '../../content/load/reloadable.ts';
 import { formatProblems } from '../../content/problems/print.ts';
+import { ProblemList } from '../../content/problems/problem-list.ts';
 import { ContentError } from '../../content/problems/problem.ts';
-import { Report } from '../../content/problems/problem-list.ts';
-import { counted, printable } from '../../../shared/base/text.ts';
 import type { World } from '../../world/world.ts';
 import { loadScenario, type Overrides, type Scenario } from './scenario.ts';
 
@@ -99,7 +99,7 @@ export class Reloader {
 async function packFolders(packs: string[]): Promise<string[]> {
   const folders: string[] = [];
   for (const root of packs.map((pack) => resolve(pack))) {
-    const found = Object.values((await findLayout(root, new Report())).folders).flat();
+    const found = Object.values((await findLayout(root, new ProblemList())).folders).flat();
     folders.push(root, ...found.map((folder) => resolve(folder)).filter((folder) => !folder.startsWith(root + sep)));
   }
   return folders;

@@ -1,10 +1,8 @@
 /** Tells each client of its view, and of the events that it may know of. */
 import { type Client, getMessageBytes, Protocol } from '@colyseus/core';
-import { STATES } from '../../queries/view.ts';
-import type { TickResult } from '../../world/api.ts';
-import type { WorldEvent } from '../../world/api.ts';
 import type { PlayerInfo } from '../../queries/creatures.ts';
-import type { PackedView } from '../../queries/view.ts';
+import { type PackedView, STATES } from '../../queries/view.ts';
+import type { TickResult, WorldEvent } from '../../world/api.ts';
 import type { World } from '../../world/world.ts';
 import type { Connection } from './connection.ts';
 import type { ZonesSettings } from './options.ts';

@@ -1,9 +1,9 @@
 import { logger, type Server } from '@colyseus/core';
-import type { WorkerPool } from '../../world/api.ts';
-import { createPool } from '../../world/create-pool.ts';
 import { ContentError } from '../../content/problems/problem.ts';
 import { checkArgument } from '../../content/schema/check-input.ts';
 import { loadWithStore } from '../../database/content.ts';
+import type { WorkerPool } from '../../world/api.ts';
+import { createPool } from '../../world/create-pool.ts';
 import { worldOptionsOf, type ZonesOptions, zonesSchema } from './options.ts';
 import { watchZones } from './ownership.ts';
 import { roomClassFor } from './room.ts';

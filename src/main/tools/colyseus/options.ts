@@ -1,12 +1,11 @@
 import type { AuthContext } from '@colyseus/core';
 import { z } from 'zod';
-import { optionsSchema } from '../../content/schema/options.ts';
 import { LIMITS } from '../../../shared/base/limits.ts';
-import type { OnTick } from '../../world/loop.ts';
-import type { PlayerInfo } from '../../queries/creatures.ts';
 import { distance, durationMs, points, position } from '../../content/schema/fields.ts';
 import { isFields } from '../../content/schema/introspect.ts';
-import { storeSchema, type WorldOptions } from '../../content/schema/options.ts';
+import { optionsSchema, storeSchema, type WorldOptions } from '../../content/schema/options.ts';
+import type { PlayerInfo } from '../../queries/creatures.ts';
+import type { OnTick } from '../../world/loop.ts';
 import type { ZoneRoom } from './zone-room.ts';
 
 /** What zod, Valibot and ArkType schemas have in common. */

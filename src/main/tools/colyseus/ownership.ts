@@ -1,6 +1,6 @@
 /** Which room runs a zone. Colyseus says who is alive, and the store lets only one of them write. */
 import { matchMaker, ServerError } from '@colyseus/core';
-import type { Link } from '../../database/client.ts';
+import type { DatabaseClient } from '../../database/client.ts';
 import { CloseCode } from './protocol.ts';
 
 export type ErrorReporter = (error: unknown, zone: string) => void;
@@ -26,7 +26,7 @@ export async function refuseIfListed(zone: string): Promise<void> {
 }
 
 /** Takes the zone if nobody holds it, or its holder does not answer. */
-export async function takeZone(link: Link, room: string): Promise<void> {
+export async function takeZone(link: DatabaseClient, room: string): Promise<void> {
   for (;;) {
     const holder = await link.call((calls) => calls.readHolder());
     if (holder !== null && (await answers(holder))) throw new ZoneTakenError(link.settings.world);

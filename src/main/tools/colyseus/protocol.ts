@@ -1,7 +1,7 @@
 /** What a zone says to its clients. */
-import type { CreatureState } from '../../world/api.ts';
-import type { PlayerInfo } from '../../queries/creatures.ts';
 import type { Position } from '../../content/schema/fields.ts';
+import type { PlayerInfo } from '../../queries/creatures.ts';
+import type { CreatureState } from '../../world/api.ts';
 
 /** The codes with which a zone closes a connection, or refuses a join. */
 export const CloseCode = {

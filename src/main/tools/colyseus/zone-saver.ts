@@ -1,11 +1,11 @@
 /** What a zone gives its store: its connections, a snapshot now and then, and at last the zone itself. */
 import type { Strays, ZoneChanges } from '../../database/protocol.ts';
-import type { Tenant } from '../../database/zone-writer.ts';
+import type { ZoneWriter } from '../../database/zone-writer.ts';
 import type { World } from '../../world/world.ts';
 import type { Connection } from './connection.ts';
 import type { Connections } from './connections.ts';
 
-export class ZoneSaver implements Tenant {
+export class ZoneSaver implements ZoneWriter {
   /** The next write gives the zone up. */
   isLast = false;
   private readonly room: string;

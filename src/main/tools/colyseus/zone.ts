@@ -1,11 +1,11 @@
 /** One zone's life in one room: taken, restored, ticked, and given up. */
 import { ClientState, ServerError } from '@colyseus/core';
+import { ContentError } from '../../content/problems/problem.ts';
+import type { DatabaseClient } from '../../database/client.ts';
+import { linkFor } from '../../database/content.ts';
+import type { Traveller } from '../../database/protocol.ts';
 import type { OnTick } from '../../world/loop.ts';
 import { openWorld } from '../../world/open.ts';
-import { ContentError } from '../../content/problems/problem.ts';
-import { linkFor } from '../../database/content.ts';
-import type { Link } from '../../database/client.ts';
-import type { Traveller } from '../../database/protocol.ts';
 import type { World } from '../../world/world.ts';
 import { Broadcaster } from './broadcaster.ts';
 import type { Connection } from './connection.ts';
@@ -54,7 +54,7 @@ export class Zone {
   readonly world: World;
   readonly connections: Connections;
   private readonly context: ZoneContext;
-  private readonly link: Link;
+  private readonly link: DatabaseClient;
   private readonly broadcaster: Broadcaster;
   private readonly saver: ZoneSaver;
   /** Calls of the game's `onJoin` and `onLeave`, which wait until the tick is over. */
@@ -63,7 +63,7 @@ export class Zone {
   private isClosing = false;
   private isTakenOver = false;
 
-  constructor(context: ZoneContext, world: World, link: Link) {
+  constructor(context: ZoneContext, world: World, link: DatabaseClient) {
     const { room, settings } = context;
     this.context = context;
     this.world = world;

@@ -1,5 +1,5 @@
-import { Pacer } from '../../world/pacer.ts';
 import { type Control, SPEEDS } from '../../queries/map/protocol.ts';
+import { Pacer } from '../../world/pacer.ts';
 
 /** Steps that may be owed at once, so that a held key does not run on after it is let go. */
 const MAX_STEPS = 20;

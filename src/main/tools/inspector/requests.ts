@@ -1,8 +1,8 @@
 /** Reads and checks what a request asks for. It is JSON in the `q` parameter. */
 import { z } from 'zod';
 import { LIMITS } from '../../../shared/base/limits.ts';
-import { MAX_LEVEL, SPEEDS, SURFACE } from '../../queries/map/protocol.ts';
 import { checkArgument } from '../../content/schema/check-input.ts';
+import { MAX_LEVEL, SPEEDS, SURFACE } from '../../queries/map/protocol.ts';
 import { HttpError } from './guard.ts';
 
 const within = (most: number): z.ZodNumber => z.number().min(-most).max(most);

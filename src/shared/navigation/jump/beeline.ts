@@ -2,14 +2,14 @@ import type { Position } from '../../base/geometry.ts';
 import { NO_FLOOR } from '../terrain/layout.ts';
 import type { Terrain } from '../terrain/terrain.ts';
 import { step, stepAcross } from '../terrain/walk.ts';
-import type { Place } from './jump-search.ts';
+import type { Cell } from './jump-search.ts';
 import { BODY } from './ways.ts';
 
 /**
  * The columns of the walk that goes diagonally and then straight, or null if it is barred. No way is shorter, and on
  * open land it spares a search that would look at every chunk between the ends.
  */
-export function beeline(terrain: Terrain, start: Place, goal: Place): Position[] | null {
+export function beeline(terrain: Terrain, start: Cell, goal: Cell): Position[] | null {
   let [x, y, z] = start;
   let column = terrain.columnAt(x, z);
   const points: Position[] = [[x + 0.5, y, z + 0.5]];

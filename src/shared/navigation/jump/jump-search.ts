@@ -13,7 +13,7 @@ const GREED = 1 + 1e-9;
 const MAX_JUMP = 96;
 
 /** A column and a floor in it. */
-export type Place = readonly [x: number, y: number, z: number];
+export type Cell = readonly [x: number, y: number, z: number];
 
 const octile = (dx: number, dz: number): number => Math.max(dx, dz) + (Math.SQRT2 - 1) * Math.min(dx, dz);
 
@@ -42,7 +42,7 @@ export class JumpSearch {
     this.tiles = new Tiles(terrain);
   }
 
-  begin(from: Place, to: Place): void {
+  begin(from: Cell, to: Cell): void {
     const { nodes, open } = this;
     nodes.count = open.size = this.expanded = 0;
     this.goal = nodes.at(to[0], to[1], to[2]);

@@ -1,7 +1,7 @@
 import { type Located, Point } from '../../base/geometry.ts';
 import type { Columns, Memory, Table } from '../../base/memory.ts';
-import { Motion } from '../../motion/motion.ts';
 import { NumberMap } from '../../base/number-map.ts';
+import { Motion } from '../../motion/motion.ts';
 import { Errand, RouteEnd, Search, Travel } from './codes.ts';
 import { type Creature, cursorOver, RECORD_WORDS, type RecordViews } from './record.ts';
 

@@ -1,6 +1,6 @@
 /** Who starts a fight with whom, and who helps whom. */
-import type { Content, Template } from '../../content/compiled.ts';
 import { DEFAULT_DETECTION_RANGE, Script } from '../../content/built-in-scripts.ts';
+import type { Content, Template } from '../../content/compiled.ts';
 import { Trait } from './codes.ts';
 import { Creatures } from './creatures.ts';
 import type { Creature } from './record.ts';

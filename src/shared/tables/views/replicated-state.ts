@@ -1,5 +1,5 @@
-import { PAGE_SLOTS } from '../creatures/pages.ts';
 import type { Memory, Table } from '../../base/memory.ts';
+import { PAGE_SLOTS } from '../creatures/pages.ts';
 
 /** A portrait fills one cache line. Each of its fields is an index in units of its own size. */
 export const WIDE = 8;
@@ -32,7 +32,7 @@ const MARKS = {
  * What players were last shown of each creature, by slot. However many views hold a creature, it is compared once, and
  * each of them then reads one cache line. The id is 0 in an empty slot, and in any that no player is near.
  */
-export class Portraits {
+export class ReplicatedState {
   f64: Float64Array = new Float64Array(0);
   i32: Int32Array = new Int32Array(0);
   i16: Int16Array = new Int16Array(0);

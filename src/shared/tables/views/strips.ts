@@ -1,5 +1,5 @@
-import { PAGE_BITS, PAGE_SLOTS } from '../creatures/pages.ts';
 import type { Memory, Table } from '../../base/memory.ts';
+import { PAGE_BITS, PAGE_SLOTS } from '../creatures/pages.ts';
 
 /** Strips are 8 columns wide, and wrap around after 32. */
 export const STRIP_BITS = 3;

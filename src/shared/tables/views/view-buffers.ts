@@ -36,7 +36,7 @@ const INDEX = {
 export type Stream = Table<{ values: Float64ArrayConstructor }>;
 
 /** Every view, as of one tick. Publish writes one edition, while it and the host read the one before. */
-export class Edition {
+export class ViewBuffers {
   readonly index: Table<typeof INDEX>;
   /** For each lane: an id and a slot for each creature in a view, by id. */
   readonly members: Stream[];

@@ -1,12 +1,12 @@
-import { Creatures } from '../creatures/creatures.ts';
-import { maxPages, PAGE_BITS, PAGE_SLOTS } from '../creatures/pages.ts';
 import { Grid } from '../../base/grid.ts';
 import type { Limits } from '../../base/limits.ts';
 import type { Memory } from '../../base/memory.ts';
+import { Creatures } from '../creatures/creatures.ts';
+import { maxPages, PAGE_BITS, PAGE_SLOTS } from '../creatures/pages.ts';
 import type { Players } from '../players.ts';
-import { Edition } from './view-buffers.ts';
-import { Portraits } from './replicated-state.ts';
+import { ReplicatedState } from './replicated-state.ts';
 import { Strips } from './strips.ts';
+import { ViewBuffers } from './view-buffers.ts';
 
 /** How far beyond the radius a creature stays in a view that it is in. */
 const viewMargin = (radius: number): number => Math.max(2, radius / 10);
@@ -17,25 +17,25 @@ export class Views {
   readonly leaveRadius: number;
   /** Nothing in a view is more columns than this from its player's column. */
   readonly reach: number;
-  readonly portraits: Portraits;
+  readonly portraits: ReplicatedState;
   readonly strips: Strips;
   /** All players, since the dead see too. */
   readonly viewers: Grid;
-  private readonly editions: Edition[];
+  private readonly editions: ViewBuffers[];
   private pages = 0;
 
   constructor(memory: Memory, radius: number, lanes: number, limits: Limits, players: Players) {
     this.enterRadius = radius;
     this.leaveRadius = radius + viewMargin(radius);
     this.reach = Math.ceil(this.leaveRadius) + 1;
-    this.portraits = new Portraits(memory, maxPages(limits.creatures));
+    this.portraits = new ReplicatedState(memory, maxPages(limits.creatures));
     this.strips = new Strips(memory, maxPages(limits.creatures));
     this.viewers = new Grid(memory, 'viewers', players.table, limits.players);
-    this.editions = [0, 1].map((turn) => new Edition(memory, `views${turn}`, lanes, limits.players));
+    this.editions = [0, 1].map((turn) => new ViewBuffers(memory, `views${turn}`, lanes, limits.players));
   }
 
   /** The one that is written when the clock has moved on to this tick. */
-  edition(tick: number): Edition {
+  edition(tick: number): ViewBuffers {
     return this.editions[tick % 2];
   }
 

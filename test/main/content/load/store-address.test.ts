@@ -2,10 +2,10 @@ import { readdirSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { inspect } from 'node:util';
 import { expect, test } from 'vitest';
-import { parseWorldFile } from '../../../../src/main/content/load/world-file.ts';
 import { addressOf } from '../../../../src/main/content/load/store-address.ts';
-import { MEADOW, teeming, worldFile } from '../../tools/cli/support.ts';
+import { parseWorldFile } from '../../../../src/main/content/load/world-file.ts';
 import { open } from '../../persistence/store/support.ts';
+import { MEADOW, teeming, worldFile } from '../../tools/cli/support.ts';
 
 const URL = 'postgres://ada:hunter2@127.0.0.1/realm';
 

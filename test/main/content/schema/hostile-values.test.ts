@@ -32,7 +32,7 @@ test("a site's meta is copied when it is sent", async () => {
   world.send({ type: 'place', site: { id: 'a', at: AT, meta } });
   meta.cover.high = meta;
   expect(await step()).toEqual([]);
-  expect(world.inside.sim.respawns!.director.sites()[0].meta).toEqual({ cover: { high: true } });
+  expect(world.internals.sim.respawns!.director.sites()[0].meta).toEqual({ cover: { high: true } });
 });
 
 test('movePlayer refuses a key that a snapshot could not bring back', async () => {
@@ -70,7 +70,7 @@ test('the limit on published values counts what is replaced and withdrawn, after
 describe.each([0, 1])('with %i workers', (threads) => {
   test('2,000 published keys are shared once in a tick', async () => {
     const { world, step } = await stage({ threads, scripts, templates: { Imp: { script: 'reader' } } });
-    const replace = vi.spyOn(world.inside.sim.state.published, 'replace');
+    const replace = vi.spyOn(world.internals.sim.state.published, 'replace');
     const odd = '{"__proto__":["é😀\\ud800"]}';
     for (const round of [1, 2]) {
       const keys = Array.from({ length: 2000 }, (_, i) => publish(`key${i}`, i + round));

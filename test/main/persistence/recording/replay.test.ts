@@ -53,7 +53,7 @@ test('late, held and excess inputs keep their numbers, however many there are', 
   const path = scratch();
   const { world, run, events, seen } = await stage({ limits: { inputsPerTick: 2500 } });
   await world.record(path);
-  const { inputs } = world.inside;
+  const { inputs } = world.internals;
   const number = inputs.add(null);
   await run();
   inputs.waiting.late.push({ number, input: checkInput({ type: 'join', player: 'ada', at: [0, 64, 0], level: 7 }) });
@@ -105,7 +105,7 @@ test("faults of the store, and a template's data, are not compared", async () =>
     templates: { Newt: { data: Object.assign(data, { data }) } },
     spawnPoints: [{ name: 'pond', template: 'Newt', at: [0, 64, 0] }],
   });
-  world.inside.followers.add({
+  world.internals.observers.add({
     afterTick: ({ events }) => {
       events.push({ type: 'fault', what: 'store' } as WorldEvent);
     },
@@ -150,7 +150,7 @@ test('the tick in which a world failed is run too', async () => {
   const { world, run } = await stage();
   const recorder = await world.record(path);
   await run(2);
-  world.inside.followers.add({
+  world.internals.observers.add({
     beforeTick: () => {
       throw new Error('out of memory');
     },

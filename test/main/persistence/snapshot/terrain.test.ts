@@ -12,7 +12,7 @@ const box = (x: number, z: number, size = 1) => ({
 const templates = { Ox: { roamRadius: 0 } };
 
 function columnAt(world: World, x: number, z: number) {
-  const { terrain } = world.inside.sim;
+  const { terrain } = world.internals.sim;
   const chunk = terrain.chunkAt(x >> 5, z >> 5);
   if (!chunk) return 'unloaded';
   const { palette, columns } = terrain.read(chunk);

@@ -52,7 +52,7 @@ onBoth((fresh) => {
     for (const input of inputs) world.send(input);
     const restore = await world.save();
     // As if the process had ended before its next tick.
-    if (!isApplied) world.inside.inputs.take();
+    if (!isApplied) world.internals.inputs.take();
     await world.close();
     const again = await open(url, { ...LAIR, restore });
     await again.world.close();
@@ -113,7 +113,7 @@ onBoth((fresh) => {
     const { world, enter, step } = await open({ url, writeEveryMs: 1e9 });
     await enter('ada');
     await step(grant('ada', 10));
-    world.inside.followers.add({ beforeTick: () => JSON.parse('{') });
+    world.internals.observers.add({ beforeTick: () => JSON.parse('{') });
     const client = setInterval(() => world.movePlayer('ada', 1, 64, 1), 0);
     await expect(world.start().done.finally(() => clearInterval(client))).rejects.toThrow(SyntaxError);
     expect(world.stats().store.unwrittenPlayers).toBe(0);

@@ -2,8 +2,8 @@ import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { parseWorldFile } from '../../../../dist/main/content/load/world-file.js';
-import { importWorld } from '../../../../dist/main/tools/cli/import.js';
 import { templateSchema } from '../../../../dist/main/content/schema/templates.js';
+import { importWorld } from '../../../../dist/main/tools/cli/import.js';
 import { AT, grant, kill, LAIR, onBoth, open, query, spawnTicks, tempFolder } from './support.ts';
 
 /** No field has its default. */
@@ -54,7 +54,7 @@ async function importing(path, db) {
   return { status: await importWorld(path, { db }), text };
 }
 
-const templatesOf = (world) => world.inside.sim.options.templates;
+const templatesOf = (world) => world.internals.sim.options.templates;
 
 onBoth((fresh) => {
   test('a row with only a name has every default, and a reload reads the rows again', async () => {
@@ -93,7 +93,7 @@ onBoth((fresh) => {
 
     const { world, step } = await open(url, { spells, spawnPoints: [{ ...spawnPoints[2], count: 0 }] });
     expect(templatesOf(world).Drake).toEqual(DRAKE);
-    expect(['a', 'b'].map((name) => world.inside.sim.sources.byName.get(name).options)).toEqual(
+    expect(['a', 'b'].map((name) => world.internals.sim.sources.byName.get(name).options)).toEqual(
       spawnPoints.slice(0, 2),
     );
     expect(spawnTicks(await step({ type: 'join', player: 'ada', at: AT, level: 1 }, grant('ada', 99)))).toHaveLength(3);

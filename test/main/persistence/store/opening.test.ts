@@ -113,7 +113,7 @@ test('a database worker that dies is replaced, and nothing is lost', async () =>
   const url = join(tempFolder(), 'realm.db');
   const { world, step, enter, untilTold } = await open(url);
   await enter('ada');
-  const [store] = world.inside.followers;
+  const [store] = world.internals.observers;
   const mend = await breakPlayers(url);
   await step(grant('ada', 42));
   const flushed = world.flush();

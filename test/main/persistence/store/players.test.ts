@@ -1,8 +1,20 @@
 import { join as joinPath } from 'node:path';
 import { expect, test, vi } from 'vitest';
 import { replay } from '../../../../dist/index.js';
-import { AT, breakPlayers, grant, kill, LAIR, keepThreadRunning, onBoth, open, progressOf, query } from './support.ts';
-import { storedPlayers, tempFolder } from './support.ts';
+import {
+  AT,
+  breakPlayers,
+  grant,
+  keepThreadRunning,
+  kill,
+  LAIR,
+  onBoth,
+  open,
+  progressOf,
+  query,
+  storedPlayers,
+  tempFolder,
+} from './support.ts';
 
 const NEVER = 1e9;
 const WAIT = { timeout: 60_000, interval: 20 };

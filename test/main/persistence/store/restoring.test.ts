@@ -4,8 +4,20 @@ import pg from 'pg';
 import { expect, test } from 'vitest';
 import { replay } from '../../../../dist/index.js';
 import { freshDatabase, hasPostgres } from '../../../support/postgres.ts';
-import { AT, breakPlayers, grant, kill, LAIR, keepThreadRunning, onBoth, open, progressOf, query } from './support.ts';
-import { storedPlayers, tempFolder } from './support.ts';
+import {
+  AT,
+  breakPlayers,
+  grant,
+  keepThreadRunning,
+  kill,
+  LAIR,
+  onBoth,
+  open,
+  progressOf,
+  query,
+  storedPlayers,
+  tempFolder,
+} from './support.ts';
 
 const join = (player, fields = {}) => ({ type: 'join', player, at: AT, ...fields });
 const spawn = { type: 'spawn', template: 'Boss', at: AT };

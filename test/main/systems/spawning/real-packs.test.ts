@@ -2,8 +2,8 @@ import { readdirSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import type { Column, Input, WorldOptions } from '../../../../src/index.ts';
 import { loadContent } from '../../../../src/main/content/load/load.ts';
-import type { Entry, Habitat, RuleBook, WorldRule } from '../../../../src/shared/content/rules.ts';
 import { sunlight, withinHours } from '../../../../src/shared/base/time.ts';
+import type { Entry, Habitat, SpawnRules, WorldRule } from '../../../../src/shared/content/rules.ts';
 import { dataPath, hasData } from '../../../support/shared-data.ts';
 import { stage } from '../../../support/world.ts';
 import { HERE, join } from './support.ts';
@@ -19,10 +19,10 @@ const packs = await Promise.all(
 );
 const every = <Kind extends 'beacons' | 'world' | 'markers' | 'suppression'>(kind: Kind) =>
   packs.flatMap(({ assets, book }) =>
-    book[kind].map((rule) => ({ id: rule.id, assets, book, rule: rule as RuleBook[Kind][number] })),
+    book[kind].map((rule) => ({ id: rule.id, assets, book, rule: rule as SpawnRules[Kind][number] })),
   );
 
-function groundFor({ blockSets }: RuleBook, entries: readonly Entry[]): Column {
+function groundFor({ blockSets }: SpawnRules, entries: readonly Entry[]): Column {
   const entry = entries.find(({ weight }) => weight > 0)!;
   const block = entry.blockSet ? blockSets.get(entry.blockSet)!.include[0].replaceAll('*', '') || 'Soil' : 'Soil';
   return { block, fluid: entry.fluidTag ? { tag: entry.fluidTag, depth: 1 } : null };

@@ -1,8 +1,8 @@
 import { writeFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { ContentError } from '../../../../src/index.ts';
-import { folderOf } from '../../content/load/support.ts';
 import { only, stage } from '../../../support/world.ts';
+import { folderOf } from '../../content/load/support.ts';
 import { beaconWorld, HERE, join, kill, markerWorld, move, oneChunk, STILL, TEMPLATES, wildWorld } from './support.ts';
 
 const wild = (Id: string, fields: object = {}) => ({ Environments: ['Env_Forest'], NPCs: [{ Id, ...fields }] });

@@ -1,17 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { chunkFromHeights, type Input, type WorldOptions } from '../../../../src/index.ts';
-import {
-  beaconWorld,
-  HERE,
-  join,
-  kill,
-  markerWorld,
-  move,
-  STILL,
-  TEMPLATES,
-  wildWorld,
-} from '../spawning/support.ts';
 import { only, stage } from '../../../support/world.ts';
+import { beaconWorld, HERE, join, kill, markerWorld, move, STILL, TEMPLATES, wildWorld } from '../spawning/support.ts';
 
 const load = (x = 0, z = 0, floor = 64): Input => ({
   type: 'loadChunk',

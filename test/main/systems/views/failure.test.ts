@@ -2,8 +2,8 @@ import { setImmediate } from 'node:timers/promises';
 import type { Worker } from 'node:worker_threads';
 import seedrandom from 'seedrandom';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { Pool } from '../../../../src/main/threads/pool.ts';
 import { createWorld } from '../../../../dist/index.js';
+import { Pool } from '../../../../src/main/threads/pool.ts';
 import { JobKind } from '../../../../src/shared/jobs/jobs.ts';
 import { SharedState } from '../../../../src/shared/jobs/shared-state.ts';
 import { Runner } from '../../../../src/workers/run/runner.ts';
@@ -37,7 +37,7 @@ test('a job that is cut short at any store gives the same views when it is run a
   const story = { seed: 'cut', reach: 60, origin: 0, creatures: 150, players: 5, ticks: 150 };
   const { worldOptions, sendInputs } = tell(story);
   const { world, run } = await stage({ ...(worldOptions as object), viewRadius: 25, regionSize: 1 });
-  const { sim } = world.inside;
+  const { sim } = world.internals;
   const random = seedrandom('deaths');
   const deaths = { [JobKind.portraits]: 0, [JobKind.views]: 0 } as Record<number, number>;
 
@@ -87,7 +87,7 @@ test('while workers publish, and die at it, the host reads whole views and a who
   const keys = Array.from({ length: story.players }, (_, i) => `player ${i}`);
   const allViews = () => JSON.stringify(keys.map((key) => world.view(key)));
   const { check } = watchClients(50);
-  const { sim } = world.inside;
+  const { sim } = world.internals;
   let readsInPublish = 0;
   let kills = 0;
   for (let tick = 1; tick <= story.ticks; tick++) {

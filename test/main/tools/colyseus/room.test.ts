@@ -115,7 +115,7 @@ test('rooms share a pool, and a slow tick never overlaps the next', async () => 
 test('without a pool of their own, the zones of a process still share one', async () => {
   const { join, rooms } = await openZones();
   await Promise.all([join('ada'), join('bo', 'west')]);
-  const [east, west] = [rooms.east, rooms.west].map(({ world }) => world.inside.sim.options.pool);
+  const [east, west] = [rooms.east, rooms.west].map(({ world }) => world.internals.sim.options.pool);
   expect(east.threads).toBeGreaterThan(0);
   expect(west).toBe(east);
 });

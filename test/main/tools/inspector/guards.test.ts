@@ -100,7 +100,7 @@ test('a port that is taken is named, and the failed inspector holds nothing back
 
 test('closing the world closes its inspector', async () => {
   const { world, inspector } = await inspected();
-  const holders = () => [...world.inside.followers].filter((follower) => 'holdTick' in follower);
+  const holders = () => [...world.internals.observers].filter((observer) => 'holdTick' in observer);
   expect(holders()).toHaveLength(1);
   await world.close();
   expect(holders()).toEqual([]);

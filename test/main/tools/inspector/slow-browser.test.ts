@@ -24,15 +24,15 @@ const betweenTicks = async <Result>(action: () => Result) => action();
 test('stalled browsers hold back no tick, cause no more work, and do not keep the inspector from closing', async () => {
   const { world, run, url, frame, inspector } = await inspected(herd(5000));
   await run(5);
-  const frames = vi.spyOn(world.inside.sim.state.pages, 'regionStart');
+  const frames = vi.spyOn(world.internals.sim.state.pages, 'regionStart');
   await frame();
   const callsPerFrame = frames.mock.calls.length;
   for (const text of [FRAME, FRAME, FRAME, FRAME.slice(0, 30), '']) await stall(url, text);
   await expect.poll(() => frames.mock.calls.length, { timeout: 30_000 }).toBe(4 * callsPerFrame);
   frames.mockRestore();
 
-  const follower = [...world.inside.followers].find((each) => 'holdTick' in each)!;
-  await run(200, () => expect(follower.holdTick!()).toBeUndefined());
+  const observer = [...world.internals.observers].find((each) => 'holdTick' in each)!;
+  await run(200, () => expect(observer.holdTick!()).toBeUndefined());
   expect((await frame()).tick).toBe(205);
   await inspector.close();
 });

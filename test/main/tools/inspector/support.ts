@@ -1,7 +1,7 @@
 import { type IncomingHttpHeaders, request } from 'node:http';
 import type { WorldOptions } from '../../../../src/index.ts';
-import type { InspectorOptions } from '../../../../src/main/world/inspector-types.ts';
 import { type GroundReport, unpackFrame, unpackTile } from '../../../../src/main/queries/map/protocol.ts';
+import type { InspectorOptions } from '../../../../src/main/world/inspector-types.ts';
 import { stage } from '../../../support/world.ts';
 
 export const WHOLE = { minX: -128, minZ: -128, maxX: 128, maxZ: 128 };

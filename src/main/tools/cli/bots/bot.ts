@@ -1,6 +1,6 @@
-import type { Actor } from '../../../world/api.ts';
-import type { CreatureInfo } from '../../../queries/creatures.ts';
 import type { Position } from '../../../content/schema/fields.ts';
+import type { CreatureInfo } from '../../../queries/creatures.ts';
+import type { Actor } from '../../../world/api.ts';
 import type { World } from '../../../world/world.ts';
 import type { Ground } from './ground.ts';
 import type { Post } from './posts.ts';

@@ -1,5 +1,5 @@
 /** Where bots spend their time. */
-import type { MarkerRule, RuleBook } from '../../../../shared/content/rules.ts';
+import type { MarkerRule, SpawnRules } from '../../../../shared/content/rules.ts';
 import type { LoadedContent } from '../../../content/load/load.ts';
 import type { Position } from '../../../content/schema/fields.ts';
 import type { Input } from '../../../content/schema/inputs.ts';
@@ -38,12 +38,12 @@ export function postsOf({ options, book }: LoadedContent, inputs: readonly Input
 }
 
 /** Whether a player must stand back from this marker for it to spawn. */
-function keepsPlayersOff(rule: MarkerRule, { dialect }: RuleBook): boolean {
+function keepsPlayersOff(rule: MarkerRule, { dialect }: SpawnRules): boolean {
   return dialect === 'game' && rule.exclusionRadius > 0;
 }
 
 /** Near enough to keep a marker active, if it needs that, and far enough not to hold it back. */
-export function markerPost(rule: MarkerRule, marker: Position, book: RuleBook): Post {
+export function markerPost(rule: MarkerRule, marker: Position, book: SpawnRules): Post {
   const nearest = keepsPlayersOff(rule, book) ? rule.exclusionRadius : 0;
   const needsPlayer = !rule.manual && (nearest === 0 || nearest < rule.deactivationDistance);
   const band = needsPlayer ? rule.deactivationDistance - nearest : Infinity;

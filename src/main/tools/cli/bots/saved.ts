@@ -1,7 +1,6 @@
 /** What bots have in mind. `--save` adds it to the snapshot as a part of its own, which a world passes over. */
 import { z } from 'zod';
-import type { Part, PartReader } from '../../../files/snapshot-parts.ts';
-import { listOf, listParts } from '../../../files/snapshot-parts.ts';
+import { listOf, listParts, type Part, type PartReader } from '../../../files/snapshot-parts.ts';
 
 const number = z.number();
 const at = z.tuple([number, number, number]);

@@ -1,6 +1,6 @@
 /** Chooses the times of day, moon phases and light that let each rule spawn. */
-import type { Habitat, WorldRule } from '../../../../shared/content/rules.ts';
 import { MOON_PHASES, sunlight, withinHours } from '../../../../shared/base/time.ts';
+import type { Habitat, WorldRule } from '../../../../shared/content/rules.ts';
 
 export interface Visit {
   hour: number;

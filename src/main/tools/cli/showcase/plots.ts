@@ -1,5 +1,12 @@
 /** The piece of ground that each kind of rule is given. */
-import type { BeaconRule, Entry, Habitat, MarkerRule, RuleBook, SuppressionRule } from '../../../../shared/content/rules.ts';
+import type {
+  BeaconRule,
+  Entry,
+  Habitat,
+  MarkerRule,
+  SpawnRules,
+  SuppressionRule,
+} from '../../../../shared/content/rules.ts';
 import type { Position } from '../../../content/schema/fields.ts';
 import type { Column, Patch } from '../../../content/schema/terrain.ts';
 import { markerPost } from '../bots/posts.ts';
@@ -12,7 +19,7 @@ const FIELD = 32;
 const STRIPE = 8;
 const MARGIN = 16;
 
-export function plotsOf(book: RuleBook, lights: ReadonlyMap<Habitat, Light>): Plot[] {
+export function plotsOf(book: SpawnRules, lights: ReadonlyMap<Habitat, Light>): Plot[] {
   const rivals = new Map<string, number>();
   for (const name of [...book.world, ...book.beacons].flatMap((rule) => rule.environments)) {
     rivals.set(name, (rivals.get(name) ?? 0) + 1);
@@ -58,7 +65,7 @@ function stripes([x, , z]: Position, half: number, climate: Column, surfaces: Co
   }));
 }
 
-function worldPlot(rule: Habitat, climate: Column, book: RuleBook): Plot {
+function worldPlot(rule: Habitat, climate: Column, book: SpawnRules): Plot {
   return {
     rule: rule.id,
     kind: 'world',
@@ -70,7 +77,7 @@ function worldPlot(rule: Habitat, climate: Column, book: RuleBook): Plot {
   };
 }
 
-function beaconPlot(rule: BeaconRule, climate: Column, book: RuleBook): Plot {
+function beaconPlot(rule: BeaconRule, climate: Column, book: SpawnRules): Plot {
   const half = Math.min(MOST_ROOM, Math.ceil(rule.spawnRadius) + STRIPE);
   const rise = Math.max(rule.yRange[0], Math.min(0, rule.yRange[1]));
   // A beacon that appears at a player's feet will not do if its spots must be far from both.
@@ -96,7 +103,7 @@ function beaconPlot(rule: BeaconRule, climate: Column, book: RuleBook): Plot {
   };
 }
 
-function markerPlot(rule: MarkerRule, surface: Column, book: RuleBook): Plot {
+function markerPlot(rule: MarkerRule, surface: Column, book: SpawnRules): Plot {
   return {
     rule: rule.id,
     kind: 'marker',

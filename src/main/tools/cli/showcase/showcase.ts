@@ -1,8 +1,8 @@
 /** Makes a world for a pack that has none: a plot for each rule, and a timetable that lets each one spawn. */
 import { LIMITS } from '../../../../shared/base/limits.ts';
-import type { RuleBook } from '../../../../shared/content/rules.ts';
-import { CHUNK_COLUMNS } from '../../../../shared/navigation/terrain/layout.ts';
 import { clockTime, counted } from '../../../../shared/base/text.ts';
+import type { SpawnRules } from '../../../../shared/content/rules.ts';
+import { CHUNK_COLUMNS } from '../../../../shared/navigation/terrain/layout.ts';
 import type { Input } from '../../../content/schema/inputs.ts';
 import type { WorldOptions } from '../../../content/schema/options.ts';
 import type { TerrainOptions } from '../../../content/schema/terrain.ts';
@@ -28,7 +28,7 @@ const NUDGE_SECONDS = 15;
 const WORLD_SPAWNS = { everySeconds: 2, minPlayerDistance: 12 };
 const MOST_CHUNKS = 1_000_000;
 
-export function showcase(book: RuleBook, tickRate: number): Showcase {
+export function showcase(book: SpawnRules, tickRate: number): Showcase {
   const { visits, lights } = planVisits([...book.world, ...book.beacons].filter(hasEntries));
   const { daySeconds, visitSeconds, skipMs } = timingOf(book);
   const { plots, size } = layOut(plotsOf(book, lights));

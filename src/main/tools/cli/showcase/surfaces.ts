@@ -1,12 +1,12 @@
 /** The blocks and fluids that a rule's entries want underfoot. */
 import { matchesPattern } from '../../../../shared/base/pattern.ts';
-import type { BlockSet, Entry, RuleBook } from '../../../../shared/content/rules.ts';
+import type { BlockSet, Entry, SpawnRules } from '../../../../shared/content/rules.ts';
 import type { Column } from '../../../content/schema/terrain.ts';
 
 const PLAIN_BLOCK = 'Soil';
 
 /** One kind of ground for each different want. A fluid is ankle deep, so that it stops nothing else. */
-export function surfacesOf(entries: readonly Entry[], book: RuleBook): Column[] {
+export function surfacesOf(entries: readonly Entry[], book: SpawnRules): Column[] {
   const surfaces = new Map<string, Column>();
   for (const { blockSet, fluidTag, weight } of entries) {
     const block = blockSet === null ? PLAIN_BLOCK : blockIn(book.blockSets.get(blockSet)!);

@@ -1,6 +1,6 @@
 /** How to get through a pack's waits in a short run. */
 import { LIMITS } from '../../../../shared/base/limits.ts';
-import type { RuleBook, Wait } from '../../../../shared/content/rules.ts';
+import type { SpawnRules, Wait } from '../../../../shared/content/rules.ts';
 import { templateSchema } from '../../../content/schema/templates.ts';
 
 export const USUAL_DAY_SECONDS = 2880;
@@ -18,7 +18,7 @@ export interface Timing {
 }
 
 /** `skipTime` reaches only respawn timers. Other waits in game time need a shorter day, and real ones are sat out. */
-export function timingOf({ beacons, world, markers, dialect }: RuleBook): Timing {
+export function timingOf({ beacons, world, markers, dialect }: SpawnRules): Timing {
   const waits = beacons.flatMap((rule) => [rule.firstWait, rule.wait]);
   const longest = (clock: Wait['clock']): number =>
     largest(waits.filter((wait) => wait.clock === clock).map(({ seconds }) => seconds[1]));

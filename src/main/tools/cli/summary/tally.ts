@@ -1,6 +1,5 @@
 import { createHistogram } from 'node:perf_hooks';
-import type { WorldEvent } from '../../../world/api.ts';
-import type { EventOf } from '../../../world/api.ts';
+import type { EventOf, WorldEvent } from '../../../world/api.ts';
 import type { Step } from '../runner.ts';
 
 export type SpawnKind = EventOf<'spawned'>['kind'];

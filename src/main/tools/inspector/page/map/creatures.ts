@@ -1,6 +1,6 @@
 /** Creatures and players, one by one. */
-import { type Frame, OTHER_FLOOR, STATES } from '../../../../queries/map/protocol.ts';
 import { HALF_TURN } from '../../../../../shared/base/geometry.ts';
+import { type Frame, OTHER_FLOOR, STATES } from '../../../../queries/map/protocol.ts';
 import { INK, STATE_COLOURS } from '../colours.ts';
 import { type Labels, Rank } from './labels.ts';
 import { dotRadius, drawIcon, type Pen } from './shapes.ts';

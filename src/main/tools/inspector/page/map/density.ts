@@ -1,5 +1,5 @@
-import { type Frame, STATES } from '../../../../queries/map/protocol.ts';
 import { CHUNK_SIZE } from '../../../../../shared/navigation/terrain/layout.ts';
+import { type Frame, STATES } from '../../../../queries/map/protocol.ts';
 import { DENSITY_RAMP, mix } from '../colours.ts';
 import { byId, show } from '../dom.ts';
 import { brief, roundUp } from '../words.ts';

@@ -1,6 +1,6 @@
 /** The canvas: it draws the layers in order, and tells what is under the pointer. */
-import type { Frame } from '../../../../queries/map/protocol.ts';
 import { CHUNK_SIZE } from '../../../../../shared/navigation/terrain/layout.ts';
+import type { Frame } from '../../../../queries/map/protocol.ts';
 import { byId, freshContext, show } from '../dom.ts';
 import type { PageState } from '../state.ts';
 import { roundUp, whole } from '../words.ts';
