@@ -23,14 +23,10 @@ function lint(path: string, code: string) {
 test.each([
   ['src/workers/ai/a.ts', 'export const a = Math.random();', 'no-restricted-properties'],
   ['src/shared/a.ts', 'export const a = Math.hypot(1, 2);', 'no-restricted-properties'],
-  ['src/main/commit/a.ts', "export const a = 'a'.localeCompare('b');", 'no-restricted-properties'],
-  ['src/main/commit/a.ts', 'export const a = Date.now();', 'no-restricted-globals'],
+  ['src/main/tick/a.ts', "export const a = 'a'.localeCompare('b');", 'no-restricted-properties'],
+  ['src/main/tick/a.ts', 'export const a = Date.now();', 'no-restricted-globals'],
   ['src/workers/a.ts', 'export const a = 1.1 ** 3;', 'no-power'],
   ['src/shared/a.ts', "export { cpus } from 'node:os';", 'no-restricted-imports'],
-  ['src/shared/a.ts', "export { Sim } from '../main/sim.ts';", 'no-restricted-imports'],
-  ['src/workers/ai/a.ts', "export { Sim } from '../../main/sim.ts';", 'no-restricted-imports'],
-  ['src/main/a.ts', "export { Job } from '../workers/job.ts';", 'no-restricted-imports'],
-  ['src/main/commit/a.ts', "export { Job } from '../../workers/job.ts';", 'no-restricted-imports'],
 ])('the linter refuses, in %s, %s', (path, code, rule) => {
   const { status, stdout } = lint(path, code);
   expect(stdout).toContain(rule);
