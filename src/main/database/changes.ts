@@ -3,7 +3,7 @@
 /** XP earned. `total` is for a player who has no row. */
 interface Gain {
   readonly gain: number;
-  readonly total: Progress;
+  readonly total: PlayerProgress;
 }
 
 /** What a join brought. With no `experience`, a row of that level keeps its own. */
@@ -16,15 +16,19 @@ export type Change = Gain | Override;
 /** The XP needed to leave each level. */
 export type Levels = readonly number[];
 
-export const NEWCOMER: Progress = { level: 1, experience: 0 };
+export const NEWCOMER: PlayerProgress = { level: 1, experience: 0 };
 
 const sum = (a: number, b: number): number => Math.min(Number.MAX_SAFE_INTEGER, a + b);
 
-export function applyChanges(row: Progress | null, changes: readonly Change[], levels: Levels): Progress | null {
+export function applyChanges(
+  row: PlayerProgress | null,
+  changes: readonly Change[],
+  levels: Levels,
+): PlayerProgress | null {
   return changes.reduce((before, change) => applyChange(before, change, levels), row);
 }
 
-export function applyChange(row: Progress | null, change: Change, levels: Levels): Progress {
+export function applyChange(row: PlayerProgress | null, change: Change, levels: Levels): PlayerProgress {
   if ('level' in change) {
     const { level } = change;
     return { level, experience: change.experience ?? (row?.level === level ? row.experience : 0) };
@@ -45,7 +49,7 @@ export function append(changes: readonly Change[], next: Change): Change[] {
 }
 
 /** A join that only repeats the row overwrites nothing, so it cannot undo what another world adds meanwhile. */
-export function withoutRepeat(change: Change, row: Progress | null): Change {
+export function withoutRepeat(change: Change, row: PlayerProgress | null): Change {
   if (!('level' in change)) return change;
   const total = row ?? NEWCOMER;
   const isRepeat = change.level === total.level && (change.experience ?? total.experience) === total.experience;
@@ -53,12 +57,12 @@ export function withoutRepeat(change: Change, row: Progress | null): Change {
 }
 
 /** The XP that leads from one to the other. It is 0 or less if `to` is no further on. */
-export function experienceBetween(from: Progress, to: Progress, levels: Levels): number {
+export function experienceBetween(from: PlayerProgress, to: PlayerProgress, levels: Levels): number {
   if (to.level < from.level) return 0;
   return levels.slice(from.level - 1, to.level - 1).reduce(sum, to.experience - from.experience);
 }
 
-export interface Progress {
+export interface PlayerProgress {
   level: number;
   experience: number;
 }

@@ -12,17 +12,17 @@ import { columnOf, type StoredContent } from './protocol.ts';
 type Examined = Awaited<ReturnType<typeof examineContent>>;
 
 /** Null if the options name no store, or name it wrongly, which checking them will say. */
-export function linkFor(options: unknown): DatabaseClient | null {
+export function clientFor(options: unknown): DatabaseClient | null {
   const store = isFields(options) && optionsSchema.shape.store.safeParse(options.store).data;
   return store ? new DatabaseClient(settingsOf(store)) : null;
 }
 
 /** `examineContent`, with what the options' store holds. It neither creates nor changes the database. */
 export async function examineWithStore(options: unknown, origin?: Origin): Promise<Examined> {
-  const link = linkFor(options);
-  if (!link) return examineContent(options, origin);
-  const stored = await link.call((calls) => calls.peekContent()).finally(() => link.close());
-  return examineMerged(options as Fields, stored, link, origin);
+  const database = clientFor(options);
+  if (!database) return examineContent(options, origin);
+  const stored = await database.call((calls) => calls.peekContent()).finally(() => database.close());
+  return examineMerged(options as Fields, stored, database, origin);
 }
 
 /** `loadContent`, likewise. */
@@ -33,10 +33,10 @@ export async function loadWithStore(options: unknown, origin?: Origin): Promise<
 export async function loadMerged(
   given: Fields,
   stored: StoredContent,
-  link: DatabaseClient,
+  database: DatabaseClient,
   origin?: Origin,
 ): Promise<LoadedContent> {
-  return orThrow(await examineMerged(given, stored, link, origin));
+  return orThrow(await examineMerged(given, stored, database, origin));
 }
 
 function orThrow({ rules: _rules, errors, ...content }: Examined): LoadedContent {
@@ -47,10 +47,10 @@ function orThrow({ rules: _rules, errors, ...content }: Examined): LoadedContent
 async function examineMerged(
   given: Fields,
   stored: StoredContent,
-  link: DatabaseClient,
+  database: DatabaseClient,
   origin?: Origin,
 ): Promise<Examined> {
-  const file = link.settings.address.label;
+  const file = database.settings.address.label;
   const { options, rows } = merge(given, stored);
   const content = await examineContent(options, origin);
   const locate = (problem: Problem): Problem => {

@@ -1,7 +1,7 @@
 /** What passes between a world and its database worker. */
 import type { Position } from '../content/schema/fields.ts';
 import type { Fields } from '../content/schema/introspect.ts';
-import type { Change, Levels, Progress } from './changes.ts';
+import type { Change, Levels, PlayerProgress } from './changes.ts';
 
 /** In the shape of the options, but not yet checked: people write these rows by hand. */
 export interface StoredContent {
@@ -58,7 +58,7 @@ export interface Changes {
 export type Outcome = 'written' | 'deferred' | 'replaced';
 
 /** All that is kept of a player who plays in zones. */
-export interface Traveller extends Progress {
+export interface ZonePlayer extends PlayerProgress {
   /** The one zone that may admit this player, and write this row. */
   zone: string;
   /** How often the player has changed zone. A write that was made before the last change is void. */
@@ -73,14 +73,14 @@ export interface ZoneChanges {
   /** Nothing is written unless this room holds the zone. */
   room: string;
   /** Each with the `moves` that it was admitted with. Another `zone` hands the player over. */
-  players: Map<string, Traveller>;
+  players: Map<string, ZonePlayer>;
   snapshot: Uint8Array | null;
   /** Gives the zone up. */
   isLast: boolean;
 }
 
 /** The players who were not written, since they are no longer the zone's. Null if the room no longer holds the zone. */
-export type Strays = string[] | null;
+export type ForeignPlayers = string[] | null;
 
 /** A field's column: `speedWalk` is `speed_walk`. */
 export function columnOf(field: string): string {

@@ -4,7 +4,7 @@ import { MessageChannel, type MessagePort, Worker } from 'node:worker_threads';
 import { type Endpoint, transfer, wrap } from 'comlink';
 import type { Address } from '../content/load/store-address.ts';
 import { workerOptions } from '../threads/worker-options.ts';
-import type { Control } from './worker/entry.ts';
+import type { ThreadControl } from './worker/entry.ts';
 
 const EXTENSION = extname(new URL(import.meta.url).pathname);
 const ENTRY = new URL(`./worker/entry${EXTENSION}`, import.meta.url);
@@ -19,7 +19,7 @@ export function databaseThread(): DatabaseThread {
 
 export class DatabaseThread {
   readonly worker: Worker;
-  private readonly control: Control;
+  private readonly control: ThreadControl;
   /** Each world's port, and how to tell it that the worker has died. */
   private readonly ports = new Map<MessagePort, (reason: Error) => void>();
   private readonly exited: Promise<void>;
@@ -36,7 +36,7 @@ export class DatabaseThread {
       execArgv: [],
       ...workerOptions(),
     });
-    this.control = wrap(port1 as unknown as Endpoint) as unknown as Control;
+    this.control = wrap(port1 as unknown as Endpoint) as unknown as ThreadControl;
     port1.unref();
     let reason = new Error('its worker has ended');
     this.worker.on('error', (error: Error) => (reason = error));

@@ -1,9 +1,9 @@
 /** A zone shares its players with other zones, so it decides what is written of them. */
-import type { Strays, ZoneChanges } from './protocol.ts';
+import type { ForeignPlayers, ZoneChanges } from './protocol.ts';
 
 export interface ZoneWriter {
   /** All that has not been confirmed. It changes nothing, since the write may fail. */
   take(): ZoneChanges;
-  wrote(changes: ZoneChanges, strays: Strays): void;
+  wrote(changes: ZoneChanges, foreign: ForeignPlayers): void;
   failed(changes: ZoneChanges): void;
 }

@@ -1,4 +1,5 @@
 /** A snapshot is a list of named parts. Each is some JSON, and columns of numbers that are found by name. */
+import { storedName } from '../../shared/tables/stored-names.ts';
 
 export type Column = Float64Array | Int32Array | Int16Array | Uint16Array | Uint8Array;
 export type Columns = Record<string, Column>;
@@ -36,10 +37,13 @@ export function onlyPart<Data>(read: PartReader, name: string): Part<Data> {
 }
 
 export function copyColumns<Name extends string>(table: Record<Name, Column>, names: readonly Name[]): Columns {
-  return Object.fromEntries(names.map((name) => [name, table[name].slice()]));
+  return Object.fromEntries(names.map((name) => [storedName(name), table[name].slice()]));
 }
 
 /** A column that was not saved keeps the value that it has. */
 export function copyRow(saved: Columns, from: number, table: object, to: number, names: readonly string[]): void {
-  for (const name of names) if (name in saved) (table as Columns)[name][to] = saved[name][from];
+  for (const name of names) {
+    const column = saved[storedName(name)];
+    if (column) (table as Columns)[name][to] = column[from];
+  }
 }

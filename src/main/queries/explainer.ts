@@ -12,7 +12,7 @@ import type {
 import type { SpawnCondition } from '../../shared/scripting/script-api.ts';
 import { askCondition } from '../../shared/spawning/conditions.ts';
 import * as gates from '../../shared/spawning/gates.ts';
-import type { Asker, Gate, GateContext, Spot } from '../../shared/spawning/gates.ts';
+import type { Gate, GateContext, Spawner, Spot } from '../../shared/spawning/gates.ts';
 import { type Admits, beaconAdmits, markerAdmits, spotsAround, worldAdmits } from '../../shared/spawning/room.ts';
 import type { Sim } from '../state/sim.ts';
 import { roomForCreatures } from '../systems/creatures/birth.ts';
@@ -31,7 +31,7 @@ const AGELESS = { ageTicks: Infinity };
 export class Explainer {
   private readonly sim: Sim;
   private readonly at: Located;
-  private readonly scene: GateContext;
+  private readonly world: GateContext;
 
   constructor(sim: Sim, at: Located) {
     const { state, content, moment, terrain, loaded } = sim;
@@ -52,16 +52,16 @@ export class Explainer {
         return false;
       }
     };
-    this.scene = { state, content, moment, conditionAllows };
+    this.world = { state, content, moment, conditionAllows };
   }
 
   worldRule(rule: CompiledWorldRule): Verdict {
-    const { sim, scene } = this;
+    const { sim, world } = this;
     const spot = this.spot();
     if (!spot) return noFloor(sim, this.at);
     const stop =
-      this.ruleReason(gates.worldRuleGate(scene, rule, spot), rule, spot) ??
-      this.entriesReason(rule.entries, spot, gates.worldAsker(sim));
+      this.ruleReason(gates.worldRuleGate(world, rule, spot), rule, spot) ??
+      this.entriesReason(rule.entries, spot, gates.worldSpawner(sim));
     if (stop) return stop;
     const { minPlayerDistance, nearPlayers, intervalTicks } = sim.content.worldSpawns;
     const gate = gates.worldSpotGate(sim, spot);
@@ -77,7 +77,7 @@ export class Explainer {
     const { living, quota } = sim.state.terrain.chunks;
     const row = sim.state.terrain.columnUnder(spot) >> 10;
     if (living[row] < quota[row]) {
-      const admits = worldAdmits(scene, rule, gates.worldAsker(sim));
+      const admits = worldAdmits(world, rule, gates.worldSpawner(sim));
       return (
         this.noRoom(rule.entries, spot, admits) ?? `Can spawn; the chunk tries every ${seconds(sim, intervalTicks)}`
       );
@@ -101,16 +101,16 @@ export class Explainer {
 
   /** `row` is -1 if no beacon reaches the spot. */
   private oneBeacon(rule: CompiledBeaconRule, row: number, spot: Spot): Verdict {
-    const { sim, scene } = this;
+    const { sim, world } = this;
     const { table } = sim.state.sources.beacons;
-    const asker = gates.beaconAsker(sim, rule, row);
-    const gate = gates.beaconSpotGate(scene, rule, spot);
+    const spawner = gates.beaconSpawner(sim, rule, row);
+    const gate = gates.beaconSpotGate(world, rule, spot);
     const centre = row < 0 ? spot : rowPoint(table, row);
     const stop =
       this.ruleReason(gate, rule, spot) ??
-      this.entriesReason(rule.entries, spot, row < 0 ? { ...asker, ...AGELESS } : asker) ??
+      this.entriesReason(rule.entries, spot, row < 0 ? { ...spawner, ...AGELESS } : spawner) ??
       (row < 0 ? this.noBeaconComing(rule, spot) : this.inactive(rule, centre)) ??
-      this.entriesReason(rule.entries, spot, asker);
+      this.entriesReason(rule.entries, spot, spawner);
     if (stop) return stop;
     if (gate) return tooNear(sim, spot, rule.minPlayerDistance, 'MinDistanceFromPlayer');
     const living = row < 0 ? 0 : table.living[row];
@@ -123,7 +123,7 @@ export class Explainer {
       row < 0
         ? 'Can spawn, once a beacon has appeared where a player stands in its environment, within SpawnRadius of here'
         : `Can spawn; the beacon's next round is in ${seconds(sim, Math.max(0, table.retryTick[row] - sim.tick))}`;
-    return this.noRoom(rule.entries, spot, beaconAdmits(scene, rule, centre, asker), maxSpawned - living) ?? when;
+    return this.noRoom(rule.entries, spot, beaconAdmits(world, rule, centre, spawner), maxSpawned - living) ?? when;
   }
 
   private inactive({ beaconRadius }: CompiledBeaconRule, beacon: Located): Reason | null {
@@ -172,14 +172,14 @@ export class Explainer {
     const at = row < 0 ? this.at : rowPoint(markers.table, row);
     const spot = gates.markerSpot(sim, rule, at);
     if (!spot) return noFloor(sim, at, rule.maxDropHeight);
-    const asker = { ...gates.markerAsker(sim, rule, row), ...(row < 0 && AGELESS) };
-    const stop = this.conditionReason(rule.conditions, spot) ?? this.entriesReason(rule.entries, spot, asker);
+    const spawner = { ...gates.markerSpawner(sim, rule, row), ...(row < 0 && AGELESS) };
+    const stop = this.conditionReason(rule.conditions, spot) ?? this.entriesReason(rule.entries, spot, spawner);
     if (stop) return stop;
     if (row < 0) return noMarker(sim, this.at, this.nearby('markers', rule.index, LIMITS.radius, () => true).at(0));
     if (markers.table.living[row] > 0)
       return because('occupied', 'The marker already has a living creature', markers.table.living[row], 0);
     if (gates.exclusionGate(sim, rule, at, row)) return excluded(sim, rule, at, row);
-    const cramped = this.noRoom(rule.entries, spot, markerAdmits(this.scene, rule, asker));
+    const cramped = this.noRoom(rule.entries, spot, markerAdmits(this.world, rule, spawner));
     if (cramped) return cramped;
     if (rule.manual) return because('manual', 'The marker has ManualTrigger, and waits for a trigger input');
     if (gates.needsPlayer(sim, rule) && !sim.state.players.anyWithin(at, rule.deactivationDistance))
@@ -240,14 +240,14 @@ export class Explainer {
   }
 
   private conditionReason(conditions: readonly string[], spot: Spot): Reason | null {
-    const name = gates.failingCondition(this.scene, conditions, spot);
+    const name = gates.failingCondition(this.world, conditions, spot);
     return name === undefined ? null : because('condition', `The condition ${name} does not allow it`, false, name);
   }
 
-  private entriesReason(entries: readonly SpawnEntry[], spot: Spot, asker: Asker): Reason | null {
+  private entriesReason(entries: readonly SpawnEntry[], spot: Spot, spawner: Spawner): Reason | null {
     if (entries.length === 0) return because('weight', 'The rule has no NPCs');
-    const closed = entries.map((entry) => gates.entryGate(this.sim, entry, spot, asker));
+    const closed = entries.map((entry) => gates.entryGate(this.sim, entry, spot, spawner));
     const gate = gates.furthestGate(closed);
-    return gate && entryReason(this.sim, gate, entries[closed.indexOf(gate)], spot, asker);
+    return gate && entryReason(this.sim, gate, entries[closed.indexOf(gate)], spot, spawner);
   }
 }

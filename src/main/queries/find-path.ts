@@ -1,6 +1,6 @@
 import { LIMITS } from '../../shared/base/limits.ts';
-import { beeline } from '../../shared/navigation/jump/beeline.ts';
-import { JumpSearch, type Cell } from '../../shared/navigation/jump/jump-search.ts';
+import { type Cell, JumpSearch } from '../../shared/navigation/jump/jump-search.ts';
+import { straightPath } from '../../shared/navigation/jump/straight-path.ts';
 import { onlyFloor } from '../../shared/navigation/jump/tile.ts';
 import { BODY, lastWay, WAY_X, WAY_Z } from '../../shared/navigation/jump/ways.ts';
 import { Nodes } from '../../shared/navigation/search/nodes.ts';
@@ -44,7 +44,7 @@ export class PathFinder {
     const goal = this.placeOf(to);
     if (start[1] === NO_FLOOR || goal[1] === NO_FLOOR) return null;
     try {
-      const points = beeline(this.terrain, start, goal) ?? (this.isReached(start, goal) ? this.trace() : null);
+      const points = straightPath(this.terrain, start, goal) ?? (this.isReached(start, goal) ? this.trace() : null);
       return points && { points, length: lengthOf(points) };
     } finally {
       this.search.tiles.release();

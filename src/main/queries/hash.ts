@@ -1,6 +1,7 @@
 /** The hash is a sum over things, so their order is not in it; and of what rows and slots name, not of their numbers. */
 import { byCodeUnit } from '../../shared/base/order.ts';
 import { type Creature, FIELDS, readField } from '../../shared/tables/creatures/record.ts';
+import { storedName } from '../../shared/tables/stored-names.ts';
 import { targetOf } from '../state/actors.ts';
 import { Digest } from '../state/digest.ts';
 import type { Sim } from '../state/sim.ts';
@@ -10,7 +11,9 @@ import { Due } from '../systems/creatures/removal.ts';
 import { templateOf } from '../systems/creatures/states.ts';
 import { publishedJson } from '../tick/intake/world.ts';
 
-const MEANINGFUL = FIELDS.filter((field) => field.meaningful).sort((a, b) => byCodeUnit(a.name, b.name));
+const MEANINGFUL = FIELDS.filter((field) => field.meaningful).sort((a, b) =>
+  byCodeUnit(storedName(a.name), storedName(b.name)),
+);
 const contentDigests = new WeakMap<object, Digest>();
 
 export function hashOf(sim: Sim): string {
@@ -25,8 +28,8 @@ export function hashOf(sim: Sim): string {
   for (const slot of sim.regions.slots()) add(hashCreature(sim, creature.select(slot), templates, part));
   for (const chunk of sim.terrain.chunks.values()) add(part.digest(sim.terrain.digestOf(chunk)));
   for (const { row, serial: _serial, ...player } of sim.roster.byKey.values()) {
-    const { x, y, z, seats, movingUntilTick } = sim.roster.table;
-    add(part.data([player, x[row], y[row], z[row], seats[row], Math.max(sim.tick, movingUntilTick[row])]));
+    const { x, y, z, takenPositions, movingUntilTick } = sim.roster.table;
+    add(part.data([player, x[row], y[row], z[row], takenPositions[row], Math.max(sim.tick, movingUntilTick[row])]));
   }
   for (const source of sim.sources.all()) {
     if (source.kind !== 'world' && source.kind !== 'host') add(part.text(source.label).data(sourceState(sim, source)));
@@ -67,7 +70,7 @@ export function contentDigest({ loaded, content }: Sim): Digest {
     const bounds = { ...limits, scriptTimeoutMs: 0, jobTimeoutMs: 0 };
     contentDigests.set(
       content,
-      new Digest().data([settings, bounds, director?.rules, conditions, templates, loaded.book]),
+      new Digest().data([settings, bounds, director?.rules, conditions, templates, loaded.spawnRules]),
     );
   }
   return contentDigests.get(content)!;

@@ -5,7 +5,7 @@ import { moonPhase } from '../../shared/base/time.ts';
 import type { CompiledHabitat, CompiledWorldRule, SpawnEntry } from '../../shared/content/compiled.ts';
 import type { Range } from '../../shared/content/rules.ts';
 import { failingLight, type Gate, lightAt } from '../../shared/spawning/gates.ts';
-import { type Asker, FLUID_RANGE, type Spot, suppressorOf } from '../../shared/spawning/surroundings.ts';
+import { FLUID_RANGE, type Spawner, type Spot, suppressorOf } from '../../shared/spawning/surroundings.ts';
 import type { Sim } from '../state/sim.ts';
 
 export interface Reason {
@@ -63,13 +63,13 @@ export function habitatReason(sim: Sim, gate: Gate, rule: CompiledHabitat, spot:
   }
 }
 
-export function entryReason(sim: Sim, gate: Gate, entry: SpawnEntry, spot: Spot, asker: Asker): Reason {
+export function entryReason(sim: Sim, gate: Gate, entry: SpawnEntry, spot: Spot, spawner: Spawner): Reason {
   const { terrain, sources } = sim.state;
   const { name, body } = sim.content.templates[entry.template];
   const names = sim.terrain.names.list;
   switch (gate) {
     case 'gameTime': {
-      const [age, wait] = [asker.ageTicks, entry.eligibleTicks];
+      const [age, wait] = [spawner.ageTicks, entry.eligibleTicks];
       const message = `${seconds(sim, age)} have passed, the SpawnAfterGameTime of ${name} is ${seconds(sim, wait)}`;
       return because(gate, message, age / sim.content.tickRate, wait / sim.content.tickRate);
     }
@@ -95,7 +95,7 @@ export function entryReason(sim: Sim, gate: Gate, entry: SpawnEntry, spot: Spot,
       );
     case 'suppression': {
       const { table } = sources.suppressors;
-      const row = suppressorOf(sim, entry, spot, asker);
+      const row = suppressorOf(sim, entry, spot, spawner);
       const { id, radius } = sim.content.suppression[table.rule[row] - 1]!;
       const distance = round(Math.sqrt(distanceSquared(spot, rowPoint(table, row))));
       return because(

@@ -2,7 +2,7 @@ import { type CreatureState, STATE_NAMES } from '../../shared/tables/creatures/s
 import { VIEW_STRIDE, ViewField } from '../../shared/tables/views/view-buffers.ts';
 import type { Position } from '../content/schema/fields.ts';
 import type { Sim } from '../state/sim.ts';
-import { type Issue, ViewState } from '../state/view-state.ts';
+import { type PublishedViews, ViewState } from '../state/view-state.ts';
 
 /** What a player is shown of a creature. */
 export interface SeenCreature {
@@ -49,15 +49,20 @@ const NOTHING = new Float64Array(0);
 
 export function readView({ state, viewState: publisher, roster }: Sim, key: string): View | undefined {
   if (!state.views) throw new Error('view() needs the viewRadius option');
-  const issue = publisher.latest;
+  const published = publisher.latest;
   // A restored world has players before it has had a tick.
-  if (!issue) return roster.byKey.has(key) ? emptyView() : undefined;
-  const player = issue.players.get(key);
-  return player && new LazyView(publisher, issue, player.row);
+  if (!published) return roster.byKey.has(key) ? emptyView() : undefined;
+  const player = published.players.get(key);
+  return player && new LazyView(publisher, published, player.row);
 }
 
-function packedView(entered: Float64Array, changed: Float64Array, left: Float64Array, issue: Issue | null): PackedView {
-  const templates = issue?.templates ?? [];
+function packedView(
+  entered: Float64Array,
+  changed: Float64Array,
+  left: Float64Array,
+  published: PublishedViews | null,
+): PackedView {
+  const templates = published?.templates ?? [];
   return { entered, changed, left, stride: VIEW_STRIDE, fields: FIELDS, states: STATES, templates };
 }
 
@@ -76,16 +81,16 @@ class LazyView implements View {
   declare readonly changed: SeenCreature[];
   declare readonly left: number[];
   readonly #publisher: ViewState;
-  readonly #issue: Issue;
+  readonly #published: PublishedViews;
   readonly #row: number;
   #entered: SeenCreature[] | undefined;
   #changed: SeenCreature[] | undefined;
   #left: number[] | undefined;
   #packed: PackedView | undefined;
 
-  constructor(publisher: ViewState, issue: Issue, row: number) {
+  constructor(publisher: ViewState, published: PublishedViews, row: number) {
     this.#publisher = publisher;
-    this.#issue = issue;
+    this.#published = published;
     this.#row = row;
     Object.defineProperty(this, 'entered', LazyView.#ENTERED);
     Object.defineProperty(this, 'changed', LazyView.#CHANGED);
@@ -93,20 +98,20 @@ class LazyView implements View {
   }
 
   get packed(): PackedView {
-    if (this.#publisher.latest !== this.#issue)
+    if (this.#publisher.latest !== this.#published)
       throw new Error('This view is of an earlier tick; read it before the next tick(), or call view() again');
     if (this.#packed) return this.#packed;
-    const { index, news } = this.#issue.edition;
+    const { index, news } = this.#published.edition;
     const row = this.#row;
-    const { values } = news[index.lane[row]];
+    const { values } = news[index.taskIndex[row]];
     const part = (from: number, to: number): Float64Array => (from === to ? NOTHING : values.subarray(from, to));
     const entered = part(index.enteredFrom[row], index.leftFrom[row]);
     const changed = part(index.changedFrom[row], index.enteredFrom[row]);
-    return (this.#packed = packedView(entered, changed, part(index.leftFrom[row], index.leftTo[row]), this.#issue));
+    return (this.#packed = packedView(entered, changed, part(index.leftFrom[row], index.leftTo[row]), this.#published));
   }
 
   [Symbol.for('nodejs.util.inspect.custom')](): unknown {
-    if (this.#publisher.latest !== this.#issue) return '[View of an earlier tick]';
+    if (this.#publisher.latest !== this.#published) return '[View of an earlier tick]';
     return { entered: this.entered, changed: this.changed, left: this.left };
   }
 }

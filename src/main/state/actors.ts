@@ -48,7 +48,7 @@ export function isCurrent(sim: Actors, actor: Actor, threat: { life: number }): 
   return target !== 0 && lifeOf(sim, target) === threat.life;
 }
 
-export function keeperOf({ roster }: Actors, creature: Creature): Player | undefined {
-  const player = creature.keeper === 0 ? undefined : roster.byRow[creature.keeper - 1];
-  return player?.serial === creature.keeperSerial ? player : undefined;
+export function linkedPlayerOf({ roster }: Actors, creature: Creature): Player | undefined {
+  const player = creature.linkedPlayer === 0 ? undefined : roster.byRow[creature.linkedPlayer - 1];
+  return player?.serial === creature.linkedSerial ? player : undefined;
 }

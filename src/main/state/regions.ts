@@ -17,7 +17,7 @@ export interface Box {
 
 /**
  * Decides which slot each creature is stored in. A region's pages are kept full, so taking a creature out moves
- * another into its slot: `remove` and `refile` make every cursor and slot number stale.
+ * another into its slot: `remove` and `updateRegion` make every cursor and slot number stale.
  */
 export class Regions {
   private readonly state: SharedState;
@@ -53,7 +53,7 @@ export class Regions {
   }
 
   /** Moves a creature to the pages of the region that it is in, if it has strayed from its own. */
-  refile(creature: Creature): void {
+  updateRegion(creature: Creature): void {
     const { slot } = creature;
     const at = this.creatures.position(slot);
     if (this.state.pages.holds(slot >> PAGE_BITS, Math.floor(at.x), Math.floor(at.z))) return;
@@ -62,9 +62,9 @@ export class Regions {
   }
 
   /** Makes sure that the next think looks at this slot. */
-  stir(slot: number): void {
+  markDirty(slot: number): void {
     this.state.pages.table.quiet[slot >> PAGE_BITS] = 0;
-    this.creatures.stir(slot);
+    this.creatures.markDirty(slot);
   }
 
   /** In an order that depends on storage. */
@@ -115,7 +115,7 @@ export class Regions {
     if (page < 0 && pages.firstByRegion.size >= MAX_REGIONS) page = pages.firstByRegion.get((key = EVERYWHERE));
     if (page < 0 || pages.table.count[page] === PAGE_SLOTS) page = this.addPage(key, regionX, regionZ, page);
     const slot = (page << PAGE_BITS) + pages.table.count[page]++;
-    this.stir(slot);
+    this.markDirty(slot);
     return slot;
   }
 
@@ -152,6 +152,6 @@ export class Regions {
   private move(from: number, to: number): void {
     this.creatures.copy(from, to);
     this.creatures.slotById.set(this.creatures.at(to).id, to);
-    this.stir(to);
+    this.markDirty(to);
   }
 }

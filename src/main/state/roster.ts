@@ -140,7 +140,7 @@ export class Roster {
     const isOpen = alive && targetable && !isProtected;
     if (isOpen !== (table.life[row] !== 0)) {
       table.life[row] = isOpen ? this.nextNumber() : 0;
-      table.seats[row] = 0;
+      table.takenPositions[row] = 0;
     }
     table.alive[row] = +alive;
     this.hasMoved = true;
@@ -170,9 +170,9 @@ export class Roster {
   }
 
   /** After its first tick, a player takes its turn with the rest. */
-  settleNewcomers(watchTicks: number): void {
+  settleNewcomers(pollTicks: number): void {
     for (const player of this.newcomers) {
-      if (this.byRow[player.row] === player) this.table.phase[player.row] = nameKey(player.key) % watchTicks;
+      if (this.byRow[player.row] === player) this.table.phase[player.row] = nameKey(player.key) % pollTicks;
     }
     this.newcomers = [];
   }

@@ -4,7 +4,7 @@
  */
 import { RouteEnd, Search } from '../../shared/tables/creatures/codes.ts';
 import type { Creature } from '../../shared/tables/creatures/record.ts';
-import { type Actors, isCurrent, keeperOf } from './actors.ts';
+import { type Actors, isCurrent, linkedPlayerOf } from './actors.ts';
 import { Digest } from './digest.ts';
 import type { Actor } from './events.ts';
 import { type Timer, Timers } from './timers.ts';
@@ -52,7 +52,7 @@ class Pets extends SideTable<string> {
   }
 
   override hash(digest: Digest, creature: Creature, actors: Actors): void {
-    if (creature.keeper !== 0) digest.data([keeperOf(actors, creature)?.key, this.get(creature.id)]);
+    if (creature.linkedPlayer !== 0) digest.data([linkedPlayerOf(actors, creature)?.key, this.get(creature.id)]);
   }
 }
 

@@ -51,7 +51,7 @@ export class Sim extends SideTables implements ReadableWorld {
   hostilesNearSites: Position[] | null = null;
   readonly viewState = new ViewState();
   /** A digest of each thing that the options placed, by name, so that a restore can tell what they have changed. */
-  furnished = new Map<string, string>();
+  initialDigests = new Map<string, string>();
 
   nextId = 1;
   readonly flocks: Flocks;
@@ -82,9 +82,9 @@ export class Sim extends SideTables implements ReadableWorld {
     const { seed, threads, regionSize, limits, viewRadius } = loaded.options;
     const generator = seedrandom(String(seed));
     const seedKeys = [generator.int32(), generator.int32()] as const;
-    const lanes = threads === 'auto' ? Math.min(availableParallelism(), MAX_AUTO_THREADS) : Math.max(1, threads);
+    const taskCount = threads === 'auto' ? Math.min(availableParallelism(), MAX_AUTO_THREADS) : Math.max(1, threads);
     this.loaded = loaded;
-    this.state = new SharedState({ seedKeys, regionSize, lanes, limits, viewRadius });
+    this.state = new SharedState({ seedKeys, regionSize, taskCount, limits, viewRadius });
     this.clock = new Clock(loaded.options);
     this.moment = this.clock.moment;
     this.log = new EventLog(this.moment);

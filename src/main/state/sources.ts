@@ -121,7 +121,7 @@ export class SourceRegistry {
     if (source.kind !== 'world' && source.kind !== 'host') this.placed--;
   }
 
-  enlist(source: Source, creature: Creature): void {
+  addMember(source: Source, creature: Creature): void {
     creature.source = source.number;
     // Most sources have a handful of members, and `push` would leave room for seventeen.
     if (source.members.length < 16) source.members = source.members.concat(creature.id);

@@ -3,7 +3,7 @@ import { ViewBuffers } from '../../shared/tables/views/view-buffers.ts';
 import type { Player } from './roster.ts';
 
 /** The views of the last tick that has ended. */
-export interface Issue {
+export interface PublishedViews {
   readonly edition: ViewBuffers;
   /** By key: the players as they were then, which a tick under way may have changed. */
   readonly players: ReadonlyMap<string, Player>;
@@ -12,7 +12,7 @@ export interface Issue {
 
 /** What the main thread keeps of views from tick to tick. */
 export class ViewState {
-  latest: Issue | null = null;
+  latest: PublishedViews | null = null;
   readonly players = new Map<string, Player>();
   readonly byRow: (Player | undefined)[] = [];
   content: Content | null = null;

@@ -12,7 +12,7 @@ import { wholeFile, within } from '../content/problems/location.ts';
 import { problemAt } from '../content/problems/problem-list.ts';
 import { ContentError } from '../content/problems/problem.ts';
 import type { Sim } from '../state/sim.ts';
-import { fitWatch, markIfTransient } from './creatures/birth.ts';
+import { markIfTransient, updatePerception } from './creatures/birth.ts';
 import { migrateExtras } from './creatures/extras.ts';
 import { isFree, replan, settle, stateOf, templateOf } from './creatures/states.ts';
 import { cancelCast } from './creatures/targets.ts';
@@ -24,7 +24,7 @@ function overLimit(field: string, message: string): ContentError {
 
 /** Throws before it has changed anything, or not at all. `amend` is for the templates that `fresh` no longer has. */
 export function swapContent(sim: Sim, fresh: LoadedContent, amend = (template: Template) => template): void {
-  const templates = new Set([...sim.catalogue.templates.names, ...fresh.book.groupsByRole.keys()]);
+  const templates = new Set([...sim.catalogue.templates.names, ...fresh.spawnRules.groupsByRole.keys()]);
   if (templates.size > LIMITS.templates)
     throw overLimit('templates', `a world may have ${LIMITS.templates} in its life`);
   if (!sim.terrain.names.hasRoomFor(terrainNamesOf(fresh))) throw tooManyNames('rules');
@@ -32,7 +32,7 @@ export function swapContent(sim: Sim, fresh: LoadedContent, amend = (template: T
   const before = sim.content;
   const loaded = {
     ...sim.loaded,
-    book: fresh.book,
+    spawnRules: fresh.spawnRules,
     warnings: fresh.warnings,
     options: { ...sim.options, ...pickReloadable(fresh.options) },
   };
@@ -85,7 +85,7 @@ export function takeTemplateData({ content, options, templateData }: Sim): void 
 function refit(sim: Sim, creature: Creature, before: Template): void {
   const template = templateOf(sim, creature);
   migrateExtras(sim, creature, before, template);
-  fitWatch(sim, creature);
+  updatePerception(sim, creature);
   const hasNewScript = template.routine !== before.routine || template.customScript !== before.customScript;
   if (hasNewScript) {
     creature.pending = 0;
@@ -98,7 +98,7 @@ function refit(sim: Sim, creature: Creature, before: Template): void {
     creature.scriptTick = 0;
     if (template.customScript !== null) creature.pending = Pending.spawn;
     sim.state.creatures.abandonTravel(creature);
-    fitWatch(sim, creature);
+    updatePerception(sim, creature);
   }
   // One that stood still for good may now have somewhere to go.
   if (creature.legTick === Infinity) creature.legTick = 0;

@@ -1,17 +1,17 @@
 /** Gets one world's jobs run on workers, its own or a shared pool's, whatever happens to a worker meanwhile. */
 import { messageOf } from '../../shared/base/text.ts';
-import { type TaskBuffers, LaneStatus } from '../../shared/jobs/jobs.ts';
-import type { WorkerSetup, WorkerResult } from '../../shared/jobs/protocol.ts';
+import { type TaskBuffers, TaskStatus } from '../../shared/jobs/jobs.ts';
+import type { WorkerResult, WorkerSetup } from '../../shared/jobs/protocol.ts';
 import { checkRoomForWorld } from './capacity.ts';
 import type { JobSource, UserCodeFailure } from './job-source.ts';
-import { type Hang, watch } from './watchdog.ts';
+import { type Hang, startWatchdog } from './watchdog.ts';
 import { POOL_CLOSED, Workers } from './workers.ts';
 
 /** A job is given up after this many failures, and all jobs after this many rounds in a row that get nothing done. */
 const MAX_JOB_FAILURES = 3;
 const MAX_EMPTY_ROUNDS = 5;
 
-/** The status of a task that has no lane. */
+/** The status of a task that takes no jobs. */
 const NO_STATUS = new Int32Array(16);
 
 /** Where worlds outnumber workers, a world is split between workers only in shares of this many rows. */
@@ -27,8 +27,8 @@ export interface Outcome {
 }
 
 export class JobDispatcher {
-  /** The lanes in use: one for each worker that the world may have at once. */
-  readonly lanes: readonly TaskBuffers[];
+  /** The task buffers in use: a set for each worker that the world may have at once. */
+  readonly taskBuffers: readonly TaskBuffers[];
   /** Jobs taken by each worker. A replacement carries on its predecessor's count. */
   readonly jobsPerWorker: number[] = [];
   jobsRerun = 0;
@@ -47,11 +47,11 @@ export class JobDispatcher {
   constructor(source: JobSource) {
     checkRoomForWorld(openWorlds);
     openWorlds++;
-    const { lanes } = source.state;
+    const { taskBuffers } = source.state;
     this.source = source;
-    this.workers = source.workers ?? (source.threads === 0 ? new Workers(1) : Workers.automatic(lanes.length));
+    this.workers = source.workers ?? (source.threads === 0 ? new Workers(1) : Workers.automatic(taskBuffers.length));
     this.firstWorker = this.workers.join();
-    this.lanes = lanes.slice(0, this.workers.size);
+    this.taskBuffers = taskBuffers.slice(0, this.workers.size);
     this.lossesBefore = this.workers.losses;
   }
 
@@ -64,11 +64,11 @@ export class JobDispatcher {
     if (this.workers.isClosed) throw new Error(POOL_CLOSED);
   }
 
-  /** Resolves when a worker for each lane is up and set up. */
+  /** Resolves when a worker for each task is up and set up. */
   async ready(setup: WorkerSetup): Promise<void> {
     while (this.jobsPerWorker.length < this.workers.size) this.jobsPerWorker.push(0);
     for (let tries = 1; ; tries++) {
-      const failed = (await this.runRound(setup, this.lanesFor(0), false)).find(
+      const failed = (await this.runRound(setup, this.buffersFor(0), false)).find(
         (outcome) => outcome.status === 'rejected',
       );
       if (!failed) return;
@@ -83,9 +83,9 @@ export class JobDispatcher {
     const results: WorkerResult[] = [];
     const failures: UserCodeFailure[] = (this.failures = []);
     for (let left = state.jobs.unfinished(), emptyRounds = 0; left > 0 && failures.length === 0;) {
-      const lanes = this.lanesFor(rows);
-      state.jobs.offer(lanes.length);
-      const outcomes = await this.runRound(setup, lanes, true);
+      const taskBuffers = this.buffersFor(rows);
+      state.jobs.offer(taskBuffers.length);
+      const outcomes = await this.runRound(setup, taskBuffers, true);
       state.refresh();
       const before = left;
       left = state.jobs.unfinished();
@@ -96,10 +96,10 @@ export class JobDispatcher {
           results.push(outcome.value);
           continue;
         }
-        const { status } = lanes[index];
-        const userCode = status[LaneStatus.userCode];
-        const job = lanes[index].endJob(state.jobs);
-        status[LaneStatus.userCode] = 0;
+        const { status } = taskBuffers[index];
+        const userCode = status[TaskStatus.userCode];
+        const job = taskBuffers[index].endJob(state.jobs);
+        status[TaskStatus.userCode] = 0;
         if (job >= 0) {
           attempts.set(job, (attempts.get(job) ?? 0) + 1);
           this.jobsRerun++;
@@ -111,7 +111,7 @@ export class JobDispatcher {
           fatal = failure(what, outcome.reason);
         } else {
           const message = `The ${this.source.nameOf(userCode)} ended its worker: ${messageOf(outcome.reason)}`;
-          failures.push({ userCode, hook: status[LaneStatus.hook], message });
+          failures.push({ userCode, hook: status[TaskStatus.hook], message });
         }
       }
       if (fatal && failures.length === 0) throw fatal;
@@ -130,30 +130,30 @@ export class JobDispatcher {
     await this.workers.leave(this.world);
   }
 
-  private lanesFor(rows: number): readonly TaskBuffers[] {
+  private buffersFor(rows: number): readonly TaskBuffers[] {
     const { worlds: sharing, size } = this.workers;
     return sharing > Math.max(size, 4)
-      ? this.lanes.slice(0, Math.max(1, Math.floor(rows / ROWS_PER_TASK)))
-      : this.lanes;
+      ? this.taskBuffers.slice(0, Math.max(1, Math.floor(rows / ROWS_PER_TASK)))
+      : this.taskBuffers;
   }
 
-  /** One task for each lane. It settles only when none of their workers can write any more. */
+  /** One task for each set of buffers. It settles only when none of their workers can write any more. */
   private async runRound(
     setup: WorkerSetup,
-    lanes: readonly TaskBuffers[],
+    taskBuffers: readonly TaskBuffers[],
     takesJobs: boolean,
   ): Promise<PromiseSettledResult<WorkerResult>[]> {
-    const round = Promise.allSettled(lanes.map((lane) => this.runTask(setup, lane, takesJobs)));
+    const round = Promise.allSettled(taskBuffers.map((buffers) => this.runTask(setup, buffers, takesJobs)));
     this.round = round;
     const outcomes = await round;
     if (outcomes.some(({ status }) => status === 'rejected')) this.checkOpen();
     return outcomes;
   }
 
-  private runTask(setup: WorkerSetup, lane: TaskBuffers, takesJobs: boolean): Promise<WorkerResult> {
+  private runTask(setup: WorkerSetup, buffers: TaskBuffers, takesJobs: boolean): Promise<WorkerResult> {
     const { moment, timeouts, state } = this.source;
-    const task = { world: this.world, version: setup.version, lane: takesJobs ? lane.index : -1, moment };
-    return this.workers.lend((this.firstWorker + lane.index) % this.workers.size, async (worker) => {
+    const task = { world: this.world, version: setup.version, taskIndex: takesJobs ? buffers.index : -1, moment };
+    return this.workers.lend((this.firstWorker + buffers.index) % this.workers.size, async (worker) => {
       this.checkOpen();
       if (takesJobs && this.failures.length > 0) return { jobs: 0, unstable: null, busyMs: 0 };
       let hung: Error | undefined;
@@ -161,9 +161,11 @@ export class JobDispatcher {
         hung = new Error(message);
         worker.stop();
       };
-      const status = takesJobs ? lane.status : NO_STATUS;
-      const stopWatching = watch(status, timeouts, worker.isSetUpFor(task), (hang) => stop(this.onHang(hang, lane)));
-      this.running.set(lane, stop);
+      const status = takesJobs ? buffers.status : NO_STATUS;
+      const stopWatchdog = startWatchdog(status, timeouts, worker.isSetUpFor(task), (hang) =>
+        stop(this.onHang(hang, buffers)),
+      );
+      this.running.set(buffers, stop);
       try {
         const result = await worker.run(task, setup, state.memory);
         this.jobsPerWorker[worker.index] += result.jobs;
@@ -172,8 +174,8 @@ export class JobDispatcher {
         if (!this.workers.isClosed) this.lastFault = { tick: moment.tick, message: messageOf(hung ?? error) };
         throw hung ?? error;
       } finally {
-        this.running.delete(lane);
-        stopWatching();
+        this.running.delete(buffers);
+        stopWatchdog();
       }
     });
   }
@@ -183,9 +185,9 @@ export class JobDispatcher {
     if (userCode === 0) return `A worker made no progress within limits.jobTimeoutMs (${afterMs} ms)`;
     const late = userCode > 0 ? `return within limits.scriptTimeoutMs (${afterMs} ms)` : `load within ${afterMs} ms`;
     const message = `The ${this.source.nameOf(userCode)} did not ${late}`;
-    this.failures.push({ userCode, hook: status[LaneStatus.hook], message });
+    this.failures.push({ userCode, hook: status[TaskStatus.hook], message });
     this.source.state.jobs.halt();
-    for (const [lane, stop] of this.running) if (lane.status[LaneStatus.userCode] === userCode) stop(message);
+    for (const [buffers, stop] of this.running) if (buffers.status[TaskStatus.userCode] === userCode) stop(message);
     return message;
   }
 }

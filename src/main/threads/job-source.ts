@@ -15,7 +15,7 @@ export interface JobSource {
   readonly moment: Moment;
   readonly state: {
     readonly jobs: JobBoard;
-    readonly lanes: readonly TaskBuffers[];
+    readonly taskBuffers: readonly TaskBuffers[];
     readonly memory: Memory;
     refresh(): void;
   };

@@ -27,13 +27,14 @@ export class Pool {
     this.source = source;
     this.dispatcher = new JobDispatcher(source);
     // One worker is no faster than none, unless it frees the main thread for other worlds.
-    this.adapts = threads === 'auto' && !hasUserCode && (this.dispatcher.lanes.length > 1 || workers !== undefined);
+    this.adapts =
+      threads === 'auto' && !hasUserCode && (this.dispatcher.taskBuffers.length > 1 || workers !== undefined);
     if (threads === 'auto' ? hasUserCode : threads > 0) this.mode = 'workers';
   }
 
   /** How many threads the next think will use; 0 for inline. */
   get threads(): number {
-    return this.mode === 'workers' ? this.dispatcher.lanes.length : 0;
+    return this.mode === 'workers' ? this.dispatcher.taskBuffers.length : 0;
   }
 
   /** Throws if no more jobs can be run, as when a shared pool has been closed. */
@@ -57,7 +58,7 @@ export class Pool {
     stopUserCode?: (failure: UserCodeFailure) => void,
   ): Promise<void> {
     this.checkOpen();
-    for (const lane of this.dispatcher.lanes) lane.clear();
+    for (const buffers of this.dispatcher.taskBuffers) buffers.clear();
     const busyMs = this.mode === 'workers' ? await this.runOnWorkers(rows, stopUserCode) : this.runInline();
     // A host that only ever awaits ticks would otherwise never hear that the workers are up.
     if (this.mode === 'starting') await setImmediate();
@@ -77,7 +78,7 @@ export class Pool {
     const { version } = source.setup();
     const start = performance.now();
     source.state.jobs.offer(1);
-    this.jobsInline += checked(source.runInline({ world: 0, version, lane: 0, moment: source.moment })).jobs;
+    this.jobsInline += checked(source.runInline({ world: 0, version, taskIndex: 0, moment: source.moment })).jobs;
     return performance.now() - start;
   }
 
@@ -90,7 +91,7 @@ export class Pool {
       // These jobs call no user's code, so it was a new worker's import that failed.
       if (!stopUserCode) return this.runInline();
       for (const failure of failures) stopUserCode(failure);
-      source.state.jobs.undoUserCode(dispatcher.lanes);
+      source.state.jobs.undoUserCode(dispatcher.taskBuffers);
     }
   }
 

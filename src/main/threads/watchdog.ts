@@ -1,5 +1,5 @@
 import type { Limits } from '../../shared/base/limits.ts';
-import { LaneStatus } from '../../shared/jobs/jobs.ts';
+import { TaskStatus } from '../../shared/jobs/jobs.ts';
 
 const CHECKS = 4;
 /** A worker that must first start has at least this long to reach its first job. */
@@ -14,13 +14,13 @@ export function importTimeoutMs({ scriptTimeoutMs, jobTimeoutMs }: Timeouts): nu
 }
 
 export interface Hang {
-  /** As in `LaneStatus`. */
+  /** As in `TaskStatus`. */
   userCode: number;
   afterMs: number;
 }
 
-/** Calls `onHang` once if a task's lane stops beating for longer than its limit. Returns what stops the watch. */
-export function watch(
+/** Calls `onHang` once if a task's heartbeat stops for longer than its limit. Returns what stops the watchdog. */
+export function startWatchdog(
   status: Int32Array,
   timeouts: Timeouts,
   isSetUp: boolean,
@@ -28,16 +28,16 @@ export function watch(
 ): () => void {
   const { scriptTimeoutMs, jobTimeoutMs } = timeouts;
   const everyMs = Math.max(1, Math.min(scriptTimeoutMs, jobTimeoutMs) / CHECKS);
-  const firstBeats = Atomics.load(status, LaneStatus.beats);
-  let seen = { beats: -1, userCode: 0 };
+  const firstHeartbeat = Atomics.load(status, TaskStatus.heartbeat);
+  let seen = { heartbeat: -1, userCode: 0 };
   let checks = 0;
   // Counting checks, and not time, so that a pause of the whole process is not blamed on a worker.
   const timer = setInterval(() => {
-    const userCode = Atomics.load(status, LaneStatus.userCode);
-    const beats = Atomics.load(status, LaneStatus.beats);
-    checks = beats === seen.beats && userCode === seen.userCode ? checks + 1 : 0;
-    seen = { beats, userCode };
-    const isStarting = !isSetUp && beats === firstBeats;
+    const userCode = Atomics.load(status, TaskStatus.userCode);
+    const heartbeat = Atomics.load(status, TaskStatus.heartbeat);
+    checks = heartbeat === seen.heartbeat && userCode === seen.userCode ? checks + 1 : 0;
+    seen = { heartbeat, userCode };
+    const isStarting = !isSetUp && heartbeat === firstHeartbeat;
     const outsideMs = Math.max(jobTimeoutMs, isStarting ? START_TIMEOUT_MS : 0);
     const afterMs = userCode > 0 ? scriptTimeoutMs : userCode < 0 ? importTimeoutMs(timeouts) : outsideMs;
     if (checks * everyMs < afterMs) return;

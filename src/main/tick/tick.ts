@@ -62,7 +62,7 @@ function takeResults(sim: Sim): Intents {
   state.creatures.motion.endThink();
   state.creatures.refresh();
   clearDeliveredHits(sim);
-  sim.roster.settleNewcomers(sim.content.watchTicks);
+  sim.roster.settleNewcomers(sim.content.pollTicks);
   return new Intents(state);
 }
 

@@ -13,18 +13,18 @@ import { takeTemplateData, tooManyNames } from '../systems/reload.ts';
 import { layTerrain, updateTerrain } from '../systems/terrain/option.ts';
 import { placeInitial, speaksOfPlacing } from './place-initial.ts';
 
-export interface Beginning {
+export interface InitialState {
   sim: Sim;
   inputs: InputQueue;
 }
 
 /** `written` are the options without their defaults. */
-export async function begin(loaded: LoadedContent, written: WorldOptions = {}): Promise<Beginning> {
+export async function begin(loaded: LoadedContent, written: WorldOptions = {}): Promise<InitialState> {
   if (new Set(terrainNamesOf(loaded)).size >= LIMITS.terrainNames) throw tooManyNames('rules');
   return loaded.options.restore === undefined ? beginAfresh(loaded) : resume(loaded, loaded.options.restore, written);
 }
 
-function beginAfresh(loaded: LoadedContent): Beginning {
+function beginAfresh(loaded: LoadedContent): InitialState {
   const { terrain, seed, limits } = loaded.options;
   const sim = emptySim(loaded, seed);
   layTerrain(sim, terrain);
@@ -32,7 +32,7 @@ function beginAfresh(loaded: LoadedContent): Beginning {
   return { sim, inputs: new InputQueue(limits.inputsPerTick) };
 }
 
-async function resume(loaded: LoadedContent, given: string | Uint8Array, written: WorldOptions): Promise<Beginning> {
+async function resume(loaded: LoadedContent, given: string | Uint8Array, written: WorldOptions): Promise<InitialState> {
   const snapshot = await openSnapshot(given, loaded.options);
   const sim = emptySim(loaded, snapshot.head.seed);
   const inputs = restore(sim, snapshot.read, snapshot.head);

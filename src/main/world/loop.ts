@@ -14,7 +14,7 @@ export interface Loop {
 }
 
 /** What a loop needs of its world. */
-export interface Looped {
+export interface Tickable {
   tick(): Promise<TickResult>;
   /** Is called once, when the loop stops. It gives the ticks that closing the world then runs, if that is the reason. */
   stopped(): Promise<TickResult[]>;
@@ -25,7 +25,7 @@ export interface Looped {
 /** After falling this far behind, the loop starts its timetable afresh instead of racing to catch up. */
 const MAX_BACKLOG_MS = 1000;
 
-export function startLoop(world: Looped, tickRate: number, onTick: OnTick): Loop {
+export function startLoop(world: Tickable, tickRate: number, onTick: OnTick): Loop {
   const periodMs = 1000 / tickRate;
   const pacer = new Pacer(MAX_BACKLOG_MS);
   let isStopped = false;

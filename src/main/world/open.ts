@@ -1,8 +1,8 @@
-import { type LoadedContent, loadContent, type Origin } from '../content/load/load.ts';
+import { loadContent, type LoadedContent, type Origin } from '../content/load/load.ts';
 import { packFolders, pickReloadable } from '../content/load/reloadable.ts';
 import type { WorldOptions } from '../content/schema/options.ts';
 import type { DatabaseClient } from '../database/client.ts';
-import { linkFor, loadMerged } from '../database/content.ts';
+import { clientFor, loadMerged } from '../database/content.ts';
 import { trackFiles } from '../persistence/files-in-use.ts';
 import { resume } from '../persistence/store/store.ts';
 import { Pool } from '../threads/pool.ts';
@@ -16,23 +16,23 @@ export function createWorld(options: WorldOptions = {}): Promise<World> {
 }
 
 /** The same, for options that came from a world file, or whose store is open already. */
-export async function openWorld(options: WorldOptions, origin?: Origin, link = linkFor(options)): Promise<World> {
-  if (!link) return openLoaded(await loadContent(options, origin), options);
-  return closingOnFailure(link, async () => {
-    const stored = await link.call((calls) => calls.peekContent());
-    return assemble(await loadMerged(options, stored, link, origin), options, link);
+export async function openWorld(options: WorldOptions, origin?: Origin, client = clientFor(options)): Promise<World> {
+  if (!client) return openLoaded(await loadContent(options, origin), options);
+  return closingOnFailure(client, async () => {
+    const stored = await client.call((calls) => calls.peekContent());
+    return assemble(await loadMerged(options, stored, client, origin), options, client);
   });
 }
 
 /** The same, for content that has been loaded already. `options` are what a reload reads again. */
 export async function openLoaded(loaded: LoadedContent, options: WorldOptions): Promise<World> {
-  const link = linkFor(loaded.options);
-  return closingOnFailure(link, () => assemble(loaded, options, link));
+  const client = clientFor(loaded.options);
+  return closingOnFailure(client, () => assemble(loaded, options, client));
 }
 
-async function assemble(loaded: LoadedContent, options: WorldOptions, link: DatabaseClient | null): Promise<World> {
+async function assemble(loaded: LoadedContent, options: WorldOptions, client: DatabaseClient | null): Promise<World> {
   const { sim, inputs } = await begin(loaded, options);
-  const stored = link && (await resume(sim, link));
+  const stored = client && (await resume(sim, client));
   const pool = new Pool(jobSourceOf(sim));
   await closingOnFailure(pool, () => pool.ready());
   const world = new World(

@@ -28,9 +28,10 @@ export function speaksOfPlacing(options: Options, written: WorldOptions): boolea
  */
 export function placeInitial(sim: Sim, options: Options): void {
   const placings = placingsOf(options);
-  const before = sim.furnished;
-  sim.furnished = new Map();
-  for (const [name, placing] of placings) sim.furnished.set(name, new Digest().data(placing).toString());
-  for (const [name, digest] of before) if (sim.furnished.get(name) !== digest) remove(sim, { type: 'remove', name });
-  for (const [name, placing] of placings) if (sim.furnished.get(name) !== before.get(name)) place(sim, placing);
+  const before = sim.initialDigests;
+  sim.initialDigests = new Map();
+  for (const [name, placing] of placings) sim.initialDigests.set(name, new Digest().data(placing).toString());
+  for (const [name, digest] of before)
+    if (sim.initialDigests.get(name) !== digest) remove(sim, { type: 'remove', name });
+  for (const [name, placing] of placings) if (sim.initialDigests.get(name) !== before.get(name)) place(sim, placing);
 }

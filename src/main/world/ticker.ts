@@ -21,7 +21,7 @@ export class Ticker {
   private readonly sim: Sim;
   private readonly pool: Pool;
   private readonly inputs: InputQueue;
-  /** Lets go of a tick that a observer is holding back. */
+  /** Lets go of a tick that an observer is holding back. */
   private letGo: (() => void) | null = null;
   /** Resolves, and never rejects, when the tick under way ends. */
   private running: Promise<void> | null = null;

@@ -55,7 +55,7 @@ export class World {
   readonly #inputs: InputQueue;
   readonly #ticker: Ticker;
   readonly #store: Store | null;
-  readonly #link: DatabaseClient | undefined;
+  readonly #client: DatabaseClient | undefined;
   #content: ReloadOptions;
   #saver: Saver | null = null;
   #reloading: Promise<unknown> = Promise.resolve();
@@ -68,8 +68,8 @@ export class World {
     this.#pool = pool;
     this.#content = content;
     this.#inputs = inputs;
-    this.#ticker = new Ticker(sim, pool, inputs, () => this.#flushInTime(stored?.link));
-    this.#link = stored?.link;
+    this.#ticker = new Ticker(sim, pool, inputs, () => this.#flushInTime(stored?.client));
+    this.#client = stored?.client;
     this.#store = stored && new Store(this.internals, stored);
     if (this.#store) this.#ticker.observers.add(this.#store);
   }
@@ -208,16 +208,20 @@ export class World {
 
   /** Flushes, and then copies a SQLite store to a file, atomically, while the world goes on. Any other store rejects. */
   async backup(path: string): Promise<void> {
-    await backUp(this.#sim, this.#link?.settings.address, checkArgument(pathSchema, path, 'path'), () => this.flush());
+    await backUp(this.#sim, this.#client?.settings.address, checkArgument(pathSchema, path, 'path'), () =>
+      this.flush(),
+    );
   }
 
   /** Whether a flush worked within `closeTimeoutMs`. */
-  async #flushInTime(link: Resumed['link'] | undefined): Promise<boolean> {
-    if (!link) return true;
+  async #flushInTime(client: Resumed['client'] | undefined): Promise<boolean> {
+    if (!client) return true;
     let timer: NodeJS.Timeout | undefined;
-    const late = new Promise<boolean>((resolve) => (timer = setTimeout(resolve, link.settings.closeTimeoutMs, false)));
+    const late = new Promise<boolean>(
+      (resolve) => (timer = setTimeout(resolve, client.settings.closeTimeoutMs, false)),
+    );
     const flushing = this.flush();
-    link.hurry(flushing);
+    client.hurry(flushing);
     const flushed = flushing.then(
       () => true,
       () => false,
@@ -247,7 +251,7 @@ export class World {
   /** Finishes the tick under way, applies the inputs that wait, flushes the store and ends every thread. Reads still work afterwards. */
   close(): Promise<void> {
     const closed = this.#ticker.close();
-    this.#link?.hurry(closed);
+    this.#client?.hurry(closed);
     return closed;
   }
 

@@ -85,7 +85,7 @@ export interface CompiledSuppressionRule {
 export interface Content {
   tickRate: number;
   /** Ticks between one look around and the next: a second, or less. */
-  watchTicks: number;
+  pollTicks: number;
   sleepDistance: number | null;
   templates: readonly Template[];
   templateByName: ReadonlyMap<string, number>;

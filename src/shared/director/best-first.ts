@@ -1,6 +1,6 @@
 import TinyQueue from 'tinyqueue';
 import type { Candidate } from './candidate.ts';
-import { scoreOf, type Assumptions } from './score.ts';
+import { type Assumptions, scoreOf } from './score.ts';
 import type { MeasuredSpot } from './spot.ts';
 
 /** A site still in the running. */
@@ -20,12 +20,12 @@ const UNSEEN: Assumptions = { sight: true, occupants: false };
 const MARGIN = 0.001;
 
 /** Whether an area's first open spot may yet be refused, which would hand its place to a later sample. */
-function mayMove({ entry, scene }: Candidate): boolean {
-  return entry.area !== undefined && scene.setup.sightVetoes.length > 0;
+function mayMove({ entry, context }: Candidate): boolean {
+  return entry.area !== undefined && context.setup.sightVetoes.length > 0;
 }
 
 function roughCeiling(candidate: Candidate, first: MeasuredSpot): number {
-  const { host, rules, bonuses, bonusNeedsSight } = candidate.scene.setup;
+  const { host, rules, bonuses, bonusNeedsSight } = candidate.context.setup;
   const scoresBonuses = rules.mode === 'safest' && bonuses.length > 0;
   if (scoresBonuses && bonusNeedsSight) return Infinity;
   if (!mayMove(candidate)) return scoreOf(first, ROUGH);
@@ -35,7 +35,7 @@ function roughCeiling(candidate: Candidate, first: MeasuredSpot): number {
 }
 
 function unseenCeiling(candidate: Candidate, first: MeasuredSpot): number {
-  const { rules, bonusNeedsSight } = candidate.scene.setup;
+  const { rules, bonusNeedsSight } = candidate.context.setup;
   if (rules.mode === 'safest' && bonusNeedsSight) return Infinity;
   if (!mayMove(candidate)) return scoreOf(first, UNSEEN);
   return Math.max(...candidate.allOpen().map((spot) => scoreOf(spot, UNSEEN)));
@@ -46,7 +46,7 @@ function refine(contender: Contender): boolean {
   const { candidate } = contender;
   let spot = candidate.firstOpen();
   if (spot && contender.stage === 'unseen') {
-    if (spot.passes(candidate.scene.setup.sightVetoes)) {
+    if (spot.passes(candidate.context.setup.sightVetoes)) {
       contender.stage = 'exact';
       contender.ceiling = scoreOf(spot);
       return true;

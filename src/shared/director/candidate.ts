@@ -1,6 +1,6 @@
 import { isPoint, rejectPoint } from './geometry.ts';
 import type { RequestContext } from './scene.ts';
-import type { Entry } from './site-list.ts';
+import type { SiteEntry } from './site-list.ts';
 import { MeasuredSpot } from './spot.ts';
 
 /** Refused samples after which an area counts as vetoed. */
@@ -8,16 +8,16 @@ const AREA_SAMPLES = 32;
 
 /** A site that a request may use. Its spots are sampled and judged only as far as someone asks. */
 export class Candidate {
-  readonly scene: RequestContext;
-  readonly entry: Entry;
+  readonly context: RequestContext;
+  readonly entry: SiteEntry;
   /** The spots sampled so far, without those that `settle` refused. */
   spots: MeasuredSpot[] = [];
   /** Whether `settle` refused any. */
   unsettled = false;
   #attempts = 0;
 
-  constructor(scene: RequestContext, entry: Entry) {
-    this.scene = scene;
+  constructor(context: RequestContext, entry: SiteEntry) {
+    this.context = context;
     this.entry = entry;
   }
 
@@ -40,7 +40,7 @@ export class Candidate {
   /** The site's spot for this request: the first that every condition allows. Undefined if the site is vetoed. */
   resolve(): MeasuredSpot | undefined {
     let spot = this.firstOpen();
-    while (spot && !spot.passes(this.scene.setup.sightVetoes)) spot = this.firstOpen();
+    while (spot && !spot.passes(this.context.setup.sightVetoes)) spot = this.firstOpen();
     return spot;
   }
 
@@ -49,13 +49,13 @@ export class Candidate {
   }
 
   #sample(): MeasuredSpot | undefined {
-    const { scene, entry } = this;
-    const { host, cheapVetoes } = scene.setup;
-    let at = entry.area ? scene.dice.sample(entry.area, entry.salt, this.#attempts) : entry.at;
+    const { context, entry } = this;
+    const { host, cheapVetoes } = context.setup;
+    let at = entry.area ? context.dice.sample(entry.area, entry.salt, this.#attempts) : entry.at;
     this.#attempts++;
     if (host.settle) {
       // Copied both ways: a host may well edit its argument, or return one array every time.
-      const settled = host.settle([...at], entry.site, scene.request);
+      const settled = host.settle([...at], entry.site, context.request);
       if (!settled) {
         this.unsettled = true;
         return undefined;
@@ -63,7 +63,7 @@ export class Candidate {
       if (!isPoint(settled, at.length)) rejectPoint('settle()', at.length);
       at = [...settled];
     }
-    const spot = new MeasuredSpot(scene, entry, at);
+    const spot = new MeasuredSpot(context, entry, at);
     spot.passes(cheapVetoes);
     // Most sites get one spot, and a first push reserves room for seventeen.
     if (this.spots.length === 0) this.spots = [spot];

@@ -1,6 +1,6 @@
 import { Candidate } from './candidate.ts';
 import { checkKey, checkTick, parse } from './fields.ts';
-import { distance, isPoint, rejectPoint, type Point } from './geometry.ts';
+import { distance, isPoint, type Point, rejectPoint } from './geometry.ts';
 import { modes } from './modes.ts';
 import { failureOf, reportOf } from './reports.ts';
 import { RequestContext } from './scene.ts';
@@ -10,7 +10,7 @@ import { Signals } from './signals.ts';
 import { barrierOf } from './site-list.ts';
 import type { Site } from './site.ts';
 import type { MeasuredSpot } from './spot.ts';
-import { freshMemory, loadMemory, saveMemory, type DirectorState, type Memory } from './state.ts';
+import { type DirectorMemory, type DirectorState, freshMemory, loadMemory, saveMemory } from './state.ts';
 import type { Choice, DirectorOptions, DirectorSignals, SiteReport, SpawnRequest, SpawnResult } from './types.ts';
 
 /**
@@ -20,7 +20,7 @@ import type { Choice, DirectorOptions, DirectorSignals, SiteReport, SpawnRequest
 export class SpawnDirector {
   readonly #setup: Setup;
   readonly #signals = new Signals();
-  #memory: Memory;
+  #memory: DirectorMemory;
 
   constructor(options: DirectorOptions = {}) {
     this.#setup = setUp(options);
@@ -30,26 +30,26 @@ export class SpawnDirector {
 
   /** Picks a site and a position, counts them as used, and starts the key's protection. */
   choose(request: SpawnRequest): SpawnResult {
-    const scene = this.#sceneOf(request);
+    const context = this.#contextOf(request);
     const entries = this.#memory.sites.ranked;
     const candidates: Candidate[] = [];
-    for (const entry of entries) if (!barrierOf(entry, scene.request)) candidates.push(new Candidate(scene, entry));
+    for (const entry of entries) if (!barrierOf(entry, context.request)) candidates.push(new Candidate(context, entry));
 
     const spot = modes[this.#setup.rules.mode](candidates);
     if (!spot) {
-      const failure = failureOf(scene, entries, candidates);
-      this.#signals.emit('failed', { request: scene.request, ...failure });
+      const failure = failureOf(context, entries, candidates);
+      this.#signals.emit('failed', { request: context.request, ...failure });
       return { ok: false, ...failure };
     }
-    const choice = this.#take(spot, scene.request);
-    this.#signals.emit('chosen', { request: scene.request, choice });
+    const choice = this.#take(spot, context.request);
+    this.#signals.emit('chosen', { request: context.request, choice });
     return { ok: true, choice };
   }
 
   /** Each site's vetoes and score terms for a request, by priority and then id. It changes and signals nothing. */
   explain(request: SpawnRequest): SiteReport[] {
-    const scene = this.#sceneOf(request);
-    return this.#memory.sites.ranked.map((entry) => reportOf(scene, entry));
+    const context = this.#contextOf(request);
+    return this.#memory.sites.ranked.map((entry) => reportOf(context, entry));
   }
 
   /** The sites, frozen, by priority and then id. */
@@ -181,7 +181,7 @@ export class SpawnDirector {
     this.#memory = loadMemory(state);
   }
 
-  #sceneOf(request: SpawnRequest): RequestContext {
+  #contextOf(request: SpawnRequest): RequestContext {
     const { sites, arrivals } = this.#memory;
     const dimensions = sites.ranked.at(0)?.at.length ?? 0;
     return new RequestContext(this.#setup, parse(requestSchema, request, 'request'), dimensions, arrivals);

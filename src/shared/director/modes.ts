@@ -24,7 +24,7 @@ function roundRobin(candidates: readonly Candidate[]): MeasuredSpot | undefined 
 
 /** A site's share of the draw. No bonus brings it to 0, since only a veto may rule a site out. */
 function chanceOf(candidate: Candidate): number {
-  const { bonuses, bonusNeedsSight } = candidate.scene.setup;
+  const { bonuses, bonusNeedsSight } = candidate.context.setup;
   if (bonuses.length === 0) return 1;
   // An area's bonus depends on which sample survives. A point's can be had before any line of sight.
   const spot = candidate.entry.area || bonusNeedsSight ? candidate.resolve() : candidate.firstOpen();
@@ -38,7 +38,7 @@ function random(candidates: readonly Candidate[]): MeasuredSpot | undefined {
   const pool = [...candidates];
   const chances = pool.map(chanceOf);
   while (pool.length > 0) {
-    let left = pool[0].scene.dice.roll() * chances.reduce((sum, chance) => sum + chance);
+    let left = pool[0].context.dice.roll() * chances.reduce((sum, chance) => sum + chance);
     let index = 0;
     while (index < pool.length - 1 && left >= chances[index]) left -= chances[index++];
     const spot = pool[index].resolve();

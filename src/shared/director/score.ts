@@ -21,8 +21,8 @@ function distanceTerm(weight: number, blocks: number, slack: number): number {
  * handed out only on request, because building them for every site costs as much as finding its nearest enemy.
  */
 export function scoreOf(spot: MeasuredSpot, assume = NOTHING_ASSUMED, slack = 0, terms?: Partial<ScoreTerms>): number {
-  const { scene, entry } = spot;
-  const { host, rules, bonuses } = scene.setup;
+  const { context, entry } = spot;
+  const { host, rules, bonuses } = context.setup;
   const { mode, weights } = rules;
   let priority = 0;
   let enemyDistance = 0;
@@ -39,10 +39,10 @@ export function scoreOf(spot: MeasuredSpot, assume = NOTHING_ASSUMED, slack = 0,
     if (host.enemies && host.canSee && weights.seen !== 0) {
       if (assume.sight ? weights.seen > 0 : spot.seen) seen = weights.seen;
     }
-    if (scene.isRecent(entry.usedTick, rules.cooldownTicks)) recentlyUsed = weights.recentlyUsed;
+    if (context.isRecent(entry.usedTick, rules.cooldownTicks)) recentlyUsed = weights.recentlyUsed;
     if (assume.occupants) occupants = weights.occupants > 0 ? Infinity : 0;
     else if (weights.occupants !== 0) {
-      occupants = weights.occupants * scene.countOccupants(spot.at, rules.occupantRadius) + 0;
+      occupants = weights.occupants * context.countOccupants(spot.at, rules.occupantRadius) + 0;
     }
   } else if (mode === 'furthest' && host.enemies) enemyDistance = distanceTerm(1, spot.enemyDistance, slack);
   else if (mode === 'nearestFriend' && host.friends) friendDistance = distanceTerm(-1, spot.friendDistance, slack);

@@ -2,13 +2,13 @@ import * as z from 'zod/mini';
 import { byCodeUnit } from '../base/order.ts';
 import { saltOf } from './dice.ts';
 import { parse, reject } from './fields.ts';
-import { distance, type Area, type Point } from './geometry.ts';
+import { type Area, distance, type Point } from './geometry.ts';
 import { canonical } from './plain-json.ts';
-import { siteSchema, type Site } from './site.ts';
+import { type Site, siteSchema } from './site.ts';
 import type { SpawnRequest } from './types.ts';
 
 /** A site, with what every request reads of it in one fixed shape, and when it was last used. */
-export interface Entry {
+export interface SiteEntry {
   readonly site: Site;
   /** Undefined for a point. */
   readonly area: Area | undefined;
@@ -41,7 +41,7 @@ function areaOf({ box, sphere }: Site): Area | undefined {
   return { low: unboxed(center.map((middle) => middle - radius)), size: center.map(() => 2 * radius), round: true };
 }
 
-function entryOf(checked: Site, previous: Entry | undefined): Entry {
+function entryOf(checked: Site, previous: SiteEntry | undefined): SiteEntry {
   const site = canonical(checked);
   const { at, box, sphere } = site;
   return {
@@ -59,7 +59,7 @@ function entryOf(checked: Site, previous: Entry | undefined): Entry {
   };
 }
 
-function insert(entries: Map<string, Entry>, entry: Entry, label: string): void {
+function insert(entries: Map<string, SiteEntry>, entry: SiteEntry, label: string): void {
   const { site, at } = entry;
   if (entries.has(site.id)) reject(`${label}.id`, `there is already a site named ${JSON.stringify(site.id)}`);
   const other = entries.values().next().value;
@@ -75,7 +75,7 @@ function admits(names: readonly string[] | undefined, name: string | undefined):
 }
 
 /** Why a request may not use a site at all, if it may not. */
-export function barrierOf(entry: Entry, request: SpawnRequest): 'disabled' | 'team' | 'class' | undefined {
+export function barrierOf(entry: SiteEntry, request: SpawnRequest): 'disabled' | 'team' | 'class' | undefined {
   if (!entry.enabled) return 'disabled';
   if (!admits(entry.teams, request.team)) return 'team';
   return admits(entry.classes, request.class) ? undefined : 'class';
@@ -83,19 +83,19 @@ export function barrierOf(entry: Entry, request: SpawnRequest): 'disabled' | 'te
 
 /** A director's sites. A change that throws changes nothing. */
 export class SiteList {
-  #entries = new Map<string, Entry>();
-  #ranked: Entry[] | undefined;
+  #entries = new Map<string, SiteEntry>();
+  #ranked: SiteEntry[] | undefined;
   #turns = 0;
 
   /** In the order that breaks ties: by falling priority, then id. */
-  get ranked(): readonly Entry[] {
+  get ranked(): readonly SiteEntry[] {
     this.#ranked ??= [...this.#entries.values()].sort(
       (a, b) => b.priority - a.priority || byCodeUnit(a.site.id, b.site.id),
     );
     return this.#ranked;
   }
 
-  get(id: string): Entry | undefined {
+  get(id: string): SiteEntry | undefined {
     return this.#entries.get(id);
   }
 
@@ -118,7 +118,7 @@ export class SiteList {
 
   /** Replaces every site. One whose id stays keeps its cooldown and its turn. */
   replace(sites: readonly Site[], label: string): void {
-    const entries = new Map<string, Entry>();
+    const entries = new Map<string, SiteEntry>();
     parse(sitesSchema, sites, label).forEach((site, index) => {
       insert(entries, entryOf(site, this.#entries.get(site.id)), `${label}[${index}]`);
     });
@@ -126,7 +126,7 @@ export class SiteList {
     this.#ranked = undefined;
   }
 
-  markUsed(entry: Entry, tick: number): void {
+  markUsed(entry: SiteEntry, tick: number): void {
     entry.usedTick = tick;
     entry.turn = ++this.#turns;
   }

@@ -1,14 +1,14 @@
 import { refusePromise, reject } from './fields.ts';
 import { distance, type Point } from './geometry.ts';
 import type { RequestContext } from './scene.ts';
-import type { Entry } from './site-list.ts';
+import type { SiteEntry } from './site-list.ts';
 import type { Site } from './site.ts';
 import type { Condition, Spot } from './types.ts';
 
 /** A spot that takes each measure once, when it is first read. */
 export class MeasuredSpot implements Spot {
-  readonly scene: RequestContext;
-  readonly entry: Entry;
+  readonly context: RequestContext;
+  readonly entry: SiteEntry;
   readonly at: Point;
   /** The first condition found to refuse it. */
   refusedBy: Condition | undefined;
@@ -18,8 +18,8 @@ export class MeasuredSpot implements Spot {
   #seen: boolean | undefined;
   #bonus: number | undefined;
 
-  constructor(scene: RequestContext, entry: Entry, at: Point) {
-    this.scene = scene;
+  constructor(context: RequestContext, entry: SiteEntry, at: Point) {
+    this.context = context;
     this.entry = entry;
     this.at = at;
   }
@@ -29,15 +29,15 @@ export class MeasuredSpot implements Spot {
   }
 
   get enemyDistance(): number {
-    return (this.#enemyDistance ??= this.scene.enemies.nearest(this.at));
+    return (this.#enemyDistance ??= this.context.enemies.nearest(this.at));
   }
 
   get friendDistance(): number {
-    return (this.#friendDistance ??= this.scene.friends.nearest(this.at));
+    return (this.#friendDistance ??= this.context.friends.nearest(this.at));
   }
 
   get occupantDistance(): number {
-    return (this.#occupantDistance ??= this.scene.occupants.nearest(this.at));
+    return (this.#occupantDistance ??= this.context.occupants.nearest(this.at));
   }
 
   get seen(): boolean {
@@ -52,15 +52,15 @@ export class MeasuredSpot implements Spot {
   /** Asks `conditions` in turn, and notes the first that refuses. */
   passes(conditions: readonly Condition[]): boolean {
     for (let i = 0; i < conditions.length && !this.refusedBy; i++) {
-      if (!refusePromise(conditions[i].allows?.(this, this.scene.request), 'allows')) this.refusedBy = conditions[i];
+      if (!refusePromise(conditions[i].allows?.(this, this.context.request), 'allows')) this.refusedBy = conditions[i];
     }
     return !this.refusedBy;
   }
 
   #look(): boolean {
-    const canSee = this.scene.require('canSee');
+    const canSee = this.context.require('canSee');
     const { at, enemyDistance } = this;
-    const { points } = this.scene.enemies;
+    const { points } = this.context.enemies;
     // Each ray gets its own copy, since a host may lift the position to eye height in place.
     const sees = (enemy: Point): boolean => refusePromise(canSee(enemy, at.slice()), 'canSee');
     // One witness is enough, and the nearest enemy is the likeliest.
@@ -71,8 +71,8 @@ export class MeasuredSpot implements Spot {
 
   #sumBonuses(): number {
     let sum = 0;
-    for (const condition of this.scene.setup.bonuses) {
-      const bonus = refusePromise(condition.bonus?.(this, this.scene.request), 'bonus') ?? NaN;
+    for (const condition of this.context.setup.bonuses) {
+      const bonus = refusePromise(condition.bonus?.(this, this.context.request), 'bonus') ?? NaN;
       if (!Number.isFinite(bonus)) reject(`${condition.name}.bonus()`, 'must return a finite number');
       sum += bonus;
     }

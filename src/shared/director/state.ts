@@ -40,7 +40,7 @@ export interface DirectorState {
 }
 
 /** The same, as a running director holds it. */
-export interface Memory {
+export interface DirectorMemory {
   readonly sites: SiteList;
   arrivals: Arrival[];
   readonly respawns: Deadlines<Respawn>;
@@ -78,14 +78,14 @@ function withoutDefaults({ enabled, priority, yaw, ...site }: Site): Site {
 }
 
 /** The memory of a director that has done nothing yet. */
-export function freshMemory(sites: readonly Site[], label: string): Memory {
+export function freshMemory(sites: readonly Site[], label: string): DirectorMemory {
   const list = new SiteList();
   list.replace(sites, label);
   return { sites: list, arrivals: [], respawns: new Deadlines(), protections: new Deadlines() };
 }
 
 /** A frozen copy of `memory` in the stored format. */
-export function saveMemory({ sites, arrivals, respawns, protections }: Memory): DirectorState {
+export function saveMemory({ sites, arrivals, respawns, protections }: DirectorMemory): DirectorState {
   const used = sites.ranked.filter(({ turn }) => turn > 0).sort((a, b) => a.turn - b.turn);
   return canonical({
     version: VERSION,
@@ -98,7 +98,7 @@ export function saveMemory({ sites, arrivals, respawns, protections }: Memory): 
 }
 
 /** Checks a stored state, and builds the memory that it describes. */
-export function loadMemory(stored: DirectorState): Memory {
+export function loadMemory(stored: DirectorState): DirectorMemory {
   const { version } = parse(versionSchema, stored, 'state');
   if (version > VERSION) reject('state.version', `is ${version}, but this release reads only up to ${VERSION}`);
   const state = parse(stateSchema, stored, 'state');

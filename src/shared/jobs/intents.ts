@@ -19,7 +19,7 @@ const PHASE_OF = {
   /** Also after a script has handed over, which may turn idling into a patrol. */
   wake: 'states',
   /** `value` is the row of the player whose cap it should now count against. */
-  changeKeeper: 'states',
+  changeCapPlayer: 'states',
   /** `data` is the JSON of a `ScriptMessage`. `who` is 0 for a spawn condition. */
   report: 'states',
   // Paths.
@@ -54,7 +54,7 @@ const PHASE_OF = {
   /** For `stats`. `who` indexes `RULE_KINDS`, and `value` is the gate. */
   refusal: 'refusals',
   /** A creature has strayed from its region. */
-  refile: 'storage',
+  updateRegion: 'storage',
 } as const;
 
 type Name = keyof typeof PHASE_OF;
@@ -63,7 +63,7 @@ export type Phase = (typeof PHASE_OF)[Name];
 export type KindIn<P extends Phase> = { [N in Name]: (typeof PHASE_OF)[N] extends P ? N : never }[Name];
 
 export const INTENT_NAMES = Object.keys(PHASE_OF) as Name[];
-export const Want = Object.fromEntries(INTENT_NAMES.map((name, kind) => [name, kind])) as Record<Name, number>;
+export const IntentKind = Object.fromEntries(INTENT_NAMES.map((name, kind) => [name, kind])) as Record<Name, number>;
 export const PHASES = [...new Set(Object.values(PHASE_OF))];
 const PHASE_INDEX = INTENT_NAMES.map((name) => PHASES.indexOf(PHASE_OF[name]));
 
@@ -77,7 +77,7 @@ export const LEAVE_REASONS = ['time', 'far', 'idle', 'fault'] as const;
 export const RULE_KINDS = ['beacons', 'world', 'markers'] as const;
 
 export interface Intent extends Located {
-  want: number;
+  kind: number;
   who: number;
   slot: number;
   value: number;
@@ -85,9 +85,9 @@ export interface Intent extends Located {
   data: Float64Array | null;
 }
 
-const [WANT, WHO, SLOT, VALUE, DETAIL, X, Y, Z, DATA_LENGTH, HEAD] = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9];
+const [KIND, WHO, SLOT, VALUE, DETAIL, X, Y, Z, DATA_LENGTH, HEAD] = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9];
 
-/** The intents of one lane. It grows as they come, so none is ever dropped. */
+/** The intents of one task. It grows as they come, so none is ever dropped. */
 export class IntentStream {
   /** Where the next one goes. */
   end = 0;
@@ -100,11 +100,11 @@ export class IntentStream {
     this.table = memory.table(name, { words: Float64Array }, Infinity);
   }
 
-  add(want: number, who: number, slot: number, value = 0, detail = 0): this {
+  add(kind: number, who: number, slot: number, value = 0, detail = 0): this {
     const at = this.end;
     if (at + HEAD > this.table.rows) this.memory.reserve(this.table, at + 4096);
     const { words } = this.table;
-    words[at + WANT] = want;
+    words[at + KIND] = kind;
     words[at + WHO] = who;
     words[at + SLOT] = slot;
     words[at + VALUE] = value;
@@ -144,9 +144,9 @@ export class IntentStream {
     const { words } = this.table;
     for (let at = from; at < to;) {
       const end = at + HEAD + words[at + DATA_LENGTH];
-      const want = words[at + WANT] | 0;
-      groups[PHASE_INDEX[want]].push({
-        want,
+      const kind = words[at + KIND] | 0;
+      groups[PHASE_INDEX[kind]].push({
+        kind,
         who: words[at + WHO],
         slot: words[at + SLOT] | 0,
         value: words[at + VALUE],

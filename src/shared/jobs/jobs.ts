@@ -27,7 +27,7 @@ const JOB_TABLE = {
   /** 1 if it called users' code, and so must be run again if some of that is stopped. */
   calledUserCode: Int32Array,
   /** Where its intents are. */
-  lane: Int32Array,
+  taskIndex: Int32Array,
   intentsFrom: Int32Array,
   intentsTo: Int32Array,
   ...WORK,
@@ -35,7 +35,7 @@ const JOB_TABLE = {
 
 const COUNT = 0;
 const NEXT = 1;
-const LANES = 2;
+const TASK_COUNT = 2;
 const HALTED = 3;
 
 /** The jobs of one phase. Workers race on a counter for them. */
@@ -56,11 +56,11 @@ export class JobBoard {
     this.table.header[COUNT] = 0;
   }
 
-  /** Offers every job that is not done, to this many lanes. */
-  offer(lanes: number): void {
-    this.table.header[LANES] = lanes;
+  /** Offers every job that is not done, to this many tasks. */
+  offer(taskCount: number): void {
+    this.table.header[TASK_COUNT] = taskCount;
     this.table.header[HALTED] = 0;
-    Atomics.store(this.table.header, NEXT, lanes);
+    Atomics.store(this.table.header, NEXT, taskCount);
   }
 
   /** No job is started until the next `offer`. */
@@ -70,10 +70,10 @@ export class JobBoard {
   }
 
   /** Undoes every job that called users' code, finished or not, so that it is run again. No task may be running. */
-  undoUserCode(lanes: readonly TaskBuffers[]): void {
-    for (const lane of lanes) {
-      lane.endJob(this);
-      lane.journal.undoKept();
+  undoUserCode(taskCount: readonly TaskBuffers[]): void {
+    for (const buffers of taskCount) {
+      buffers.endJob(this);
+      buffers.undoLog.undoKept();
     }
     const { done, calledUserCode } = this.table;
     for (let job = 0; job < this.count; job++) if (calledUserCode[job] === 1) done[job] = 0;
@@ -91,10 +91,10 @@ export class JobBoard {
     }
   }
 
-  /** Each lane has its first job set aside, in turn, so that every worker takes part however little there is to do. */
-  first(lane: number, tick: number): number {
+  /** Each task has its first job set aside, in turn, so that every worker takes part however little there is to do. */
+  first(taskIndex: number, tick: number): number {
     if (Atomics.load(this.table.header, HALTED) === 1) return -1;
-    const job = (lane + tick) % this.table.header[LANES];
+    const job = (taskIndex + tick) % this.table.header[TASK_COUNT];
     return job < this.count && !this.isDone(job) ? job : this.claim();
   }
 
@@ -118,21 +118,21 @@ export class JobBoard {
   }
 
   /** Until its last store, nothing that the job did counts. */
-  finish(job: number, lane: TaskBuffers, intentsFrom: number, work: Work, calledUserCode: boolean): void {
+  finish(job: number, buffers: TaskBuffers, intentsFrom: number, work: Work, calledUserCode: boolean): void {
     const { table } = this;
     table.calledUserCode[job] = +calledUserCode;
-    table.lane[job] = lane.index;
+    table.taskIndex[job] = buffers.index;
     table.intentsFrom[job] = intentsFrom;
-    table.intentsTo[job] = lane.intents.end;
+    table.intentsTo[job] = buffers.intents.end;
     table.paths[job] = work.paths;
     table.pathNodes[job] = work.pathNodes;
     table.longPathNodes[job] = work.longPathNodes;
-    lane.status[LaneStatus.intentsEnd] = lane.intents.end;
+    buffers.status[TaskStatus.intentsEnd] = buffers.intents.end;
     Atomics.store(table.done, job, 1);
   }
 }
 
-export const LaneStatus = {
+export const TaskStatus = {
   /** The job under way, plus one. */
   job: 0,
   /** The end of the intents of its finished jobs. */
@@ -140,7 +140,7 @@ export const LaneStatus = {
   /** The user's script or condition that is running, plus one; or the module that is loading, plus one, negated. */
   userCode: 2,
   /** Goes up with each job and each call of a user's code, so that the watchdog can tell slow from stuck. */
-  beats: 3,
+  heartbeat: 3,
   /** Which of `HOOKS` that script is in. */
   hook: 4,
 } as const;
@@ -150,33 +150,33 @@ export class TaskBuffers {
   readonly index: number;
   readonly status: Int32Array;
   readonly intents: IntentStream;
-  readonly journal: UndoLog;
+  readonly undoLog: UndoLog;
 
-  constructor(memory: Memory, index: number, journal: UndoLog) {
+  constructor(memory: Memory, index: number, undoLog: UndoLog) {
     this.index = index;
-    this.status = memory.table(`lane${index}`, {}, 0).header;
-    this.intents = new IntentStream(memory, `lane${index}.intents`);
-    this.journal = journal;
+    this.status = memory.table(`task${index}`, {}, 0).header;
+    this.intents = new IntentStream(memory, `task${index}.intents`);
+    this.undoLog = undoLog;
   }
 
   /** Call before each phase. */
   clear(): void {
     this.status.fill(0);
-    this.journal.clear();
+    this.undoLog.clear();
   }
 
   /**
-   * Deals with the journal of the last job begun here. Returns that job if it was unfinished and has been undone, or
+   * Deals with the undo log of the last job begun here. Returns that job if it was unfinished and has been undone, or
    * -1. It can itself be cut short and done again.
    */
   endJob(jobs: JobBoard): number {
-    const job = this.status[LaneStatus.job] - 1;
+    const job = this.status[TaskStatus.job] - 1;
     if (job < 0) return -1;
     const isDone = jobs.isDone(job);
-    if (!isDone) this.journal.undo();
-    else if (jobs.table.calledUserCode[job] === 1) this.journal.keep();
-    else this.journal.drop();
-    this.status[LaneStatus.job] = 0;
+    if (!isDone) this.undoLog.undo();
+    else if (jobs.table.calledUserCode[job] === 1) this.undoLog.keep();
+    else this.undoLog.drop();
+    this.status[TaskStatus.job] = 0;
     return isDone ? -1 : job;
   }
 }

@@ -3,12 +3,12 @@ import type { Buffers } from '../base/memory.ts';
 import type { Moment } from '../base/time.ts';
 import type { Content } from '../content/compiled.ts';
 import type { ListedExport, Preload } from '../scripting/user-code.ts';
-import type { Shape } from './shared-state.ts';
+import type { MemoryLayout } from './shared-state.ts';
 
 /** All that a worker must know before it can take jobs. A new or replaced worker asks for it. */
 export interface WorkerSetup {
   version: number;
-  shape: Shape;
+  shape: MemoryLayout;
   buffers: Buffers;
   content: Content;
   terrainNames: readonly string[];
@@ -26,7 +26,7 @@ export interface Task {
   world: number;
   version: number;
   /** -1 only gets the worker ready. */
-  lane: number;
+  taskIndex: number;
   moment: Moment;
   /** The tables that have changed buffers since this worker's last task for the world. */
   moved?: Buffers | null;

@@ -14,20 +14,20 @@ import { JobBoard, TaskBuffers } from './jobs.ts';
 import { UndoLog } from './undo-log.ts';
 
 /** What fixes the shape of a world's memory. */
-export interface Shape {
+export interface MemoryLayout {
   seedKeys: SeedKeys;
   regionSize: number;
-  lanes: number;
+  taskCount: number;
   limits: Limits;
   viewRadius?: number | undefined;
 }
 
 /** Hits that scripts have yet to hear of. `by` is a target, and `next` a row plus one. */
-const MAIL_TABLE = { by: Float64Array, damage: Float64Array, next: Int32Array };
+const HIT_TABLE = { by: Float64Array, damage: Float64Array, next: Int32Array };
 
 /** All of a world that threads share. Each thread has its own instance, over the same buffers. */
 export class SharedState {
-  readonly shape: Shape;
+  readonly shape: MemoryLayout;
   readonly memory: Memory;
   readonly terrain: Terrain;
   readonly creatures: Creatures;
@@ -35,29 +35,29 @@ export class SharedState {
   readonly players: Players;
   readonly sources: Sources;
   readonly published: Published;
-  readonly mail: Table<typeof MAIL_TABLE>;
+  readonly hitQueue: Table<typeof HIT_TABLE>;
   readonly views: Views | null;
   readonly jobs: JobBoard;
-  readonly lanes: TaskBuffers[];
+  readonly taskBuffers: TaskBuffers[];
 
-  constructor(shape: Shape, buffers?: Buffers) {
+  constructor(shape: MemoryLayout, buffers?: Buffers) {
     const { limits, viewRadius } = shape;
     const memory = new Memory(buffers);
     this.shape = shape;
     this.memory = memory;
     this.terrain = new Terrain(memory, limits.chunks);
     this.players = new Players(memory, limits.players);
-    this.views = viewRadius === undefined ? null : new Views(memory, viewRadius, shape.lanes, limits, this.players);
+    this.views = viewRadius === undefined ? null : new Views(memory, viewRadius, shape.taskCount, limits, this.players);
     this.creatures = this.views
       ? new ViewedCreatures(memory, limits.creatures, this.views)
       : new Creatures(memory, maxPages(limits.creatures) * PAGE_SLOTS, limits.creatures);
     this.pages = new Pages(memory, limits.creatures, shape.regionSize);
     this.sources = new Sources(memory, limits.sources);
     this.published = new Published(memory);
-    this.mail = memory.table('mail', MAIL_TABLE, 1 << 25);
+    this.hitQueue = memory.table('hitQueue', HIT_TABLE, 1 << 25);
     this.jobs = new JobBoard(memory);
-    this.lanes = Array.from(
-      { length: shape.lanes },
+    this.taskBuffers = Array.from(
+      { length: shape.taskCount },
       (_, index) => new TaskBuffers(memory, index, new UndoLog(memory, `lane${index}.journal`, this.creatures)),
     );
   }

@@ -5,12 +5,12 @@ import type { Spot } from './gates.ts';
 
 /** Asks one of the user's spawn conditions about a spot. Whatever it throws is the caller's to deal with. */
 export function askCondition(
-  scene: ReadableWorld,
+  world: ReadableWorld,
   names: readonly string[],
   condition: SpawnCondition,
   spot: Spot,
 ): boolean {
-  const { state, moment } = scene;
+  const { state, moment } = world;
   const { spans } = state.terrain;
   const place: SpawnPlace = {
     at: [spot.x, spot.y, spot.z],

@@ -12,9 +12,9 @@ import type { LightRange, TimeWindow } from '../content/rules.ts';
 import type { ReadableWorld } from '../jobs/shared-state.ts';
 import { DEEP_FLUID } from '../navigation/terrain/layout.ts';
 import { EXCLUSION_TIERS } from '../tables/sources.ts';
-import { type Asker, fluidsNear, type Spot, suppressorOf } from './surroundings.ts';
+import { fluidsNear, type Spawner, type Spot, suppressorOf } from './surroundings.ts';
 
-export type { Asker, Spot };
+export type { Spawner, Spot };
 
 /** Every gate. An intent names one by its place here. */
 export const GATES = [
@@ -65,15 +65,15 @@ export function lightAt({ state, moment }: ReadableWorld, span: number, reads: L
   return reads === 'sun' ? sun : Math.max(sun, blockLight[span]);
 }
 
-export function failingLight(scene: ReadableWorld, rule: CompiledHabitat, spot: Spot): LightRange | undefined {
+export function failingLight(world: ReadableWorld, rule: CompiledHabitat, spot: Spot): LightRange | undefined {
   return rule.light.find(({ reads, levels }) => {
-    const level = lightAt(scene, spot.span, reads);
+    const level = lightAt(world, spot.span, reads);
     return level < levels[0] || level > levels[1];
   });
 }
 
-export function failingCondition(scene: GateContext, conditions: readonly string[], spot: Spot): string | undefined {
-  return conditions.find((name) => !scene.conditionAllows(name, spot));
+export function failingCondition(world: GateContext, conditions: readonly string[], spot: Spot): string | undefined {
+  return conditions.find((name) => !world.conditionAllows(name, spot));
 }
 
 function environmentGate({ state }: ReadableWorld, rule: CompiledHabitat, spot: Spot): Gate | null {
@@ -82,36 +82,36 @@ function environmentGate({ state }: ReadableWorld, rule: CompiledHabitat, spot: 
   return matches ? null : 'environment';
 }
 
-function habitatGate(scene: GateContext, rule: CompiledHabitat, spot: Spot): Gate | null {
-  const gate = environmentGate(scene, rule, spot) ?? timeGate(rule, scene.moment);
+function habitatGate(world: GateContext, rule: CompiledHabitat, spot: Spot): Gate | null {
+  const gate = environmentGate(world, rule, spot) ?? timeGate(rule, world.moment);
   if (gate) return gate;
-  if (failingLight(scene, rule, spot)) return 'light';
-  return failingCondition(scene, rule.conditions, spot) === undefined ? null : 'condition';
+  if (failingLight(world, rule, spot)) return 'light';
+  return failingCondition(world, rule.conditions, spot) === undefined ? null : 'condition';
 }
 
 function playerDistanceGate({ state }: ReadableWorld, spot: Spot, minDistance: number): Gate | null {
   return state.players.nearestDistance(spot, minDistance) < minDistance ? 'playerDistance' : null;
 }
 
-export function worldRuleGate(scene: GateContext, rule: CompiledWorldRule, spot: Spot): Gate | null {
+export function worldRuleGate(world: GateContext, rule: CompiledWorldRule, spot: Spot): Gate | null {
   // A world rule with no environments has none to match.
   if (rule.environmentIds.size === 0) return 'environment';
-  return habitatGate(scene, rule, spot) ?? (rule.moonWeights[moonPhase(scene.moment)] > 0 ? null : 'moonPhase');
+  return habitatGate(world, rule, spot) ?? (rule.moonWeights[moonPhase(world.moment)] > 0 ? null : 'moonPhase');
 }
 
 /** What `worldSpawns` asks of a spot, whatever the rule. */
-export function worldSpotGate(scene: ReadableWorld, spot: Spot): Gate | null {
-  const { minPlayerDistance, nearPlayers } = scene.content.worldSpawns;
-  const { players } = scene.state;
+export function worldSpotGate(world: ReadableWorld, spot: Spot): Gate | null {
+  const { minPlayerDistance, nearPlayers } = world.content.worldSpawns;
+  const { players } = world.state;
   if (nearPlayers) {
     if (!players.anyWithin(spot, nearPlayers.distance)) return 'playerRange';
     if (players.nearest(spot, nearPlayers.distance, nearPlayers.cap) < 0) return 'cap';
   }
-  return playerDistanceGate(scene, spot, minPlayerDistance);
+  return playerDistanceGate(world, spot, minPlayerDistance);
 }
 
-export function beaconSpotGate(scene: GateContext, rule: CompiledBeaconRule, spot: Spot): Gate | null {
-  return habitatGate(scene, rule, spot) ?? playerDistanceGate(scene, spot, rule.minPlayerDistance);
+export function beaconSpotGate(world: GateContext, rule: CompiledBeaconRule, spot: Spot): Gate | null {
+  return habitatGate(world, rule, spot) ?? playerDistanceGate(world, spot, rule.minPlayerDistance);
 }
 
 export function withinBeacon(rule: CompiledBeaconRule, beacon: Located, spot: Located): boolean {
@@ -128,8 +128,8 @@ export function markerSpot({ state }: ReadableWorld, rule: CompiledMarkerRule, m
   return { x: marker.x, y: terrain.spans.floor[span], z: marker.z, span };
 }
 
-export function markerSpotGate(scene: GateContext, rule: CompiledMarkerRule, spot: Spot): Gate | null {
-  return failingCondition(scene, rule.conditions, spot) === undefined ? null : 'condition';
+export function markerSpotGate(world: GateContext, rule: CompiledMarkerRule, spot: Spot): Gate | null {
+  return failingCondition(world, rule.conditions, spot) === undefined ? null : 'condition';
 }
 
 /** The row of a marker with a living creature that holds back one at `at`, or -1. */
@@ -159,24 +159,24 @@ export function needsPlayer(
   return !content.playersExclude || exclusionRadius === 0 || exclusionRadius < deactivationDistance;
 }
 
-export function exclusionGate(scene: ReadableWorld, rule: CompiledMarkerRule, at: Located, own: number): Gate | null {
-  const excluded = scene.content.playersExclude
-    ? rule.exclusionRadius > 0 && scene.state.players.anyWithin(at, rule.exclusionRadius)
-    : excludingMarker(scene, rule, at, own) >= 0;
+export function exclusionGate(world: ReadableWorld, rule: CompiledMarkerRule, at: Located, own: number): Gate | null {
+  const excluded = world.content.playersExclude
+    ? rule.exclusionRadius > 0 && world.state.players.anyWithin(at, rule.exclusionRadius)
+    : excludingMarker(world, rule, at, own) >= 0;
   return excluded ? 'exclusion' : null;
 }
 
-export function entryGate(scene: ReadableWorld, entry: SpawnEntry, spot: Spot, asker: Asker): Gate | null {
-  const { state, content } = scene;
+export function entryGate(world: ReadableWorld, entry: SpawnEntry, spot: Spot, spawner: Spawner): Gate | null {
+  const { state, content } = world;
   const { spans } = state.terrain;
   if (entry.weight === 0) return 'weight';
-  if (asker.ageTicks < entry.eligibleTicks) return 'gameTime';
+  if (spawner.ageTicks < entry.eligibleTicks) return 'gameTime';
   if (state.terrain.headroom(spot.span) < content.templates[entry.template].body.height) return 'headroom';
   if (spans.depth[spot.span] >= DEEP_FLUID && spans.fluid[spot.span] !== entry.fluid) return 'deepFluid';
   const membership = spans.block[spot.span] * content.blockSets.length + entry.blockSet;
   if (entry.blockSet >= 0 && state.sources.blockSets.member[membership] === 0) return 'blockSet';
-  if (entry.fluid !== 0 && !fluidsNear(scene, spot).has(entry.fluid)) return 'fluid';
-  return suppressorOf(scene, entry, spot, asker) < 0 ? null : 'suppression';
+  if (entry.fluid !== 0 && !fluidsNear(world, spot).has(entry.fluid)) return 'fluid';
+  return suppressorOf(world, entry, spot, spawner) < 0 ? null : 'suppression';
 }
 
 /** Of the gates that stopped several tries, the one that a try got furthest to; null if one got through. */
@@ -185,18 +185,18 @@ export function furthestGate(gates: readonly (Gate | null)[], first: Gate = 'wei
   return gates.reduce<Gate>((best, gate) => (GATES.indexOf(gate!) > GATES.indexOf(best) ? gate! : best), first);
 }
 
-export function worldAsker({ moment }: ReadableWorld): Asker {
+export function worldSpawner({ moment }: ReadableWorld): Spawner {
   return { ageTicks: moment.tick - 1, suppressedAs: 'beaconOrWorld', beacon: -1 };
 }
 
 /** `row` is -1 for a beacon that is not there yet. */
-export function beaconAsker({ state, moment }: ReadableWorld, rule: CompiledBeaconRule, row: number): Asker {
+export function beaconSpawner({ state, moment }: ReadableWorld, rule: CompiledBeaconRule, row: number): Spawner {
   const ageTicks = row < 0 ? 0 : moment.tick - state.sources.beacons.table.placedTick[row];
   return { ageTicks, suppressedAs: rule.overrideSuppressors ? 'nothing' : 'beaconOrWorld', beacon: row };
 }
 
 /** A trigger waits for nothing. */
-export function markerAsker({ state, moment }: ReadableWorld, rule: CompiledMarkerRule, row: number): Asker {
+export function markerSpawner({ state, moment }: ReadableWorld, rule: CompiledMarkerRule, row: number): Spawner {
   const age = row < 0 ? 0 : moment.tick - state.sources.markers.table.placedTick[row];
   return { ageTicks: rule.manual ? Infinity : age, suppressedAs: 'marker', beacon: -1 };
 }

@@ -13,23 +13,23 @@ import {
   worldRuleGate,
   worldSpotGate,
 } from './gates.ts';
-import type { Asker, Spot } from './surroundings.ts';
+import type { Spawner, Spot } from './surroundings.ts';
 
 /** Whether a member of a flock passes every gate at a spot. */
 export type Admits = (entry: SpawnEntry, spot: Spot) => boolean;
 
-export function worldAdmits(scene: GateContext, rule: CompiledWorldRule, asker: Asker): Admits {
+export function worldAdmits(world: GateContext, rule: CompiledWorldRule, spawner: Spawner): Admits {
   return (entry, spot) =>
-    !worldRuleGate(scene, rule, spot) && !worldSpotGate(scene, spot) && !entryGate(scene, entry, spot, asker);
+    !worldRuleGate(world, rule, spot) && !worldSpotGate(world, spot) && !entryGate(world, entry, spot, spawner);
 }
 
-export function beaconAdmits(scene: GateContext, rule: CompiledBeaconRule, beacon: Located, asker: Asker): Admits {
+export function beaconAdmits(world: GateContext, rule: CompiledBeaconRule, beacon: Located, spawner: Spawner): Admits {
   return (entry, spot) =>
-    withinBeacon(rule, beacon, spot) && !beaconSpotGate(scene, rule, spot) && !entryGate(scene, entry, spot, asker);
+    withinBeacon(rule, beacon, spot) && !beaconSpotGate(world, rule, spot) && !entryGate(world, entry, spot, spawner);
 }
 
-export function markerAdmits(scene: GateContext, rule: CompiledMarkerRule, asker: Asker): Admits {
-  return (entry, spot) => !markerSpotGate(scene, rule, spot) && !entryGate(scene, entry, spot, asker);
+export function markerAdmits(world: GateContext, rule: CompiledMarkerRule, spawner: Spawner): Admits {
+  return (entry, spot) => !markerSpotGate(world, rule, spot) && !entryGate(world, entry, spot, spawner);
 }
 
 const SIDES = [
@@ -41,14 +41,14 @@ const SIDES = [
 
 /** A few times as many spots as a flock of `size` needs, each in a column of its own that its leader can walk to. */
 export function spotsAround(
-  scene: ReadableWorld,
+  world: ReadableWorld,
   entry: SpawnEntry,
   leader: Spot,
   size: number,
   admits: Admits,
 ): Spot[] {
-  const { terrain } = scene.state;
-  const { roamBody } = scene.content.templates[entry.template];
+  const { terrain } = world.state;
+  const { roamBody } = world.content.templates[entry.template];
   const wanted = (size - 1) * 3;
   const reached = [leader];
   const seen = new Set([terrain.columnUnder(leader)]);

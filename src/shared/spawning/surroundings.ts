@@ -11,7 +11,7 @@ export interface Spot extends Located {
 }
 
 /** Who is asking, which decides how old an entry is and what suppresses it. */
-export interface Asker {
+export interface Spawner {
   ageTicks: number;
   suppressedAs: 'beaconOrWorld' | 'marker' | 'nothing';
   /** The asking beacon's row, or -1. */
@@ -41,14 +41,14 @@ export function fluidsNear({ state }: ReadableWorld, spot: Spot): Set<number> {
 }
 
 /** The row of a suppressor that blocks this entry here, or -1. */
-export function suppressorOf(scene: ReadableWorld, entry: SpawnEntry, spot: Spot, asker: Asker): number {
-  const { table } = scene.state.sources.suppressors;
-  const template = scene.content.templates[entry.template];
-  if (asker.suppressedAs === 'nothing' || template.groups.length === 0) return -1;
-  for (const row of (spot.suppressors ??= suppressorsOver(scene, spot))) {
-    const rule = scene.content.suppression[table.rule[row] - 1]!;
-    if (asker.suppressedAs === 'marker' && !rule.suppressMarkers) continue;
-    if (asker.beacon >= 0 && table.beacon[row] === asker.beacon + 1) continue;
+export function suppressorOf(world: ReadableWorld, entry: SpawnEntry, spot: Spot, spawner: Spawner): number {
+  const { table } = world.state.sources.suppressors;
+  const template = world.content.templates[entry.template];
+  if (spawner.suppressedAs === 'nothing' || template.groups.length === 0) return -1;
+  for (const row of (spot.suppressors ??= suppressorsOver(world, spot))) {
+    const rule = world.content.suppression[table.rule[row] - 1]!;
+    if (spawner.suppressedAs === 'marker' && !rule.suppressMarkers) continue;
+    if (spawner.beacon >= 0 && table.beacon[row] === spawner.beacon + 1) continue;
     if (suppresses(rule, template)) return row;
   }
   return -1;

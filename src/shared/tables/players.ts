@@ -15,9 +15,9 @@ const PLAYER_TABLE = {
   /** Its place among the keys in sorted order, for breaking ties. */
   rank: Int32Array,
   /** The bearings around it that its attackers hold. */
-  seats: Int32Array,
+  takenPositions: Int32Array,
   /** Living creatures that count against its `nearPlayers` cap. */
-  kept: Int32Array,
+  capCount: Int32Array,
   /** Where its key is in `keys`. */
   keyAt: Int32Array,
   keyLength: Int32Array,
@@ -60,16 +60,16 @@ export class Players {
     return false;
   }
 
-  /** The row of the nearest living player within `radius` who keeps fewer than `cap` creatures, or -1. */
+  /** The row of the nearest living player within `radius` against whom fewer than `cap` creatures count, or -1. */
   nearest(at: Located, radius: number, cap = Infinity): number {
-    const { rank, kept } = this.table;
+    const { rank, capCount } = this.table;
     let best = -1;
     let bestDistance = radius * radius;
     const count = this.grid.collect(Math.floor(at.x), Math.floor(at.z), Math.ceil(radius));
     for (let i = 0; i < count; i++) {
       const row = this.grid.found[i];
       const distance = this.distanceSquared(row, at);
-      if (kept[row] >= cap || distance > bestDistance) continue;
+      if (capCount[row] >= cap || distance > bestDistance) continue;
       if (distance === bestDistance && best >= 0 && rank[best] < rank[row]) continue;
       best = row;
       bestDistance = distance;

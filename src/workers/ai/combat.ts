@@ -1,10 +1,10 @@
 /** Attacks its target when it can, and otherwise chases it. */
 import { LIMITS } from '../../shared/base/limits.ts';
 import { GIVE_UP_SECONDS } from '../../shared/content/built-in-scripts.ts';
-import { RETURN_REASONS, Want } from '../../shared/jobs/intents.ts';
+import { IntentKind, RETURN_REASONS } from '../../shared/jobs/intents.ts';
 import { LAYERED, NO_FLOOR } from '../../shared/navigation/terrain/layout.ts';
 import { Search, Travel } from '../../shared/tables/creatures/codes.ts';
-import type { Job } from '../context/job.ts';
+import type { ThinkContext } from '../context/think-context.ts';
 import { advance, lineFromHere, takeLine } from '../motion/follow.ts';
 import { Plan, plan } from '../motion/plan.ts';
 import { considerTarget } from './others.ts';
@@ -22,41 +22,41 @@ const LOST_BEYOND = 256;
 const DETOUR = 8;
 
 /** Puts the target in `job.other`, or else stops and asks commit to end the fight. */
-export function staysInFight(job: Job): boolean {
-  const { me, here, template } = job;
+export function staysInFight(ctx: ThinkContext): boolean {
+  const { me, here, template } = ctx;
   const dx = here.x - me.anchorX;
   const dy = here.y - me.anchorY;
   const dz = here.z - me.anchorZ;
-  if (dx * dx + dy * dy + dz * dz > template.leash * template.leash) giveUp(job, 'leash');
-  else if (considerTarget(job) && job.isWithin(template.leash + LOST_BEYOND)) return true;
+  if (dx * dx + dy * dy + dz * dz > template.leash * template.leash) giveUp(ctx, 'leash');
+  else if (considerTarget(ctx) && ctx.isWithin(template.leash + LOST_BEYOND)) return true;
   else {
-    job.creatures.abandonTravel(me);
-    job.want(Want.loseTarget);
+    ctx.creatures.abandonTravel(me);
+    ctx.request(IntentKind.loseTarget);
   }
   return false;
 }
 
-export function giveUp(job: Job, reason: (typeof RETURN_REASONS)[number]): void {
-  job.creatures.abandonTravel(job.me);
-  job.want(Want.return, RETURN_REASONS.indexOf(reason));
+export function giveUp(ctx: ThinkContext, reason: (typeof RETURN_REASONS)[number]): void {
+  ctx.creatures.abandonTravel(ctx.me);
+  ctx.request(IntentKind.return, RETURN_REASONS.indexOf(reason));
 }
 
-export function combat(job: Job): void {
-  const { me, template } = job;
-  if (template.ownSpells > 0 && castFirstReady(job)) return;
-  if (!job.isWithin(template.reach) || !job.seesOtherFrom(job.here)) {
-    chase(job);
+export function combat(ctx: ThinkContext): void {
+  const { me, template } = ctx;
+  if (template.ownSpells > 0 && castFirstReady(ctx)) return;
+  if (!ctx.isWithin(template.reach) || !ctx.seesOtherFrom(ctx.here)) {
+    chase(ctx);
     return;
   }
   me.stuckSinceTick = 0;
-  const attacks = job.tick >= me.nextAttackTick;
-  if (attacks) job.want(Want.melee, 0, me.target);
-  const closesIn = job.other.isMoving && me.travel === Travel.walking && !isCloseIn(job);
-  if (closesIn) chase(job);
-  if (!closesIn || me.travel === Travel.resting) holdGround(job, attacks);
+  const attacks = ctx.tick >= me.nextAttackTick;
+  if (attacks) ctx.request(IntentKind.melee, 0, me.target);
+  const closesIn = ctx.other.isMoving && me.travel === Travel.walking && !isCloseIn(ctx);
+  if (closesIn) chase(ctx);
+  if (!closesIn || me.travel === Travel.resting) holdGround(ctx, attacks);
 }
 
-function isCloseIn({ here, other, template }: Job): boolean {
+function isCloseIn({ here, other, template }: ThinkContext): boolean {
   const dx = other.x - here.x;
   const dy = other.y - here.y;
   const dz = other.z - here.z;
@@ -64,35 +64,35 @@ function isCloseIn({ here, other, template }: Job): boolean {
   return dx * dx + dy * dy + dz * dz <= inner * inner;
 }
 
-function chase(job: Job): void {
-  const { me, other, tick } = job;
+function chase(ctx: ThinkContext): void {
+  const { me, other, tick } = ctx;
   const dx = other.x - me.goalX;
   const dy = other.y - me.goalY;
   const dz = other.z - me.goalZ;
   const needsRoute = me.travel === Travel.circling || (me.travel !== Travel.walking && tick >= me.legTick);
-  if (needsRoute || me.search === Search.granted || dx * dx + dy * dy + dz * dz >= DRIFT * DRIFT) replan(job);
-  if (me.travel === Travel.walking && (tick < me.legTick || advance(job, true))) me.stuckSinceTick = 0;
+  if (needsRoute || me.search === Search.granted || dx * dx + dy * dy + dz * dz >= DRIFT * DRIFT) replan(ctx);
+  if (me.travel === Travel.walking && (tick < me.legTick || advance(ctx, true))) me.stuckSinceTick = 0;
   else if (me.stuckSinceTick === 0) me.stuckSinceTick = tick;
-  else if (tick - me.stuckSinceTick >= GIVE_UP_SECONDS * job.content.tickRate) giveUp(job, 'unreachable');
+  else if (tick - me.stuckSinceTick >= GIVE_UP_SECONDS * ctx.content.tickRate) giveUp(ctx, 'unreachable');
 }
 
-function replan(job: Job): void {
-  const { me, other } = job;
+function replan(ctx: ThinkContext): void {
+  const { me, other } = ctx;
   me.goalX = other.x;
   me.goalY = Math.round(Math.max(-LIMITS.height, Math.min(LIMITS.height, other.y)));
   me.goalZ = other.z;
-  if (job.template.runStep > 0 && runThrough(job)) return;
-  const isInAir = aimAtTarget(job);
-  const outcome = job.template.runStep > 0 ? plan(job) : Plan.noWay;
+  if (ctx.template.runStep > 0 && runThrough(ctx)) return;
+  const isInAir = aimAtTarget(ctx);
+  const outcome = ctx.template.runStep > 0 ? plan(ctx) : Plan.noWay;
   if (outcome === Plan.noWay) {
     // What is in the air may only be jumping, so it runs on, and waits a second before it turns on anyone else.
     if (isInAir && me.travel === Travel.walking) return;
-    const hasWaited = me.stuckSinceTick !== 0 && job.tick - me.stuckSinceTick >= job.content.watchTicks;
-    job.creatures.abandonTravel(me);
-    me.legTick = job.tick + job.content.watchTicks;
-    if (!isInAir || hasWaited) job.want(Want.cannotReach);
+    const hasWaited = me.stuckSinceTick !== 0 && ctx.tick - me.stuckSinceTick >= ctx.content.pollTicks;
+    ctx.creatures.abandonTravel(me);
+    me.legTick = ctx.tick + ctx.content.pollTicks;
+    if (!isInAir || hasWaited) ctx.request(IntentKind.cannotReach);
   } else if (me.travel !== Travel.walking) {
-    job.creatures.motion.stop(me.slot);
+    ctx.creatures.motion.stop(me.slot);
     me.travel = Travel.planning;
     me.legTick = Infinity;
   }
@@ -102,23 +102,23 @@ function replan(job: Job): void {
  * On the heels of a moving target, it runs through where that is now, and so is still running when it next has to
  * aim. Returns false if the ground does not allow it, or it is so fast that it would overshoot.
  */
-function runThrough(job: Job): boolean {
-  const { here, other, line, template } = job;
+function runThrough(ctx: ThinkContext): boolean {
+  const { here, other, line, template } = ctx;
   const dx = other.x - here.x;
   const dz = other.z - here.z;
   const gap = Math.sqrt(dx * dx + dz * dz);
   if (!other.isMoving || gap === 0 || gap > ON_ITS_HEELS || template.runStep > template.reach / 4) return false;
-  lineFromHere(job);
+  lineFromHere(ctx);
   line.toX = other.x + dx / gap;
   line.toZ = other.z + dz / gap;
-  if (!line.walk(job.terrain, template.roamBody) || Math.abs(line.y - other.y) > 1) return false;
-  job.me.search = Search.none;
-  takeLine(job);
+  if (!line.walk(ctx.terrain, template.roamBody) || Math.abs(line.y - other.y) > 1) return false;
+  ctx.me.search = Search.none;
+  takeLine(ctx);
   return true;
 }
 
 /** Returns whether the target is in the air, out of reach of the floor below it. */
-function aimAtTarget({ me, other, template, terrain, search }: Job): boolean {
+function aimAtTarget({ me, other, template, terrain, search }: ThinkContext): boolean {
   const { goal, fence } = search;
   goal.x = other.x;
   goal.y = other.y;

@@ -1,7 +1,7 @@
 /** Runs from its target, in short dashes. */
 import { BEARING_X, BEARING_Z, BEARINGS } from '../../shared/tables/creatures/attack-positions.ts';
 import { Travel } from '../../shared/tables/creatures/codes.ts';
-import type { Job } from '../context/job.ts';
+import type { ThinkContext } from '../context/think-context.ts';
 import { advance, lineFromHere, takeLine } from '../motion/follow.ts';
 import { giveUp } from './combat.ts';
 
@@ -10,24 +10,24 @@ const WALL_GAP = 0.5;
 /** It calms down after this long without being hit. */
 const PANIC_SECONDS = 10;
 
-export function flee(job: Job): void {
-  const { me, tick, content } = job;
-  if (tick - me.sinceTick >= PANIC_SECONDS * content.tickRate) giveUp(job, 'targetLost');
-  else if (tick < me.legTick || (me.travel === Travel.walking && advance(job, true))) return;
-  else if (!chooseDash(job) || !advance(job, true)) me.legTick = tick + Math.ceil(content.watchTicks / 2);
+export function flee(ctx: ThinkContext): void {
+  const { me, tick, content } = ctx;
+  if (tick - me.sinceTick >= PANIC_SECONDS * content.tickRate) giveUp(ctx, 'targetLost');
+  else if (tick < me.legTick || (me.travel === Travel.walking && advance(ctx, true))) return;
+  else if (!chooseDash(ctx) || !advance(ctx, true)) me.legTick = tick + Math.ceil(content.pollTicks / 2);
 }
 
 /** Of sixteen directions, the one that ends furthest from the threat. */
-function chooseDash(job: Job): boolean {
-  const { here, other, line } = job;
+function chooseDash(ctx: ThinkContext): boolean {
+  const { here, other, line } = ctx;
   let bestX = here.x;
   let bestZ = here.z;
   let furthest = (here.x - other.x) * (here.x - other.x) + (here.z - other.z) * (here.z - other.z);
   for (let bearing = 0; bearing < BEARINGS; bearing += 2) {
-    lineFromHere(job);
+    lineFromHere(ctx);
     line.toX = here.x + BEARING_X[bearing] * DASH;
     line.toZ = here.z + BEARING_Z[bearing] * DASH;
-    const length = line.walk(job.terrain, job.template.roamBody) ? DASH : DASH * line.share - WALL_GAP;
+    const length = line.walk(ctx.terrain, ctx.template.roamBody) ? DASH : DASH * line.share - WALL_GAP;
     const x = here.x + BEARING_X[bearing] * length;
     const z = here.z + BEARING_Z[bearing] * length;
     const distance = (x - other.x) * (x - other.x) + (z - other.z) * (z - other.z);
@@ -36,9 +36,9 @@ function chooseDash(job: Job): boolean {
     bestX = x;
     bestZ = z;
   }
-  if ((bestX === here.x && bestZ === here.z) || job.template.runStep === 0) return false;
+  if ((bestX === here.x && bestZ === here.z) || ctx.template.runStep === 0) return false;
   line.toX = bestX;
   line.toZ = bestZ;
-  takeLine(job);
+  takeLine(ctx);
   return true;
 }

@@ -3,9 +3,9 @@ import { Point } from '../../shared/base/geometry.ts';
 import { Purpose } from '../../shared/base/random.ts';
 import { floorNear } from '../../shared/navigation/terrain/standing.ts';
 import { Trait, Travel } from '../../shared/tables/creatures/codes.ts';
-import type { Job } from '../context/job.ts';
-import { journey, Progress, setOut } from '../motion/plan.ts';
-import { considerId, considerPlayer, keeperRow } from './others.ts';
+import type { ThinkContext } from '../context/think-context.ts';
+import { setOut, WalkResult, walkToGoal } from '../motion/plan.ts';
+import { considerId, considerPlayer, linkedPlayerRow } from './others.ts';
 
 /** It sets off when it is further behind than this, for a spot up to `SCATTER` from the leader along each axis. */
 const LAG = 4;
@@ -14,37 +14,37 @@ const SCATTER = 2.5;
 const spot = new Point();
 
 /** Returns false if the creature has nobody to follow. */
-export function follow(job: Job): boolean {
-  const { me, tick, template } = job;
-  const isPet = (job.creatures.hot.traits[me.slot] & Trait.pet) !== 0;
+export function follow(ctx: ThinkContext): boolean {
+  const { me, tick, template } = ctx;
+  const isPet = (ctx.creatures.hot.traits[me.slot] & Trait.pet) !== 0;
   if (!isPet && (me.leader === 0 || me.leader === me.id || template.roamRadius === 0)) return false;
-  let pause = job.content.watchTicks;
+  let pause = ctx.content.pollTicks;
   if (me.travel === Travel.resting) {
     if (tick < me.legTick) return true;
-    const hasLeader = isPet ? considerOwner(job) : considerId(job, me.leader);
-    if (hasLeader && !job.isWithin(LAG + template.radius)) headForLeader(job);
+    const hasLeader = isPet ? considerOwner(ctx) : considerId(ctx, me.leader);
+    if (hasLeader && !ctx.isWithin(LAG + template.radius)) headForLeader(ctx);
   }
   if (me.travel !== Travel.resting) {
-    const progress = journey(job, isPet);
-    if (progress === Progress.underWay) return true;
-    pause = progress === Progress.arrived ? 1 : pause * 3;
+    const progress = walkToGoal(ctx, isPet);
+    if (progress === WalkResult.underWay) return true;
+    pause = progress === WalkResult.arrived ? 1 : pause * 3;
   }
   me.legTick = tick + pause;
   return true;
 }
 
 /** An owner beyond its leash has left it behind. */
-function considerOwner(job: Job): boolean {
-  const row = keeperRow(job);
+function considerOwner(ctx: ThinkContext): boolean {
+  const row = linkedPlayerRow(ctx);
   if (row < 0) return false;
-  considerPlayer(job, row);
-  return job.isWithin(job.template.leash);
+  considerPlayer(ctx, row);
+  return ctx.isWithin(ctx.template.leash);
 }
 
-function headForLeader(job: Job): void {
-  const { other, terrain, template } = job;
-  const dice = job.dice.at(job.tick, job.me.id, Purpose.follow);
-  const { line } = job;
+function headForLeader(ctx: ThinkContext): void {
+  const { other, terrain, template } = ctx;
+  const dice = ctx.dice.at(ctx.tick, ctx.me.id, Purpose.follow);
+  const { line } = ctx;
   line.fromX = other.x;
   line.fromZ = other.z;
   line.toX = other.x + (dice.unit() * 2 - 1) * (SCATTER + template.radius);
@@ -55,5 +55,5 @@ function headForLeader(job: Job): void {
   spot.x = other.x + (line.toX - other.x) * share;
   spot.y = line.y;
   spot.z = other.z + (line.toZ - other.z) * share;
-  setOut(job, spot);
+  setOut(ctx, spot);
 }

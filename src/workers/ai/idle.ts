@@ -3,9 +3,9 @@ import { Point } from '../../shared/base/geometry.ts';
 import { Purpose } from '../../shared/base/random.ts';
 import { REST_SECONDS } from '../../shared/content/built-in-scripts.ts';
 import { Travel } from '../../shared/tables/creatures/codes.ts';
-import type { Job } from '../context/job.ts';
+import type { ThinkContext } from '../context/think-context.ts';
 import { advance, lineFromHere, takeLine } from '../motion/follow.ts';
-import { journey, Progress, setOut } from '../motion/plan.ts';
+import { setOut, WalkResult, walkToGoal } from '../motion/plan.ts';
 
 const TRIES = 6;
 /** A walk that a wall cuts short ends this far from it, and is worth taking if it is this long. */
@@ -14,50 +14,50 @@ const WORTH_WALKING = 2;
 
 const spot = new Point();
 
-export function idle(job: Job): void {
-  const { me, template, tick } = job;
+export function idle(ctx: ThinkContext): void {
+  const { me, template, tick } = ctx;
   if (template.roamRadius === 0 || template.walkStep === 0) {
     me.legTick = Infinity;
     return;
   }
   if (me.travel === Travel.resting) {
     if (tick < me.legTick) return;
-    job.dice.at(tick, me.id, Purpose.roam);
-    if (isFarFromHome(job)) headHome(job);
-    else if (chooseWalk(job) && advance(job, false)) return;
+    ctx.dice.at(tick, me.id, Purpose.roam);
+    if (isFarFromHome(ctx)) headHome(ctx);
+    else if (chooseWalk(ctx) && advance(ctx, false)) return;
   }
-  if (me.travel !== Travel.resting && journey(job, false) === Progress.underWay) return;
-  const seconds = REST_SECONDS[0] + job.dice.at(tick, me.id, Purpose.rest).unit() * (REST_SECONDS[1] - REST_SECONDS[0]);
-  me.legTick = tick + Math.ceil(seconds * job.content.tickRate);
+  if (me.travel !== Travel.resting && walkToGoal(ctx, false) === WalkResult.underWay) return;
+  const seconds = REST_SECONDS[0] + ctx.dice.at(tick, me.id, Purpose.rest).unit() * (REST_SECONDS[1] - REST_SECONDS[0]);
+  me.legTick = tick + Math.ceil(seconds * ctx.content.tickRate);
 }
 
-function isFarFromHome({ me, here, template }: Job): boolean {
+function isFarFromHome({ me, here, template }: ThinkContext): boolean {
   const dx = here.x - me.homeX;
   const dz = here.z - me.homeZ;
   return dx * dx + dz * dz > template.roamRadius * template.roamRadius + 1e-3;
 }
 
-function headHome(job: Job): void {
-  spot.x = job.me.homeX;
-  spot.y = job.me.homeY;
-  spot.z = job.me.homeZ;
-  setOut(job, spot);
+function headHome(ctx: ThinkContext): void {
+  spot.x = ctx.me.homeX;
+  spot.y = ctx.me.homeY;
+  spot.z = ctx.me.homeZ;
+  setOut(ctx, spot);
 }
 
-function chooseWalk(job: Job): boolean {
-  const { me, here, line, dice, template } = job;
+function chooseWalk(ctx: ThinkContext): boolean {
+  const { me, here, line, dice, template } = ctx;
   const radius = template.roamRadius;
   for (let left = TRIES; left > 0; left--) {
     const offsetX = (dice.unit() * 2 - 1) * radius;
     const offsetZ = (dice.unit() * 2 - 1) * radius;
     if (offsetX * offsetX + offsetZ * offsetZ > radius * radius) continue;
-    lineFromHere(job);
+    lineFromHere(ctx);
     line.toX = me.homeX + offsetX;
     line.toZ = me.homeZ + offsetZ;
     const dx = line.toX - here.x;
     const dz = line.toZ - here.z;
     const length = Math.sqrt(dx * dx + dz * dz);
-    const clear = line.walk(job.terrain, template.roamBody);
+    const clear = line.walk(ctx.terrain, template.roamBody);
     const open = clear ? length : length * line.share - WALL_GAP;
     // Whole steps, so that the walk ends without a short one to think about.
     const share = (Math.floor(open / template.walkStep) * template.walkStep) / length;
@@ -65,24 +65,24 @@ function chooseWalk(job: Job): boolean {
     spot.x = here.x + dx * share;
     spot.y = line.y;
     spot.z = here.z + dz * share;
-    if (!isNearHome(job) || (template.radius > 0 && isCrowded(job))) continue;
+    if (!isNearHome(ctx) || (template.radius > 0 && isCrowded(ctx))) continue;
     me.goalX = line.toX = spot.x;
     me.goalZ = line.toZ = spot.z;
     me.goalY = line.y;
-    takeLine(job);
+    takeLine(ctx);
     return true;
   }
   return false;
 }
 
-function isNearHome({ me, template }: Job): boolean {
+function isNearHome({ me, template }: ThinkContext): boolean {
   const dx = spot.x - me.homeX;
   const dy = spot.y - me.homeY;
   const dz = spot.z - me.homeZ;
   return dx * dx + dy * dy + dz * dz <= template.roamRadius * template.roamRadius;
 }
 
-function isCrowded({ me, neighbours, template }: Job): boolean {
+function isCrowded({ me, neighbours, template }: ThinkContext): boolean {
   const count = neighbours.collect(spot, template.radius * 2);
   return count > 1 || (count === 1 && neighbours.found[0] !== me.slot);
 }

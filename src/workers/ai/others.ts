@@ -2,20 +2,20 @@
 import { PLAYER_EYES } from '../../shared/navigation/terrain/sight.ts';
 import { targetRow } from '../../shared/tables/creatures/codes.ts';
 import { isAttackable } from '../../shared/tables/creatures/states.ts';
-import type { Job } from '../context/job.ts';
+import type { ThinkContext } from '../context/think-context.ts';
 
-export function considerPlayer({ other, state, tick }: Job, row: number): void {
-  const { x, y, z, seats, movingUntilTick } = state.players.table;
+export function considerPlayer({ other, state, tick }: ThinkContext, row: number): void {
+  const { x, y, z, takenPositions, movingUntilTick } = state.players.table;
   other.x = x[row];
   other.y = y[row];
   other.z = z[row];
   other.eyes = PLAYER_EYES;
   other.radius = 0;
-  other.seats = seats[row];
+  other.takenPositions = takenPositions[row];
   other.isMoving = tick < movingUntilTick[row];
 }
 
-export function considerCreature({ other, creatures, content }: Job, slot: number): void {
+export function considerCreature({ other, creatures, content }: ThinkContext, slot: number): void {
   const template = content.templates[creatures.hot.template[slot]];
   creatures.motion.positionAt(slot, other);
   other.eyes = template.eyeHeight;
@@ -24,25 +24,27 @@ export function considerCreature({ other, creatures, content }: Job, slot: numbe
 }
 
 /** False if that creature is dead, gone or on its way home. */
-export function considerId(job: Job, id: number): boolean {
-  const slot = job.creatures.slotById.get(id);
-  if (slot < 0 || !isAttackable(job.creatures.hot.state[slot])) return false;
-  considerCreature(job, slot);
-  job.other.seats = job.peer.select(slot).seats;
+export function considerId(ctx: ThinkContext, id: number): boolean {
+  const slot = ctx.creatures.slotById.get(id);
+  if (slot < 0 || !isAttackable(ctx.creatures.hot.state[slot])) return false;
+  considerCreature(ctx, slot);
+  ctx.other.takenPositions = ctx.peer.select(slot).takenPositions;
   return true;
 }
 
 /** False if its target is dead or gone, or it has none. */
-export function considerTarget(job: Job): boolean {
-  const { target, targetLife } = job.me;
-  if (target >= 0) return target > 0 && considerId(job, target);
+export function considerTarget(ctx: ThinkContext): boolean {
+  const { target, targetLife } = ctx.me;
+  if (target >= 0) return target > 0 && considerId(ctx, target);
   const row = targetRow(target);
-  if (job.state.players.table.life[row] !== targetLife) return false;
-  considerPlayer(job, row);
+  if (ctx.state.players.table.life[row] !== targetLife) return false;
+  considerPlayer(ctx, row);
   return true;
 }
 
 /** The row of the player who keeps this creature, or -1 if there is none in the world. */
-export function keeperRow({ me, state }: Job): number {
-  return me.keeper > 0 && state.players.table.serial[me.keeper - 1] === me.keeperSerial ? me.keeper - 1 : -1;
+export function linkedPlayerRow({ me, state }: ThinkContext): number {
+  return me.linkedPlayer > 0 && state.players.table.serial[me.linkedPlayer - 1] === me.linkedSerial
+    ? me.linkedPlayer - 1
+    : -1;
 }

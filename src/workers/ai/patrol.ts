@@ -1,14 +1,14 @@
 /** Walks its spawn point's waypoints in a loop. */
 import { Point } from '../../shared/base/geometry.ts';
 import { Travel } from '../../shared/tables/creatures/codes.ts';
-import type { Job } from '../context/job.ts';
-import { journey, Progress, setOut } from '../motion/plan.ts';
+import type { ThinkContext } from '../context/think-context.ts';
+import { setOut, WalkResult, walkToGoal } from '../motion/plan.ts';
 
 const next = new Point();
 
-export function patrol(job: Job): void {
-  const { me, tick } = job;
-  const { waypoints } = job.state.sources;
+export function patrol(ctx: ThinkContext): void {
+  const { me, tick } = ctx;
+  const { waypoints } = ctx.state.sources;
   // A second turn lets it pass a waypoint without a pause.
   for (let turn = 0; turn < 2; turn++) {
     const row = me.waypoint - 1;
@@ -17,11 +17,11 @@ export function patrol(job: Job): void {
       next.x = waypoints.x[row];
       next.y = waypoints.y[row];
       next.z = waypoints.z[row];
-      setOut(job, next);
+      setOut(ctx, next);
     }
-    const progress = journey(job, false);
-    if (progress === Progress.underWay) return;
+    const progress = walkToGoal(ctx, false);
+    if (progress === WalkResult.underWay) return;
     me.waypoint = waypoints.next[row];
-    me.legTick = tick + (progress === Progress.arrived ? waypoints.waitTicks[row] : job.content.watchTicks);
+    me.legTick = tick + (progress === WalkResult.arrived ? waypoints.waitTicks[row] : ctx.content.pollTicks);
   }
 }

@@ -1,28 +1,28 @@
 /** Takes the nearest enemy that is in range and in sight. */
 import { distanceSquared } from '../../shared/base/geometry.ts';
-import { Want } from '../../shared/jobs/intents.ts';
+import { IntentKind } from '../../shared/jobs/intents.ts';
 import { playerTarget } from '../../shared/tables/creatures/codes.ts';
 import { isStunned } from '../../shared/tables/creatures/control.ts';
 import { isHostileTo, playerRangeOf } from '../../shared/tables/creatures/hostility.ts';
 import { isAttackable } from '../../shared/tables/creatures/states.ts';
-import type { Job } from '../context/job.ts';
+import type { ThinkContext } from '../context/think-context.ts';
 import { considerCreature, considerPlayer } from './others.ts';
 
 const best = { target: 0.5, distanceSquared: 0.5 };
 
-export function detect(job: Job): void {
-  const { me, template } = job;
-  const playerRange = playerRangeOf(job, me);
+export function detect(ctx: ThinkContext): void {
+  const { me, template } = ctx;
+  const playerRange = playerRangeOf(ctx, me);
   best.target = 0;
   best.distanceSquared = Infinity;
-  if (playerRange > 0) lookForPlayers(job, playerRange);
-  if (template.creatureRange > 0) lookForCreatures(job);
-  if (best.target !== 0 && !isStunned(me, job.tick)) job.want(Want.aggro, best.target);
+  if (playerRange > 0) lookForPlayers(ctx, playerRange);
+  if (template.creatureRange > 0) lookForCreatures(ctx);
+  if (best.target !== 0 && !isStunned(me, ctx.tick)) ctx.request(IntentKind.aggro, best.target);
 }
 
-function lookForPlayers(job: Job, range: number): void {
-  const { here } = job;
-  const { grid, table } = job.state.players;
+function lookForPlayers(ctx: ThinkContext, range: number): void {
+  const { here } = ctx;
+  const { grid, table } = ctx.state.players;
   const count = grid.collect(Math.floor(here.x) | 0, Math.floor(here.z) | 0, Math.ceil(range) | 0);
   let nearest = -1;
   let limit = range * range;
@@ -34,8 +34,8 @@ function lookForPlayers(job: Job, range: number): void {
     const distance = dx * dx + dy * dy + dz * dz;
     if (distance > limit || table.life[row] === 0) continue;
     if (distance === limit && nearest >= 0 && table.rank[nearest] < table.rank[row]) continue;
-    considerPlayer(job, row);
-    if (!job.seesOtherFrom(here)) continue;
+    considerPlayer(ctx, row);
+    if (!ctx.seesOtherFrom(here)) continue;
     nearest = row;
     limit = distance;
   }
@@ -45,18 +45,18 @@ function lookForPlayers(job: Job, range: number): void {
 }
 
 /** A player wins a tie, and then the lower id. */
-function lookForCreatures(job: Job): void {
-  const { me, peer, here, neighbours, template } = job;
-  const { motion, hot } = job.creatures;
+function lookForCreatures(ctx: ThinkContext): void {
+  const { me, peer, here, neighbours, template } = ctx;
+  const { motion, hot } = ctx.creatures;
   const count = neighbours.collect(here, template.creatureRange);
   for (let i = 0; i < count; i++) {
     const slot = neighbours.found[i];
-    const distance = distanceSquared(motion.positionAt(slot, job.other), here);
+    const distance = distanceSquared(motion.positionAt(slot, ctx.other), here);
     if (slot === me.slot || distance > best.distanceSquared || !isAttackable(hot.state[slot])) continue;
-    if (!isHostileTo(job, me, peer.select(slot)) || (distance === best.distanceSquared && best.target < peer.id))
+    if (!isHostileTo(ctx, me, peer.select(slot)) || (distance === best.distanceSquared && best.target < peer.id))
       continue;
-    considerCreature(job, slot);
-    if (!job.seesOtherFrom(here)) continue;
+    considerCreature(ctx, slot);
+    if (!ctx.seesOtherFrom(here)) continue;
     best.target = peer.id;
     best.distanceSquared = distance;
   }

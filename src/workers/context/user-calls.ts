@@ -1,16 +1,21 @@
 import type { Template } from '../../shared/content/compiled.ts';
-import { type IntentStream, type ScriptMessage, Want } from '../../shared/jobs/intents.ts';
-import { LaneStatus, type TaskBuffers } from '../../shared/jobs/jobs.ts';
+import { IntentKind, type IntentStream, type ScriptMessage } from '../../shared/jobs/intents.ts';
+import { type TaskBuffers, TaskStatus } from '../../shared/jobs/jobs.ts';
 import type { ReadableWorld } from '../../shared/jobs/shared-state.ts';
 import type { SpawnCondition } from '../../shared/scripting/script-api.ts';
 import { describeThrow, type UserCode } from '../../shared/scripting/user-code.ts';
 import { askCondition } from '../../shared/spawning/conditions.ts';
 import type { Spot } from '../../shared/spawning/gates.ts';
-import { type Creature, MIND_FIRST_WORD, MIND_WORDS, RECORD_WORDS } from '../../shared/tables/creatures/record.ts';
+import {
+  type Creature,
+  PRIVATE_FIRST_WORD,
+  PRIVATE_WORDS,
+  RECORD_WORDS,
+} from '../../shared/tables/creatures/record.ts';
 
 /** What a call needs of the job that makes it. */
 interface Caller extends ReadableWorld {
-  readonly lane: TaskBuffers;
+  readonly buffers: TaskBuffers;
   readonly intents: IntentStream;
   readonly me: Creature;
   readonly template: Template;
@@ -28,22 +33,22 @@ export class UserCalls {
     this.terrainNames = terrainNames;
   }
 
-  enter({ lane }: Caller, index: number): void {
-    lane.status[LaneStatus.userCode] = index + 1;
-    lane.status[LaneStatus.beats]++;
+  enter({ buffers }: Caller, index: number): void {
+    buffers.status[TaskStatus.userCode] = index + 1;
+    buffers.status[TaskStatus.heartbeat]++;
   }
 
-  leave({ lane }: Caller): void {
-    lane.status[LaneStatus.userCode] = 0;
+  leave({ buffers }: Caller): void {
+    buffers.status[TaskStatus.userCode] = 0;
   }
 
   /** Notes all that a script's turn has changed or asked for. */
   traceTurn({ me, state: { creatures }, template, intents }: Caller, index: number, intentsFrom: number): void {
     if (!this.trace) return;
-    const mind = me.slot * RECORD_WORDS + MIND_FIRST_WORD;
+    const saved = me.slot * RECORD_WORDS + PRIVATE_FIRST_WORD;
     const memory = me.extras + template.spells.length;
     const outcome = [
-      creatures.records.words.subarray(mind, mind + MIND_WORDS),
+      creatures.records.words.subarray(saved, saved + PRIVATE_WORDS),
       creatures.extras.values.subarray(memory, memory + template.memory.length),
       intents.words(intentsFrom, intents.end),
     ];
@@ -51,17 +56,17 @@ export class UserCalls {
   }
 
   /** A condition that throws does not allow the spawn. */
-  condition(job: Caller, name: string, spot: Spot): boolean {
+  condition(ctx: Caller, name: string, spot: Spot): boolean {
     const index = this.code.indexOf('condition', name);
     let allows = false;
-    this.enter(job, index);
+    this.enter(ctx, index);
     try {
-      allows = askCondition(job, this.terrainNames, this.code.exports[index].value as SpawnCondition, spot);
+      allows = askCondition(ctx, this.terrainNames, this.code.exports[index].value as SpawnCondition, spot);
     } catch (thrown) {
       const report: ScriptMessage = { type: 'fault', name, hook: 'allows', ...describeThrow(thrown) };
-      job.intents.add(Want.report, 0, 0).text(JSON.stringify(report));
+      ctx.intents.add(IntentKind.report, 0, 0).text(JSON.stringify(report));
     }
-    this.leave(job);
+    this.leave(ctx);
     this.trace?.push([index, String(allows)]);
     return allows;
   }

@@ -1,17 +1,17 @@
 /** Walking a route, one straight leg at a time. A creature does not think again until its leg ends. */
 import { Point } from '../../shared/base/geometry.ts';
-import { Want } from '../../shared/jobs/intents.ts';
+import { IntentKind } from '../../shared/jobs/intents.ts';
 import { RouteEnd, Travel } from '../../shared/tables/creatures/codes.ts';
 import { nextSpeedChange, speedFactorOf } from '../../shared/tables/creatures/control.ts';
 import { cornerX, cornerZ } from '../../shared/tables/creatures/corners.ts';
-import type { Job } from '../context/job.ts';
+import type { ThinkContext } from '../context/think-context.ts';
 
 const ARRIVED_WITHIN = 1e-6;
 
 const step = new Point();
 
 /** Gives the creature a route of one leg, to the end of `job.line`. */
-export function takeLine({ me, line }: Job): void {
+export function takeLine({ me, line }: ThinkContext): void {
   me.wayX = line.toX;
   me.wayZ = line.toZ;
   me.corner0 = 0;
@@ -21,23 +21,23 @@ export function takeLine({ me, line }: Job): void {
 }
 
 /** Starts `job.line` where the creature stands. */
-export function lineFromHere({ line, here }: Job): void {
+export function lineFromHere({ line, here }: ThinkContext): void {
   line.fromX = here.x;
   line.fromZ = here.z;
   line.y = here.y | 0;
 }
 
 /** Sets the step for the rest of the leg. Returns false, and stops, at the end of the route. */
-export function advance(job: Job, running: boolean): boolean {
-  const { me, here, heading, template, terrain, tick } = job;
+export function advance(ctx: ThinkContext, running: boolean): boolean {
+  const { me, here, heading, template, terrain, tick } = ctx;
   let distance = 0;
   for (;;) {
     heading.x = me.wayX - here.x;
     heading.z = me.wayZ - here.z;
     distance = Math.sqrt(heading.x * heading.x + heading.z * heading.z);
     if (distance > ARRIVED_WITHIN) break;
-    if (!turnCorner(job)) {
-      job.creatures.motion.stop(me.slot);
+    if (!turnCorner(ctx)) {
+      ctx.creatures.motion.stop(me.slot);
       me.travel = Travel.resting;
       return false;
     }
@@ -48,17 +48,17 @@ export function advance(job: Job, running: boolean): boolean {
   const share = steps > 1 ? 1 / steps : 1;
   step.x = heading.x * share;
   step.z = heading.z * share;
-  job.creatures.motion.startLeg(me.slot, step);
+  ctx.creatures.motion.startLeg(me.slot, step);
   // Rounding could carry a creature over the edge of a column, so a leg that ends on one aims its last step afresh.
   const endsOnEdge = me.wayX === Math.floor(me.wayX) || me.wayZ === Math.floor(me.wayZ);
   const legTick = tick + (swimming ? 1 : Math.max(1, Math.floor(steps + (endsOnEdge ? -1e-5 : 1e-9))));
   me.legTick = Math.min(legTick, nextSpeedChange(me, tick));
-  job.turn();
+  ctx.turn();
   return true;
 }
 
-function turnCorner(job: Job): boolean {
-  const { me } = job;
+function turnCorner(ctx: ThinkContext): boolean {
+  const { me } = ctx;
   const corner = me.corner0;
   if (corner === 0) {
     if (me.routeEnd !== RouteEnd.goal) return false;
@@ -73,6 +73,6 @@ function turnCorner(job: Job): boolean {
   me.corner1 = me.corner2;
   me.corner2 = me.corner3;
   me.corner3 = 0;
-  if (me.corner0 === 0 && me.routeEnd === RouteEnd.stored) job.want(Want.moreRoute);
+  if (me.corner0 === 0 && me.routeEnd === RouteEnd.stored) ctx.request(IntentKind.moreRoute);
   return true;
 }

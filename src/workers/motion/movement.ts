@@ -1,35 +1,35 @@
 /** Takes every creature's step. This is the one place where they move, so it is what keeps them out of walls. */
-import { Want } from '../../shared/jobs/intents.ts';
+import { IntentKind } from '../../shared/jobs/intents.ts';
 import { NO_FLOOR } from '../../shared/navigation/terrain/layout.ts';
 import type { Terrain } from '../../shared/navigation/terrain/terrain.ts';
 import { type Body, Line, step } from '../../shared/navigation/terrain/walk.ts';
 import { Travel } from '../../shared/tables/creatures/codes.ts';
 import { PAGE_SLOTS, STRAY_MARGIN } from '../../shared/tables/creatures/pages.ts';
-import type { Job } from '../context/job.ts';
+import type { ThinkContext } from '../context/think-context.ts';
 
 /** Those that have left their column, and the column that each has entered, and then its ground. */
 const crossing = new Int32Array(PAGE_SLOTS);
 const entered = new Int32Array(PAGE_SLOTS);
 const line = new Line(0);
 
-export function movePage(job: Job, page: number, first: number, end: number): void {
-  const count = stepAll(job, first, end);
-  const { ground } = job.terrain.surface;
-  const { y } = job.creatures.motion.now;
+export function movePage(ctx: ThinkContext, page: number, first: number, end: number): void {
+  const count = stepAll(ctx, first, end);
+  const { ground } = ctx.terrain.surface;
+  const { y } = ctx.creatures.motion.now;
   // A loop of its own, so that the cache misses overlap.
   for (let i = 0; i < count; i++) entered[i] = ground[entered[i]];
-  for (let i = 0; i < count; i++) if (entered[i] !== y[crossing[i]]) cross(job, page, crossing[i]);
+  for (let i = 0; i < count; i++) if (entered[i] !== y[crossing[i]]) cross(ctx, page, crossing[i]);
 }
 
-function stepAll({ creatures, terrain }: Job, first: number, end: number): number {
+function stepAll({ creatures, terrain }: ThinkContext, first: number, end: number): number {
   const { stepX, stepZ } = creatures.motion.steps;
   const { x, z } = creatures.motion.now;
   const { x: nextX, z: nextZ } = creatures.motion.next;
-  const stirring = creatures.motion.stepping.bits;
+  const stepping = creatures.motion.stepping.bits;
   let count = 0;
   for (let word = first >> 5; word << 5 < end; word++) {
     const inUse = end - (word << 5);
-    for (let bits = inUse < 32 ? stirring[word] & ~(-1 << inUse) : stirring[word]; bits !== 0;) {
+    for (let bits = inUse < 32 ? stepping[word] & ~(-1 << inUse) : stepping[word]; bits !== 0;) {
       const bit = 31 - Math.clz32(bits & ((0 - bits) | 0));
       bits ^= 1 << bit;
       const slot = (word << 5) | bit;
@@ -39,7 +39,7 @@ function stepAll({ creatures, terrain }: Job, first: number, end: number): numbe
       const dz = stepZ[slot];
       nextX[slot] = fromX + dx;
       nextZ[slot] = fromZ + dz;
-      if (dx === 0 && dz === 0) stirring[word] ^= 1 << bit;
+      if (dx === 0 && dz === 0) stepping[word] ^= 1 << bit;
       const columnX = Math.floor(fromX + dx);
       const columnZ = Math.floor(fromZ + dz);
       // Halves keep the sums in floating point, where the engine would convert a whole number and check it.
@@ -59,31 +59,31 @@ function columnEntered(terrain: Terrain, fromX: number, fromZ: number, toX: numb
   return isBeside && staysInPage ? terrain.columnAt(toX, toZ) : 0;
 }
 
-function cross(job: Job, page: number, slot: number): void {
-  const { terrain } = job;
-  const { hot } = job.creatures;
-  const { now, next } = job.creatures.motion;
+function cross(ctx: ThinkContext, page: number, slot: number): void {
+  const { terrain } = ctx;
+  const { hot } = ctx.creatures;
+  const { now, next } = ctx.creatures.motion;
   const fromX = Math.floor(now.x[slot]) | 0;
   const fromZ = Math.floor(now.z[slot]) | 0;
   const toX = Math.floor(next.x[slot]) | 0;
   const toZ = Math.floor(next.z[slot]) | 0;
   const to = terrain.columnAt(toX, toZ);
-  const { body } = job.content.templates[hot.template[slot]];
+  const { body } = ctx.content.templates[hot.template[slot]];
   const isBeside = Math.abs(toX - fromX) + Math.abs(toZ - fromZ) === 1;
   const floor = isBeside
     ? step(terrain, terrain.columnAt(fromX, fromZ), now.y[slot], to, body)
-    : walkSeveral(job, slot, body);
+    : walkSeveral(ctx, slot, body);
   if (floor === NO_FLOOR) {
-    stopShort(job, slot);
+    stopShort(ctx, slot);
     return;
   }
   next.y[slot] = floor;
   // Its speed changes. A swimmer thinks on every tick, so it notices by itself when it is out again.
-  if (terrain.isDeep(to, floor)) thinkAgain(job, slot);
-  if (!job.state.pages.holds(page, toX, toZ)) job.intents.add(Want.refile, job.me.select(slot).id, slot);
+  if (terrain.isDeep(to, floor)) thinkAgain(ctx, slot);
+  if (!ctx.state.pages.holds(page, toX, toZ)) ctx.intents.add(IntentKind.updateRegion, ctx.me.select(slot).id, slot);
 }
 
-function walkSeveral({ creatures, terrain }: Job, slot: number, body: Body): number {
+function walkSeveral({ creatures, terrain }: ThinkContext, slot: number, body: Body): number {
   line.fromX = creatures.motion.now.x[slot];
   line.fromZ = creatures.motion.now.z[slot];
   line.toX = creatures.motion.next.x[slot];
@@ -93,17 +93,17 @@ function walkSeveral({ creatures, terrain }: Job, slot: number, body: Body): num
 }
 
 /** The terrain has changed since it planned. */
-function stopShort(job: Job, slot: number): void {
-  const { creatures } = job;
-  thinkAgain(job, slot);
+function stopShort(ctx: ThinkContext, slot: number): void {
+  const { creatures } = ctx;
+  thinkAgain(ctx, slot);
   creatures.motion.next.x[slot] = creatures.motion.now.x[slot];
   creatures.motion.next.z[slot] = creatures.motion.now.z[slot];
   creatures.motion.stop(slot);
-  job.me.travel = Travel.planning;
+  ctx.me.travel = Travel.planning;
 }
 
-function thinkAgain(job: Job, slot: number): void {
-  job.lane.journal.saveMind(slot);
-  job.me.select(slot).legTick = 0;
-  job.creatures.hot.wakeTick[slot] = 0;
+function thinkAgain(ctx: ThinkContext, slot: number): void {
+  ctx.buffers.undoLog.savePrivate(slot);
+  ctx.me.select(slot).legTick = 0;
+  ctx.creatures.hot.wakeTick[slot] = 0;
 }

@@ -1,8 +1,8 @@
 import { LIMITS } from '../../shared/base/limits.ts';
-import { Want } from '../../shared/jobs/intents.ts';
+import { IntentKind } from '../../shared/jobs/intents.ts';
 import { RouteEnd, Travel } from '../../shared/tables/creatures/codes.ts';
 import { HELD_CORNERS, holdCorners, packCorner } from '../../shared/tables/creatures/corners.ts';
-import type { Job } from '../context/job.ts';
+import type { ThinkContext } from '../context/think-context.ts';
 
 /** How many nodes ahead a short cut is looked for. It bounds the cost of smoothing a long path. */
 const LOOK_AHEAD = 32;
@@ -11,10 +11,10 @@ const path = new Int32Array(LIMITS.pathNodes + 1);
 const corners = new Int32Array(LIMITS.pathNodes + 1);
 
 /** Turns the path that `job.search` has found into as few straight legs as it can, and makes them the route. */
-export function takePath(job: Job): void {
-  const { me, search } = job;
+export function takePath(ctx: ThinkContext): void {
+  const { me, search } = ctx;
   const { x, z } = search.nodes;
-  const count = pullTight(job, listPath(job));
+  const count = pullTight(ctx, listPath(ctx));
   me.wayX = x[corners[0]] + 0.5;
   me.wayZ = z[corners[0]] + 0.5;
   for (let i = count - 1; i > 0; i--) {
@@ -25,22 +25,22 @@ export function takePath(job: Job): void {
   me.travel = Travel.walking;
   me.legTick = 0;
   if (count <= 1 + HELD_CORNERS) return;
-  const intent = job.want(Want.storeRoute, me.routeEnd);
+  const intent = ctx.request(IntentKind.storeRoute, me.routeEnd);
   for (let i = 1 + HELD_CORNERS; i < count; i++) intent.push(corners[i]);
   me.routeEnd = RouteEnd.stored;
 }
 
 /** Puts the nodes in `path`, goal first. Returns the index of the start. */
-function listPath({ search }: Job): number {
+function listPath({ search }: ThinkContext): number {
   let count = 0;
   for (let node = search.end; node >= 0; node = search.nodes.parent[node]) path[count++] = node;
   return count - 1;
 }
 
 /** Puts in `corners` the nodes that it must turn at. Returns how many. */
-function pullTight(job: Job, start: number): number {
-  const { line, here, terrain, template } = job;
-  const { x, y, z } = job.search.nodes;
+function pullTight(ctx: ThinkContext, start: number): number {
+  const { line, here, terrain, template } = ctx;
+  const { x, y, z } = ctx.search.nodes;
   line.fromX = here.x;
   line.fromZ = here.z;
   let count = 0;
@@ -48,7 +48,7 @@ function pullTight(job: Job, start: number): number {
   // The next node can always be walked to, and so can the end of any straight run of them.
   let reached = Math.max(0, start - 1);
   while (reached > 0) {
-    const turn = endOfRun(job, reached);
+    const turn = endOfRun(ctx, reached);
     line.toX = x[path[turn]] + 0.5;
     line.toZ = z[path[turn]] + 0.5;
     line.y = y[path[anchor]];
@@ -64,7 +64,7 @@ function pullTight(job: Job, start: number): number {
   return count;
 }
 
-function endOfRun({ search }: Job, from: number): number {
+function endOfRun({ search }: ThinkContext, from: number): number {
   const { x, z } = search.nodes;
   const dx = x[path[from - 1]] - x[path[from]];
   const dz = z[path[from - 1]] - z[path[from]];

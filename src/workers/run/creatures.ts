@@ -2,9 +2,9 @@
 import { PAGE_BITS, PAGE_SLOTS } from '../../shared/tables/creatures/pages.ts';
 import { RECORD_WORDS } from '../../shared/tables/creatures/record.ts';
 import { isStill, State } from '../../shared/tables/creatures/states.ts';
-import { watch } from '../ai/perceive.ts';
+import { perceive } from '../ai/perceive.ts';
 import { isUneventful } from '../ai/uneventful.ts';
-import type { Job } from '../context/job.ts';
+import type { ThinkContext } from '../context/think-context.ts';
 import { movePage } from '../motion/movement.ts';
 import { think } from './think.ts';
 
@@ -17,59 +17,59 @@ const woken = new Int32Array(PAGE_SLOTS * BATCH_PAGES);
 const BYTE_PLACES = new Uint8Array(Int32Array.of(0x0302_0100).buffer);
 const sink = new Int32Array(1);
 
-export function runPages(job: Job, from: number, to: number): void {
-  const { count, quiet } = job.state.pages.table;
-  carryOver(job, from << PAGE_BITS, to << PAGE_BITS);
+export function runPages(ctx: ThinkContext, from: number, to: number): void {
+  const { count, quiet } = ctx.state.pages.table;
+  carryOver(ctx, from << PAGE_BITS, to << PAGE_BITS);
   let pages = 0;
   for (let page = from; page < to; page++) {
-    if (count[page] === 0 || (quiet[page] === 1 && !isPlayerNear(job, page))) continue;
+    if (count[page] === 0 || (quiet[page] === 1 && !isPlayerNear(ctx, page))) continue;
     batch[pages++] = page;
     if (pages < BATCH_PAGES) continue;
-    sweep(job, pages);
+    sweep(ctx, pages);
     pages = 0;
   }
-  if (pages > 0) sweep(job, pages);
+  if (pages > 0) sweep(ctx, pages);
 }
 
-function sweep(job: Job, pages: number): void {
-  const { count, quiet } = job.state.pages.table;
-  const watchPhase = job.tick % job.content.watchTicks;
-  const intentsBefore = job.intents.end;
+function sweep(ctx: ThinkContext, pages: number): void {
+  const { count, quiet } = ctx.state.pages.table;
+  const watchPhase = ctx.tick % ctx.content.pollTicks;
+  const intentsBefore = ctx.intents.end;
   let wokenCount = 0;
   let wakeful = 0;
   for (let i = 0; i < pages; i++) {
     const first = batch[i] << PAGE_BITS;
     const before = wokenCount;
-    wokenCount = listWoken(job, first, first + count[batch[i]], wokenCount);
+    wokenCount = listWoken(ctx, first, first + count[batch[i]], wokenCount);
     if (wokenCount > before) wakeful |= 1 << i;
   }
-  prefetchRecords(job, wokenCount);
+  prefetchRecords(ctx, wokenCount);
   for (let i = 0; i < pages; i++) {
     const first = batch[i] << PAGE_BITS;
-    watchPage(job, first, first + count[batch[i]], watchPhase);
+    watchPage(ctx, first, first + count[batch[i]], watchPhase);
   }
   let thinkers = 0;
-  for (let i = 0; i < wokenCount; i++) if (!isUneventful(job, woken[i])) woken[thinkers++] = woken[i];
-  prefetchForThought(job, thinkers);
-  for (let i = 0; i < thinkers; i++) think(job, woken[i]);
+  for (let i = 0; i < wokenCount; i++) if (!isUneventful(ctx, woken[i])) woken[thinkers++] = woken[i];
+  prefetchForThought(ctx, thinkers);
+  for (let i = 0; i < thinkers; i++) think(ctx, woken[i]);
   for (let i = 0; i < pages; i++) {
     const page = batch[i];
     const first = page << PAGE_BITS;
     const end = first + count[page];
-    movePage(job, page, first, end);
+    movePage(ctx, page, first, end);
     // Only a sweep that changed nothing may mark it, since a job that is run again would skip the page.
-    const isUnchanged = (wakeful & (1 << i)) === 0 && job.intents.end === intentsBefore;
-    if (isUnchanged && isAllStill(job, first, end)) quiet[page] = 1;
+    const isUnchanged = (wakeful & (1 << i)) === 0 && ctx.intents.end === intentsBefore;
+    if (isUnchanged && isAllStill(ctx, first, end)) quiet[page] = 1;
   }
 }
 
 /** Height and facing seldom change, so the next frame starts as a copy. */
-function carryOver({ creatures }: Job, first: number, end: number): void {
+function carryOver({ creatures }: ThinkContext, first: number, end: number): void {
   creatures.motion.next.y.set(creatures.motion.now.y.subarray(first, end), first);
   creatures.motion.next.yaw.set(creatures.motion.now.yaw.subarray(first, end), first);
 }
 
-function listWoken({ creatures, tick }: Job, first: number, end: number, listed: number): number {
+function listWoken({ creatures, tick }: ThinkContext, first: number, end: number, listed: number): number {
   const { wakeTick } = creatures.hot;
   let count = listed;
   // Adding the comparison avoids a branch that cannot be predicted.
@@ -81,8 +81,8 @@ function listWoken({ creatures, tick }: Job, first: number, end: number, listed:
 }
 
 /** Compares four phases at a time. */
-function watchPage(job: Job, first: number, end: number, phase: number): void {
-  const words = job.creatures.watchPhaseWords;
+function watchPage(ctx: ThinkContext, first: number, end: number, phase: number): void {
+  const words = ctx.creatures.watchPhaseWords;
   const pattern = Math.imul(phase, 0x0101_0101);
   for (let slot = first; slot < end; slot += 4) {
     const differences = words[slot >> 2] ^ pattern;
@@ -91,13 +91,13 @@ function watchPage(job: Job, first: number, end: number, phase: number): void {
     while (matches !== 0) {
       const bit = 31 - Math.clz32(matches);
       matches ^= 1 << bit;
-      if (slot + BYTE_PLACES[bit >> 3] < end) watch(job, slot + BYTE_PLACES[bit >> 3]);
+      if (slot + BYTE_PLACES[bit >> 3] < end) perceive(ctx, slot + BYTE_PLACES[bit >> 3]);
     }
   }
 }
 
 /** Touching the records together lets their cache misses overlap. */
-function prefetchRecords({ creatures }: Job, count: number): void {
+function prefetchRecords({ creatures }: ThinkContext, count: number): void {
   const { words } = creatures.records;
   let sum = 0;
   for (let i = 0; i < count; i++) {
@@ -108,7 +108,7 @@ function prefetchRecords({ creatures }: Job, count: number): void {
 }
 
 /** The rest of their records, and the ground that they are about to look at. */
-function prefetchForThought({ creatures, terrain }: Job, count: number): void {
+function prefetchForThought({ creatures, terrain }: ThinkContext, count: number): void {
   const { words } = creatures.records;
   const { x, z } = creatures.motion.now;
   let sum = 0;
@@ -120,7 +120,7 @@ function prefetchForThought({ creatures, terrain }: Job, count: number): void {
   sink[0] = sum;
 }
 
-function isAllStill({ creatures }: Job, first: number, end: number): boolean {
+function isAllStill({ creatures }: ThinkContext, first: number, end: number): boolean {
   const { state, traits } = creatures.hot;
   for (let slot = first; slot < end; slot++) {
     if (!isStill(state[slot]) || (traits[slot] !== 0 && state[slot] !== State.dead)) return false;
@@ -128,7 +128,7 @@ function isAllStill({ creatures }: Job, first: number, end: number): boolean {
   return true;
 }
 
-function isPlayerNear({ state, content }: Job, page: number): boolean {
+function isPlayerNear({ state, content }: ThinkContext, page: number): boolean {
   if (content.sleepDistance === null) return false;
   const { minX, minZ, maxX, maxZ } = state.pages.table;
   const half = (Math.max(maxX[page] - minX[page], maxZ[page] - minZ[page]) >> 1) + 2;

@@ -1,7 +1,7 @@
 /** What piscina runs on each worker. */
 import { MessageChannel, type MessagePort, parentPort } from 'node:worker_threads';
 import { type Endpoint, wrap } from 'comlink';
-import { LaneStatus } from '../../shared/jobs/jobs.ts';
+import { TaskStatus } from '../../shared/jobs/jobs.ts';
 import type { ForgetWorld, SetupSource, Task, WorkerPorts, WorkerResult } from '../../shared/jobs/protocol.ts';
 import { SharedState } from '../../shared/jobs/shared-state.ts';
 import { UserCode } from '../../shared/scripting/user-code.ts';
@@ -46,16 +46,16 @@ export default async function takeJobs(task: Task): Promise<WorkerResult> {
     state.memory.onMove = (moved) => moves.port1.postMessage(moved);
     await shareHostLoader(setup.scriptUrls);
     await runPreloads(setup.preloads);
-    const status = task.lane < 0 ? [] : state.lanes[task.lane].status;
+    const status = task.taskIndex < 0 ? [] : state.taskBuffers[task.taskIndex].status;
     const code = await UserCode.load(setup.scriptUrls, setup.exports, (module) => {
-      status[LaneStatus.userCode] = -(module + 1);
+      status[TaskStatus.userCode] = -(module + 1);
     });
-    status[LaneStatus.userCode] = 0;
+    status[TaskStatus.userCode] = 0;
     runner = new Runner(state, setup, code);
     runners.set(task.world, runner);
   }
   if (task.moved) runner.state.memory.adopt(task.moved);
-  if (task.lane < 0) return { jobs: 0, unstable: null, busyMs: 0 };
+  if (task.taskIndex < 0) return { jobs: 0, unstable: null, busyMs: 0 };
   const start = performance.now();
   return { ...runner.run(task), busyMs: performance.now() - start };
 }

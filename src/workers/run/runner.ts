@@ -1,8 +1,8 @@
-import { JobKind, LaneStatus } from '../../shared/jobs/jobs.ts';
-import type { WorkerSetup, Task, TaskResult } from '../../shared/jobs/protocol.ts';
+import { JobKind, TaskStatus } from '../../shared/jobs/jobs.ts';
+import type { Task, TaskResult, WorkerSetup } from '../../shared/jobs/protocol.ts';
 import type { SharedState } from '../../shared/jobs/shared-state.ts';
 import type { UserCode } from '../../shared/scripting/user-code.ts';
-import { Job } from '../context/job.ts';
+import { ThinkContext } from '../context/think-context.ts';
 import { UserCalls } from '../context/user-calls.ts';
 import { raiseBeacons, runBeacons } from '../spawning/beacons.ts';
 import { runMarkers } from '../spawning/markers.ts';
@@ -11,7 +11,7 @@ import { drawPages } from '../views/draw.ts';
 import { reportViews } from '../views/report.ts';
 import { runPages } from './creatures.ts';
 
-const RUN: Record<number, (job: Job, from: number, to: number) => void> = {
+const RUN: Record<number, (ctx: ThinkContext, from: number, to: number) => void> = {
   [JobKind.creatures]: runPages,
   [JobKind.markers]: runMarkers,
   [JobKind.beacons]: runBeacons,
@@ -25,32 +25,32 @@ const RUN: Record<number, (job: Job, from: number, to: number) => void> = {
 export class Runner {
   readonly version: number;
   readonly state: SharedState;
-  private readonly job: Job;
+  private readonly ctx: ThinkContext;
   private readonly checksDeterminism: boolean;
 
   constructor(state: SharedState, setup: WorkerSetup, code: UserCode) {
     this.version = setup.version;
     this.state = state;
-    this.job = new Job(state, setup.content, new UserCalls(code, setup.terrainNames));
+    this.ctx = new ThinkContext(state, setup.content, new UserCalls(code, setup.terrainNames));
     this.checksDeterminism = setup.checkDeterminism && code.exports.length > 0;
   }
 
   run(task: Task): TaskResult {
-    const { jobs, lanes } = this.state;
-    const lane = lanes[task.lane];
+    const { jobs, taskBuffers } = this.state;
+    const buffers = taskBuffers[task.taskIndex];
     const result: TaskResult = { jobs: 0, unstable: null };
     this.state.refresh();
-    this.job.beginTick(task.moment, lane);
-    lane.intents.end = lane.status[LaneStatus.intentsEnd];
-    for (let number = jobs.first(task.lane, task.moment.tick); number >= 0; number = jobs.claim()) {
-      // In this order, so that a journal is never undone for a job that did not write it.
-      lane.endJob(jobs);
-      Atomics.store(lane.status, LaneStatus.job, number + 1);
-      const beats = ++lane.status[LaneStatus.beats];
-      const intentsFrom = lane.intents.end;
+    this.ctx.beginTick(task.moment, buffers);
+    buffers.intents.end = buffers.status[TaskStatus.intentsEnd];
+    for (let number = jobs.first(task.taskIndex, task.moment.tick); number >= 0; number = jobs.claim()) {
+      // In this order, so that an undo log is never undone for a job that did not write it.
+      buffers.endJob(jobs);
+      Atomics.store(buffers.status, TaskStatus.job, number + 1);
+      const heartbeat = ++buffers.status[TaskStatus.heartbeat];
+      const intentsFrom = buffers.intents.end;
       if (this.checksDeterminism) result.unstable = this.runTwice(number) ?? result.unstable;
       else this.runOnce(number);
-      jobs.finish(number, lane, intentsFrom, this.job.work, lane.status[LaneStatus.beats] !== beats);
+      jobs.finish(number, buffers, intentsFrom, this.ctx.work, buffers.status[TaskStatus.heartbeat] !== heartbeat);
       result.jobs++;
     }
     return result;
@@ -58,18 +58,18 @@ export class Runner {
 
   private runOnce(number: number): void {
     const { kind, from, to } = this.state.jobs.table;
-    const { work } = this.job;
+    const { work } = this.ctx;
     work.paths = work.pathNodes = work.longPathNodes = 0;
-    RUN[kind[number]](this.job, from[number], to[number]);
+    RUN[kind[number]](this.ctx, from[number], to[number]);
   }
 
   /** Returns the name of the first script or condition whose two runs differ. */
   private runTwice(number: number): string | null {
-    const { lane, userCalls } = this.job;
-    const intentsFrom = lane.intents.end;
+    const { buffers, userCalls } = this.ctx;
+    const intentsFrom = buffers.intents.end;
     const [first, second] = [0, 1].map(() => {
-      lane.journal.undo();
-      lane.intents.end = intentsFrom;
+      buffers.undoLog.undo();
+      buffers.intents.end = intentsFrom;
       const trace = (userCalls.trace = []) as [number, string][];
       this.runOnce(number);
       return trace;

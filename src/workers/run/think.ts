@@ -5,33 +5,33 @@ import { flee } from '../ai/flee.ts';
 import { returnHome } from '../ai/return.ts';
 import { runRoutine } from '../ai/routine.ts';
 import { continueCast } from '../ai/spells.ts';
-import type { Job } from '../context/job.ts';
+import type { ThinkContext } from '../context/think-context.ts';
 import { runScript } from '../scripts/hooks.ts';
 
-type Handler = (job: Job, state: number) => number;
+type Handler = (ctx: ThinkContext, state: number) => number;
 
-function atPeace(job: Job, state: number): number {
-  const { me } = job;
-  const scripted = job.template.customScript !== null;
-  const busy = scripted && runScript(job, state);
-  if (me.casting !== 0) continueCast(job);
-  else if (!busy) runRoutine(job);
+function atPeace(ctx: ThinkContext, state: number): number {
+  const { me } = ctx;
+  const scripted = ctx.template.customScript !== null;
+  const busy = scripted && runScript(ctx, state);
+  if (me.casting !== 0) continueCast(ctx);
+  else if (!busy) runRoutine(ctx);
   return me.casting !== 0 ? 0 : Math.min(me.legTick, scripted ? me.scriptTick : Infinity);
 }
 
-function fight(job: Job, state: number): number {
-  const { me } = job;
-  if (job.template.customScript !== null && runScript(job, state)) return 0;
+function fight(ctx: ThinkContext, state: number): number {
+  const { me } = ctx;
+  if (ctx.template.customScript !== null && runScript(ctx, state)) return 0;
   // A heal is not aimed at the target, so it lands on time even as that is lost.
-  if (!staysInFight(job) && me.castOn === 0) return 0;
-  if (me.casting !== 0) continueCast(job);
-  else if (state === State.fleeing) flee(job);
-  else combat(job);
+  if (!staysInFight(ctx) && me.castOn === 0) return 0;
+  if (me.casting !== 0) continueCast(ctx);
+  else if (state === State.fleeing) flee(ctx);
+  else combat(ctx);
   return 0;
 }
 
-function lieDead(job: Job, state: number): number {
-  if (job.template.customScript !== null) runScript(job, state);
+function lieDead(ctx: ThinkContext, state: number): number {
+  if (ctx.template.customScript !== null) runScript(ctx, state);
   return Infinity;
 }
 
@@ -48,10 +48,10 @@ const HANDLERS: Record<StateKey, Handler> = {
 };
 const BY_STATE = STATE_KEYS.map((key) => HANDLERS[key]);
 
-export function think(job: Job, slot: number): void {
-  const { hot } = job.creatures;
-  job.lane.journal.saveMind(slot);
-  job.creatures.stir(slot);
-  job.become(slot);
-  hot.wakeTick[slot] = BY_STATE[hot.state[slot]](job, hot.state[slot]);
+export function think(ctx: ThinkContext, slot: number): void {
+  const { hot } = ctx.creatures;
+  ctx.buffers.undoLog.savePrivate(slot);
+  ctx.creatures.markDirty(slot);
+  ctx.select(slot);
+  hot.wakeTick[slot] = BY_STATE[hot.state[slot]](ctx, hot.state[slot]);
 }

@@ -11,7 +11,7 @@ import { targetRow } from '../../shared/tables/creatures/codes.ts';
 import { healthOf } from '../../shared/tables/creatures/health.ts';
 import { STATE_NAMES } from '../../shared/tables/creatures/states.ts';
 import { considerTarget } from '../ai/others.ts';
-import type { Job } from '../context/job.ts';
+import type { ThinkContext } from '../context/think-context.ts';
 
 const toPosition = ({ x, y, z }: Located): Position => [x, y, z];
 
@@ -35,91 +35,91 @@ export function readPosition<P extends { x: number; y: number; z: number }>(at: 
 }
 
 export class Senses {
-  protected readonly job: Job;
+  protected readonly ctx: ThinkContext;
 
-  constructor(job: Job) {
-    this.job = job;
+  constructor(ctx: ThinkContext) {
+    this.ctx = ctx;
   }
 
   get id(): number {
-    return this.job.me.id;
+    return this.ctx.me.id;
   }
 
   get template(): string {
-    return this.job.template.name;
+    return this.ctx.template.name;
   }
 
   get at(): Position {
-    return toPosition(this.job.here);
+    return toPosition(this.ctx.here);
   }
 
   get home(): Position {
-    const { me } = this.job;
+    const { me } = this.ctx;
     return [me.homeX, me.homeY, me.homeZ];
   }
 
   get health(): number {
-    return this.job.me.health;
+    return this.ctx.me.health;
   }
 
   get maxHealth(): number {
-    return this.job.template.health;
+    return this.ctx.template.health;
   }
 
   get state(): ScriptContext['state'] {
-    return STATE_NAMES[this.job.creatures.hot.state[this.job.me.slot]] as ScriptContext['state'];
+    return STATE_NAMES[this.ctx.creatures.hot.state[this.ctx.me.slot]] as ScriptContext['state'];
   }
 
   get target(): string | number | null {
-    return considerTarget(this.job) ? this.actor(this.job.me.target) : null;
+    return considerTarget(this.ctx) ? this.actor(this.ctx.me.target) : null;
   }
 
   get targetAt(): Position | null {
-    return considerTarget(this.job) ? toPosition(this.job.other) : null;
+    return considerTarget(this.ctx) ? toPosition(this.ctx.other) : null;
   }
 
   get casting(): string | null {
-    const { me, template } = this.job;
+    const { me, template } = this.ctx;
     return me.casting === 0 ? null : template.spells[me.casting - 1].id;
   }
 
   get tick(): number {
-    return this.job.tick;
+    return this.ctx.tick;
   }
 
   get tickRate(): number {
-    return this.job.content.tickRate;
+    return this.ctx.content.tickRate;
   }
 
   get hour(): number {
-    return this.job.moment.hour;
+    return this.ctx.moment.hour;
   }
 
   get day(): number {
-    return this.job.moment.day;
+    return this.ctx.moment.day;
   }
 
   get moonPhase(): number {
-    return moonPhase(this.job.moment);
+    return moonPhase(this.ctx.moment);
   }
 
   published(key: string): unknown {
-    return this.job.state.published.get(key);
+    return this.ctx.state.published.get(key);
   }
 
   neighbours(radius: number): Neighbour[] {
-    const { job } = this;
-    const { creatures, neighbours, here, peer } = job;
+    const { ctx } = this;
+    const { creatures, neighbours, here, peer } = ctx;
     const count = neighbours.collect(here, checkNumber(radius, 'radius', 0, LIMITS.radius));
-    const slots = Array.from(neighbours.found.subarray(0, count)).filter((slot) => slot !== job.me.slot);
+    const slots = Array.from(neighbours.found.subarray(0, count)).filter((slot) => slot !== ctx.me.slot);
     const list = slots.map((slot) => {
-      const template = job.content.templates[creatures.hot.template[slot]];
+      const template = ctx.content.templates[creatures.hot.template[slot]];
       const at = creatures.position(slot);
       return {
         id: peer.select(slot).id,
         template: template.name,
         at: toPosition(at),
-        health: healthOf(job, peer),
+        health: healthOf(ctx, peer),
         maxHealth: template.health,
         state: STATE_NAMES[creatures.hot.state[slot]] as Neighbour['state'],
         distance: Math.sqrt(distanceSquared(here, at)),
@@ -129,7 +129,7 @@ export class Senses {
   }
 
   players(radius: number): NearbyPlayer[] {
-    const { here, state } = this.job;
+    const { here, state } = this.ctx;
     const { players } = state;
     const rows = Array.from(players.grid.around(here, checkNumber(radius, 'radius', 0, LIMITS.radius)));
     const list = rows
@@ -144,7 +144,7 @@ export class Senses {
   }
 
   floorAt(x: number, z: number): number | null {
-    const { terrain, here, template } = this.job;
+    const { terrain, here, template } = this.ctx;
     const limit = LIMITS.coordinate;
     const column = terrain.columnUnder({
       x: checkNumber(x, 'x', -limit, limit),
@@ -155,13 +155,13 @@ export class Senses {
   }
 
   canSee(at: Place): boolean {
-    readPosition(at, 'at', this.job.other).eyes = PLAYER_EYES;
-    return this.job.seesOtherFrom(this.job.here);
+    readPosition(at, 'at', this.ctx.other).eyes = PLAYER_EYES;
+    return this.ctx.seesOtherFrom(this.ctx.here);
   }
 
   /** A target, as users name one. */
   actor(target: number): string | number | null {
     if (target === 0) return null;
-    return target > 0 ? target : this.job.state.players.keyOf(targetRow(target));
+    return target > 0 ? target : this.ctx.state.players.keyOf(targetRow(target));
   }
 }

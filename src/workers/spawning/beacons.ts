@@ -1,9 +1,9 @@
 import { type Located, Point, rowPoint } from '../../shared/base/geometry.ts';
 import { Purpose } from '../../shared/base/random.ts';
 import type { CompiledBeaconRule } from '../../shared/content/compiled.ts';
-import { Want } from '../../shared/jobs/intents.ts';
+import { IntentKind } from '../../shared/jobs/intents.ts';
 import {
-  beaconAsker,
+  beaconSpawner,
   beaconSpotGate,
   furthestGate,
   type Gate,
@@ -15,8 +15,8 @@ import {
 } from '../../shared/spawning/gates.ts';
 import { type Admits, beaconAdmits } from '../../shared/spawning/room.ts';
 import { JUST_JOINED } from '../../shared/tables/players.ts';
-import type { Job } from '../context/job.ts';
-import { countRefusal, CRAMPED_TRIES, drawFlockSize, gatherFlock, spotsIn, wantFlock, weigh } from './draw.ts';
+import type { ThinkContext } from '../context/think-context.ts';
+import { countRefusal, CRAMPED_TRIES, drawFlockSize, gatherFlock, requestFlock, spotsIn, weigh } from './draw.ts';
 
 /** Columns tried for each draw. */
 const TRIES = 24;
@@ -34,71 +34,72 @@ interface Round {
 
 const at = new Point();
 
-export function runBeacons(job: Job, from: number, to: number): void {
-  const { table } = job.state.sources.beacons;
-  const { tick } = job;
+export function runBeacons(ctx: ThinkContext, from: number, to: number): void {
+  const { table } = ctx.state.sources.beacons;
+  const { tick } = ctx;
   for (let row = from; row < to; row++) {
     if (table.rule[row] === 0) continue;
-    const rule = job.content.beacons[table.rule[row] - 1];
+    const rule = ctx.content.beacons[table.rule[row] - 1];
     if (!rule) {
       // A reload has taken its rule. An automatic one goes with the last of its creatures.
       const isSpent = table.automatic[row] === 1 && table.living[row] === 0;
-      if (isSpent) job.intents.add(Want.beaconExpired, row, table.rule[row] - 1);
+      if (isSpent) ctx.intents.add(IntentKind.beaconExpired, row, table.rule[row] - 1);
       continue;
     }
     at.x = table.x[row];
     at.y = table.y[row];
     at.z = table.z[row];
     const vacantSince = table.vacantSinceTick[row];
-    if (isParked(job, at)) {
+    if (isParked(ctx, at)) {
       // Time spent parked is not time spent vacant, or its creatures would not come back as they were.
-      if (vacantSince !== 0) job.intents.add(Want.beaconActivity, row, rule.index, 1);
+      if (vacantSince !== 0) ctx.intents.add(IntentKind.beaconActivity, row, rule.index, 1);
       continue;
     }
-    const active = job.state.players.anyWithin(at, rule.beaconRadius);
-    if (active !== (vacantSince === 0)) job.intents.add(Want.beaconActivity, row, rule.index, +active);
+    const active = ctx.state.players.anyWithin(at, rule.beaconRadius);
+    if (active !== (vacantSince === 0)) ctx.intents.add(IntentKind.beaconActivity, row, rule.index, +active);
     if (active) {
-      if (tick >= table.retryTick[row]) job.intents.add(Want.beaconRound, row, rule.index, +holdRound(job, rule, row));
+      if (tick >= table.retryTick[row])
+        ctx.intents.add(IntentKind.beaconRound, row, rule.index, +holdRound(ctx, rule, row));
     } else if (tick >= (vacantSince || tick) + rule.vacantTicks && table.living[row] + table.automatic[row] > 0) {
-      job.intents.add(Want.beaconExpired, row, rule.index);
+      ctx.intents.add(IntentKind.beaconExpired, row, rule.index);
     }
   }
 }
 
 /** Returns false if nothing could spawn for a reason that may soon pass. A round at the cap is simply missed. */
-function holdRound(job: Job, rule: CompiledBeaconRule, row: number): boolean {
-  const { table } = job.state.sources.beacons;
+function holdRound(ctx: ThinkContext, rule: CompiledBeaconRule, row: number): boolean {
+  const { table } = ctx.state.sources.beacons;
   const free = rule.maxSpawned - table.living[row];
   const round: Round = { room: free, taken: new Set(), work: 0 };
-  let gate = free <= 0 ? 'cap' : timeGate(rule, job.moment);
+  let gate = free <= 0 ? 'cap' : timeGate(rule, ctx.moment);
   if (!gate) {
-    const draws = job.dice.at(job.tick, table.key[row], Purpose.beaconRound).between(...rule.concurrentSpawns);
+    const draws = ctx.dice.at(ctx.tick, table.key[row], Purpose.beaconRound).between(...rule.concurrentSpawns);
     for (let draw = 0; draw < draws && round.room > 0 && round.work < ROUND_WORK; draw++) {
-      gate = drawOnce(job, rule, row, round) ?? gate;
+      gate = drawOnce(ctx, rule, row, round) ?? gate;
     }
   }
-  if (gate) countRefusal(job, 'beacons', rule.index, gate);
+  if (gate) countRefusal(ctx, 'beacons', rule.index, gate);
   return !gate || gate === 'cap' || round.room < free;
 }
 
 /** Returns the gate that stopped it, if one did. */
-function drawOnce(job: Job, rule: CompiledBeaconRule, row: number, round: Round): Gate | null {
-  const { terrain, dice } = job;
-  const beacon = rowPoint(job.state.sources.beacons.table, row);
-  const asker = beaconAsker(job, rule, row);
-  const passes = beaconAdmits(job, rule, beacon, asker);
+function drawOnce(ctx: ThinkContext, rule: CompiledBeaconRule, row: number, round: Round): Gate | null {
+  const { terrain, dice } = ctx;
+  const beacon = rowPoint(ctx.state.sources.beacons.table, row);
+  const spawner = beaconSpawner(ctx, rule, row);
+  const passes = beaconAdmits(ctx, rule, beacon, spawner);
   const isFree = (spot: Spot): boolean => !round.taken.has(terrain.columnUnder(spot));
   const admits: Admits = (entry, spot) => {
     round.work += SPOT_WORK;
     return isFree(spot) && passes(entry, spot);
   };
-  const spots = sampleSpots(job, rule, beacon).filter((spot) => withinBeacon(rule, beacon, spot) && isFree(spot));
+  const spots = sampleSpots(ctx, rule, beacon).filter((spot) => withinBeacon(rule, beacon, spot) && isFree(spot));
   round.work += spots.length * SPOT_WORK;
   const gates: Gate[] = [];
   let cramped = 0;
-  for (const leader of byNearnessToIdeal(job, rule, beacon, spots)) {
-    const spotGate = beaconSpotGate(job, rule, leader);
-    const { weights, gate } = spotGate ? { weights: [], gate: spotGate } : weigh(job, rule.entries, leader, asker);
+  for (const leader of byNearnessToIdeal(ctx, rule, beacon, spots)) {
+    const spotGate = beaconSpotGate(ctx, rule, leader);
+    const { weights, gate } = spotGate ? { weights: [], gate: spotGate } : weigh(ctx, rule.entries, leader, spawner);
     round.work += weights.length;
     if (gate) {
       gates.push(gate);
@@ -106,7 +107,7 @@ function drawOnce(job: Job, rule: CompiledBeaconRule, row: number, round: Round)
     }
     const index = dice.weighted(weights);
     const entry = rule.entries[index];
-    const flock = gatherFlock(job, entry, leader, Math.min(round.room, drawFlockSize(job, entry)), admits);
+    const flock = gatherFlock(ctx, entry, leader, Math.min(round.room, drawFlockSize(ctx, entry)), admits);
     if (flock.length < Math.min(round.room, entry.flock.minSize)) {
       gates.push('room');
       if (++cramped === CRAMPED_TRIES) break;
@@ -114,28 +115,28 @@ function drawOnce(job: Job, rule: CompiledBeaconRule, row: number, round: Round)
     }
     for (const spot of flock) round.taken.add(terrain.columnUnder(spot));
     round.room -= flock.length;
-    wantFlock(job, Want.beaconSpawn, row, rule.index, index, flock);
+    requestFlock(ctx, IntentKind.beaconSpawn, row, rule.index, index, flock);
     return null;
   }
   return furthestGate(gates, 'floor');
 }
 
-function sampleSpots(job: Job, rule: CompiledBeaconRule, beacon: Located): Spot[] {
-  const offset = (): number => (job.dice.unit() * 2 - 1) * rule.spawnRadius;
+function sampleSpots(ctx: ThinkContext, rule: CompiledBeaconRule, beacon: Located): Spot[] {
+  const offset = (): number => (ctx.dice.unit() * 2 - 1) * rule.spawnRadius;
   const spots: Spot[] = [];
   for (let i = 0; i < TRIES; i++)
-    spots.push(...spotsIn(job, Math.floor(beacon.x + offset()), Math.floor(beacon.z + offset())));
+    spots.push(...spotsIn(ctx, Math.floor(beacon.x + offset()), Math.floor(beacon.z + offset())));
   // A radius too small to hold the middle of any column still holds the beacon's own place.
   if (rule.spawnRadius >= 1) return spots;
-  return spotsIn(job, Math.floor(beacon.x), Math.floor(beacon.z)).map((spot) => ({
+  return spotsIn(ctx, Math.floor(beacon.x), Math.floor(beacon.z)).map((spot) => ({
     ...spot,
     x: beacon.x,
     z: beacon.z,
   }));
 }
 
-function byNearnessToIdeal(job: Job, rule: CompiledBeaconRule, beacon: Located, spots: Spot[]): Spot[] {
-  const { players } = job.state;
+function byNearnessToIdeal(ctx: ThinkContext, rule: CompiledBeaconRule, beacon: Located, spots: Spot[]): Spot[] {
+  const { players } = ctx.state;
   const reach = players.nearestDistance(beacon, rule.beaconRadius) + rule.spawnRadius + 1;
   return spots
     .map((spot) => ({ spot, miss: Math.abs(players.nearestDistance(spot, reach) - rule.targetPlayerDistance) }))
@@ -144,18 +145,18 @@ function byNearnessToIdeal(job: Job, rule: CompiledBeaconRule, beacon: Located, 
 }
 
 /** Once a second, asks for a beacon wherever a player stands in a rule's environment with none near. */
-export function raiseBeacons(job: Job, from: number, to: number): void {
-  const { terrain, content } = job;
-  const { table } = job.state.players;
-  const phase = job.tick % content.watchTicks;
+export function raiseBeacons(ctx: ThinkContext, from: number, to: number): void {
+  const { terrain, content } = ctx;
+  const { table } = ctx.state.players;
+  const phase = ctx.tick % content.pollTicks;
   for (let row = from; row < to; row++) {
     if (table.alive[row] === 0 || (table.phase[row] !== phase && table.phase[row] !== JUST_JOINED)) continue;
     const player = rowPoint(table, row);
     const span = terrain.spanBelow(terrain.columnUnder(player), player.y + 0.5);
     if (span < 0 || player.y >= terrain.spans.ceiling[span]) continue;
     const rules = content.autoBeaconsByEnvironment.get(terrain.spans.environment[span]);
-    for (const rule of rules ? lackingBeacons(job, rules, player) : []) {
-      job.intents.add(Want.raiseBeacon, row, rule.index).at(player);
+    for (const rule of rules ? lackingBeacons(ctx, rules, player) : []) {
+      ctx.intents.add(IntentKind.raiseBeacon, row, rule.index).at(player);
     }
   }
 }

@@ -8,19 +8,19 @@ import { State } from '../../shared/tables/creatures/states.ts';
 import * as portrait from '../../shared/tables/views/replicated-state.ts';
 import { stripsAt } from '../../shared/tables/views/strips.ts';
 import type { Views } from '../../shared/tables/views/views.ts';
-import type { Job } from '../context/job.ts';
+import type { ThinkContext } from '../context/think-context.ts';
 
 // The engine folds a module's own constants into its code, but looks up imported ones on every use.
 const { WIDE, ID, X, Z, VELOCITY_X, VELOCITY_Z, WORDS, CHANGED_TICK, HEALTH, MAX_HEALTH } = portrait;
 const { HALVES, Y, YAW, TEMPLATE, STATE } = portrait;
 
-export function drawPages(job: Job, from: number, to: number): void {
-  const views = job.state.views!;
+export function drawPages(ctx: ThinkContext, from: number, to: number): void {
+  const views = ctx.state.views!;
   const { f64, marks, pages } = views.portraits;
   const { touched, moving } = marks;
-  const stirring = job.creatures.motion.stepping.bits;
+  const stirring = ctx.creatures.motion.stepping.bits;
   for (let page = from; page < to; page++) {
-    const count = isWatched(job, views, page) ? job.state.pages.table.count[page] : 0;
+    const count = isWatched(ctx, views, page) ? ctx.state.pages.table.count[page] : 0;
     const first = page << PAGE_BITS;
     const end = first + count;
     const drawnEnd = first + pages.drawn[page];
@@ -28,8 +28,8 @@ export function drawPages(job: Job, from: number, to: number): void {
     for (let slot = drawnEnd; slot < end; slot++) views.portraits.touch(slot);
     for (let word = first >> 5; word << 5 < end; word++) {
       const inUse = end - (word << 5) < 32 ? ~(-1 << (end - (word << 5))) : -1;
-      const healing = drawLives(job, views, word, touched[word] & inUse);
-      drawMoves(job, views, word, (touched[word] | moving[word] | stirring[word]) & inUse);
+      const healing = drawLives(ctx, views, word, touched[word] & inUse);
+      drawMoves(ctx, views, word, (touched[word] | moving[word] | stirring[word]) & inUse);
       moving[word] = stirring[word];
       touched[word] = healing;
     }
@@ -37,7 +37,7 @@ export function drawPages(job: Job, from: number, to: number): void {
   }
 }
 
-function isWatched({ state }: Job, { viewers, reach }: Views, page: number): boolean {
+function isWatched({ state }: ThinkContext, { viewers, reach }: Views, page: number): boolean {
   const { count, minX, minZ, maxX, maxZ } = state.pages.table;
   if (count[page] === 0) return false;
   const { x, z } = state.players.table;
@@ -53,18 +53,18 @@ function isWatched({ state }: Job, { viewers, reach }: Views, page: number): boo
 }
 
 /** What seldom changes, and needs the record. Returns the slots whose health goes up by itself. */
-function drawLives(job: Job, { portraits }: Views, word: number, slots: number): number {
+function drawLives(ctx: ThinkContext, { portraits }: Views, word: number, slots: number): number {
   const { f64, i32, i16 } = portraits;
-  const { hot } = job.creatures;
+  const { hot } = ctx.creatures;
   let healing = 0;
   for (let bits = slots; bits !== 0;) {
     const bit = 31 - Math.clz32(bits);
     bits ^= 1 << bit;
     const slot = (word << 5) | bit;
-    const creature = job.peer.select(slot);
+    const creature = ctx.peer.select(slot);
     const state = hot.state[slot] === State.dormant ? State.asleep : hot.state[slot];
-    const health = healthOf(job, creature);
-    const maxHealth = job.content.templates[hot.template[slot]].health;
+    const health = healthOf(ctx, creature);
+    const maxHealth = ctx.content.templates[hot.template[slot]].health;
     if (state === State.returning) healing |= 1 << bit;
     if (
       f64[slot * WIDE + ID] === creature.id &&
@@ -74,7 +74,7 @@ function drawLives(job: Job, { portraits }: Views, word: number, slots: number):
       (i16[slot * HALVES + TEMPLATE] & 0xffff) === hot.template[slot]
     )
       continue;
-    i32[slot * WORDS + CHANGED_TICK] = job.tick;
+    i32[slot * WORDS + CHANGED_TICK] = ctx.tick;
     f64[slot * WIDE + ID] = creature.id;
     i32[slot * WORDS + HEALTH] = health;
     i32[slot * WORDS + MAX_HEALTH] = maxHealth;
@@ -84,7 +84,12 @@ function drawLives(job: Job, { portraits }: Views, word: number, slots: number):
   return healing;
 }
 
-function drawMoves({ creatures, content, tick }: Job, { portraits, strips }: Views, word: number, slots: number): void {
+function drawMoves(
+  { creatures, content, tick }: ThinkContext,
+  { portraits, strips }: Views,
+  word: number,
+  slots: number,
+): void {
   const { f64, i32, i16 } = portraits;
   const { x, y, z, yaw } = creatures.motion.now;
   const { stepX, stepZ } = creatures.motion.steps;

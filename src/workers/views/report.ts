@@ -5,7 +5,7 @@
 import { HALF_TURN } from '../../shared/base/geometry.ts';
 import * as portrait from '../../shared/tables/views/replicated-state.ts';
 import { VIEW_STRIDE, ViewField } from '../../shared/tables/views/view-buffers.ts';
-import type { Job } from '../context/job.ts';
+import type { ThinkContext } from '../context/think-context.ts';
 import { ViewQuery } from './view-query.ts';
 
 const { WIDE, ID, X, Z, VELOCITY_X, VELOCITY_Z, WORDS, HEALTH, HALVES, Y, YAW, TEMPLATE, STATE } = portrait;
@@ -14,28 +14,28 @@ const FIELD = ViewField;
 // A power of two divides exactly, so this gives the bits that `world.creature` does.
 const RADIANS = Math.PI / HALF_TURN;
 
-const queries = new WeakMap<Job, ViewQuery>();
+const queries = new WeakMap<ThinkContext, ViewQuery>();
 let enteredSlots = new Int32Array(256);
 
-export function reportViews(job: Job, from: number, to: number): void {
-  const { memory, players } = job.state;
-  const views = job.state.views!;
-  if (!queries.has(job)) queries.set(job, new ViewQuery(job.state, views));
-  const query = queries.get(job)!;
-  const before = views.edition(job.tick + 1);
-  const edition = views.edition(job.tick);
+export function reportViews(ctx: ThinkContext, from: number, to: number): void {
+  const { memory, players } = ctx.state;
+  const views = ctx.state.views!;
+  if (!queries.has(ctx)) queries.set(ctx, new ViewQuery(ctx.state, views));
+  const query = queries.get(ctx)!;
+  const before = views.edition(ctx.tick + 1);
+  const edition = views.edition(ctx.tick);
   const { index } = edition;
-  const members = edition.members[job.lane.index];
-  const news = edition.news[job.lane.index];
+  const members = edition.members[ctx.buffers.index];
+  const news = edition.news[ctx.buffers.index];
   let membersEnd = members.header[0];
   let newsEnd = news.header[0];
   for (let row = from; row < to; row++) {
     if (players.table.serial[row] === 0) continue;
     const rowBefore = index.rowBefore[row];
-    const old = before.members[rowBefore < 0 ? 0 : before.index.lane[rowBefore]].values;
+    const old = before.members[rowBefore < 0 ? 0 : before.index.taskIndex[rowBefore]].values;
     const oldFrom = rowBefore < 0 ? 0 : before.index.membersFrom[rowBefore];
     const oldTo = rowBefore < 0 ? 0 : before.index.membersTo[rowBefore];
-    index.lane[row] = job.lane.index;
+    index.taskIndex[row] = ctx.buffers.index;
     index.membersFrom[row] = membersEnd;
 
     query.begin(row);
@@ -44,13 +44,13 @@ export function reportViews(job: Job, from: number, to: number): void {
       query.forget(old, oldFrom, oldTo);
     } else {
       memory.reserve(members, membersEnd + oldTo - oldFrom);
-      membersEnd = query.review(old, oldFrom, oldTo, members.values, membersEnd, job.tick | 0);
+      membersEnd = query.review(old, oldFrom, oldTo, members.values, membersEnd, ctx.tick | 0);
       query.search();
     }
 
     const { changedCount, enteredCount, leftCount } = query;
     memory.reserve(members, membersEnd + enteredCount * 2);
-    enlist(job, query, members.values, index.membersFrom[row], membersEnd);
+    addMember(ctx, query, members.values, index.membersFrom[row], membersEnd);
     index.membersTo[row] = membersEnd += enteredCount * 2;
 
     memory.reserve(news, newsEnd + (changedCount + enteredCount) * STRIDE + leftCount);
@@ -65,7 +65,13 @@ export function reportViews(job: Job, from: number, to: number): void {
 }
 
 /** Merges those that entered into the members, from the back, and leaves their slots in `enteredSlots`. */
-function enlist(job: Job, { entered, enteredCount }: ViewQuery, members: Float64Array, from: number, to: number): void {
+function addMember(
+  ctx: ThinkContext,
+  { entered, enteredCount }: ViewQuery,
+  members: Float64Array,
+  from: number,
+  to: number,
+): void {
   if (enteredSlots.length < enteredCount) enteredSlots = new Int32Array(enteredCount * 2);
   let end = to;
   for (let i = enteredCount - 1; i >= 0; i--) {
@@ -74,7 +80,7 @@ function enlist(job: Job, { entered, enteredCount }: ViewQuery, members: Float64
       members[end + i * 2 + 1] = members[end - 1];
     }
     members[end + i * 2] = entered[i];
-    members[end + i * 2 + 1] = enteredSlots[i] = job.creatures.slotById.get(entered[i]);
+    members[end + i * 2 + 1] = enteredSlots[i] = ctx.creatures.slotById.get(entered[i]);
   }
 }
 

@@ -66,7 +66,7 @@ onBoth((fresh) => {
   test('worlds share one thread, and their writes a few transactions', async () => {
     const url = await fresh();
     const worlds = await openMany(url, 40);
-    const threads = worlds.map(({ world }) => [...world.internals.observers][0].link.channel.thread.worker);
+    const threads = worlds.map(({ world }) => [...world.internals.observers][0].client.channel.thread.worker);
     expect(new Set(threads).size).toBe(1);
     const isPostgres = url.startsWith('postgres');
     if (!isPostgres) await query(url, 'pragma wal_checkpoint(truncate)');

@@ -2,7 +2,7 @@ import { setImmediate, setTimeout } from 'node:timers/promises';
 import seedrandom from 'seedrandom';
 import { expect, onTestFinished, test } from 'vitest';
 import { createPool, createWorld } from '../../../dist/index.js';
-import { LaneStatus } from '../../../dist/shared/jobs/jobs.js';
+import { TaskStatus } from '../../../dist/shared/jobs/jobs.js';
 import { tell } from './busy-world.ts';
 
 const KILLS = 1000;
@@ -17,26 +17,26 @@ test('1,000 workers killed in the middle of a job change nothing', { timeout: 1_
   onTestFinished(async () => {
     await Promise.all([calm.close(), world.close(), pool.close()]);
   });
-  const { lanes, jobs } = (world as any).internals.sim.state;
-  const { seats } = (pool as any).workers;
+  const { taskBuffers, jobs } = (world as any).internals.sim.state;
+  const { handles } = (pool as any).workers;
   const random = seedrandom('moments');
   let isTicking = false;
   let hasMissed = true;
   let kills = 0;
 
-  /** Waits for a lane to get some way into the tick, and ends its worker from outside, at whatever instruction. */
-  async function kill(lane: number) {
-    const { losses } = seats[lane];
+  /** Waits for a task to get some way into the tick, and ends its worker from outside, at whatever instruction. */
+  async function kill(taskIndex: number) {
+    const { losses } = handles[taskIndex];
     const from = hasMissed ? 0 : random() * jobs.count * 0.6;
     while (isTicking) {
-      const job = Atomics.load(lanes[lane].status as Int32Array, LaneStatus.job) - 1;
+      const job = Atomics.load(taskBuffers[taskIndex].status as Int32Array, TaskStatus.job) - 1;
       if (job >= from && !jobs.isDone(job)) {
-        seats[lane].stop();
+        handles[taskIndex].stop();
         kills++;
-        while (seats[lane].losses === losses) await setTimeout(1);
+        while (handles[taskIndex].losses === losses) await setTimeout(1);
         return;
       }
-      await (seats[lane].versions.size > 0 ? setImmediate() : setTimeout(1));
+      await (handles[taskIndex].versions.size > 0 ? setImmediate() : setTimeout(1));
     }
   }
 

@@ -1,7 +1,7 @@
 import { secondsToTicks } from '../../../shared/base/time.ts';
 import type { CompiledHabitat, Content, SpawnEntry } from '../../../shared/content/compiled.ts';
 import type { Entry, Habitat, MarkerRule, Range, Wait } from '../../../shared/content/rules.ts';
-import { UNWATCHFUL } from '../../../shared/tables/creatures/codes.ts';
+import { NO_PERCEPTION } from '../../../shared/tables/creatures/codes.ts';
 import type { LoadedContent } from '../load/load.ts';
 import type { TerrainNames } from '../terrain/names.ts';
 import { compileTemplate } from './templates.ts';
@@ -37,15 +37,17 @@ export function compileContent(
   names: TerrainNames,
   previous?: Content,
 ): Content {
-  const { options, book } = loaded;
+  const { options, spawnRules } = loaded;
   const { tickRate, worldSpawns } = options;
-  const templateByName = new Map([...book.groupsByRole.keys()].map((name) => [name, catalogue.templates.of(name)]));
+  const templateByName = new Map(
+    [...spawnRules.groupsByRole.keys()].map((name) => [name, catalogue.templates.of(name)]),
+  );
   const templates = catalogue.templates.names.map((name, index) =>
     templateByName.has(name) ? compileTemplate(name, loaded) : previous!.templates[index],
   );
   const blockSets = new Indexes();
-  for (const name of book.blockSets.keys()) blockSets.of(name);
-  names.useBlockSets([...book.blockSets.values()]);
+  for (const name of spawnRules.blockSets.keys()) blockSets.of(name);
+  names.useBlockSets([...spawnRules.blockSets.values()]);
 
   const real = (seconds: number): number => secondsToTicks(seconds, tickRate);
   const game = (seconds: number): number => real((seconds * options.clock.daySeconds) / SECONDS_IN_A_DAY);
@@ -62,7 +64,7 @@ export function compileContent(
       flock: entry.flock,
       blockSet: entry.blockSet === null ? -1 : blockSets.of(entry.blockSet),
       fluid: names.numberOf(entry.fluidTag ?? ''),
-      eligibleTicks: marker && book.dialect === 'game' ? 0 : (gameTicks ?? 0),
+      eligibleTicks: marker && spawnRules.dialect === 'game' ? 0 : (gameTicks ?? 0),
       respawnTicks: (marker?.realtimeRespawn ? realTicks : gameTicks) ?? templates[template].respawnTicks,
     };
   }
@@ -77,24 +79,24 @@ export function compileContent(
     environmentIds: new Set(rule.environments.map((name) => names.numberOf(name))),
   });
 
-  const world = book.world.map((rule) => compileHabitat(rule, catalogue.world));
-  const beacons = book.beacons.map((rule) => ({
+  const world = spawnRules.world.map((rule) => compileHabitat(rule, catalogue.world));
+  const beacons = spawnRules.beacons.map((rule) => ({
     ...compileHabitat(rule, catalogue.beacons),
     waitTicks: waitTicks(rule.wait),
     firstWaitTicks: waitTicks(rule.firstWait),
     idleTicks: rule.idleDespawnSeconds === null ? null : real(rule.idleDespawnSeconds),
     vacantTicks: game(rule.vacantGameSeconds),
   }));
-  const markers = book.markers.map((rule) => ({
+  const markers = spawnRules.markers.map((rule) => ({
     ...rule,
     index: catalogue.markers.of(rule.id),
     entries: rule.entries.map((entry) => compileEntry(entry, rule)),
   }));
-  const suppression = book.suppression.map((rule) => ({ ...rule, index: catalogue.suppression.of(rule.id) }));
+  const suppression = spawnRules.suppression.map((rule) => ({ ...rule, index: catalogue.suppression.of(rule.id) }));
 
   return {
     tickRate,
-    watchTicks: Math.min(Math.floor(tickRate), UNWATCHFUL),
+    pollTicks: Math.min(Math.floor(tickRate), NO_PERCEPTION),
     sleepDistance: options.sleepDistance ?? null,
     templates,
     templateByName,
@@ -105,7 +107,7 @@ export function compileContent(
     worldByEnvironment: byEnvironment(world),
     autoBeaconsByEnvironment: byEnvironment(options.autoBeacons ? beacons : []),
     blockSets: blockSets.names,
-    playersExclude: book.dialect === 'game',
+    playersExclude: spawnRules.dialect === 'game',
     maxExclusionRadius: markers.reduce((most, rule) => Math.max(most, rule.exclusionRadius), 0),
     maxSuppressionRadius: suppression.reduce((most, rule) => Math.max(most, rule.radius), 0),
     worldSpawns: {
@@ -117,9 +119,9 @@ export function compileContent(
 }
 
 /** Every name that compiling will give a number to. */
-export function terrainNamesOf({ book }: LoadedContent): string[] {
-  const environments = [...book.world, ...book.beacons].flatMap((rule) => rule.environments);
-  const entries = [...book.world, ...book.beacons, ...book.markers].flatMap((rule) => rule.entries);
+export function terrainNamesOf({ spawnRules }: LoadedContent): string[] {
+  const environments = [...spawnRules.world, ...spawnRules.beacons].flatMap((rule) => rule.environments);
+  const entries = [...spawnRules.world, ...spawnRules.beacons, ...spawnRules.markers].flatMap((rule) => rule.entries);
   return [...environments, ...entries.map((entry) => entry.fluidTag ?? '')];
 }
 

@@ -9,8 +9,8 @@ const EYE_SHARE = 0.75;
 const DEFAULTS = templateSchema.parse({});
 
 /** A role that no template defines gets the defaults, and is aggressive if it is in that group. */
-export function compileTemplate(name: string, { options, book, code }: LoadedContent): Template {
-  const groups = book.groupsByRole.get(name) ?? [];
+export function compileTemplate(name: string, { options, spawnRules, code }: LoadedContent): Template {
+  const groups = spawnRules.groupsByRole.get(name) ?? [];
   const aggressive = groups.includes('Aggressive') ? { detectionRange: DEFAULT_DETECTION_RANGE } : {};
   const given = Object.hasOwn(options.templates, name) ? options.templates[name] : { ...DEFAULTS, ...aggressive };
   const { tickRate } = options;

@@ -11,12 +11,12 @@ import type { Library } from './spawn-rules.ts';
 /** `cleared` lists the fields that undo a parent's, since JSON has no `undefined`. */
 export type WrittenAssets = Partial<Record<AssetKind, { id: string; fields: Fields; cleared: string[] }[]>>;
 
-const assetsByBook = new WeakMap<SpawnRules, Record<AssetKind, [string, Fields][]>>();
+const assetsByRules = new WeakMap<SpawnRules, Record<AssetKind, [string, Fields][]>>();
 const formsByCondition = new WeakMap<Condition, Fields>();
 
-export function keepAsWritten(given: unknown, options: Options, library: Library, book: SpawnRules): void {
-  assetsByBook.set(
-    book,
+export function keepAsWritten(given: unknown, options: Options, library: Library, spawnRules: SpawnRules): void {
+  assetsByRules.set(
+    spawnRules,
     perKind((kind) => library[kind].fieldsById),
   );
   options.director?.conditions.forEach((condition, index) => {
@@ -25,10 +25,10 @@ export function keepAsWritten(given: unknown, options: Options, library: Library
   });
 }
 
-/** Every rule, group, flock and block set that a book was made from, whether from a pack or inline. */
-export function assetsOf(book: SpawnRules): WrittenAssets {
+/** Every rule, group, flock and block set that these rules were made from, whether from a pack or inline. */
+export function assetsOf(spawnRules: SpawnRules): WrittenAssets {
   return perKind((kind) =>
-    assetsByBook.get(book)![kind].map(([id, fields]) => ({
+    assetsByRules.get(spawnRules)![kind].map(([id, fields]) => ({
       id,
       fields,
       cleared: Object.keys(fields).filter((key) => fields[key] === undefined),

@@ -21,7 +21,7 @@ import type { EntryCompiler } from './entries.ts';
 import type { Groups } from './groups.ts';
 import { compileLight } from './light.ts';
 
-export interface Context {
+export interface CompileContext {
   dialect: Dialect;
   entries: EntryCompiler;
   groups: Groups;
@@ -31,7 +31,7 @@ export interface Context {
   report: ProblemList;
 }
 
-export function compileBeacon(rule: Definition<BeaconFile>, context: Context): BeaconRule {
+export function compileBeacon(rule: Definition<BeaconFile>, context: CompileContext): BeaconRule {
   const { value } = rule;
   const wait = waitOf(rule, context.report);
   const first = value.InitialSpawnDelayRange;
@@ -70,7 +70,7 @@ function toWait(clock: Wait['clock'], [min, max]: [number | string, number | str
   return { clock, seconds: [secondsOf(min), secondsOf(max)] };
 }
 
-export function compileWorldRule(rule: Definition<WorldRuleFile>, context: Context): WorldRule {
+export function compileWorldRule(rule: Definition<WorldRuleFile>, context: CompileContext): WorldRule {
   const { MoonPhaseWeightModifiers: factors, Despawn: despawn } = rule.value;
   if (factors.length !== MOON_PHASES) {
     const outcome = factors.length < MOON_PHASES ? 'the other phases get 0' : 'the rest are ignored';
@@ -84,7 +84,7 @@ export function compileWorldRule(rule: Definition<WorldRuleFile>, context: Conte
   };
 }
 
-function compileHabitat(rule: Definition<BeaconFile | WorldRuleFile>, context: Context): Habitat {
+function compileHabitat(rule: Definition<BeaconFile | WorldRuleFile>, context: CompileContext): Habitat {
   return {
     id: rule.id,
     environments: [...new Set(rule.value.Environments)],
@@ -95,7 +95,7 @@ function compileHabitat(rule: Definition<BeaconFile | WorldRuleFile>, context: C
   };
 }
 
-function conditionsOf(rule: Definition<{ Conditions: string[] }>, { conditions, report }: Context): string[] {
+function conditionsOf(rule: Definition<{ Conditions: string[] }>, { conditions, report }: CompileContext): string[] {
   rule.value.Conditions.forEach((name, index) => {
     if (conditions.has(name)) return;
     const fix = didYouMean(name, conditions) ?? 'Export it from a module that the scripts option lists.';
@@ -108,7 +108,7 @@ function toTimeWindow({ DayTimeRange, MoonPhaseRange }: NonNullable<WorldRuleFil
   return { hours: DayTimeRange ?? null, moonPhases: MoonPhaseRange ?? null };
 }
 
-export function compileMarker(rule: Definition<MarkerFile>, context: Context): MarkerRule {
+export function compileMarker(rule: Definition<MarkerFile>, context: CompileContext): MarkerRule {
   const { entries, report } = context;
   const { value } = rule;
   for (const [index, entry] of value.NPCs.entries()) {
@@ -132,7 +132,10 @@ export function compileMarker(rule: Definition<MarkerFile>, context: Context): M
   };
 }
 
-export function compileSuppression(rule: Definition<SuppressionFile>, { groups, report }: Context): SuppressionRule {
+export function compileSuppression(
+  rule: Definition<SuppressionFile>,
+  { groups, report }: CompileContext,
+): SuppressionRule {
   const { id, value, at } = rule;
   if (value.SuppressedGroups.length === 0 && !rule.isParent) {
     report.warn(

@@ -5,7 +5,7 @@ import { builtInScript, Script } from '../../../shared/content/built-in-scripts.
 import type { SpawnRules } from '../../../shared/content/rules.ts';
 import { CHUNK_SIZE } from '../../../shared/navigation/terrain/layout.ts';
 import type { UserCode } from '../../../shared/scripting/user-code.ts';
-import { formatPath, type Path, type FieldLocation, within } from '../problems/location.ts';
+import { type FieldLocation, type FieldPath, formatPath, within } from '../problems/location.ts';
 import type { ProblemList } from '../problems/problem-list.ts';
 import { didYouMean, suggester } from '../problems/suggest.ts';
 import { NOUNS } from '../schema/assets.ts';
@@ -20,12 +20,12 @@ const RULE_KIND = { markers: 'markers', beacons: 'beacons', suppressors: 'suppre
 export function checkTemplates(
   options: Options,
   code: UserCode,
-  book: SpawnRules,
+  spawnRules: SpawnRules,
   top: FieldLocation,
   report: ProblemList,
 ): void {
   const scripts = [...Object.keys(Script), ...code.names('script')];
-  const groups = new Set([...book.groupsByRole.values()].flat());
+  const groups = new Set([...spawnRules.groupsByRole.values()].flat());
   const suggestSpell = suggester(Object.keys(options.spells));
   const suggestGroup = suggester(groups);
   for (const [name, { script, spellIds, hostileTo }] of Object.entries(options.templates)) {
@@ -114,7 +114,7 @@ export interface Known {
 
 /** Reads the options as given, so that one malformed item does not hide what is wrong with the others. */
 export function checkPlaced(given: Fields, known: Known, top: FieldLocation, report: ProblemList): void {
-  const firstUses = new Map<string, Path>();
+  const firstUses = new Map<string, FieldPath>();
   for (const list of LISTS) {
     const items = given[list];
     if (!Array.isArray(items)) continue;
@@ -138,7 +138,7 @@ export function checkPlaced(given: Fields, known: Known, top: FieldLocation, rep
   }
 }
 
-function refuseName(name: string, first: Path, place: FieldLocation, report: ProblemList): void {
+function refuseName(name: string, first: FieldPath, place: FieldLocation, report: ProblemList): void {
   const message = `${quote(name)} is also the name of ${formatPath(first)}`;
   report.error(place, 'duplicate-name', message, 'Give each placed thing its own.');
 }

@@ -1,6 +1,6 @@
 /** Takes files of one kind from parsed JSON to checked values, with inheritance and defaults applied. */
 import { either, quote, show } from '../../../shared/base/text.ts';
-import { keyOf, type Path, type FieldLocation, within } from '../problems/location.ts';
+import { type FieldLocation, type FieldPath, keyOf, within } from '../problems/location.ts';
 import type { ProblemList } from '../problems/problem-list.ts';
 import { didYouMean } from '../problems/suggest.ts';
 import { ASSET_SCHEMAS, type AssetFile, type AssetKind, NOUNS, RULE_KINDS } from '../schema/assets.ts';
@@ -14,7 +14,7 @@ export interface Definition<Value> {
   id: string;
   value: Value;
   /** Where a field was written, which may be in an ancestor. */
-  at: (...path: Path) => FieldLocation;
+  at: (...path: FieldPath) => FieldLocation;
   /** How many parents up a field was written. Infinity for a default. */
   distanceTo: (key: string) => number;
   /** Whether another inherits from it, so that it may be meant only as a base. */
@@ -80,7 +80,7 @@ function resolve<Kind extends AssetKind>(
 ): Omit<Definition<AssetFile<Kind>>, 'id' | 'isParent'> | undefined {
   const schema = ASSET_SCHEMAS[kind];
   const holderOf = (key: PropertyKey): number => layers.findIndex((layer) => Object.hasOwn(layer.fields, key));
-  const at = (...path: Path): FieldLocation => within(layers[Math.max(0, holderOf(path[0]))].place, ...path);
+  const at = (...path: FieldPath): FieldLocation => within(layers[Math.max(0, holderOf(path[0]))].place, ...path);
   if (!whole) {
     for (const [key, own] of Object.entries(layers[0].fields)) {
       if (own !== undefined) parseOrReport(childOf(shapeOf(schema), key)!, own, (...path) => at(key, ...path), report);

@@ -1,7 +1,7 @@
 import { type JSONVisitor, printParseErrorCode, visit } from 'jsonc-parser';
 import { LIMITS } from '../../../shared/base/limits.ts';
 import { quote } from '../../../shared/base/text.ts';
-import type { Path, FieldLocation } from '../problems/location.ts';
+import type { FieldLocation, FieldPath } from '../problems/location.ts';
 import type { ProblemList } from '../problems/problem-list.ts';
 import { type Fields, setOwn } from '../schema/introspect.ts';
 import { Positions } from './positions.ts';
@@ -19,7 +19,7 @@ class Stop extends Error {}
 /** Parses JSON with comments and trailing commas, or reports why it cannot. */
 export function parseJson(text: string, file: string, report: ProblemList): Written | undefined {
   const positions = new Positions(text);
-  const at = (offset: number, path: Path = []): FieldLocation => ({
+  const at = (offset: number, path: FieldPath = []): FieldLocation => ({
     source: { file, locate: () => positions.ofOffset(offset) },
     path,
   });

@@ -1,6 +1,6 @@
 import type { SpawnRules } from '../../../shared/content/rules.ts';
 import type { UserCode } from '../../../shared/scripting/user-code.ts';
-import type { FieldLocation, Source } from '../problems/location.ts';
+import type { FieldLocation, SourceText } from '../problems/location.ts';
 import { ProblemList } from '../problems/problem-list.ts';
 import { ContentError, type Problem } from '../problems/problem.ts';
 import { RULE_KINDS } from '../schema/assets.ts';
@@ -13,11 +13,11 @@ import { checkTerrainNames } from './near-misses.ts';
 import { readPacks } from './packs.ts';
 import { readOptions } from './read-options.ts';
 import { loadScripts, toModuleUrl } from './scripts.ts';
-import { compileBook, defineAll } from './spawn-rules.ts';
+import { compileSpawnRules, defineAll } from './spawn-rules.ts';
 
 /** The world file that some options came from, and the problems met in reading it. */
 export interface Origin {
-  source: Source;
+  source: SourceText;
   errors: readonly Problem[];
   warnings: readonly Problem[];
 }
@@ -25,7 +25,7 @@ export interface Origin {
 export interface LoadedContent {
   /** Its maps by name, such as `templates`, have no prototype. */
   options: Options;
-  book: SpawnRules;
+  spawnRules: SpawnRules;
   code: UserCode;
   scriptUrls: string[];
   warnings: Problem[];
@@ -56,7 +56,7 @@ export async function checkContent(options: unknown, origin?: Origin): Promise<C
 }
 
 /**
- * Does the work of both. Where there are errors, the options and the book are only what could be saved. `assets` stand
+ * Does the work of both. Where there are errors, the options and the rules are only what could be saved. `assets` stand
  * in for all packs and inline rules.
  */
 export async function examineContent(
@@ -71,21 +71,21 @@ export async function examineContent(
   const library = defineAll(packs, report);
   const scriptUrls = options.scripts.map(toModuleUrl);
   const code = await loadScripts(scriptUrls, options, top, report);
-  const book = compileBook(library, options, code, top, report);
+  const spawnRules = compileSpawnRules(library, options, code, top, report);
 
-  keepAsWritten(given, options, library, book);
+  keepAsWritten(given, options, library, spawnRules);
 
-  const roles = book.groupsByRole;
-  checkTemplates(options, code, book, top, report);
+  const roles = spawnRules.groupsByRole;
+  checkTemplates(options, code, spawnRules, top, report);
   checkLeashes(options, top, report);
   checkWaypoints(options, roles, top, report);
-  if (options.terrain) checkTerrainNames(options.terrain, book, top, report);
+  if (options.terrain) checkTerrainNames(options.terrain, spawnRules, top, report);
   checkSizes(options, roles.size, top, report);
   if (isFields(given)) checkPlaced(given, { roles, library: packs.complete ? library : null }, top, report);
 
   return {
     options,
-    book,
+    spawnRules,
     code,
     scriptUrls,
     looksLikeGame: looksLikeGame(library, packs.layouts),

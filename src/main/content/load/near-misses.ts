@@ -1,7 +1,7 @@
 /** Terrain may have any names, so one that a rule spells a little differently would fail without a word. */
 import { quote } from '../../../shared/base/text.ts';
 import type { SpawnRules } from '../../../shared/content/rules.ts';
-import { type Path, type FieldLocation, within } from '../problems/location.ts';
+import { type FieldLocation, type FieldPath, within } from '../problems/location.ts';
 import type { ProblemList } from '../problems/problem-list.ts';
 import type { Column, Span, TerrainOptions } from '../schema/terrain.ts';
 import { fullColumn } from '../terrain/columns.ts';
@@ -14,18 +14,18 @@ const fold = (name: string): string =>
 
 export function checkTerrainNames(
   terrain: TerrainOptions,
-  book: SpawnRules,
+  spawnRules: SpawnRules,
   top: FieldLocation,
   report: ProblemList,
 ): void {
-  const habitats = [...book.world, ...book.beacons];
-  const entries = [...habitats, ...book.markers].flatMap((rule) => rule.entries);
+  const habitats = [...spawnRules.world, ...spawnRules.beacons];
+  const entries = [...habitats, ...spawnRules.markers].flatMap((rule) => rule.entries);
   const checkEnvironment = checker(habitats.flatMap((rule) => rule.environments));
   const checkFluid = checker(entries.flatMap((entry) => entry.fluidTag ?? []));
-  const blocks = [...book.blockSets.values()].flatMap((set) => set.include);
+  const blocks = [...spawnRules.blockSets.values()].flatMap((set) => set.include);
   const checkBlock = checker(blocks.filter((pattern) => !pattern.includes('*')));
 
-  function checker(wanted: string[]): (name: string | null | undefined, path: Path, ...field: Path) => void {
+  function checker(wanted: string[]): (name: string | null | undefined, path: FieldPath, ...field: FieldPath) => void {
     const settled = new Set(wanted);
     const byFolded = new Map([...settled].map((name) => [fold(name), name]));
     return (name, path, ...field) => {
@@ -37,12 +37,12 @@ export function checkTerrainNames(
       report.warn(within(top, ...path, ...field), 'near-miss', message, 'Spell them alike.');
     };
   }
-  function checkSpan({ block, environment, fluid }: Span, path: Path): void {
+  function checkSpan({ block, environment, fluid }: Span, path: FieldPath): void {
     checkBlock(block, path, 'block');
     checkEnvironment(environment, path, 'environment');
     checkFluid(fluid?.tag, path, 'fluid', 'tag');
   }
-  function checkColumn(column: Column, path: Path): void {
+  function checkColumn(column: Column, path: FieldPath): void {
     checkSpan(column, path);
     column.spans?.forEach((span, index) => checkSpan(span, [...path, 'spans', index]));
   }

@@ -1,5 +1,5 @@
 import { type Node, parseTree } from 'jsonc-parser';
-import type { LineAndColumn, Path } from '../problems/location.ts';
+import type { FieldPath, LineAndColumn } from '../problems/location.ts';
 
 /** Finds lines and columns in a JSON text. It does no work until asked, as most files have nothing to report. */
 export class Positions {
@@ -12,7 +12,7 @@ export class Positions {
     this.#text = text;
   }
 
-  ofPath(path: Path, part: 'key' | 'value'): LineAndColumn {
+  ofPath(path: FieldPath, part: 'key' | 'value'): LineAndColumn {
     let node = (this.#root ??= parseTree(this.#text, [], { allowTrailingComma: true })!);
     for (const key of path) {
       const child = node.type === 'object' ? this.#valueOf(node, String(key)) : node.children?.[key as number];

@@ -8,7 +8,7 @@ import { suggester } from '../problems/suggest.ts';
 import { type AssetFile, type AssetKind, perKind } from '../schema/assets.ts';
 import { isFields } from '../schema/introspect.ts';
 import type { Options } from '../schema/options.ts';
-import { compileBeacon, compileMarker, compileSuppression, compileWorldRule, type Context } from './compile.ts';
+import { compileBeacon, type CompileContext, compileMarker, compileSuppression, compileWorldRule } from './compile.ts';
 import { define, type Definition, type Definitions } from './definitions.ts';
 import { entryCompiler } from './entries.ts';
 import { Groups } from './groups.ts';
@@ -35,7 +35,7 @@ function listRoles(library: Library, options: Options): Set<string> {
   return roles;
 }
 
-export function compileBook(
+export function compileSpawnRules(
   library: Library,
   options: Options,
   code: UserCode,
@@ -46,11 +46,11 @@ export function compileBook(
   const entries = entryCompiler(options, library.flocks, library.blockSets, report);
   const findSuppression = suppressionFinder(library.suppression.ids, report);
   const conditions = new Set(code.names('condition'));
-  const context: Context = { dialect: options.dialect, entries, groups, findSuppression, conditions, report };
+  const context: CompileContext = { dialect: options.dialect, entries, groups, findSuppression, conditions, report };
 
   function compileAll<File, Rule>(
     files: Definitions<File>,
-    compile: (file: Definition<File>, context: Context) => Rule,
+    compile: (file: Definition<File>, context: CompileContext) => Rule,
     obstacles: (rule: Rule, blockSets: SpawnRules['blockSets']) => Iterable<Obstacle>,
   ): Rule[] {
     return files.valid.map((file) => {
@@ -74,7 +74,7 @@ export function compileBook(
   };
 }
 
-function suppressionFinder(ids: ReadonlySet<string>, report: ProblemList): Context['findSuppression'] {
+function suppressionFinder(ids: ReadonlySet<string>, report: ProblemList): CompileContext['findSuppression'] {
   const suggest = suggester(ids);
   return (id, place) => {
     if (ids.has(id)) return id;

@@ -1,4 +1,4 @@
-export type Path = readonly PropertyKey[];
+export type FieldPath = readonly PropertyKey[];
 
 export interface LineAndColumn {
   line: number;
@@ -6,16 +6,16 @@ export interface LineAndColumn {
 }
 
 /** Where some content was written: a file, a folder, or the host's code. */
-export interface Source {
+export interface SourceText {
   file: string | null;
   /** Finds a value or its key. For a path that is not there, it finds the nearest thing around it. */
-  locate?: (path: Path, part: 'key' | 'value') => LineAndColumn;
+  locate?: (path: FieldPath, part: 'key' | 'value') => LineAndColumn;
 }
 
 /** One value in a source. */
 export interface FieldLocation {
-  source: Source;
-  path: Path;
+  source: SourceText;
+  path: FieldPath;
   part?: 'key';
 }
 
@@ -23,7 +23,7 @@ export function wholeFile(file: string | null): FieldLocation {
   return { source: { file }, path: [] };
 }
 
-export function within(place: FieldLocation, ...keys: Path): FieldLocation {
+export function within(place: FieldLocation, ...keys: FieldPath): FieldLocation {
   return { source: place.source, path: [...place.path, ...keys] };
 }
 
@@ -32,7 +32,7 @@ export function keyOf(place: FieldLocation, key: PropertyKey): FieldLocation {
 }
 
 /** `templates.Wolf.loot[0]`, with brackets and quotes round a key that is not one word. */
-export function formatPath(path: Path): string {
+export function formatPath(path: FieldPath): string {
   const steps = path.map((key, index) => {
     if (typeof key !== 'string') return `[${String(key)}]`;
     if (!/^[\p{L}\p{N}_$-]{1,200}$/u.test(key)) return `[${JSON.stringify(key.slice(0, 200))}]`;

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { printable } from '../../../shared/base/text.ts';
-import { type Path, type FieldLocation, wholeFile, within } from '../problems/location.ts';
+import { type FieldLocation, type FieldPath, wholeFile, within } from '../problems/location.ts';
 import { ProblemList } from '../problems/problem-list.ts';
 import { formatProblem } from '../problems/problem.ts';
 import { type CheckedInput, inputSchema } from './inputs.ts';
@@ -26,7 +26,7 @@ export function checkArgument<Type extends z.ZodType>(schema: Type, value: unkno
   const result = z.safeParse(schema, value);
   if (result.success) return result.data;
   const report = new ProblemList();
-  parseOrReport(schema, value, (...path: Path): FieldLocation => within(wholeFile(null), name, ...path), report);
+  parseOrReport(schema, value, (...path: FieldPath): FieldLocation => within(wholeFile(null), name, ...path), report);
   const lines = report.errors().map(formatProblem);
   const more = lines.length > ERRORS_SHOWN ? [`and ${lines.length - ERRORS_SHOWN} more`] : [];
   throw new TypeError([...lines.slice(0, ERRORS_SHOWN), ...more].join('\n'));

@@ -1,7 +1,7 @@
 /** Looks inside zod schemas, so that messages and leniency follow from the schemas and are not written twice. */
 import type { z } from 'zod';
 import { either } from '../../../shared/base/text.ts';
-import type { Path } from '../problems/location.ts';
+import type { FieldPath } from '../problems/location.ts';
 
 export type Schema = z.core.$ZodType;
 export type Shape = z.core.$ZodTypes['_zod']['def'];
@@ -73,7 +73,7 @@ export function childOf(shape: Shape, key: PropertyKey): Schema | undefined {
 }
 
 /** The schema and the value that a path leads to. */
-export function follow(root: Schema, rootValue: unknown, path: Path): { schema?: Schema; value: unknown } {
+export function follow(root: Schema, rootValue: unknown, path: FieldPath): { schema?: Schema; value: unknown } {
   let schema: Schema | undefined = root;
   let value = rootValue;
   for (const key of path) {

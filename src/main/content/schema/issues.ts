@@ -1,7 +1,7 @@
 /** Turns zod's issues into problems that say what was given, what is wanted and what to do. */
 import { z } from 'zod';
 import { counted, either, quote, show } from '../../../shared/base/text.ts';
-import { keyOf, type Path, type FieldLocation } from '../problems/location.ts';
+import { type FieldLocation, type FieldPath, keyOf } from '../problems/location.ts';
 import type { ProblemList } from '../problems/problem-list.ts';
 import { didYouMean } from '../problems/suggest.ts';
 import {
@@ -24,7 +24,7 @@ type Wording = [code: string, message: string, fix: string | null];
 interface Parsed {
   schema: Schema;
   value: unknown;
-  placeOf: (...path: Path) => FieldLocation;
+  placeOf: (...path: FieldPath) => FieldLocation;
 }
 
 /** Parses a value, or reports every fault in it and gives undefined. */
@@ -45,7 +45,7 @@ export function reportUnknownKey(place: FieldLocation, key: string, known: strin
   report.error(keyOf(place, key), 'unknown-key', `unknown key ${quote(key)}`, fix);
 }
 
-function reportIssue(issue: Issue, path: Path, parsed: Parsed, report: ProblemList): void {
+function reportIssue(issue: Issue, path: FieldPath, parsed: Parsed, report: ProblemList): void {
   const { schema, value } = follow(parsed.schema, parsed.value, path);
   const place = parsed.placeOf(...path);
   if (issue.code === 'unrecognized_keys' && schema && isFields(value)) {

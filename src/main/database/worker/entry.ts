@@ -10,7 +10,7 @@ import { readPayouts } from './payouts.ts';
 import { readPlayers } from './progress.ts';
 import { stopSqlite } from './sqlite.ts';
 import { readTimers, write } from './state.ts';
-import { admit, type Door, readHolder, readSnapshot, takeZone, writeZone } from './zones.ts';
+import { admit, type JoinTarget, readHolder, readSnapshot, takeZone, writeZone } from './zones.ts';
 
 /** What one world may ask of its database. */
 // oxlint-disable-next-line typescript/explicit-function-return-type
@@ -34,7 +34,7 @@ function callsFor(address: Address, world: string) {
     readHolder: () => use((db) => readHolder(db, world)),
     takeZone: (room: string, from: string | null) => use((db) => takeZone(db, world, room, from)),
     readSnapshot: () => use((db) => readSnapshot(db, world)),
-    admit: (door: Door, player: string) => use((db) => admit(db, address.kind, world, door, player)),
+    admit: (target: JoinTarget, player: string) => use((db) => admit(db, address.kind, world, target, player)),
     writeZone: (zone: ZoneChanges, changes: Changes | null) =>
       together((db) =>
         writeZone(db, address.kind, world, zone, changes && { changes, holder: holding.enter(changes.version.run) }),
@@ -55,6 +55,6 @@ const control = {
 };
 
 export type Calls = ReturnType<typeof callsFor>;
-export type Control = typeof control;
+export type ThreadControl = typeof control;
 
 expose(control, workerData as Endpoint);

@@ -2,7 +2,7 @@
 import { sql } from 'kysely';
 import { byCodeUnit } from '../../../shared/base/order.ts';
 import type { Address } from '../../content/load/store-address.ts';
-import { append, applyChanges, type Change, type Levels, type Progress } from '../changes.ts';
+import { append, applyChanges, type Change, type Levels, type PlayerProgress } from '../changes.ts';
 import type { Changes } from '../protocol.ts';
 import { toKey } from '../text.ts';
 import { unlessLocked } from './locks.ts';
@@ -16,7 +16,7 @@ interface Pending {
 }
 
 /** In the order asked, with null for a player who has no row. */
-export async function readPlayers(db: Database, kind: Kind, players: string[]): Promise<(Progress | null)[]> {
+export async function readPlayers(db: Database, kind: Kind, players: string[]): Promise<(PlayerProgress | null)[]> {
   const keys = players.map(toKey);
   const found = await readRows(db, keys);
   // After the rows, so that a change which is applied in between is not counted twice.
@@ -59,8 +59,8 @@ async function takeWaiting(db: Database): Promise<Tables['player_changes'][]> {
 }
 
 /** Leaves out the rows that someone else has locked. A missing row is made, so as to lock it, and given as null. */
-async function lockRows(db: Database, keys: string[]): Promise<Map<string, Progress | null>> {
-  const rows = new Map<string, Progress | null>(await readRows(db, keys, true));
+async function lockRows(db: Database, keys: string[]): Promise<Map<string, PlayerProgress | null>> {
+  const rows = new Map<string, PlayerProgress | null>(await readRows(db, keys, true));
   const others = keys.filter((key) => !rows.has(key));
   const locked = await readRows(db, others);
   for (const chunk of inChunks(others.filter((key) => !locked.has(key)))) {
@@ -79,8 +79,8 @@ async function makeRows(db: Database, keys: string[]): Promise<string[]> {
   return [...(await makeRows(db, keys.slice(0, half))), ...(await makeRows(db, keys.slice(half)))];
 }
 
-async function readRows(db: Database, keys: string[], locks = false): Promise<Map<string, Progress>> {
-  const found = new Map<string, Progress>();
+async function readRows(db: Database, keys: string[], locks = false): Promise<Map<string, PlayerProgress>> {
+  const found = new Map<string, PlayerProgress>();
   for (const chunk of inChunks(keys)) {
     const query = db
       .selectFrom('player_progress')

@@ -6,16 +6,16 @@ import { LIMITS } from '../../../shared/base/limits.ts';
 import type { Address } from '../../content/load/store-address.ts';
 import type { Position } from '../../content/schema/fields.ts';
 import { applyChange, type Change, experienceBetween, type Levels, NEWCOMER } from '../changes.ts';
-import type { Changes, Strays, Traveller, ZoneChanges } from '../protocol.ts';
+import type { Changes, ForeignPlayers, ZoneChanges, ZonePlayer } from '../protocol.ts';
 import { toKey } from '../text.ts';
 import { changePlayers, readPlayers } from './progress.ts';
 import { type Holder, transact, write } from './state.ts';
 import { type Database, inChunks, type Tables, upsert, wallClockMs } from './tables.ts';
 
 type Kind = Address['kind'];
-type Place = Tables['player_places'];
+type PlaceRow = Tables['player_places'];
 
-export interface Door {
+export interface JoinTarget {
   room: string;
   /** Every zone that there is. The first takes new players, and those whose zone is gone. */
   zones: string[];
@@ -54,14 +54,20 @@ export async function readSnapshot(db: Database, zone: string): Promise<Uint8Arr
 }
 
 /** The player, who may enter only if `zone` is this one. Null if the room no longer holds it. */
-export function admit(db: Database, kind: Kind, zone: string, door: Door, key: string): Promise<Traveller | null> {
+export function admit(
+  db: Database,
+  kind: Kind,
+  zone: string,
+  target: JoinTarget,
+  key: string,
+): Promise<ZonePlayer | null> {
   return transact(db, kind, async (transaction) => {
-    if (!(await holds(transaction, kind, zone, door.room))) return null;
+    if (!(await holds(transaction, kind, zone, target.room))) return null;
     const player = toKey(key);
     let place = (await readPlaces(transaction, kind, [player])).get(player);
-    if (!place || !door.zones.includes(place.zone)) {
+    if (!place || !target.zones.includes(place.zone)) {
       const moves = place ? Number(place.moves) + 1 : 0;
-      place = { player, zone: door.zones[0], moves, x: null, y: null, z: null, health: null, ...NEWCOMER };
+      place = { player, zone: target.zones[0], moves, x: null, y: null, z: null, health: null, ...NEWCOMER };
     }
     const progress = (await readPlayers(transaction, kind, [key]))[0] ?? NEWCOMER;
     if (place.zone === zone) await upsert(transaction, 'player_places', ['player'], [{ ...place, ...progress }]);
@@ -86,11 +92,11 @@ export function writeZone(
   zone: string,
   { room, players, snapshot, isLast }: ZoneChanges,
   world: { changes: Changes; holder: Holder } | null,
-): Promise<Strays> {
+): Promise<ForeignPlayers> {
   return transact(db, kind, async (transaction) => {
     if (!(await holds(transaction, kind, zone, room))) return null;
     const places = await readPlaces(transaction, kind, Array.from(players.keys(), toKey));
-    const own = new Map<string, Traveller>();
+    const own = new Map<string, ZonePlayer>();
     for (const [key, traveller] of players) {
       const place = places.get(toKey(key));
       if (place?.zone === zone && Number(place.moves) === traveller.moves) own.set(key, traveller);
@@ -129,7 +135,7 @@ export function writeZone(
 }
 
 /** A gain where it can be one, so as to keep what a world that is no zone has added to the row. */
-function changeOf(place: Place, { level, experience }: Traveller, levels: Levels): Change {
+function changeOf(place: PlaceRow, { level, experience }: ZonePlayer, levels: Levels): Change {
   const total = { level, experience };
   if (place.level === null) return total;
   const before = { level: Number(place.level), experience: Number(place.experience) };
@@ -145,8 +151,8 @@ async function holds(db: Database, kind: Kind, zone: string, room: string): Prom
 }
 
 /** Locks them too, and in one order. */
-async function readPlaces(db: Database, kind: Kind, players: string[]): Promise<Map<string, Place>> {
-  const places = new Map<string, Place>();
+async function readPlaces(db: Database, kind: Kind, players: string[]): Promise<Map<string, PlaceRow>> {
+  const places = new Map<string, PlaceRow>();
   for (const chunk of inChunks(players.toSorted())) {
     const query = db.selectFrom('player_places').selectAll().where('player', 'in', chunk).orderBy('player');
     for (const row of await (kind === 'postgres' ? query.forUpdate() : query).execute()) places.set(row.player, row);

@@ -22,7 +22,7 @@ const LEFT_OUT: readonly (keyof Options)[] = [
   ...(['assets', 'rules', 'flocks', 'scripts'] as const),
 ];
 
-export function describeContent({ options, book }: LoadedContent): RecordedContent & Pick<Start, 'functions'> {
+export function describeContent({ options, spawnRules }: LoadedContent): RecordedContent & Pick<Start, 'functions'> {
   const { credit, director } = options;
   const plain = plainOptions(options);
   const functions = CALLBACKS.filter((key) => director?.[key]).map((key) => `director.${key}`);
@@ -35,11 +35,11 @@ export function describeContent({ options, book }: LoadedContent): RecordedConte
     const conditions = director.conditions.map((condition) => formOf(condition) ?? condition.name);
     plain.director = { rules: director.rules, sites: director.sites, conditions };
   }
-  return { options: plain, assets: assetsOf(book), functions };
+  return { options: plain, assets: assetsOf(spawnRules), functions };
 }
 
-export function describeReload({ options, book }: LoadedContent): RecordedContent {
-  return { options: plainOptions(pickReloadable(options)), assets: assetsOf(book) };
+export function describeReload({ options, spawnRules }: LoadedContent): RecordedContent {
+  return { options: plainOptions(pickReloadable(options)), assets: assetsOf(spawnRules) };
 }
 
 function plainOptions(options: Pick<Options, 'templates'>): Fields {

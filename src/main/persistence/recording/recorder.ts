@@ -89,7 +89,7 @@ class Recording implements TickObserver {
     if (this.closed) return this.closed;
     if (!this.isInTick) this.writeState();
     this.attempt(() => this.writer.add({ type: 'end', failed: this.isInTick }));
-    // It stays a observer until then, so that closing the world waits for it.
+    // It stays an observer until then, so that closing the world waits for it.
     this.closed = this.writer.close().finally(() => {
       this.internals.observers.delete(this);
       this.releaseFile();

@@ -3,6 +3,7 @@ import { playerTarget, targetRow } from '../../../shared/tables/creatures/codes.
 import { PAGE_BITS, PAGE_SLOTS } from '../../../shared/tables/creatures/pages.ts';
 import { type Creature, FIELDS, type PlacedField, RECORD_WORDS } from '../../../shared/tables/creatures/record.ts';
 import { State } from '../../../shared/tables/creatures/states.ts';
+import { storedName } from '../../../shared/tables/stored-names.ts';
 import { type Column, type Columns, onlyPart, type Part, type PartReader } from '../../files/snapshot-parts.ts';
 import type { Sim } from '../../state/sim.ts';
 import { extrasLength } from '../../systems/creatures/extras.ts';
@@ -10,7 +11,7 @@ import { templateOf } from '../../systems/creatures/states.ts';
 import type { Head } from './head.ts';
 import type { Restored } from './sources.ts';
 
-type SavedField = Omit<PlacedField, 'meaningful'>;
+type SavedField = Pick<PlacedField, 'type' | 'index'> & { name: string };
 
 interface Layout {
   recordWords: number;
@@ -26,7 +27,7 @@ export interface Renumbering {
 
 const LAYOUT: Layout = {
   recordWords: RECORD_WORDS,
-  fields: FIELDS.map(({ name, type, index }) => ({ name, type, index })),
+  fields: FIELDS.map(({ name, type, index }) => ({ name: storedName(name), type, index })),
 };
 const VIEWS = { f64: Float64Array, i32: Int32Array, i16: Int16Array, u8: Uint8Array };
 const PAGES_PER_PART = 256;
@@ -97,13 +98,13 @@ export function restoreCreatures(sim: Sim, read: PartReader, renumbering: Renumb
 /** A player who had left is given row 0. The `life` or `serial` kept beside it matches nobody's. */
 function renumber(sim: Sim, creature: Creature, { head, playerRows, sources }: Renumbering): void {
   if (creature.target < 0) creature.target = playerTarget(playerRows[targetRow(creature.target)] ?? 0);
-  if (creature.keeper !== 0) creature.keeper = (playerRows[creature.keeper - 1] ?? 0) + 1;
+  if (creature.linkedPlayer !== 0) creature.linkedPlayer = (playerRows[creature.linkedPlayer - 1] ?? 0) + 1;
   if (creature.worldRule !== 0)
     creature.worldRule = sim.catalogue.world.of(head.rules.world[creature.worldRule - 1]) + 1;
   if (creature.source === 0) return;
   const { source, routeShift } = sources[creature.source];
   if (creature.waypoint !== 0) creature.waypoint += routeShift;
-  sim.sources.enlist(source, creature);
+  sim.sources.addMember(source, creature);
   if (sim.state.creatures.hot.state[creature.slot] === State.dead) sim.sources.countLiving(source, -1);
 }
 
@@ -140,6 +141,6 @@ class SavedRecords {
   copy(i: number, creature: Creature): void {
     if (this.isCurrent)
       creature.views.i32.set(this.words.subarray(i * RECORD_WORDS, (i + 1) * RECORD_WORDS), creature.at32);
-    else for (const { name } of FIELDS) creature[name] = this.readers.get(name)?.(i) ?? 0;
+    else for (const { name } of FIELDS) creature[name] = this.readers.get(storedName(name))?.(i) ?? 0;
   }
 }

@@ -62,7 +62,7 @@ export function saveHead(sim: Sim): Iterable<Part>[] {
     events,
     stamp: stampers.get(sim)?.(),
   };
-  return [[{ name: 'head', data, columns: {} }], listParts('furnished', [...sim.furnished])];
+  return [[{ name: 'head', data, columns: {} }], listParts('furnished', [...sim.initialDigests])];
 }
 
 export function restoreHead(sim: Sim, head: Head): void {

@@ -11,7 +11,7 @@ import {
 import type { Player } from '../../state/roster.ts';
 import type { Sim } from '../../state/sim.ts';
 
-const COLUMNS = ['x', 'y', 'z', 'movingUntilTick', 'life', 'seats', 'kept'] as const;
+const COLUMNS = ['x', 'y', 'z', 'movingUntilTick', 'life', 'takenPositions', 'capCount'] as const;
 
 interface Whole {
   lastNumber: number;
@@ -41,7 +41,7 @@ export function restorePlayers(sim: Sim, read: PartReader): number[] {
   roster.lastNumber = data.lastNumber;
   roster.firstNewInput = data.firstNewInput ?? 0;
   for (const key of data.unclaimed) roster.unclaimed.add(key);
-  roster.settleNewcomers(sim.content.watchTicks);
+  roster.settleNewcomers(sim.content.pollTicks);
   roster.index();
   return rows;
 }

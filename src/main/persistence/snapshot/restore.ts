@@ -7,7 +7,7 @@ import { contentDigest } from '../../queries/hash.ts';
 import { Digest } from '../../state/digest.ts';
 import type { InputQueue } from '../../state/input-queue.ts';
 import type { Sim } from '../../state/sim.ts';
-import { fitWatch } from '../../systems/creatures/birth.ts';
+import { updatePerception } from '../../systems/creatures/birth.ts';
 import { settle, stateOf } from '../../systems/creatures/states.ts';
 import { queueRespawn } from '../../systems/players/respawns.ts';
 import { swapContent } from '../../systems/reload.ts';
@@ -30,7 +30,7 @@ export function restore(sim: Sim, read: PartReader, head: Head): InputQueue {
   const sources = restoreSources(sim, read, head);
   restoreCreatures(sim, read, { head, playerRows, sources });
   restoreSideTables(sim, read);
-  for (const [name, digest] of listOf<[string, string]>(read, 'furnished')) sim.furnished.set(name, digest);
+  for (const [name, digest] of listOf<[string, string]>(read, 'furnished')) sim.initialDigests.set(name, digest);
   if (!isSameContent) adoptContent(sim, head);
   retireLostScripts(sim);
   const inputs = restoreInputs(sim, read);
@@ -61,7 +61,7 @@ function adoptContent(sim: Sim, head: Head): void {
   swapContent(sim, sim.loaded);
   const creature = sim.state.creatures.at(0);
   for (const slot of sim.regions.slots()) {
-    fitWatch(sim, creature.select(slot));
+    updatePerception(sim, creature.select(slot));
     if (sim.content.sleepDistance === null && stateOf(sim, creature) === State.asleep) settle(sim, creature);
   }
   if (Boolean(head.director) === Boolean(sim.director)) return;

@@ -4,7 +4,7 @@ import {
   applyChanges,
   type Change,
   type Levels,
-  type Progress,
+  type PlayerProgress,
   withoutRepeat,
 } from '../../database/changes.ts';
 
@@ -13,7 +13,7 @@ export type PlayerChanges = Map<string, readonly Change[]>;
 /** `row` is the stored row with all unwritten changes applied: undefined until it is known, and null for none. */
 export interface Lookup {
   readonly player: string;
-  row: Progress | null | undefined;
+  row: PlayerProgress | null | undefined;
 }
 
 /**
@@ -51,7 +51,7 @@ export class PlayerLedger {
   }
 
   /** For a world that has just opened, and has read the row itself. */
-  adopt(player: string, row: Progress | null, changes: readonly Change[]): void {
+  adopt(player: string, row: PlayerProgress | null, changes: readonly Change[]): void {
     this.lookups.set(player, { player, row });
     for (const change of changes) this.note(player, change);
   }
@@ -102,7 +102,7 @@ export class PlayerLedger {
     return [...this.unread];
   }
 
-  answer(lookups: Lookup[], rows: (Progress | null)[]): void {
+  answer(lookups: Lookup[], rows: (PlayerProgress | null)[]): void {
     lookups.forEach((lookup, i) => {
       if (!this.unread.delete(lookup)) return;
       const { player } = lookup;

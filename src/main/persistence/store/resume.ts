@@ -2,7 +2,7 @@
 import { randomUUID } from 'node:crypto';
 import { State } from '../../../shared/tables/creatures/states.ts';
 import type { CheckedInput } from '../../content/schema/inputs.ts';
-import { append, applyChanges, type Change, experienceBetween, type Progress } from '../../database/changes.ts';
+import { append, applyChanges, type Change, experienceBetween, type PlayerProgress } from '../../database/changes.ts';
 import type { DatabaseClient } from '../../database/client.ts';
 import type { Claim, Version } from '../../database/protocol.ts';
 import type { InputQueue } from '../../state/input-queue.ts';
@@ -16,7 +16,7 @@ import { TimerLedger } from './timers.ts';
 
 /** What a world takes from its store before its first tick. */
 export interface Resumed {
-  link: DatabaseClient;
+  client: DatabaseClient;
   run: string;
   history: string;
   /** The database's last write for this world. */
@@ -35,39 +35,39 @@ interface Queued {
   drop(): void;
 }
 
-export async function resume(sim: Sim, link: DatabaseClient): Promise<Resumed> {
+export async function resume(sim: Sim, client: DatabaseClient): Promise<Resumed> {
   const run = randomUUID();
-  const claim = await link.call((calls) => calls.claim(run));
+  const claim = await client.call((calls) => calls.claim(run));
   try {
-    return await reconcile(sim, link, run, claim);
+    return await reconcile(sim, client, run, claim);
   } catch (error) {
-    await link.call((calls) => calls.release(run, false)).catch(() => {});
+    await client.call((calls) => calls.release(run, false)).catch(() => {});
     throw error;
   }
 }
 
-async function reconcile(sim: Sim, link: DatabaseClient, run: string, claim: Claim): Promise<Resumed> {
+async function reconcile(sim: Sim, client: DatabaseClient, run: string, claim: Claim): Promise<Resumed> {
   const snapshot = restored.get(sim);
   restored.delete(sim);
   const { stamp, inputs } = snapshot ?? {};
-  const { downtimeMs, ...stored } = await link.call((calls) => calls.readTimers());
-  const { unseen, isSnapshotNewer } = compare(stamp, claim, link);
+  const { downtimeMs, ...stored } = await client.call((calls) => calls.readTimers());
+  const { unseen, isSnapshotNewer } = compare(stamp, claim, client);
 
   const earlier = stamp?.runs ?? (snapshot ? [{ run: snapshot.identity, creature: 0, input: 0 }] : []);
   const start = { run, creature: sim.nextId, input: inputs?.nextNumber ?? 1 };
   const payouts = new PayoutLedger([...earlier, start], stamp?.spawns ?? []);
   for (const [page, bits] of unseen.flatMap((batch) => batch.payouts)) payouts.add(page, bits);
-  const paidJoins = inputs ? await dropPaid(sim, inputs, payouts, link) : [];
+  const paidJoins = inputs ? await dropPaid(sim, inputs, payouts, client) : [];
 
   const changes = new Map<string, Change[]>();
   for (const [player, list] of unseen.flatMap((batch) => batch.players))
     changes.set(player, list.reduce(append, changes.get(player) ?? []));
   const keys = [...new Set([...sim.roster.byKey.keys(), ...changes.keys(), ...paidJoins.map(({ player }) => player)])];
-  const rows = keys.length === 0 ? [] : await link.call((calls) => calls.readPlayers(keys));
+  const rows = keys.length === 0 ? [] : await client.call((calls) => calls.readPlayers(keys));
   const { levels } = sim.options;
   const players = new PlayerLedger(() => sim.options.levels);
   const isRolledBack = isSnapshotNewer && unseen.length === 0;
-  const latest = new Map<string, Progress | null>();
+  const latest = new Map<string, PlayerProgress | null>();
   keys.forEach((key, i) => {
     const present = sim.roster.byKey.get(key);
     const row = rows[i];
@@ -84,14 +84,24 @@ async function reconcile(sim: Sim, link: DatabaseClient, run: string, claim: Cla
   const times = isSnapshotNewer ? { clockMs: stamp!.clockMs, dueMs: new Map(stamp!.dormant) } : stored;
   const { history, version } = claim;
   const savedAfter = Math.min(version.number, stamp?.unwritten[0].after.number ?? Infinity);
-  return { link, run, history, version, savedAfter, players, payouts, timers: new TimerLedger(sim, times), downtimeMs };
+  return {
+    client,
+    run,
+    history,
+    version,
+    savedAfter,
+    players,
+    payouts,
+    timers: new TimerLedger(sim, times),
+    downtimeMs,
+  };
 }
 
 /** `unseen` is what the snapshot holds, and the database never got. */
 function compare(
   stamp: Stamp | undefined,
   { history, version, oldestChecked }: Claim,
-  link: DatabaseClient,
+  client: DatabaseClient,
 ): { unseen: Stamp['unwritten']; isSnapshotNewer: boolean } {
   if (stamp?.history !== history) return { unseen: [], isSnapshotNewer: false };
   const { unwritten } = stamp;
@@ -100,7 +110,7 @@ function compare(
   const { number } = unwritten[0].after;
   if (number < oldestChecked) {
     throw new Error(
-      `restore: the snapshot is too old for the store ${link.settings.address.label} to know which of its creatures have been killed since. Restore a later one, or give store.world another name.`,
+      `restore: the snapshot is too old for the store ${client.settings.address.label} to know which of its creatures have been killed since. Restore a later one, or give store.world another name.`,
     );
   }
   // A database that is behind a write which it once confirmed has come from a backup.
@@ -112,9 +122,9 @@ async function dropPaid(
   sim: Sim,
   inputs: InputQueue,
   payouts: PayoutLedger,
-  link: DatabaseClient,
+  client: DatabaseClient,
 ): Promise<Extract<CheckedInput, { type: 'join' }>[]> {
-  const pages = await link.call((calls) => calls.readPayouts());
+  const pages = await client.call((calls) => calls.readPayouts());
   const cursor = sim.state.creatures.at(0);
   const living: number[] = [];
   for (const slot of sim.regions.slots()) if (stateOf(sim, cursor.select(slot)) !== State.dead) living.push(cursor.id);

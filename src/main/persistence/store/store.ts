@@ -31,7 +31,7 @@ const UNHURRIED = { factor: 12, ms: 1000 };
 /** It must be a world's first observer, so that the others see each batch as the tick will. */
 export class Store implements TickObserver {
   private readonly internals: WorldInternals;
-  private readonly link: DatabaseClient;
+  private readonly client: DatabaseClient;
   private readonly players: PlayerLedger;
   private readonly timers: TimerLedger;
   private readonly downtimeMs: number;
@@ -47,15 +47,15 @@ export class Store implements TickObserver {
   private closing: Promise<void> | null = null;
 
   constructor(internals: WorldInternals, resumed: Resumed) {
-    const { link, players, timers, downtimeMs } = resumed;
+    const { client, players, timers, downtimeMs } = resumed;
     this.writer = new Writer(internals, resumed);
     stampers.set(internals.sim, () => this.writer.stamp());
     this.internals = internals;
-    this.link = link;
+    this.client = client;
     this.players = players;
     this.timers = timers;
     this.downtimeMs = downtimeMs;
-    this.pendingJoins = new PendingJoins(internals.sim, internals.inputs, players, link.settings);
+    this.pendingJoins = new PendingJoins(internals.sim, internals.inputs, players, client.settings);
     this.scheduler = new WriteScheduler({
       round: (withWrites) => this.round(withWrites),
       wentDown: (error) => (this.news = error),
@@ -64,7 +64,7 @@ export class Store implements TickObserver {
     this.plan();
   }
 
-  /** From now on the zoneWriter says what is written of players, and every write is fenced. */
+  /** From now on the zone writer says what is written of players, and every write is fenced. */
   shareWith(zoneWriter: ZoneWriter): void {
     this.zoneWriter = zoneWriter;
     this.players.clear();
@@ -91,7 +91,7 @@ export class Store implements TickObserver {
     for (const player of this.pendingJoins.leaving)
       if (this.players.unwritten.has(player)) this.scheduler.writeWithin(LEAVING_MS);
     this.plan();
-    this.link.poll();
+    this.client.poll();
     if (!this.news) return;
     // After all others, so that their `seq` does not depend on the database.
     const where = { what: 'store', script: null, hook: null, creature: null } as const;
@@ -108,8 +108,8 @@ export class Store implements TickObserver {
 
   /** The content for a reload, with the templates as the database now has them. */
   async load(options: Fields): Promise<LoadedContent> {
-    const templates = await this.link.call((calls) => calls.readTemplates());
-    return loadMerged(options, { ...NO_CONTENT, templates }, this.link);
+    const templates = await this.client.call((calls) => calls.readTemplates());
+    return loadMerged(options, { ...NO_CONTENT, templates }, this.client);
   }
 
   flush(): Promise<void> {
@@ -136,7 +136,7 @@ export class Store implements TickObserver {
       .then(() => this.writer.release())
       .finally(() => {
         this.scheduler.stop(new Error('The store is closed'));
-        return this.link.close();
+        return this.client.close();
       }));
   }
 
@@ -144,17 +144,17 @@ export class Store implements TickObserver {
     const timer = setTimeout(() => {
       const count = this.zoneWriter?.take().players.size ?? this.players.unwritten.size;
       const lost = `The progress of ${counted(count, 'player')}, and any new respawn timers,`;
-      const reason = this.scheduler.error?.message ?? `The store ${this.link.settings.address.label} does not answer`;
+      const reason = this.scheduler.error?.message ?? `The store ${this.client.settings.address.label} does not answer`;
       this.forgetExit();
       this.scheduler.stop(new Error(`${lost} could not be written. ${reason}`));
-    }, this.link.settings.closeTimeoutMs);
+    }, this.client.settings.closeTimeoutMs);
     await this.scheduler.deliver().finally(() => clearTimeout(timer));
   }
 
   private plan(): void {
     const { scheduler, players } = this;
     if (players.hasNewLookups) scheduler.readSoon();
-    const { writeEveryMs } = this.link.settings;
+    const { writeEveryMs } = this.client.settings;
     if (this.hasEarned || this.writer.hasNews) scheduler.writeWithin(writeEveryMs);
     // A zone goes even with nothing to write, to learn whether it is still the one that runs.
     else if (this.zoneWriter || this.writer.isDeferred || this.timers.mayHaveChanged)
@@ -163,7 +163,7 @@ export class Store implements TickObserver {
   }
 
   private get unhurriedMs(): number {
-    const { writeEveryMs } = this.link.settings;
+    const { writeEveryMs } = this.client.settings;
     return Math.max(writeEveryMs, Math.min(writeEveryMs * UNHURRIED.factor, UNHURRIED.ms));
   }
 

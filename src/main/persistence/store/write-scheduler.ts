@@ -8,7 +8,7 @@ interface Waiter {
   reject(error: Error): void;
 }
 
-export interface Errands {
+export interface WriteCallbacks {
   /** Fetches what has been asked for and, if told to, writes all that has changed. */
   round(withWrites: boolean): Promise<void>;
   /** The first failure after a success. */
@@ -18,7 +18,7 @@ export interface Errands {
 export class WriteScheduler {
   /** Why the last round failed, until one works. */
   error: Error | null = null;
-  private readonly errands: Errands;
+  private readonly callbacks: WriteCallbacks;
   private readAt = Infinity;
   private writeAt = Infinity;
   private retryAt = 0;
@@ -29,8 +29,8 @@ export class WriteScheduler {
   private timerAt = Infinity;
   private stoppedBy: Error | null = null;
 
-  constructor(errands: Errands) {
-    this.errands = errands;
+  constructor(callbacks: WriteCallbacks) {
+    this.callbacks = callbacks;
   }
 
   get owesWrites(): boolean {
@@ -91,12 +91,12 @@ export class WriteScheduler {
     this.readAt = Infinity;
     if (withWrites) this.writeAt = Infinity;
     try {
-      await this.errands.round(withWrites);
+      await this.callbacks.round(withWrites);
       this.error = null;
       this.retryMs = 0;
       for (const waiter of waiters) waiter.resolve();
     } catch (error) {
-      if (!this.error) this.errands.wentDown(error as Error);
+      if (!this.error) this.callbacks.wentDown(error as Error);
       this.error = error as Error;
       this.retryMs = Math.min(this.retryMs * 2 || FIRST_RETRY_MS, MAX_RETRY_MS);
       this.retryAt = performance.now() + this.retryMs;

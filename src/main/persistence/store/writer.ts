@@ -21,7 +21,7 @@ export class Writer {
   /** Set once another run has taken the world's name. */
   replaced: Error | null = null;
   private readonly internals: WorldInternals;
-  private readonly link: DatabaseClient;
+  private readonly client: DatabaseClient;
   private readonly players: PlayerLedger;
   private readonly timers: TimerLedger;
   private readonly run: string;
@@ -34,10 +34,10 @@ export class Writer {
 
   constructor(
     internals: WorldInternals,
-    { link, players, payouts, timers, run, history, version, savedAfter }: Resumed,
+    { client, players, payouts, timers, run, history, version, savedAfter }: Resumed,
   ) {
     this.internals = internals;
-    this.link = link;
+    this.client = client;
     this.players = players;
     this.payouts = payouts;
     this.timers = timers;
@@ -73,7 +73,7 @@ export class Writer {
   async read(): Promise<void> {
     const lookups = this.players.unanswered();
     if (lookups.length === 0) return;
-    const rows = await this.link.call((calls) => calls.readPlayers(lookups.map(({ player }) => player)));
+    const rows = await this.client.call((calls) => calls.readPlayers(lookups.map(({ player }) => player)));
     this.players.answer(lookups, rows);
   }
 
@@ -93,7 +93,7 @@ export class Writer {
     await this.read();
     const [zone, changes] = await this.betweenTicks((): [ZoneChanges, Changes] => [zoneWriter.take(), this.seal()]);
     try {
-      zoneWriter.wrote(zone, await this.link.call((calls) => calls.writeZone(zone, changes)));
+      zoneWriter.wrote(zone, await this.client.call((calls) => calls.writeZone(zone, changes)));
       this.writes++;
     } catch (error) {
       if (changes.timers) this.timers.startAgain();
@@ -107,7 +107,7 @@ export class Writer {
   }
 
   async release(): Promise<void> {
-    const released = this.link.call((calls) => calls.release(this.run, this.wasSaved)).catch(() => {});
+    const released = this.client.call((calls) => calls.release(this.run, this.wasSaved)).catch(() => {});
     await Promise.race([released, sleep(RELEASE_MS, undefined, { ref: false })]);
   }
 
@@ -126,9 +126,9 @@ export class Writer {
     await this.read();
     const changes = this.sealed;
     if (!changes) return;
-    const outcome = await this.link.call((calls) => calls.write(changes));
+    const outcome = await this.client.call((calls) => calls.write(changes));
     if (outcome === 'replaced') {
-      const { world, address } = this.link.settings;
+      const { world, address } = this.client.settings;
       const name = JSON.stringify(world);
       this.replaced = new Error(
         `The store ${address.label} has given the world ${name} to another process, since this one did not answer`,

@@ -9,7 +9,7 @@ import { Fight } from '../../state/side-tables.ts';
 import type { Sim } from '../../state/sim.ts';
 import { creditedFor } from '../creatures/owners.ts';
 import { Due, endLife } from '../creatures/removal.ts';
-import { freeze, rouse, setState, templateOf } from '../creatures/states.ts';
+import { freeze, setState, templateOf, wake } from '../creatures/states.ts';
 import { queueRespawn } from '../players/respawns.ts';
 import { listDamage, reward } from './rewards.ts';
 
@@ -43,7 +43,7 @@ function stopScript(sim: Sim, creature: Creature): void {
   if (templateOf(sim, creature).customScript === null) return;
   creature.pending |= Pending.death;
   endStun(creature);
-  rouse(sim, creature);
+  wake(sim, creature);
 }
 
 export function killPlayer(sim: Sim, player: Player, by: Actor | null): void {

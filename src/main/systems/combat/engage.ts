@@ -1,6 +1,6 @@
 /** How fights begin and end. */
 import { Sight } from '../../../shared/navigation/terrain/sight.ts';
-import { Errand } from '../../../shared/tables/creatures/codes.ts';
+import { ScriptWalk } from '../../../shared/tables/creatures/codes.ts';
 import { endSlow } from '../../../shared/tables/creatures/control.ts';
 import { areAllies, isPet } from '../../../shared/tables/creatures/hostility.ts';
 import type { Creature } from '../../../shared/tables/creatures/record.ts';
@@ -8,7 +8,7 @@ import { isAtPeace, isFighting, State } from '../../../shared/tables/creatures/s
 import { toActor } from '../../state/actors.ts';
 import type { ReturnReason } from '../../state/events.ts';
 import type { Sim } from '../../state/sim.ts';
-import { calmState, isFree, rouse, setState, stateOf, templateOf } from '../creatures/states.ts';
+import { calmState, isFree, setState, stateOf, templateOf, wake } from '../creatures/states.ts';
 import { cancelCast, dropTarget, setTarget } from '../creatures/targets.ts';
 
 const sight = new Sight();
@@ -38,7 +38,7 @@ function enterFight(sim: Sim, creature: Creature, target: number, flees: boolean
   creature.anchorX = at ? at.x : creature.homeX;
   creature.anchorY = at ? at.y : creature.homeY;
   creature.anchorZ = at ? at.z : creature.homeZ;
-  changeFooting(sim, creature, flees ? State.fleeing : State.combat);
+  enterState(sim, creature, flees ? State.fleeing : State.combat);
   retarget(sim, creature, target);
   fleeIfAfraid(sim, creature, false);
 }
@@ -50,21 +50,21 @@ export function fleeIfAfraid(sim: Sim, creature: Creature, isProvoked: boolean):
   if (!isAfraid || stateOf(sim, creature) !== State.combat) return;
   if (sim.tick < (sim.fights.get(creature.id)?.tauntedUntilTick ?? 0)) return;
   cancelCast(sim, creature);
-  changeFooting(sim, creature, State.fleeing);
+  enterState(sim, creature, State.fleeing);
 }
 
 /** Whatever it was walking to or waiting for is dropped. */
-export function changeFooting(sim: Sim, creature: Creature, state: number): void {
+export function enterState(sim: Sim, creature: Creature, state: number): void {
   setState(sim, creature, state);
   sim.state.creatures.abandonTravel(creature);
   creature.sinceTick = sim.tick;
   creature.stuckSinceTick = creature.scriptTick = creature.searchTier = 0;
-  rouse(sim, creature);
+  wake(sim, creature);
 }
 
 export function retarget(sim: Sim, creature: Creature, target: number): void {
   setTarget(sim, creature, target);
-  if (creature.errand === Errand.none) sim.state.creatures.abandonTravel(creature);
+  if (creature.scriptWalk === ScriptWalk.none) sim.state.creatures.abandonTravel(creature);
   if (stateOf(sim, creature) !== State.combat) return;
   sim.log.add({ tick: sim.tick, seq: sim.log.seq, type: 'aggro', creature: creature.id, target: toActor(sim, target) });
 }
@@ -76,7 +76,7 @@ export function startReturn(sim: Sim, creature: Creature, reason: ReturnReason):
   sim.fights.delete(id);
   sim.hits.delete(id);
   endSlow(creature);
-  changeFooting(sim, creature, State.returning);
+  enterState(sim, creature, State.returning);
   sim.log.add({ tick: sim.tick, seq: sim.log.seq, type: 'returning', creature: id, reason });
 }
 

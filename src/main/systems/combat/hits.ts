@@ -8,9 +8,9 @@ import type { Player } from '../../state/roster.ts';
 import type { Sim } from '../../state/sim.ts';
 import { creditedFor } from '../creatures/owners.ts';
 import { hearsHits, postHit } from '../creatures/pending-hits.ts';
-import { isFree, rouse, stateOf, templateOf } from '../creatures/states.ts';
+import { isFree, stateOf, templateOf, wake } from '../creatures/states.ts';
 import { killPlayer, settleKill } from './death.ts';
-import { changeFooting, engage, fleeIfAfraid, joinFight, retarget } from './engage.ts';
+import { engage, enterState, fleeIfAfraid, joinFight, retarget } from './engage.ts';
 import { currentThreat, fightOf, reconsider, threatOf } from './threat.ts';
 
 export interface Blow {
@@ -40,7 +40,7 @@ function hitCreature(sim: Sim, creature: Creature, by: Actor | null, dealt: numb
   if (typeof by === 'string' && sim.pets.get(id) !== by) setPetsOn(sim, by, id);
   if (hearsHits(sim, creature)) {
     postHit(sim, id, { by, damage });
-    rouse(sim, creature);
+    wake(sim, creature);
   }
 }
 
@@ -94,7 +94,7 @@ export function healCreature(sim: Sim, creature: Creature, offered: number): voi
   creature.health += amount;
   sim.log.emit({ type: 'healed', creature: creature.id, amount, health: creature.health });
   if (stateOf(sim, creature) !== State.fleeing || whenHit === 'flee' || creature.health < fleeHealth) return;
-  changeFooting(sim, creature, State.combat);
+  enterState(sim, creature, State.combat);
   const fight = sim.fights.get(creature.id);
   const { target } = creature;
   if (fight) reconsider(sim, creature, fight);

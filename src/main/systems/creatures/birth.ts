@@ -1,7 +1,7 @@
 import { HALF_TURN, type Located } from '../../../shared/base/geometry.ts';
 import { Purpose } from '../../../shared/base/random.ts';
 import { REST_SECONDS, Script } from '../../../shared/content/built-in-scripts.ts';
-import { Pending, Trait, UNWATCHFUL } from '../../../shared/tables/creatures/codes.ts';
+import { NO_PERCEPTION, Pending, Trait } from '../../../shared/tables/creatures/codes.ts';
 import type { Creature } from '../../../shared/tables/creatures/record.ts';
 import { State } from '../../../shared/tables/creatures/states.ts';
 import type { Position } from '../../content/schema/fields.ts';
@@ -46,7 +46,7 @@ export function spawnCreature(sim: Sim, birth: Birth): Creature {
   creature.pending = template.customScript === null ? 0 : Pending.spawn;
   giveExtras(sim, creature, template);
   setColumns(sim, creature, birth);
-  if (source) sim.sources.enlist(source, creature);
+  if (source) sim.sources.addMember(source, creature);
   if (leader !== 0) sim.flocks.join(creature, leader);
   sim.counts.spawned++;
   announce(sim, creature.id, birth);
@@ -55,14 +55,14 @@ export function spawnCreature(sim: Sim, birth: Birth): Creature {
 
 function setColumns(sim: Sim, creature: Creature, { at, template }: Birth): void {
   const { motion, hot } = sim.state.creatures;
-  const { tickRate, watchTicks } = sim.content;
+  const { tickRate, pollTicks } = sim.content;
   const { slot } = creature;
   const dice = sim.dice.at(0, creature.id, Purpose.birth);
   motion.place(slot, at, dice.between(-HALF_TURN, HALF_TURN - 1));
   hot.template[slot] = template;
-  hot.watchPhase[slot] = dice.between(0, watchTicks - 1);
+  hot.watchPhase[slot] = dice.between(0, pollTicks - 1);
   hot.traits[slot] = 0;
-  fitWatch(sim, creature);
+  updatePerception(sim, creature);
   hot.state[slot] = calmState(creature);
   sim.counts.byState[hot.state[slot]]++;
   // A first wait of its own length keeps a crowd that spawned together from setting off together.
@@ -88,23 +88,23 @@ function announce(sim: Sim, id: number, { template, at, kind, source, rule, lead
   sim.log.add(event);
 }
 
-/** Spares the once-a-second watch a creature that has no use for it. */
-export function fitWatch(sim: Sim, creature: Creature): void {
+/** Spares once-a-second perception a creature that has no use for it. */
+export function updatePerception(sim: Sim, creature: Creature): void {
   const { watchPhase, traits } = sim.state.creatures.hot;
   const { slot } = creature;
   const { playerRange, creatureRange, customScript } = templateOf(sim, creature);
   const standsGuard = customScript !== null && creature.routine === Script.rangeDetector;
   const looks = playerRange > 0 || creatureRange > 0 || standsGuard;
-  const isWatchful = looks || sim.content.sleepDistance !== null || (traits[slot] & Trait.leaves) !== 0;
-  watchPhase[slot] = (watchPhase[slot] % UNWATCHFUL) + (isWatchful ? 0 : UNWATCHFUL);
+  const perceives = looks || sim.content.sleepDistance !== null || (traits[slot] & Trait.leaves) !== 0;
+  watchPhase[slot] = (watchPhase[slot] % NO_PERCEPTION) + (perceives ? 0 : NO_PERCEPTION);
 }
 
-/** Whether the watch has to ask if a world rule's creature should go. */
+/** Whether perception has to ask if a world rule's creature should go. */
 export function markIfTransient(sim: Sim, creature: Creature): void {
   const { traits } = sim.state.creatures.hot;
   const mayLeave =
     sim.content.worldSpawns.nearPlayers !== null || Boolean(sim.content.world[creature.worldRule - 1]?.despawn);
   traits[creature.slot] = mayLeave ? Trait.leaves : 0;
-  fitWatch(sim, creature);
-  sim.regions.stir(creature.slot);
+  updatePerception(sim, creature);
+  sim.regions.markDirty(creature.slot);
 }

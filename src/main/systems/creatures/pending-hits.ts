@@ -16,20 +16,20 @@ export function postHit({ hits }: Sim, id: number, hit: PendingHit): void {
 
 /** Puts in shared memory the hits of each creature that is about to think and can hear them. */
 export function deliverHits({ state, roster, tick, hits: pending }: Sim): void {
-  const { creatures, mail, memory } = state;
+  const { creatures, hitQueue, memory } = state;
   let row = 0;
   for (const [id, hits] of pending) {
     const creature = creatures.byId(id)!;
     if (creatures.hot.wakeTick[creature.slot] > tick) continue;
-    memory.reserve(mail, row + hits.length);
-    creature.mail = row + 1;
+    memory.reserve(hitQueue, row + hits.length);
+    creature.firstHit = row + 1;
     for (const { by, damage } of hits) {
       const player = typeof by === 'string' ? roster.byKey.get(by) : undefined;
-      mail.by[row] = player ? playerTarget(player.row) : typeof by === 'number' ? by : 0;
-      mail.damage[row] = damage;
-      mail.next[row] = ++row + 1;
+      hitQueue.by[row] = player ? playerTarget(player.row) : typeof by === 'number' ? by : 0;
+      hitQueue.damage[row] = damage;
+      hitQueue.next[row] = ++row + 1;
     }
-    mail.next[row - 1] = 0;
+    hitQueue.next[row - 1] = 0;
   }
 }
 
@@ -37,7 +37,7 @@ export function deliverHits({ state, roster, tick, hits: pending }: Sim): void {
 export function clearDeliveredHits({ state, hits }: Sim): void {
   for (const id of hits.keys()) {
     const creature = state.creatures.byId(id)!;
-    if (creature.mail !== 0) hits.delete(id);
-    creature.mail = 0;
+    if (creature.firstHit !== 0) hits.delete(id);
+    creature.firstHit = 0;
   }
 }

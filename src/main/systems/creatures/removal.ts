@@ -4,13 +4,13 @@ import { State } from '../../../shared/tables/creatures/states.ts';
 import type { RemovalReason } from '../../state/events.ts';
 import type { Sim } from '../../state/sim.ts';
 import { takeExtras } from './extras.ts';
-import { setKeeper } from './owners.ts';
+import { linkPlayer } from './owners.ts';
 import { stateOf, templateOf } from './states.ts';
 import { dropTarget } from './targets.ts';
 
 export const Due = { corpse: 0, respawn: 1, retry: 2 } as const;
 
-/** Cuts a creature's ties to the living world, and tells its source that it is one short. */
+/** Takes a creature out of all that refers to it, and tells its source that it is one short. */
 export function endLife(sim: Sim, creature: Creature): void {
   const { id } = creature;
   const { timerTick } = sim.moment;
@@ -18,7 +18,7 @@ export function endLife(sim: Sim, creature: Creature): void {
   sim.state.creatures.abandonTravel(creature);
   for (const [, table] of sim.sideTables) if (!table.outlivesDeath) table.delete(id);
   sim.flocks.leave(creature);
-  setKeeper(sim, creature, undefined);
+  linkPlayer(sim, creature, undefined);
   creature.waypoint = 0;
   const source = sim.sources.of(creature);
   if (!source) return;

@@ -6,7 +6,7 @@ import { HELD_CORNERS, holdCorners } from '../../../shared/tables/creatures/corn
 import type { Creature } from '../../../shared/tables/creatures/record.ts';
 import { isStill } from '../../../shared/tables/creatures/states.ts';
 import type { Sim } from '../../state/sim.ts';
-import { rouse, stateOf } from './states.ts';
+import { stateOf, wake } from './states.ts';
 
 /** A search that waits longer than this many ticks counts as late in `stats`. */
 const PROMPT_TICKS = 5;
@@ -68,7 +68,7 @@ function grantSearch(sim: Sim, id: number): boolean {
   const willSearch = !isStill(stateOf(sim, creature)) && !isStunned(creature, sim.tick) && creature.casting === 0;
   creature.search = willSearch ? Search.granted : Search.none;
   if (creature.travel === Travel.planning) creature.legTick = 0;
-  if (!isStill(stateOf(sim, creature))) rouse(sim, creature);
+  if (!isStill(stateOf(sim, creature))) wake(sim, creature);
   if (!willSearch) return false;
   sim.searches.granted.set(id, asked);
   sim.counts.longPaths++;

@@ -19,16 +19,16 @@ export function setState(sim: Sim, { slot }: Creature, state: number): void {
   sim.counts.byState[column[slot]]--;
   sim.counts.byState[state]++;
   column[slot] = state;
-  sim.regions.stir(slot);
+  sim.regions.markDirty(slot);
 }
 
 /** Makes it think at the next chance, or as soon as its stun ends. */
-export function rouse(sim: Sim, creature: Creature): void {
+export function wake(sim: Sim, creature: Creature): void {
   sim.state.creatures.hot.wakeTick[creature.slot] = stunEnd(creature);
-  sim.regions.stir(creature.slot);
+  sim.regions.markDirty(creature.slot);
 }
 
-/** Stops it where it is. It keeps its route, and does not think again until it is roused. */
+/** Stops it where it is. It keeps its route, and does not think again until it is woken. */
 export function freeze(sim: Sim, creature: Creature): void {
   sim.state.creatures.motion.stop(creature.slot);
   sim.state.creatures.hot.wakeTick[creature.slot] = Infinity;
@@ -43,7 +43,7 @@ export function forfeitSearch(creature: Creature): void {
 /** Starts it again after `freeze`, or after its speed has changed. */
 export function resume(sim: Sim, creature: Creature): void {
   if (creature.travel === Travel.walking || creature.travel === Travel.circling) creature.legTick = 0;
-  rouse(sim, creature);
+  wake(sim, creature);
 }
 
 /** What it is when it has nothing to fight: idle, on patrol, or asleep because its marker is. */
@@ -72,20 +72,20 @@ export function putToSleep(sim: Sim, creature: Creature, state: number): void {
 export function relocate(sim: Sim, creature: Creature, to: Located): void {
   sim.state.creatures.motion.place(creature.slot, to);
   replan(sim, creature);
-  sim.regions.refile(creature);
+  sim.regions.updateRegion(creature);
 }
 
 /** Voids its route, and keeps its goal. */
 export function replan(sim: Sim, creature: Creature): void {
   const { creatures } = sim.state;
   creatures.motion.stop(creature.slot);
-  sim.regions.stir(creature.slot);
+  sim.regions.markDirty(creature.slot);
   if (creature.travel !== Travel.resting) {
     creature.travel = Travel.planning;
     creature.routeEnd = RouteEnd.stop;
     creature.legTick = 0;
   }
-  if (!isStill(stateOf(sim, creature))) rouse(sim, creature);
+  if (!isStill(stateOf(sim, creature))) wake(sim, creature);
 }
 
 export const isFree = (sim: Sim, creature: Creature): boolean => isAtPeace(stateOf(sim, creature));

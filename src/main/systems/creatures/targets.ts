@@ -1,6 +1,6 @@
 /** Taking and dropping a target. */
 import { HALF_TURN, Point, yawOf } from '../../../shared/base/geometry.ts';
-import { BEARINGS, findSeat } from '../../../shared/tables/creatures/attack-positions.ts';
+import { BEARINGS, findAttackPosition } from '../../../shared/tables/creatures/attack-positions.ts';
 import { targetRow } from '../../../shared/tables/creatures/codes.ts';
 import type { Creature } from '../../../shared/tables/creatures/record.ts';
 import { lifeOf, targetOf, targetPosition } from '../../state/actors.ts';
@@ -14,11 +14,11 @@ export function reachTo(sim: Sim, creature: Creature, target: number): number {
   return templateOf(sim, creature).reach + (target > 0 ? templateOf(sim, sim.state.creatures.byId(target)!).radius : 0);
 }
 
-/** Takes a target, and the free seat round it that is nearest to where the creature is coming from. */
+/** Takes a target, and the free attack position round it that is nearest to where the creature is coming from. */
 export function setTarget(sim: Sim, creature: Creature, target: number): void {
   // A heal is not aimed at the target, so it goes on.
   if (creature.castOn === 0) cancelCast(sim, creature);
-  leaveSeat(sim, creature);
+  releasePosition(sim, creature);
   sim.state.creatures.motion.positionAt(creature.slot, heading);
   const at = targetPosition(sim, target);
   heading.x -= at.x;
@@ -26,34 +26,36 @@ export function setTarget(sim: Sim, creature: Creature, target: number): void {
   const bearing = Math.round((yawOf(heading) * BEARINGS) / (2 * HALF_TURN)) & (BEARINGS - 1);
   creature.target = target;
   creature.targetLife = lifeOf(sim, target);
-  const taken = toggleSeats(sim, creature, 0);
-  [creature.seat, creature.seatMask] = findSeat(
+  const taken = togglePositions(sim, creature, 0);
+  [creature.attackPosition, creature.attackMask] = findAttackPosition(
     taken,
     bearing,
     templateOf(sim, creature).radius,
     reachTo(sim, creature, target),
   );
-  toggleSeats(sim, creature, creature.seatMask);
+  togglePositions(sim, creature, creature.attackMask);
 }
 
 export function dropTarget(sim: Sim, creature: Creature): void {
   cancelCast(sim, creature);
-  leaveSeat(sim, creature);
+  releasePosition(sim, creature);
 }
 
-function leaveSeat(sim: Sim, creature: Creature): void {
+function releasePosition(sim: Sim, creature: Creature): void {
   if (creature.target === 0) return;
-  toggleSeats(sim, creature, creature.seatMask);
-  creature.target = creature.targetLife = creature.seatMask = creature.seat = 0;
+  togglePositions(sim, creature, creature.attackMask);
+  creature.target = creature.targetLife = creature.attackMask = creature.attackPosition = 0;
 }
 
-/** Flips bits of the seats round a creature's target, if it is still there, and returns them. */
-function toggleSeats(sim: Sim, creature: Creature, mask: number): number {
+/** Flips bits of the attack positions round a creature's target, if it is still there, and returns them. */
+function togglePositions(sim: Sim, creature: Creature, mask: number): number {
   const { target } = creature;
   if (target < 0)
-    return lifeOf(sim, target) === creature.targetLife ? (sim.roster.table.seats[targetRow(target)] ^= mask) : 0;
+    return lifeOf(sim, target) === creature.targetLife
+      ? (sim.roster.table.takenPositions[targetRow(target)] ^= mask)
+      : 0;
   const other = sim.state.creatures.byId(target);
-  return other ? (other.seats ^= mask) : 0;
+  return other ? (other.takenPositions ^= mask) : 0;
 }
 
 export function cancelCast(sim: Sim, creature: Creature): void {

@@ -73,7 +73,7 @@ export function respawnPlayers(sim: Sim): void {
   const { director } = sim;
   if (!director) return;
   for (const key of director.advance(sim.tick)) {
-    if (!tryToPlace(sim, sim.roster.byKey.get(key)!)) director.queueRespawnAt(key, sim.tick + sim.content.watchTicks);
+    if (!tryToPlace(sim, sim.roster.byKey.get(key)!)) director.queueRespawnAt(key, sim.tick + sim.content.pollTicks);
   }
   sim.hostilesNearSites = null;
 }

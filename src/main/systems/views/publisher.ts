@@ -36,7 +36,7 @@ export async function publishViews(sim: Sim, pool: Pool, events: readonly WorldE
   viewState.latest = { edition, players: viewState.players, templates };
 }
 
-/** Health and templates are all that can change in a creature that is not stirred. */
+/** Health and templates are all that can change in a creature that is not marked dirty. */
 function touchUnstirred({ state, viewState, content }: Sim, events: readonly WorldEvent[]): void {
   const { portraits } = state.views!;
   if (content !== viewState.content) portraits.marks.touched.fill(-1);

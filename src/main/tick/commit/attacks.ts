@@ -8,7 +8,7 @@ import type { Actor } from '../../state/events.ts';
 import type { Sim } from '../../state/sim.ts';
 import { healCreature, resolveBlow } from '../../systems/combat/hits.ts';
 import { reconsider } from '../../systems/combat/threat.ts';
-import { rouse, stateOf, templateOf } from '../../systems/creatures/states.ts';
+import { stateOf, templateOf, wake } from '../../systems/creatures/states.ts';
 import { cancelCast, endCast } from '../../systems/creatures/targets.ts';
 import { handle, type Handlers, type Intents } from './intents.ts';
 
@@ -74,7 +74,7 @@ function startCast(sim: Sim, creature: Creature, { value: index, detail }: Inten
     target,
     endsTick: creature.castEndsTick,
   });
-  rouse(sim, creature);
+  wake(sim, creature);
 }
 
 /** The cooldown runs from when a spell lands, so one that is cancelled costs none. */

@@ -19,7 +19,7 @@ const ROUTES: Handlers<'routes'> = {
 
 export function commit(sim: Sim, intents: Intents): void {
   // Unseen, but first: what follows looks for creatures by region.
-  intents.forCreatures('storage', (creature) => sim.regions.refile(creature));
+  intents.forCreatures('storage', (creature) => sim.regions.updateRegion(creature));
 
   // 1. Changes of state, calls for help, script events and faults.
   changeActivity(sim, intents);

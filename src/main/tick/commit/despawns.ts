@@ -1,4 +1,4 @@
-import { LEAVE_REASONS, Want } from '../../../shared/jobs/intents.ts';
+import { IntentKind, LEAVE_REASONS } from '../../../shared/jobs/intents.ts';
 import type { Creature } from '../../../shared/tables/creatures/record.ts';
 import { State } from '../../../shared/tables/creatures/states.ts';
 import type { RemovalReason } from '../../state/events.ts';
@@ -12,7 +12,7 @@ import type { Intents } from './intents.ts';
 export function despawn(sim: Sim, intents: Intents): void {
   const { creatures, sources } = sim.state;
   const going = new Map<number, RemovalReason>();
-  const expired = intents.of('activity').filter(({ want }) => want === Want.beaconExpired);
+  const expired = intents.of('activity').filter(({ kind }) => kind === IntentKind.beaconExpired);
   for (const { who: row } of expired) {
     for (const creature of sim.sources.membersOf(sim.sources.beacons[row]!)) {
       if (isFree(sim, creature) || stateOf(sim, creature) === State.parked) going.set(creature.id, 'vacant');
@@ -45,7 +45,7 @@ function idleTooLong(sim: Sim): number[] {
     if (ticks === undefined) continue;
     const creature = sim.state.creatures.byId(timer.id)!;
     // At most once a second, so that a short limit does not cost every tick for as long as it is parked or fighting.
-    const due = isFree(sim, creature) ? creature.sinceTick + ticks : sim.tick + Math.max(sim.content.watchTicks, ticks);
+    const due = isFree(sim, creature) ? creature.sinceTick + ticks : sim.tick + Math.max(sim.content.pollTicks, ticks);
     if (due <= sim.tick) ids.push(timer.id);
     else sim.idleTimers.set(timer.id, { ...timer, due });
   }

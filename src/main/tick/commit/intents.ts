@@ -13,7 +13,7 @@ const sink = new Int32Array(1);
 export type Handlers<P extends Phase> = Record<KindIn<P>, (sim: Sim, creature: Creature, intent: Intent) => unknown>;
 
 export function handle<P extends Phase>(handlers: Handlers<P>, sim: Sim, creature: Creature, intent: Intent): void {
-  handlers[INTENT_NAMES[intent.want] as KindIn<P>](sim, creature, intent);
+  handlers[INTENT_NAMES[intent.kind] as KindIn<P>](sim, creature, intent);
 }
 
 /** What this tick's jobs have asked for. All of one creature's or source's intents come from one job, in the order made. */
@@ -23,9 +23,9 @@ export class Intents {
 
   constructor(state: SharedState) {
     this.state = state;
-    const { lane, intentsFrom, intentsTo } = state.jobs.table;
+    const { taskIndex, intentsFrom, intentsTo } = state.jobs.table;
     for (let job = 0; job < state.jobs.count; job++) {
-      state.lanes[lane[job]].intents.read(intentsFrom[job], intentsTo[job], this.groups);
+      state.taskBuffers[taskIndex[job]].intents.read(intentsFrom[job], intentsTo[job], this.groups);
     }
   }
 

@@ -52,8 +52,8 @@ function populate(sim: Sim, point: SpawnPoint, wanted: number, dice: Dice): numb
 }
 
 function retryLater(sim: Sim, point: SpawnPoint): void {
-  const { watchTicks } = sim.content;
-  point.retryTicks = Math.min(point.retryTicks * 2 || watchTicks, MAX_RETRY_SECONDS * watchTicks);
+  const { pollTicks } = sim.content;
+  point.retryTicks = Math.min(point.retryTicks * 2 || pollTicks, MAX_RETRY_SECONDS * pollTicks);
   point.retryTick = sim.moment.timerTick + point.retryTicks;
   sim.timers.set({ due: point.retryTick, id: 0, kind: Due.retry, point });
 }

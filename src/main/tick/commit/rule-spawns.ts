@@ -3,13 +3,13 @@ import { rowPoint } from '../../../shared/base/geometry.ts';
 import { byCodeUnit } from '../../../shared/base/order.ts';
 import { Purpose } from '../../../shared/base/random.ts';
 import type { CompiledMarkerRule, SpawnEntry } from '../../../shared/content/compiled.ts';
-import { type Intent, RULE_KINDS, Want } from '../../../shared/jobs/intents.ts';
+import { type Intent, IntentKind, RULE_KINDS } from '../../../shared/jobs/intents.ts';
 import { excludingMarker, type Gate, GATES, lackingBeacons } from '../../../shared/spawning/gates.ts';
 import type { Creature } from '../../../shared/tables/creatures/record.ts';
 import type { Sim } from '../../state/sim.ts';
 import type { Beacon, ChunkSource, Marker } from '../../state/sources.ts';
 import { markIfTransient, reportLimit, roomForCreatures, spawnCreature } from '../../systems/creatures/birth.ts';
-import { setKeeper } from '../../systems/creatures/owners.ts';
+import { linkPlayer } from '../../systems/creatures/owners.ts';
 import { settle } from '../../systems/creatures/states.ts';
 import { chunkSource, placeBeacon } from '../../systems/spawning/placing.ts';
 import { limitIdleTime } from './despawns.ts';
@@ -45,12 +45,12 @@ export function spawnFromMarkers(sim: Sim, intents: Intents): void {
   const { markers } = sim.sources;
   const byName = intents.of('markers').sort((a, b) => byCodeUnit(markers[a.who]!.label, markers[b.who]!.label));
   for (const flock of intoFlocks(byName)) {
-    const [{ want, who: row, slot, value }] = flock;
+    const [{ kind, who: row, slot, value }] = flock;
     const marker = markers[row]!;
     const rule = sim.content.markers[slot]!;
     sim.log.cause = marker.cause;
     marker.cause = table.triggered[row] = 0;
-    const gate = want === Want.markerRefused ? GATES[value] : closedSince(sim, rule, row);
+    const gate = kind === IntentKind.markerRefused ? GATES[value] : closedSince(sim, rule, row);
     if (gate) refuseMarker(sim, marker, rule, gate);
     else {
       marker.respawnTicks = rule.entries[value].respawnTicks;
@@ -70,7 +70,7 @@ function closedSince(sim: Sim, rule: CompiledMarkerRule, row: number): Gate | nu
 function refuseMarker(sim: Sim, { row }: Marker, rule: Rule, gate: Gate): void {
   const { table } = sim.state.sources.markers;
   const comingOfAge = rule.entries.map(({ eligibleTicks }) => table.placedTick[row] + eligibleTicks);
-  table.retryTick[row] = Math.min(sim.tick + sim.content.watchTicks, ...comingOfAge.filter((tick) => tick > sim.tick));
+  table.retryTick[row] = Math.min(sim.tick + sim.content.pollTicks, ...comingOfAge.filter((tick) => tick > sim.tick));
   countRefusal(sim, rule.id, GATES.indexOf(gate));
   if (sim.log.cause !== 0) sim.log.emit({ type: 'refused', reason: gate });
   else if (gate === 'limit') reportLimit(sim);
@@ -81,11 +81,11 @@ export function spawnFromBeacons(sim: Sim, intents: Intents): void {
   const { beacons } = sim.sources;
   const byName = intents.of('beacons').sort((a, b) => byCodeUnit(beacons[a.who]!.label, beacons[b.who]!.label));
   for (const flock of intoFlocks(byName)) {
-    const [{ want, who: row, slot, value: wasHeld }] = flock;
+    const [{ kind, who: row, slot, value: wasHeld }] = flock;
     const rule = sim.content.beacons[slot]!;
-    if (want === Want.beaconRound) {
+    if (kind === IntentKind.beaconRound) {
       const dice = sim.dice.at(sim.tick, table.key[row], Purpose.beaconWait);
-      table.retryTick[row] = sim.tick + (wasHeld ? dice.between(...rule.waitTicks) : sim.content.watchTicks);
+      table.retryTick[row] = sim.tick + (wasHeld ? dice.between(...rule.waitTicks) : sim.content.pollTicks);
       continue;
     }
     for (const creature of spawnFlock(sim, beacons[row]!, rule, flock)) {
@@ -123,11 +123,11 @@ export function spawnFromWorldRules(sim: Sim, intents: Intents): void {
       countRefusal(sim, rule.id, GATES.indexOf('cap'));
       continue;
     }
-    const allowed = nearPlayers ? flock.slice(0, nearPlayers.cap - sim.roster.table.kept[row]) : flock;
+    const allowed = nearPlayers ? flock.slice(0, nearPlayers.cap - sim.roster.table.capCount[row]) : flock;
     for (const creature of spawnFlock(sim, chunkSource(sim, leader.who), rule, allowed)) {
       creature.worldRule = rule.index + 1;
       markIfTransient(sim, creature);
-      if (nearPlayers) setKeeper(sim, creature, sim.roster.byRow[row]);
+      if (nearPlayers) linkPlayer(sim, creature, sim.roster.byRow[row]);
     }
   }
 }

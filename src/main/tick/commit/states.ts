@@ -1,15 +1,15 @@
 import { byCodeUnit } from '../../../shared/base/order.ts';
 import { REST_SECONDS } from '../../../shared/content/built-in-scripts.ts';
-import { type Intent, type ScriptMessage, RETURN_REASONS, textOf, Want } from '../../../shared/jobs/intents.ts';
+import { type Intent, IntentKind, RETURN_REASONS, type ScriptMessage, textOf } from '../../../shared/jobs/intents.ts';
 import { nearestStandingPlace } from '../../../shared/navigation/terrain/standing.ts';
 import type { Creature } from '../../../shared/tables/creatures/record.ts';
 import { isFighting, State } from '../../../shared/tables/creatures/states.ts';
 import { targetOf, toTarget } from '../../state/actors.ts';
 import type { Sim } from '../../state/sim.ts';
-import { changeFooting, engage, fleeIfAfraid, retarget, startReturn } from '../../systems/combat/engage.ts';
+import { engage, enterState, fleeIfAfraid, retarget, startReturn } from '../../systems/combat/engage.ts';
 import { currentThreat, fightOf, loseTarget, passOver, reconsider, threatOf } from '../../systems/combat/threat.ts';
-import { fitWatch } from '../../systems/creatures/birth.ts';
-import { setKeeper } from '../../systems/creatures/owners.ts';
+import { updatePerception } from '../../systems/creatures/birth.ts';
+import { linkPlayer } from '../../systems/creatures/owners.ts';
 import { park } from '../../systems/creatures/parking.ts';
 import { isFree, putToSleep, relocate, settle, stateOf, templateOf } from '../../systems/creatures/states.ts';
 import { handle, type Handlers, type Intents } from './intents.ts';
@@ -25,8 +25,8 @@ const CHANGES: Handlers<'states'> = {
   return: (sim, creature, { value }) => startReturn(sim, creature, RETURN_REASONS[value]),
   arriveHome,
   sleep: (sim, creature) => putToSleep(sim, creature, State.asleep),
-  wake,
-  changeKeeper: (sim, creature, { value }) => setKeeper(sim, creature, sim.roster.byRow[value]),
+  wake: endSleep,
+  changeCapPlayer: (sim, creature, { value }) => linkPlayer(sim, creature, sim.roster.byRow[value]),
   report: (sim, creature, intent) => report(sim, creature, textOf(intent)),
 };
 
@@ -48,9 +48,9 @@ export function changeStates(sim: Sim, intents: Intents): void {
 /** Markers and beacons that a player has come to or left. It makes no events, so the order does not matter. */
 export function changeActivity(sim: Sim, intents: Intents): void {
   const { markers, beacons } = sim.state.sources;
-  for (const { want, who: row, value: active } of intents.of('activity')) {
-    if (want === Want.beaconActivity) beacons.table.vacantSinceTick[row] = active ? 0 : sim.tick;
-    if (want !== Want.markerActivity) continue;
+  for (const { kind, who: row, value: active } of intents.of('activity')) {
+    if (kind === IntentKind.beaconActivity) beacons.table.vacantSinceTick[row] = active ? 0 : sim.tick;
+    if (kind !== IntentKind.markerActivity) continue;
     markers.table.active[row] = active;
     for (const creature of sim.sources.membersOf(sim.sources.markers[row]!)) {
       if (!active) putToSleep(sim, creature, State.dormant);
@@ -59,9 +59,9 @@ export function changeActivity(sim: Sim, intents: Intents): void {
   }
 }
 
-function wake(sim: Sim, creature: Creature): void {
+function endSleep(sim: Sim, creature: Creature): void {
   // Its script may have handed over to the range detector.
-  fitWatch(sim, creature);
+  updatePerception(sim, creature);
   if (isFree(sim, creature)) settle(sim, creature);
 }
 
@@ -88,7 +88,7 @@ function arriveHome(sim: Sim, creature: Creature, { value: foundNoWay }: Intent)
   const isLoaded = !foundNoWay || terrain.isLoaded(terrain.columnUnder(anchor));
   const place = foundNoWay ? isLoaded && nearestStandingPlace(terrain, anchor, template.body) : walked;
   creature.health = template.health;
-  changeFooting(sim, creature, State.idle);
+  enterState(sim, creature, State.idle);
   settle(sim, creature);
   // A patroller has its route to take up, and a pet its owner to catch.
   const rests = stateOf(sim, creature) === State.idle && !sim.pets.has(creature.id);

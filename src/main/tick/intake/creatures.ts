@@ -12,7 +12,7 @@ import { targetOf, toTarget } from '../../state/actors.ts';
 import type { Refusal } from '../../state/events.ts';
 import type { Sim } from '../../state/sim.ts';
 import { blankSource } from '../../state/sources.ts';
-import { changeFooting, engage, retarget } from '../../systems/combat/engage.ts';
+import { engage, enterState, retarget } from '../../systems/combat/engage.ts';
 import { healCreature, resolveBlow } from '../../systems/combat/hits.ts';
 import { currentThreat, fightOf, threatOf } from '../../systems/combat/threat.ts';
 import { roomForCreatures, spawnCreature } from '../../systems/creatures/birth.ts';
@@ -78,7 +78,7 @@ export function taunt(sim: Sim, { creature: reference, by, durationMs }: InputOf
     sim.fights.tauntTimers.set({ due: fight.tauntedUntilTick, id: creature.id, kind: 0 });
     if (isFree(sim, creature)) return engage(sim, creature, target, false);
     const wasFleeing = stateOf(sim, creature) === State.fleeing;
-    if (wasFleeing) changeFooting(sim, creature, State.combat);
+    if (wasFleeing) enterState(sim, creature, State.combat);
     return wasFleeing || targetOf(sim, creature) !== by ? retarget(sim, creature, target) : undefined;
   });
 }

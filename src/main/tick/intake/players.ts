@@ -6,7 +6,7 @@ import type { Sim } from '../../state/sim.ts';
 import { killPlayer } from '../../systems/combat/death.ts';
 import { resolveBlow } from '../../systems/combat/hits.ts';
 import { grantExperience as grant } from '../../systems/combat/rewards.ts';
-import { setKeeper } from '../../systems/creatures/owners.ts';
+import { linkPlayer } from '../../systems/creatures/owners.ts';
 import { endRespawn, revive as bringBack } from '../../systems/players/respawns.ts';
 
 export function join(sim: Sim, input: InputOf<'join'>): Refusal {
@@ -30,7 +30,7 @@ export function join(sim: Sim, input: InputOf<'join'>): Refusal {
   };
   const player = roster.join(fields, locate(input.at));
   if (!isNew) roster.unclaimed.add(player.key);
-  for (const id of sim.pets.of(player.key)) setKeeper(sim, sim.state.creatures.byId(id)!, player);
+  for (const id of sim.pets.of(player.key)) linkPlayer(sim, sim.state.creatures.byId(id)!, player);
 }
 
 /** A player whom a snapshot brought back has connected again. What the join leaves out stays as it was saved. */

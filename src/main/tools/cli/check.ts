@@ -15,8 +15,8 @@ export interface CheckFlags {
 }
 
 /** What to say of a pack that seems made for the game and is being read in the other dialect, or null. */
-export function dialectNote(content: { looksLikeGame: boolean; book: { dialect: Dialect } }): string | null {
-  if (!content.looksLikeGame || content.book.dialect === 'game') return null;
+export function dialectNote(content: { looksLikeGame: boolean; spawnRules: { dialect: Dialect } }): string | null {
+  if (!content.looksLikeGame || content.spawnRules.dialect === 'game') return null;
   return 'These rules look made for the game. To read them as it does, use --dialect game.';
 }
 

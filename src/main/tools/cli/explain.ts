@@ -39,8 +39,8 @@ export async function explainCommand(path: string, flags: ExplainFlags): Promise
   }
 }
 
-function checkRule({ content: { book } }: Scenario, rule: string | undefined): void {
-  const ids = [...book.beacons, ...book.world, ...book.markers].map(({ id }) => id);
+function checkRule({ content: { spawnRules } }: Scenario, rule: string | undefined): void {
+  const ids = [...spawnRules.beacons, ...spawnRules.world, ...spawnRules.markers].map(({ id }) => id);
   if (rule === undefined || ids.includes(rule)) return;
   throw new UsageError(
     `there is no beacon, world or marker rule ${quote(rule)}. ${didYouMean(rule, ids) ?? ''}`.trim(),

@@ -34,13 +34,13 @@ export async function importWorld(path: string, { db }: ImportFlags = {}): Promi
     levels: (given.levels ?? []).map((experience, i) => [i + 1, experience]),
     spawnPoints: options.spawnPoints.slice(0, given.spawnPoints?.length ?? 0),
   };
-  const link = new DatabaseClient(settingsOf(options.store));
-  await link.call((calls) => calls.writeContent(content)).finally(() => link.close());
+  const client = new DatabaseClient(settingsOf(options.store));
+  await client.call((calls) => calls.writeContent(content)).finally(() => client.close());
   const templates = counted(content.templates.length, 'template');
   const levels = counted(content.levels.length, 'level threshold');
   const points = counted(content.spawnPoints.length, 'spawn point');
   process.stdout.write(
-    `Imported ${templates}, ${levels} and ${points} into ${printable(link.settings.address.label)}\n`,
+    `Imported ${templates}, ${levels} and ${points} into ${printable(client.settings.address.label)}\n`,
   );
   return 0;
 }

@@ -43,7 +43,7 @@ export async function loadScenario(path: string, flags: Overrides): Promise<Scen
 
 async function fromFolder(base: WorldOptions): Promise<Scenario> {
   const content = await loadWithStore(base);
-  const { options, plots, notes, ...run } = showcase(content.book, content.options.tickRate);
+  const { options, plots, notes, ...run } = showcase(content.spawnRules, content.options.tickRate);
   return {
     ...run,
     options: { ...base, ...options },

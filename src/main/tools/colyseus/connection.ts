@@ -1,6 +1,6 @@
 import type { Client } from '@colyseus/core';
 import type { Position } from '../../content/schema/fields.ts';
-import type { Traveller } from '../../database/protocol.ts';
+import type { ZonePlayer } from '../../database/protocol.ts';
 import type { PlayerRecord } from '../../queries/queries.ts';
 import { TokenBucket } from './token-bucket.ts';
 
@@ -16,7 +16,7 @@ export class Connection {
   readonly client: Client;
   stage: Stage = 'reading';
   /** What the store is known to hold. */
-  stored!: Traveller;
+  stored!: ZonePlayer;
   player!: PlayerRecord;
   /** Where it will be once its queued moves are applied. */
   at!: Position;
@@ -30,7 +30,7 @@ export class Connection {
   readonly moveBudget: TokenBucket;
   /** Set once it is to leave: what its connection is closed with when it has. */
   closeWith: { code: number; reason: string } | null = null;
-  destination: Pick<Traveller, 'zone' | 'at'> | null = null;
+  destination: Pick<ZonePlayer, 'zone' | 'at'> | null = null;
   /** Resolves when the stay is over, to whether the zone saw it through. */
   readonly gone: Promise<boolean>;
   end!: (isSettled: boolean) => void;
@@ -44,7 +44,7 @@ export class Connection {
   }
 
   /** What the store should hold, or null if it does. */
-  unwritten(): Traveller | null {
+  unwritten(): ZonePlayer | null {
     if (this.stage === 'reading' || this.stage === 'joining') return null;
     const { level, experience, health } = this.player;
     const { stored, at } = this;

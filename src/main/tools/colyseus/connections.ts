@@ -3,7 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { type Client, ServerError } from '@colyseus/core';
 import { secondsToTicks } from '../../../shared/base/time.ts';
 import type { Position } from '../../content/schema/fields.ts';
-import type { Strays, Traveller } from '../../database/protocol.ts';
+import type { ForeignPlayers, ZonePlayer } from '../../database/protocol.ts';
 import type { World } from '../../world/world.ts';
 import { Connection } from './connection.ts';
 import type { ZonesSettings } from './options.ts';
@@ -13,7 +13,7 @@ import { CloseCode } from './protocol.ts';
 const SETTLING_MS = 10_000;
 
 export interface ConnectionHooks {
-  read(player: string): Promise<Traveller>;
+  read(player: string): Promise<ZonePlayer>;
   entered(connection: Connection): void;
   left(connection: Connection): void;
 }
@@ -90,8 +90,8 @@ export class Connections {
     return isUrgent;
   }
 
-  unwritten(): Map<string, Traveller> {
-    const rows = new Map<string, Traveller>();
+  unwritten(): Map<string, ZonePlayer> {
+    const rows = new Map<string, ZonePlayer>();
     for (const connection of this.byKey.values()) {
       const row = connection.unwritten();
       if (row) rows.set(connection.key, row);
@@ -100,13 +100,13 @@ export class Connections {
   }
 
   /** `settled` are those who had left when the rows were taken. */
-  confirm(rows: Map<string, Traveller>, settled: Connection[], strays: NonNullable<Strays>): void {
+  confirm(rows: Map<string, ZonePlayer>, settled: Connection[], foreign: NonNullable<ForeignPlayers>): void {
     for (const connection of settled) this.disconnect(connection, true);
     for (const [key, row] of rows) {
       const connection = this.byKey.get(key);
       if (!connection) continue;
       connection.stored = row;
-      if (strays.includes(key)) this.dismiss(connection, CloseCode.unavailable, 'The store has the player elsewhere');
+      if (foreign.includes(key)) this.dismiss(connection, CloseCode.unavailable, 'The store has the player elsewhere');
     }
   }
 

@@ -26,11 +26,11 @@ export async function refuseIfListed(zone: string): Promise<void> {
 }
 
 /** Takes the zone if nobody holds it, or its holder does not answer. */
-export async function takeZone(link: DatabaseClient, room: string): Promise<void> {
+export async function takeZone(database: DatabaseClient, room: string): Promise<void> {
   for (;;) {
-    const holder = await link.call((calls) => calls.readHolder());
-    if (holder !== null && (await answers(holder))) throw new ZoneTakenError(link.settings.world);
-    if (await link.call((calls) => calls.takeZone(room, holder))) return;
+    const holder = await database.call((calls) => calls.readHolder());
+    if (holder !== null && (await answers(holder))) throw new ZoneTakenError(database.settings.world);
+    if (await database.call((calls) => calls.takeZone(room, holder))) return;
   }
 }
 

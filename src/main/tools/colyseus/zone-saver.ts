@@ -1,5 +1,5 @@
 /** What a zone gives its store: its connections, a snapshot now and then, and at last the zone itself. */
-import type { Strays, ZoneChanges } from '../../database/protocol.ts';
+import type { ForeignPlayers, ZoneChanges } from '../../database/protocol.ts';
 import type { ZoneWriter } from '../../database/zone-writer.ts';
 import type { World } from '../../world/world.ts';
 import type { Connection } from './connection.ts';
@@ -48,9 +48,9 @@ export class ZoneSaver implements ZoneWriter {
     if (this.snapshot === snapshot && !this.isLast) this.snapshot = null;
   }
 
-  wrote(changes: ZoneChanges, strays: Strays): void {
-    if (!strays) return this.lostOwnership();
+  wrote(changes: ZoneChanges, foreign: ForeignPlayers): void {
+    if (!foreign) return this.lostOwnership();
     if (this.snapshot === changes.snapshot) this.snapshot = null;
-    this.connections.confirm(changes.players, this.settled.get(changes)!, strays);
+    this.connections.confirm(changes.players, this.settled.get(changes)!, foreign);
   }
 }

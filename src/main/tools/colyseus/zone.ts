@@ -2,15 +2,15 @@
 import { ClientState, ServerError } from '@colyseus/core';
 import { ContentError } from '../../content/problems/problem.ts';
 import type { DatabaseClient } from '../../database/client.ts';
-import { linkFor } from '../../database/content.ts';
-import type { Traveller } from '../../database/protocol.ts';
+import { clientFor } from '../../database/content.ts';
+import type { ZonePlayer } from '../../database/protocol.ts';
 import type { OnTick } from '../../world/loop.ts';
 import { openWorld } from '../../world/open.ts';
 import type { World } from '../../world/world.ts';
 import { Broadcaster } from './broadcaster.ts';
 import type { Connection } from './connection.ts';
 import { Connections } from './connections.ts';
-import { type ZonesSettings, worldOptionsOf } from './options.ts';
+import { worldOptionsOf, type ZonesSettings } from './options.ts';
 import { takeZone } from './ownership.ts';
 import { CloseCode } from './protocol.ts';
 import type { ZoneRoom } from './zone-room.ts';
@@ -30,19 +30,19 @@ export interface ZoneContext {
 export async function openZone(context: ZoneContext): Promise<Zone> {
   const { room, settings } = context;
   const options = worldOptionsOf(settings, room.roomName);
-  const link = linkFor(options)!;
+  const database = clientFor(options)!;
   let isTaken = false;
   try {
-    await takeZone(link, room.roomId);
+    await takeZone(database, room.roomId);
     isTaken = true;
-    const restore = await link.call((calls) => calls.readSnapshot());
-    return new Zone(context, await openWorld({ ...options, restore }, undefined, link), link);
+    const restore = await database.call((calls) => calls.readSnapshot());
+    return new Zone(context, await openWorld({ ...options, restore }, undefined, database), database);
   } catch (error) {
     // So that the next room need not wait for this one's silence.
     const changes = { room: room.roomId, players: new Map(), snapshot: null, isLast: true };
-    const spare = linkFor(options)!;
+    const spare = clientFor(options)!;
     if (isTaken) await spare.call((calls) => calls.writeZone(changes, null)).catch(() => {});
-    await Promise.all([link.close(), spare.close()]);
+    await Promise.all([database.close(), spare.close()]);
     if (error instanceof ContentError && error.errors.some(({ field }) => field === 'restore')) {
       error.message += `\nTo start ${room.roomName} afresh, delete its row of zone_snapshots. Its players lose nothing.`;
     }
@@ -54,7 +54,7 @@ export class Zone {
   readonly world: World;
   readonly connections: Connections;
   private readonly context: ZoneContext;
-  private readonly link: DatabaseClient;
+  private readonly database: DatabaseClient;
   private readonly broadcaster: Broadcaster;
   private readonly saver: ZoneSaver;
   /** Calls of the game's `onJoin` and `onLeave`, which wait until the tick is over. */
@@ -63,11 +63,11 @@ export class Zone {
   private isClosing = false;
   private isTakenOver = false;
 
-  constructor(context: ZoneContext, world: World, link: DatabaseClient) {
+  constructor(context: ZoneContext, world: World, database: DatabaseClient) {
     const { room, settings } = context;
     this.context = context;
     this.world = world;
-    this.link = link;
+    this.database = database;
     this.broadcaster = new Broadcaster(world, room.roomName, settings.players);
     this.connections = new Connections(world, room.roomName, settings, {
       read: (player) => this.read(player),
@@ -165,10 +165,10 @@ export class Zone {
     this.world.flush().catch(() => {});
   }
 
-  private async read(player: string): Promise<Traveller> {
+  private async read(player: string): Promise<ZonePlayer> {
     const { room, settings } = this.context;
     const door = { room: room.roomId, zones: Object.keys(settings.zones) };
-    const traveller = await this.link
+    const traveller = await this.database
       .call((calls) => calls.admit(door, player))
       .catch((error: unknown) => {
         this.context.report(error);

@@ -15,19 +15,24 @@ for (let i = 1; i < BEARINGS; i++) {
   BEARING_Z[i] = BEARING_Z[i - 1] * STEP_COSINE - BEARING_X[i - 1] * STEP_SINE;
 }
 
-/** Seats are at this share of an attacker's reach. */
+/** Attack positions are at this share of an attacker's reach. */
 export const RING_SHARE = 0.85;
 
 /** The free run of bearings nearest to `bearing` that is wide enough, or else the widest there is. */
-export function findSeat(taken: number, bearing: number, radius: number, reach: number): [seat: number, mask: number] {
+export function findAttackPosition(
+  taken: number,
+  bearing: number,
+  radius: number,
+  reach: number,
+): [position: number, mask: number] {
   const turn = Math.max(MIN_WIDTH, radius * 2) / (2 * Math.PI * reach * RING_SHARE);
   for (let width = Math.min(BEARINGS / 2, Math.ceil(turn * BEARINGS)); width > 0 && taken !== -1; width >>= 1) {
     const run = (1 << width) - 1;
     for (let i = 0; i < BEARINGS; i++) {
-      const seat = (bearing + (i & 1 ? (i + 1) >> 1 : -(i >> 1))) & (BEARINGS - 1);
-      const shift = (seat - (width >> 1)) & (BEARINGS - 1);
+      const position = (bearing + (i & 1 ? (i + 1) >> 1 : -(i >> 1))) & (BEARINGS - 1);
+      const shift = (position - (width >> 1)) & (BEARINGS - 1);
       const mask = (run << shift) | (shift === 0 ? 0 : run >>> (BEARINGS - shift));
-      if ((taken & mask) === 0) return [seat, mask];
+      if ((taken & mask) === 0) return [position, mask];
     }
   }
   return [bearing, 0];

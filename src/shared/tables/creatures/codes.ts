@@ -1,4 +1,4 @@
-/** Whether it is going anywhere. `planning` has a goal and no route yet; `circling` is taking its seat at a target. */
+/** Whether it is going anywhere. `planning` has a goal and no route yet; `circling` is taking its attack position at a target. */
 export const Travel = { resting: 0, planning: 1, walking: 2, circling: 3 } as const;
 
 /** What follows the last corner that a creature holds. */
@@ -7,11 +7,11 @@ export const RouteEnd = { stop: 0, goal: 1, stored: 2 } as const;
 /** Where its request for a long path search stands. */
 export const Search = { none: 0, queued: 1, granted: 2 } as const;
 
-/** Bits of the `traits` column: what the once-a-second watch has to look at. */
+/** Bits of the `traits` column: what once-a-second perception has to look at. */
 export const Trait = { leaves: 1, pet: 2 } as const;
 
 /** Added to the `watchPhase` of a creature that has nothing to look for, so that its turn never comes. */
-export const UNWATCHFUL = 128;
+export const NO_PERCEPTION = 128;
 
 /** Bits of the `pending` field: hooks that a custom script is owed. */
 export const Pending = { spawn: 1, death: 2 } as const;
@@ -21,4 +21,4 @@ export const playerTarget = (row: number): number => -1 - row;
 export const targetRow = (target: number): number => (-1 - target) | 0;
 
 /** How a custom script's own walk goes. */
-export const Errand = { none: 0, walk: 1, run: 2 } as const;
+export const ScriptWalk = { none: 0, walk: 1, run: 2 } as const;

@@ -2,7 +2,7 @@ import { type Located, Point } from '../../base/geometry.ts';
 import type { Columns, Memory, Table } from '../../base/memory.ts';
 import { NumberMap } from '../../base/number-map.ts';
 import { Motion } from '../../motion/motion.ts';
-import { Errand, RouteEnd, Search, Travel } from './codes.ts';
+import { RouteEnd, ScriptWalk, Search, Travel } from './codes.ts';
 import { type Creature, cursorOver, RECORD_WORDS, type RecordViews } from './record.ts';
 
 /** What every tick reads of every creature, and who writes it besides commit. */
@@ -96,7 +96,7 @@ export class Creatures {
     this.records.words.copyWithin(to * RECORD_WORDS, from * RECORD_WORDS, (from + 1) * RECORD_WORDS);
   }
 
-  stir(slot: number): void {
+  markDirty(slot: number): void {
     this.motion.stepping.bits[slot >> 5] |= 1 << slot;
   }
 
@@ -108,7 +108,7 @@ export class Creatures {
     creature.corner0 = 0;
     creature.search = Search.none;
     creature.legTick = 0;
-    creature.errand = Errand.none;
+    creature.scriptWalk = ScriptWalk.none;
   }
 }
 

@@ -37,7 +37,7 @@ export function isHostileTo({ creatures, content }: Population, one: Creature, o
   const { hostileTo } = content.templates[template[one.slot]];
   if (!sharesGroup(hostileTo, content.templates[template[other.slot]].groups)) return false;
   if (one.leader !== 0 && one.leader === other.leader) return false;
-  return !(isPet(creatures, one.slot) && isPet(creatures, other.slot) && one.keeperSerial === other.keeperSerial);
+  return !(isPet(creatures, one.slot) && isPet(creatures, other.slot) && one.linkedSerial === other.linkedSerial);
 }
 
 /** Whether a player who comes back near it is in danger. */

@@ -23,7 +23,7 @@ const PAGE_TABLE = {
   minZ: Int32Array,
   maxX: Int32Array,
   maxZ: Int32Array,
-  /** Set by a job when nobody in it can stir unless a player comes; cleared by any change. */
+  /** Set by a job when nobody in it can act unless a player comes; cleared by any change. */
   quiet: Uint8Array,
 };
 

@@ -1,6 +1,6 @@
 /**
  * A creature's record: what is read only when it thinks. These fields sit side by side, since a creature that wakes
- * needs many of them and its neighbours in memory need none. Accessors, the journal and the hash all follow from the
+ * needs many of them and its neighbours in memory need none. Accessors, the undo log and the hash all follow from the
  * tables here. Fields marked `storage` are row numbers, which say nothing of meaning; the hash looks up what they name.
  */
 
@@ -20,15 +20,15 @@ const FIGHT = {
   targetLife: ['i32', 'storage'],
   health: ['i32'],
   /** Its share of the ring around its target, a bit for each of 32 bearings, and the middle one. */
-  seatMask: ['i32'],
+  attackMask: ['i32'],
   anchorY: ['i16'],
-  seat: ['u8'],
+  attackPosition: ['u8'],
   /** One more than the index, among its template's spells, of the one being cast. */
   casting: ['u8'],
 } as const satisfies Record<string, Field>;
 
-/** Written by the creature's own job, and so saved in the journal first. Nobody else reads these. */
-const MIND = {
+/** Written by the creature's own job, and so saved in the undo log first. Nobody else reads these. */
+const PRIVATE = {
   // What a chase checks on every tick comes first, in one cache line.
   goalX: ['f64'],
   goalZ: ['f64'],
@@ -41,7 +41,7 @@ const MIND = {
   searchTier: ['u8'],
   /** The built-in script that runs it in peace, or `NO_ROUTINE`. */
   routine: ['u8'],
-  errand: ['u8'],
+  scriptWalk: ['u8'],
   /** The end of the straight leg that it is walking. */
   wayX: ['f64'],
   wayZ: ['f64'],
@@ -73,14 +73,14 @@ const LIFE = {
   /** The world rule that made it, plus one. */
   worldRule: ['i32', 'storage'],
   /** The row, plus one, and `serial` of the player who owns it or whose cap it counts against. */
-  keeper: ['i32', 'storage'],
-  keeperSerial: ['i32', 'storage'],
+  linkedPlayer: ['i32', 'storage'],
+  linkedSerial: ['i32', 'storage'],
   /** Where its spell cooldowns and script memory start. */
   extras: ['i32', 'storage'],
   /** The first hit that its script has yet to hear of, plus one. */
-  mail: ['i32', 'storage'],
+  firstHit: ['i32', 'storage'],
   /** The bearings around it that its attackers hold. */
-  seats: ['i32'],
+  takenPositions: ['i32'],
   homeY: ['i16'],
   /** The state that it was parked in. */
   parkedState: ['u8'],
@@ -90,7 +90,7 @@ export const NO_ROUTINE = 255;
 const RECORD_BYTES = 256;
 export const RECORD_WORDS = RECORD_BYTES / 4;
 
-export type RecordField = keyof typeof FIGHT | keyof typeof MIND | keyof typeof LIFE;
+export type RecordField = keyof typeof FIGHT | keyof typeof PRIVATE | keyof typeof LIFE;
 
 const BYTES: Record<FieldType, number> = { f64: 8, i32: 4, i16: 2, u8: 1 };
 
@@ -118,7 +118,7 @@ function place(fields: Record<string, Field>): { firstWord: number; words: numbe
 }
 
 place(FIGHT);
-export const { firstWord: MIND_FIRST_WORD, words: MIND_WORDS } = place(MIND);
+export const { firstWord: PRIVATE_FIRST_WORD, words: PRIVATE_WORDS } = place(PRIVATE);
 place(LIFE);
 
 /** A cursor over the records: `select` a slot, then read and write its fields by name. */

@@ -17,13 +17,13 @@ export const ViewField = {
 /** How many numbers a creature takes in a packed view. */
 export const VIEW_STRIDE = 10;
 
-/** By player's row: where its view is, in the streams of one lane. */
+/** By player's row: where its view is, in the streams of one task. */
 const INDEX = {
   /** Written by the main thread: the player's row in the edition before, or -1. */
   rowBefore: Int32Array,
   /** Written by the main thread: 1 if it has joined since then, so that it is told of everything afresh. */
   isNew: Int32Array,
-  lane: Int32Array,
+  taskIndex: Int32Array,
   membersFrom: Int32Array,
   membersTo: Int32Array,
   changedFrom: Int32Array,
@@ -38,15 +38,15 @@ export type Stream = Table<{ values: Float64ArrayConstructor }>;
 /** Every view, as of one tick. Publish writes one edition, while it and the host read the one before. */
 export class ViewBuffers {
   readonly index: Table<typeof INDEX>;
-  /** For each lane: an id and a slot for each creature in a view, by id. */
+  /** For each task: an id and a slot for each creature in a view, by id. */
   readonly members: Stream[];
-  /** For each lane: what the host reads. */
+  /** For each task: what the host reads. */
   readonly news: Stream[];
 
-  constructor(memory: Memory, name: string, lanes: number, maxPlayers: number) {
+  constructor(memory: Memory, name: string, taskCount: number, maxPlayers: number) {
     const streams = (kind: string): Stream[] =>
-      Array.from({ length: lanes }, (_, lane) =>
-        memory.table(`${name}.${kind}${lane}`, { values: Float64Array }, Infinity),
+      Array.from({ length: taskCount }, (_, taskIndex) =>
+        memory.table(`${name}.${kind}${taskIndex}`, { values: Float64Array }, Infinity),
       );
     this.index = memory.table(name, INDEX, maxPlayers);
     this.members = streams('members');

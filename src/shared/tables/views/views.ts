@@ -24,14 +24,14 @@ export class Views {
   private readonly editions: ViewBuffers[];
   private pages = 0;
 
-  constructor(memory: Memory, radius: number, lanes: number, limits: Limits, players: Players) {
+  constructor(memory: Memory, radius: number, taskCount: number, limits: Limits, players: Players) {
     this.enterRadius = radius;
     this.leaveRadius = radius + viewMargin(radius);
     this.reach = Math.ceil(this.leaveRadius) + 1;
     this.portraits = new ReplicatedState(memory, maxPages(limits.creatures));
     this.strips = new Strips(memory, maxPages(limits.creatures));
     this.viewers = new Grid(memory, 'viewers', players.table, limits.players);
-    this.editions = [0, 1].map((turn) => new ViewBuffers(memory, `views${turn}`, lanes, limits.players));
+    this.editions = [0, 1].map((turn) => new ViewBuffers(memory, `views${turn}`, taskCount, limits.players));
   }
 
   /** The one that is written when the clock has moved on to this tick. */
@@ -48,7 +48,7 @@ export class Views {
   }
 }
 
-/** The creatures of a world with views. Whatever stirs one marks its portrait, which follows it from slot to slot. */
+/** The creatures of a world with views. Whatever makes one dirty marks its portrait, which follows it from slot to slot. */
 export class ViewedCreatures extends Creatures {
   private readonly seen: Views;
 
@@ -57,8 +57,8 @@ export class ViewedCreatures extends Creatures {
     this.seen = views;
   }
 
-  override stir(slot: number): void {
-    super.stir(slot);
+  override markDirty(slot: number): void {
+    super.markDirty(slot);
     this.seen.makeRoomFor(slot);
     this.seen.portraits.touch(slot);
   }

@@ -40,7 +40,7 @@ const oddity = fc.oneof(
   fc.constantFrom<unknown>('__proto__', 'Mire', '*', '7', 'PT', -1, 0, 1e308, null, undefined),
 );
 
-test('options with any values swapped in give problems or a sound book, and never a crash', async () => {
+test('options with any values swapped in give problems or sound rules, and never a crash', async () => {
   const survives = fc.asyncProperty(fc.array(fc.tuple(fc.nat(), oddity), { maxLength: 3 }), async (swaps) => {
     const options: unknown = JSON.parse(JSON.stringify(world));
     const slots = slotsOf(options);
@@ -48,9 +48,11 @@ test('options with any values swapped in give problems or a sound book, and neve
       const [holder, key] = slots[pick % slots.length];
       holder[key] = value;
     }
-    const { errors, warnings, book } = await examineContent(options);
+    const { errors, warnings, spawnRules } = await examineContent(options);
     expect([...errors, ...warnings].map(formatProblem).filter((line) => /\p{Cc}|Invalid/u.test(line))).toEqual([]);
-    const unsound = slotsOf(book).filter(([holder, key]) => holder[key] === undefined || Number.isNaN(holder[key]));
+    const unsound = slotsOf(spawnRules).filter(
+      ([holder, key]) => holder[key] === undefined || Number.isNaN(holder[key]),
+    );
     expect(unsound).toEqual([]);
   });
   await fc.assert(survives, { seed: 1, numRuns: 1500 });

@@ -16,7 +16,7 @@ function numbered<Value>(count: number, make: (i: number) => Value): Record<stri
 }
 
 test('groups come from files, the option and templates', async () => {
-  const { book, warnings } = await loadContent({
+  const { spawnRules, warnings } = await loadContent({
     assets: packOf({
       Wild: { IncludeRoles: ['*'], ExcludeRoles: ['*Cub'], ExcludeGroups: ['Pets'] },
       Known: { IncludeGroups: ['W*', 'Pets', 'Lost'] },
@@ -24,7 +24,7 @@ test('groups come from files, the option and templates', async () => {
     groups: { Pets: ['Tame*'] },
     templates: { Lynx: {}, LynxCub: {}, BearCub: { groups: ['Wild'] }, TameLynx: {} },
   });
-  expect([...book.groupsByRole]).toEqual([
+  expect([...spawnRules.groupsByRole]).toEqual([
     ['BearCub', ['Known', 'Wild']],
     ['Lynx', ['Known', 'Wild']],
     ['LynxCub', []],

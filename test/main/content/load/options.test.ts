@@ -73,7 +73,7 @@ test('placed things share one set of names and one limit', async () => {
 });
 
 test.each(['__proto__', 'constructor', 'toString'])('%s is a name like any other', async (name) => {
-  const { options, book, warnings } = await loadContent({
+  const { options, spawnRules, warnings } = await loadContent({
     templates: { [name]: { health: 7 } },
     groups: { [name]: [name] },
     blockSets: { [name]: ['Mud'] },
@@ -83,9 +83,9 @@ test.each(['__proto__', 'constructor', 'toString'])('%s is a name like any other
   });
   expect(warnings).toEqual([]);
   expect(Object.entries(options.templates)).toMatchObject([[name, { health: 7 }]]);
-  expect(book.groupsByRole.get(name)).toEqual([name]);
-  expect(book.blockSets.get(name)?.include).toEqual(['Mud']);
-  expect(book.markers).toMatchObject([{ id: name, entries: [{ flock: { minSize: 2 } }] }]);
+  expect(spawnRules.groupsByRole.get(name)).toEqual([name]);
+  expect(spawnRules.blockSets.get(name)?.include).toEqual(['Mud']);
+  expect(spawnRules.markers).toMatchObject([{ id: name, entries: [{ flock: { minSize: 2 } }] }]);
   expect((await loadContent({})).options.templates[name]).toBeUndefined();
 });
 

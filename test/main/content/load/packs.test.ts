@@ -17,11 +17,11 @@ describe('folders', () => {
         'Assets/Server/NPC/Flocks/Clutch.json': { Size: [2, 3] },
         'Assets/Server/Item/Block/Sets/Wet.json': { IncludeBlockTypes: ['Mud*'], ExcludeBlockTypes: ['*Dry'] },
       });
-      const { book, warnings } = await loadContent({ assets: join(root, level), templates });
+      const { spawnRules, warnings } = await loadContent({ assets: join(root, level), templates });
       expect(warnings).toEqual([]);
-      expect(book.markers[0].entries[0].flock).toEqual({ minSize: 2, weights: [1, 1] });
-      expect([...book.groupsByRole]).toEqual([['Newt', ['Small']]]);
-      expect([...book.blockSets]).toEqual([['Wet', { include: ['Mud*'], exclude: ['*Dry'] }]]);
+      expect(spawnRules.markers[0].entries[0].flock).toEqual({ minSize: 2, weights: [1, 1] });
+      expect([...spawnRules.groupsByRole]).toEqual([['Newt', ['Small']]]);
+      expect([...spawnRules.blockSets]).toEqual([['Wet', { include: ['Mud*'], exclude: ['*Dry'] }]]);
     },
   );
 
@@ -29,8 +29,8 @@ describe('folders', () => {
     const rule = (MaxDropHeight: number): unknown => ({ NPCs, MaxDropHeight });
     const first = folderOf({ [marker('z/A')]: rule(1), [marker('B')]: '{ broken', [marker('a/C')]: rule(1) });
     const second = folderOf({ [marker('B')]: rule(2), [marker('C')]: rule(2) });
-    const { book } = await loadContent({ assets: [first, second], rules: { markers: { C: rule(3) } } });
-    expect(book.markers.map(({ id, maxDropHeight }) => id + maxDropHeight)).toEqual(['A1', 'B2', 'C3']);
+    const { spawnRules } = await loadContent({ assets: [first, second], rules: { markers: { C: rule(3) } } });
+    expect(spawnRules.markers.map(({ id, maxDropHeight }) => id + maxDropHeight)).toEqual(['A1', 'B2', 'C3']);
   });
 
   test('two files with one id in one pack are an error that names both', async () => {
@@ -68,8 +68,8 @@ describe('folders', () => {
     symlinkSync(folderOf({ 'Far.json': { NPCs } }), join(assets, SPAWN, 'Markers/outside'));
     symlinkSync('.', join(assets, SPAWN, 'Markers/self'));
     symlinkSync('..', join(assets, SPAWN, 'Markers/up'));
-    const { book, warnings } = await loadContent({ assets, templates });
-    expect(book.markers.map(({ id }) => id)).toEqual(['Far', 'Nest']);
+    const { spawnRules, warnings } = await loadContent({ assets, templates });
+    expect(spawnRules.markers.map(({ id }) => id)).toEqual(['Far', 'Nest']);
     expect(brief(warnings)).toEqual(['skipped', 'skipped']);
     symlinkSync('Gone.json', join(assets, marker('Dangling')));
     expect(await errorsOf({ assets })).toEqual(['unreadable']);
@@ -84,15 +84,15 @@ describe('folders', () => {
 
   test('thousands of files all load, sorted by id', async () => {
     const files = Array.from({ length: 2000 }, (_, i) => [marker(`m${i}`), { NPCs }]);
-    const { book } = await loadContent({ assets: folderOf(Object.fromEntries(files)) });
-    expect(book.markers.map(({ id }) => id)).toEqual(files.map((_, i) => `m${i}`).toSorted());
+    const { spawnRules } = await loadContent({ assets: folderOf(Object.fromEntries(files)) });
+    expect(spawnRules.markers.map(({ id }) => id)).toEqual(files.map((_, i) => `m${i}`).toSorted());
   });
 });
 
 describe('Parent', () => {
   test('the nearest field wins, across packs, and null clears one', async () => {
     const base = { ...habitat, BeaconRadius: 30, DayTimeRange: [1, 2], SpawnAfterGameTimeRange: ['PT1M', 'PT2M'] };
-    const { book, warnings } = await loadContent({
+    const { spawnRules, warnings } = await loadContent({
       templates,
       assets: folderOf({ [`${SPAWN}/Beacons/Base.json`]: base }),
       rules: {
@@ -103,7 +103,7 @@ describe('Parent', () => {
       },
     });
     expect(warnings).toEqual([]);
-    expect(book.beacons).toMatchObject([
+    expect(spawnRules.beacons).toMatchObject([
       { id: 'Base', spawnRadius: 15, wait: { clock: 'game' } },
       { id: 'Child', beaconRadius: 30, hours: [1, 2] },
       { id: 'Leaf', beaconRadius: 31, spawnRadius: 9, hours: null, wait: { clock: 'real', seconds: [1, 2] } },

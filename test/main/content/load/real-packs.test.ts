@@ -15,8 +15,9 @@ describe.skipIf(!hasData('hytale'))('packs that other people made', () => {
     let rules = 0;
     const others: string[] = [];
     for (const assets of mods()) {
-      const { book, warnings, looksLikeGame } = await loadContent({ assets, dialect });
-      rules += book.beacons.length + book.world.length + book.markers.length + book.suppression.length;
+      const { spawnRules, warnings, looksLikeGame } = await loadContent({ assets, dialect });
+      rules +=
+        spawnRules.beacons.length + spawnRules.world.length + spawnRules.markers.length + spawnRules.suppression.length;
       others.push(...brief(warnings.filter(({ code }) => !/^unknown-(role|block-set|group)$/.test(code))));
       expect(formatProblems({ warnings }).length).toBeLessThan(10);
       expect(looksLikeGame).toBe(true);
@@ -37,14 +38,14 @@ describe.skipIf(!hasData(RULE_PAGE))('the page that describes the format', () =>
       `Assets/${SPAWN}/${kind}/Example.json`,
       examples[i],
     ]);
-    const { book, warnings, looksLikeGame } = await loadContent({ assets: folderOf(Object.fromEntries(files)) });
+    const { spawnRules, warnings, looksLikeGame } = await loadContent({ assets: folderOf(Object.fromEntries(files)) });
     expect(warnings.filter(({ code }) => !/^unknown-(role|block-set|group)$/.test(code))).toEqual([]);
     expect(looksLikeGame).toBe(false);
-    expect(book.beacons).toMatchObject([
+    expect(spawnRules.beacons).toMatchObject([
       { maxSpawned: 3, wait: { clock: 'game', seconds: [1200, 2400] }, light: [{ reads: 'block', levels: [0, 2] }] },
     ]);
-    expect(book.world).toMatchObject([{ hours: [6, 18], entries: [{ flock: { minSize: 3 } }, { weight: 10 }] }]);
-    expect(book.markers).toMatchObject([{ realtimeRespawn: true, entries: [{ realtimeRespawnSeconds: 420 }] }]);
-    expect(book.suppression).toMatchObject([{ radius: 45, suppressMarkers: true }]);
+    expect(spawnRules.world).toMatchObject([{ hours: [6, 18], entries: [{ flock: { minSize: 3 } }, { weight: 10 }] }]);
+    expect(spawnRules.markers).toMatchObject([{ realtimeRespawn: true, entries: [{ realtimeRespawnSeconds: 420 }] }]);
+    expect(spawnRules.suppression).toMatchObject([{ radius: 45, suppressMarkers: true }]);
   });
 });

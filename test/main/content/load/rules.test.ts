@@ -20,7 +20,7 @@ const withRule = (kind: string, fields: object, options = {}): unknown => ({
 
 test('fields left out get their defaults', async () => {
   const suppression = { R: { SuppressionRadius: 3, SuppressedGroups: ['Shy'] } };
-  const { book } = await loadContent({
+  const { spawnRules } = await loadContent({
     rules: { beacons: { R: habitat }, world: { R: habitat }, markers: { R: { NPCs } }, suppression },
   });
   const common = {
@@ -33,7 +33,7 @@ test('fields left out get their defaults', async () => {
     entries: [entry],
   };
   const wait = { clock: 'real', seconds: [5, 10] };
-  expect(book.beacons).toEqual([
+  expect(spawnRules.beacons).toEqual([
     {
       ...common,
       beaconRadius: 20,
@@ -51,8 +51,8 @@ test('fields left out get their defaults', async () => {
       suppression: null,
     },
   ]);
-  expect(book.world).toEqual([{ ...common, moonWeights: [1, 1, 1, 1, 1], despawn: null }]);
-  expect(book.markers).toEqual([
+  expect(spawnRules.world).toEqual([{ ...common, moonWeights: [1, 1, 1, 1, 1], despawn: null }]);
+  expect(spawnRules.markers).toEqual([
     {
       id: 'R',
       conditions: [],
@@ -64,7 +64,7 @@ test('fields left out get their defaults', async () => {
       manual: false,
     },
   ]);
-  expect(book.suppression).toEqual([{ id: 'R', radius: 3, groups: ['Shy'], suppressMarkers: false }]);
+  expect(spawnRules.suppression).toEqual([{ id: 'R', radius: 3, groups: ['Shy'], suppressMarkers: false }]);
 });
 
 test.each([
@@ -72,20 +72,20 @@ test.each([
   [['PT2S', 'PT3S'], 'game'],
 ])('a first wait of %j before rounds in game time is in %s time', async (InitialSpawnDelayRange, clock) => {
   const fields = { InitialSpawnDelayRange, SpawnAfterGameTimeRange: ['PT1H', 'P1D'] };
-  const { book } = await loadContent(withRule('beacons', fields));
-  expect(book.beacons[0].firstWait).toEqual({ clock, seconds: [2, 3] });
+  const { spawnRules } = await loadContent(withRule('beacons', fields));
+  expect(spawnRules.beacons[0].firstWait).toEqual({ clock, seconds: [2, 3] });
 });
 
 test('the dialect decides how light is read', async () => {
   const fields = { LightRanges: { Light: [10, 50], SkyLight: [0, 15] } };
   const game = await loadContent(withRule('world', fields, { dialect: 'game' }));
   expect(game.warnings).toEqual([]);
-  expect(game.book.world[0].light).toEqual([
+  expect(game.spawnRules.world[0].light).toEqual([
     { key: 'Light', reads: 'brightest', levels: [2, 8] },
     { key: 'SkyLight', reads: 'sky', levels: [0, 2] },
   ]);
   const docs = await loadContent(withRule('world', fields));
-  expect(docs.book.world[0].light[0]).toEqual({ key: 'Light', reads: 'block', levels: [10, 15] });
+  expect(docs.spawnRules.world[0].light[0]).toEqual({ key: 'Light', reads: 'block', levels: [10, 15] });
   expect(docs.warnings).toMatchObject([{ code: 'light-above-15', fix: expect.stringContaining('--dialect game') }]);
   expect(docs.looksLikeGame).toBe(true);
 });
@@ -99,13 +99,13 @@ test.each([
   [{ Type: 'Weighted', MinSize: 3, SizeWeights: [5, 0, 1] }, 3, [5, 0, 1]],
 ])('the flock %j', async (Flock, minSize, weights) => {
   const flocks = { Pack_Small: { Size: [9, 9] }, Pair: [2, 2] };
-  const { book } = await loadContent(withRule('world', { NPCs: [{ Id: 'Newt', Flock }] }, { flocks }));
-  expect(book.world[0].entries[0].flock).toEqual({ minSize, weights });
+  const { spawnRules } = await loadContent(withRule('world', { NPCs: [{ Id: 'Newt', Flock }] }, { flocks }));
+  expect(spawnRules.world[0].entries[0].flock).toEqual({ minSize, weights });
 });
 
 test('a missing reference is a warning', async () => {
   const fields = { NPCs: [{ Id: 'Newts', Flock: 'Many', SpawnBlockSet: 'Peat' }], SpawnSuppression: 'Calm' };
-  const { book, warnings } = await loadContent(withRule('beacons', fields));
+  const { spawnRules, warnings } = await loadContent(withRule('beacons', fields));
   expect(warnings.map(({ code }) => code)).toEqual([
     'unknown-role',
     'unknown-block-set',
@@ -113,9 +113,9 @@ test('a missing reference is a warning', async () => {
     'unknown-suppression',
   ]);
   expect(warnings[0].fix).toMatch(/^Did you mean "Newt"\?/);
-  expect(book.blockSets.get('Peat')).toEqual({ include: ['Peat'], exclude: [] });
-  expect(book.beacons[0].suppression).toBeNull();
-  expect([...book.groupsByRole.keys()]).toEqual(['Newt', 'Newts']);
+  expect(spawnRules.blockSets.get('Peat')).toEqual({ include: ['Peat'], exclude: [] });
+  expect(spawnRules.beacons[0].suppression).toBeNull();
+  expect([...spawnRules.groupsByRole.keys()]).toEqual(['Newt', 'Newts']);
 });
 
 test.each([

@@ -43,9 +43,9 @@ test.each<[string, unknown, string?]>([
   ['capital folders', clean, 'ASSETS/SERVER/NPC/SPAWN/BEACONS/deep down/Mire.JSON'],
 ])('a file with %s gives the same rules as a clean one', async (_, content, file) => {
   const expected = await loadContent(optionsFor(clean));
-  const { book, warnings } = await loadContent(optionsFor(content, file));
-  expect(book.beacons[0].entries[0]).toMatchObject({ role: ROLE, weight: 2.5 });
-  expect(book).toEqual(expected.book);
+  const { spawnRules, warnings } = await loadContent(optionsFor(content, file));
+  expect(spawnRules.beacons[0].entries[0]).toMatchObject({ role: ROLE, weight: 2.5 });
+  expect(spawnRules).toEqual(expected.spawnRules);
   expect(warnings).toEqual([]);
 });
 
@@ -83,8 +83,8 @@ test('a file past the size limit is refused', async () => {
 test.each(['"BeaconRadius": 1, "BeaconRadius": 2', '"beaconradius": 1, "BEACONRADIUS": 2'])(
   'a key given twice draws a warning: %s',
   async (twice) => {
-    const { book, warnings } = await loadContent(optionsFor(clean.replace('{', `{ ${twice},`)));
-    expect(book.beacons[0].beaconRadius).toBe(2);
+    const { spawnRules, warnings } = await loadContent(optionsFor(clean.replace('{', `{ ${twice},`)));
+    expect(spawnRules.beacons[0].beaconRadius).toBe(2);
     expect(warnings).toMatchObject([{ code: 'duplicate-key', line: 1, column: 22 }]);
   },
 );

@@ -24,13 +24,13 @@ test('a world file gives options, ticks, bots and inputs, whatever the case of i
     { tick: 2, input: { type: 'kill', creature: { source: 'a' }, by: '7' } },
     { tick: 9, input: { type: 'leave', player: '7' } },
   ]);
-  const { options, book, warnings } = await loadContent(file.options, file.origin);
+  const { options, spawnRules, warnings } = await loadContent(file.options, file.origin);
   expect(options).toMatchObject({ seed: '12', dialect: 'game', assets: [join(root, 'my packs/fen')] });
   expect(Object.entries(options.templates)).toMatchObject([
     ['Newt', { health: 5, data: { Health: '1' } }],
     ['__proto__', { health: 100 }],
   ]);
-  expect(book.markers).toHaveLength(1);
+  expect(spawnRules.markers).toHaveLength(1);
   expect(warnings).toEqual([]);
 });
 

@@ -117,7 +117,7 @@ test('a database worker that dies is replaced, and nothing is lost', async () =>
   const mend = await breakPlayers(url);
   await step(grant('ada', 42));
   const flushed = world.flush();
-  await store.link.channel.thread.worker.terminate();
+  await store.client.channel.thread.worker.terminate();
   await untilTold();
   await mend();
   await flushed;

@@ -1,12 +1,12 @@
 import fc from 'fast-check';
 import { expect, onTestFinished, test } from 'vitest';
-import { linkFor } from '../../../../dist/main/database/content.js';
+import { clientFor } from '../../../../dist/main/database/content.js';
 import { onBoth, query, storedPlayers } from './support.ts';
 
 const ZONES = ['east', 'west'];
 
 function open(url) {
-  const links = Object.fromEntries(ZONES.map((world) => [world, linkFor({ store: { url, world } })]));
+  const links = Object.fromEntries(ZONES.map((world) => [world, clientFor({ store: { url, world } })]));
   onTestFinished(async () => {
     await Promise.all(ZONES.map((zone) => links[zone].close()));
   });

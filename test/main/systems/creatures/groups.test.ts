@@ -72,9 +72,9 @@ test.each([
   await step(hit('ada'));
   await run(150);
   expect(closestPair(world.creatures().map((wolf) => wolf.at))).toBeGreaterThan(gap);
-  const seated = world.creatures().map((wolf) => wolf.at);
+  const spread = world.creatures().map((wolf) => wolf.at);
   expect(only(await run(45), 'attack')).toHaveLength(count);
-  expect(world.creatures().map((wolf) => wolf.at)).toEqual(seated);
+  expect(world.creatures().map((wolf) => wolf.at)).toEqual(spread);
 });
 
 describe('creatures against creatures', () => {

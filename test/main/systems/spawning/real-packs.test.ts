@@ -14,12 +14,12 @@ const packs = await Promise.all(
     .filter((item) => item.isDirectory())
     .map(async ({ name }) => {
       const assets = dataPath('hytale', name);
-      return { assets, book: (await loadContent({ assets, dialect: 'game' })).book };
+      return { assets, spawnRules: (await loadContent({ assets, dialect: 'game' })).spawnRules };
     }),
 );
 const every = <Kind extends 'beacons' | 'world' | 'markers' | 'suppression'>(kind: Kind) =>
-  packs.flatMap(({ assets, book }) =>
-    book[kind].map((rule) => ({ id: rule.id, assets, book, rule: rule as SpawnRules[Kind][number] })),
+  packs.flatMap(({ assets, spawnRules }) =>
+    spawnRules[kind].map((rule) => ({ id: rule.id, assets, spawnRules, rule: rule as SpawnRules[Kind][number] })),
   );
 
 function groundFor({ blockSets }: SpawnRules, entries: readonly Entry[]): Column {
@@ -59,17 +59,17 @@ describe.skipIf(!hasData('hytale'))("other people's rules", () => {
     expect([...every('beacons'), ...every('world'), ...every('markers'), ...every('suppression')]).toHaveLength(53);
   });
 
-  test.each(every('world'))('the world rule $id', async ({ id, assets, book, rule }) => {
+  test.each(every('world'))('the world rule $id', async ({ id, assets, spawnRules, rule }) => {
     const { hour, day, ...light } = climateFor(rule);
-    const column = { ...groundFor(book, rule.entries), ...light, environment: rule.environments[0] };
+    const column = { ...groundFor(spawnRules, rule.entries), ...light, environment: rule.environments[0] };
     const options = { assets, clock: { hour, day }, worldSpawns: { perChunk: 500, everySeconds: 1 } };
     expect(await spawns(id, options, column, [])).toBe(true);
     expect(await spawns(id, options, { ...column, environment: 'Elsewhere' }, [])).toBe(false);
   });
 
-  test.each(every('beacons'))('the beacon rule $id', async ({ id, assets, book, rule }) => {
+  test.each(every('beacons'))('the beacon rule $id', async ({ id, assets, spawnRules, rule }) => {
     const { hour, day, ...light } = climateFor(rule);
-    const column = { ...groundFor(book, rule.entries), ...light, environment: rule.environments[0] };
+    const column = { ...groundFor(spawnRules, rule.entries), ...light, environment: rule.environments[0] };
     const rise = Math.max(rule.yRange[0], Math.min(0, rule.yRange[1]));
     const options = {
       assets,
@@ -83,8 +83,8 @@ describe.skipIf(!hasData('hytale'))("other people's rules", () => {
     expect(await spawns(id, options, { ...column, ceiling: 65 }, [player])).toBe(false);
   });
 
-  test.each(every('markers'))('the marker rule $id', async ({ id, assets, book, rule }) => {
-    const column = groundFor(book, rule.entries);
+  test.each(every('markers'))('the marker rule $id', async ({ id, assets, spawnRules, rule }) => {
+    const column = groundFor(spawnRules, rule.entries);
     const options = { assets, markers: [{ name: 'm', rule: id, at: HERE }] };
     const inputs: Input[] = [
       join([Math.max(rule.deactivationDistance, rule.exclusionRadius + 1), 64, 0.5]),

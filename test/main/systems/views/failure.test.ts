@@ -50,10 +50,10 @@ test('a job that is cut short at any store gives the same views when it is run a
     tap(state.views!, () => {
       if (stores-- === 0) throw new Death();
     });
-    const briefing = { version: 0, content: sim.content, terrainNames: [], checkDeterminism: false };
+    const setup = { version: 0, content: sim.content, terrainNames: [], checkDeterminism: false };
     state.jobs.offer(1);
     try {
-      new Runner(state, briefing as never, sim.loaded.code).run({ lane: 0, moment: sim.moment } as never);
+      new Runner(state, setup as never, sim.loaded.code).run({ taskIndex: 0, moment: sim.moment } as never);
     } catch (error) {
       if (!(error instanceof Death)) throw error;
       deaths[state.jobs.table.kind[0]]++;

@@ -16,17 +16,17 @@ const ROAM = 12;
 const DEFAULT_FLOOR = 64;
 
 /** A post for each thing that a world file places. */
-export function postsOf({ options, book }: LoadedContent, inputs: readonly Input[]): Post[] {
+export function postsOf({ options, spawnRules }: LoadedContent, inputs: readonly Input[]): Post[] {
   const placed = inputs.flatMap((input) => (input.type === 'place' ? [input] : []));
   const points = [...options.spawnPoints, ...placed.flatMap(({ spawnPoint }) => spawnPoint ?? [])];
   const markers = [...options.markers, ...placed.flatMap(({ marker }) => marker ?? [])];
   const beacons = [...options.beacons, ...placed.flatMap(({ beacon }) => beacon ?? [])];
-  const rules = new Map(book.markers.map((rule) => [rule.id, rule]));
+  const rules = new Map(spawnRules.markers.map((rule) => [rule.id, rule]));
   const floor = options.terrain?.floor ?? DEFAULT_FLOOR;
   return [
     ...markers.map(({ rule, at }) => {
       const found = rules.get(rule);
-      return found && keepsPlayersOff(found, book) ? markerPost(found, at, book) : { at, roam: ROAM };
+      return found && keepsPlayersOff(found, spawnRules) ? markerPost(found, at, spawnRules) : { at, roam: ROAM };
     }),
     ...beacons.map(({ at }) => ({ at, roam: ROAM })),
     ...points.map(({ at, min, max }): Post => {
@@ -43,8 +43,8 @@ function keepsPlayersOff(rule: MarkerRule, { dialect }: SpawnRules): boolean {
 }
 
 /** Near enough to keep a marker active, if it needs that, and far enough not to hold it back. */
-export function markerPost(rule: MarkerRule, marker: Position, book: SpawnRules): Post {
-  const nearest = keepsPlayersOff(rule, book) ? rule.exclusionRadius : 0;
+export function markerPost(rule: MarkerRule, marker: Position, spawnRules: SpawnRules): Post {
+  const nearest = keepsPlayersOff(rule, spawnRules) ? rule.exclusionRadius : 0;
   const needsPlayer = !rule.manual && (nearest === 0 || nearest < rule.deactivationDistance);
   const band = needsPlayer ? rule.deactivationDistance - nearest : Infinity;
   const margin = Math.min(6, band / 2);

@@ -19,9 +19,9 @@ const FIELD = 32;
 const STRIPE = 8;
 const MARGIN = 16;
 
-export function plotsOf(book: SpawnRules, lights: ReadonlyMap<Habitat, Light>): Plot[] {
+export function plotsOf(spawnRules: SpawnRules, lights: ReadonlyMap<Habitat, Light>): Plot[] {
   const rivals = new Map<string, number>();
-  for (const name of [...book.world, ...book.beacons].flatMap((rule) => rule.environments)) {
+  for (const name of [...spawnRules.world, ...spawnRules.beacons].flatMap((rule) => rule.environments)) {
     rivals.set(name, (rivals.get(name) ?? 0) + 1);
   }
   // In its least contested environment, a rule has most of the draws to itself.
@@ -30,15 +30,21 @@ export function plotsOf(book: SpawnRules, lights: ReadonlyMap<Habitat, Light>): 
     ...lights.get(rule),
   });
   const spawners = [
-    ...book.world.filter(hasEntries).map((rule) => ({ rule, plot: worldPlot(rule, climateOf(rule), book) })),
-    ...book.beacons.filter(hasEntries).map((rule) => ({ rule, plot: beaconPlot(rule, climateOf(rule), book) })),
-    ...book.markers
+    ...spawnRules.world
       .filter(hasEntries)
-      .flatMap((rule) => surfacesOf(rule.entries, book).map((at) => ({ rule, plot: markerPlot(rule, at, book) }))),
+      .map((rule) => ({ rule, plot: worldPlot(rule, climateOf(rule), spawnRules) })),
+    ...spawnRules.beacons
+      .filter(hasEntries)
+      .map((rule) => ({ rule, plot: beaconPlot(rule, climateOf(rule), spawnRules) })),
+    ...spawnRules.markers
+      .filter(hasEntries)
+      .flatMap((rule) =>
+        surfacesOf(rule.entries, spawnRules).map((at) => ({ rule, plot: markerPlot(rule, at, spawnRules) })),
+      ),
   ];
-  const suppressors = book.suppression.map((suppression) => {
+  const suppressors = spawnRules.suppression.map((suppression) => {
     const isBlocked = ({ role }: Entry): boolean =>
-      suppression.groups.some((group) => book.groupsByRole.get(role)?.includes(group));
+      suppression.groups.some((group) => spawnRules.groupsByRole.get(role)?.includes(group));
     const victim = spawners.find(
       ({ rule, plot }) =>
         (plot.kind !== 'marker' || suppression.suppressMarkers) &&
@@ -65,32 +71,32 @@ function stripes([x, , z]: Position, half: number, climate: Column, surfaces: Co
   }));
 }
 
-function worldPlot(rule: Habitat, climate: Column, book: SpawnRules): Plot {
+function worldPlot(rule: Habitat, climate: Column, spawnRules: SpawnRules): Plot {
   return {
     rule: rule.id,
     kind: 'world',
     room: FIELD,
     build: (at) => ({
-      patches: stripes(at, FIELD, climate, surfacesOf(rule.entries, book)),
+      patches: stripes(at, FIELD, climate, surfacesOf(rule.entries, spawnRules)),
       posts: [{ at, roam: FIELD / 2, hunts: { at, radius: FIELD + STRIPE } }],
     }),
   };
 }
 
-function beaconPlot(rule: BeaconRule, climate: Column, book: SpawnRules): Plot {
+function beaconPlot(rule: BeaconRule, climate: Column, spawnRules: SpawnRules): Plot {
   const half = Math.min(MOST_ROOM, Math.ceil(rule.spawnRadius) + STRIPE);
   const rise = Math.max(rule.yRange[0], Math.min(0, rule.yRange[1]));
   // A beacon that appears at a player's feet will not do if its spots must be far from both.
   const standsBack = rule.minPlayerDistance > rule.spawnRadius * 0.75;
   const back = standsBack ? Math.floor(Math.min(rule.minPlayerDistance, rule.beaconRadius - 1, MOST_ROOM)) : 0;
   const needsPlacing = rule.environments.length === 0 || rise !== 0 || standsBack;
-  const suppressed = book.suppression.find(({ id }) => id === rule.suppression)?.radius ?? 0;
+  const suppressed = spawnRules.suppression.find(({ id }) => id === rule.suppression)?.radius ?? 0;
   return {
     rule: rule.id,
     kind: 'beacon',
     room: Math.max(half, suppressed, back + 1, Math.min(rule.minPlayerDistance, FIELD) + half),
     build: (at, name) => ({
-      patches: stripes(at, half, climate, surfacesOf(rule.entries, book)),
+      patches: stripes(at, half, climate, surfacesOf(rule.entries, spawnRules)),
       beacons: needsPlacing ? [{ name, rule: rule.id, at: [at[0], at[1] - rise, at[2]] }] : [],
       posts: [
         {
@@ -103,7 +109,7 @@ function beaconPlot(rule: BeaconRule, climate: Column, book: SpawnRules): Plot {
   };
 }
 
-function markerPlot(rule: MarkerRule, surface: Column, book: SpawnRules): Plot {
+function markerPlot(rule: MarkerRule, surface: Column, spawnRules: SpawnRules): Plot {
   return {
     rule: rule.id,
     kind: 'marker',
@@ -113,7 +119,7 @@ function markerPlot(rule: MarkerRule, surface: Column, book: SpawnRules): Plot {
       return {
         patches: stripes(centre, STRIPE, {}, [surface]),
         markers: [{ name, rule: rule.id, at }],
-        posts: [markerPost(rule, at, book)],
+        posts: [markerPost(rule, at, spawnRules)],
       };
     },
   };

@@ -28,15 +28,15 @@ const NUDGE_SECONDS = 15;
 const WORLD_SPAWNS = { everySeconds: 2, minPlayerDistance: 12 };
 const MOST_CHUNKS = 1_000_000;
 
-export function showcase(book: SpawnRules, tickRate: number): Showcase {
-  const { visits, lights } = planVisits([...book.world, ...book.beacons].filter(hasEntries));
-  const { daySeconds, visitSeconds, skipMs } = timingOf(book);
-  const { plots, size } = layOut(plotsOf(book, lights));
+export function showcase(spawnRules: SpawnRules, tickRate: number): Showcase {
+  const { visits, lights } = planVisits([...spawnRules.world, ...spawnRules.beacons].filter(hasEntries));
+  const { daySeconds, visitSeconds, skipMs } = timingOf(spawnRules);
+  const { plots, size } = layOut(plotsOf(spawnRules, lights));
   const contents = plots.map((plot, i) => plot.build(plot.centre, `${plot.rule.slice(0, 200)} #${i + 1}`));
   const markers = contents.flatMap((each) => each.markers ?? []);
   const beacons = contents.flatMap((each) => each.beacons ?? []);
   const suppressors = contents.flatMap((each) => each.suppressors ?? []);
-  const manualRules = new Set(book.markers.filter((rule) => rule.manual).map(({ id }) => id));
+  const manualRules = new Set(spawnRules.markers.filter((rule) => rule.manual).map(({ id }) => id));
   const manual = markers.filter(({ rule }) => manualRules.has(rule));
   const [visitTicks, nudgeTicks] = [visitSeconds, NUDGE_SECONDS].map((seconds) => Math.ceil(seconds * tickRate));
 

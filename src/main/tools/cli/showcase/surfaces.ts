@@ -6,10 +6,10 @@ import type { Column } from '../../../content/schema/terrain.ts';
 const PLAIN_BLOCK = 'Soil';
 
 /** One kind of ground for each different want. A fluid is ankle deep, so that it stops nothing else. */
-export function surfacesOf(entries: readonly Entry[], book: SpawnRules): Column[] {
+export function surfacesOf(entries: readonly Entry[], spawnRules: SpawnRules): Column[] {
   const surfaces = new Map<string, Column>();
   for (const { blockSet, fluidTag, weight } of entries) {
-    const block = blockSet === null ? PLAIN_BLOCK : blockIn(book.blockSets.get(blockSet)!);
+    const block = blockSet === null ? PLAIN_BLOCK : blockIn(spawnRules.blockSets.get(blockSet)!);
     const surface = { block, fluid: fluidTag === null ? null : { tag: fluidTag, depth: 1 } };
     if (weight > 0) surfaces.set(JSON.stringify(surface), surface);
   }

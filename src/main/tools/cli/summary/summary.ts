@@ -100,11 +100,11 @@ export function summarize(
   };
 }
 
-function silentRules({ content: { book, warnings } }: Scenario, tally: Tally, stats: Stats): SilentRule[] {
+function silentRules({ content: { spawnRules, warnings } }: Scenario, tally: Tally, stats: Stats): SilentRule[] {
   const spawned = new Set(Array.from(tally.sources.values(), ({ kind, name }) => `${kind} ${name}`));
   const refused = new Map(Object.entries(stats.refusals));
   const hopeless = warnings.filter(({ code }) => code === 'never-fires');
-  const byKind = { marker: book.markers, beacon: book.beacons, world: book.world };
+  const byKind = { marker: spawnRules.markers, beacon: spawnRules.beacons, world: spawnRules.world };
   return (['marker', 'beacon', 'world'] as const).flatMap((kind) =>
     [...byKind[kind]]
       .filter((rule) => hasEntries(rule) && !spawned.has(`${kind} ${rule.id}`))

@@ -27,13 +27,13 @@ const pathNodes = new Nodes(8);
 export class Other extends Point {
   eyes = 0.5;
   radius = 0.5;
-  seats = 0;
+  takenPositions = 0;
   /** Known only of players. */
   isMoving = false;
 }
 
 /** All that the code of a job works with. One thread reuses one of these for every creature, so nothing is allocated. */
-export class Job implements GateContext {
+export class ThinkContext implements GateContext {
   readonly state: SharedState;
   readonly content: Content;
   readonly terrain: Terrain;
@@ -41,7 +41,7 @@ export class Job implements GateContext {
   readonly userCalls: UserCalls;
   readonly moment: Moment = { tick: 0, timerTick: 0, hour: 0.5, day: 0 };
   tick = 0;
-  lane: TaskBuffers;
+  buffers: TaskBuffers;
   intents: IntentStream;
   readonly work: Work = { paths: 0, pathNodes: 0, longPathNodes: 0 };
 
@@ -58,8 +58,8 @@ export class Job implements GateContext {
   readonly search: PathSearch;
   readonly neighbours: Neighbours;
   readonly heading = new Point();
-  /** Custom scripts' contexts, by template. */
-  readonly contexts: (ScriptContext | undefined)[];
+  /** What custom scripts are handed, by template. */
+  readonly scriptApis: (ScriptContext | undefined)[];
   private readonly sight = new Sight();
 
   constructor(state: SharedState, content: Content, userCalls: UserCalls) {
@@ -68,28 +68,28 @@ export class Job implements GateContext {
     this.terrain = state.terrain;
     this.creatures = state.creatures;
     this.userCalls = userCalls;
-    this.lane = state.lanes[0];
-    this.intents = this.lane.intents;
+    this.buffers = state.taskBuffers[0];
+    this.intents = this.buffers.intents;
     this.me = state.creatures.at(0);
     this.peer = state.creatures.at(0);
     this.template = content.templates[0];
     this.dice = new Dice(state.shape.seedKeys);
     this.search = new PathSearch(state.terrain, GREED, pathNodes);
     this.neighbours = new Neighbours(state);
-    this.contexts = content.templates.map(() => undefined);
+    this.scriptApis = content.templates.map(() => undefined);
   }
 
-  beginTick(moment: Moment, lane: TaskBuffers): void {
+  beginTick(moment: Moment, buffers: TaskBuffers): void {
     Object.assign(this.moment, moment);
     this.tick = moment.tick;
-    this.lane = lane;
-    this.intents = lane.intents;
+    this.buffers = buffers;
+    this.intents = buffers.intents;
     this.me = this.creatures.at(0);
     this.peer = this.creatures.at(0);
     this.neighbours.forget();
   }
 
-  become(slot: number): void {
+  select(slot: number): void {
     const { motion, hot } = this.creatures;
     this.me.select(slot);
     this.template = this.content.templates[hot.template[slot]];
@@ -97,8 +97,8 @@ export class Job implements GateContext {
   }
 
   /** Asks commit for something on this creature's behalf. */
-  want(want: number, value = 0, detail = 0): IntentStream {
-    return this.intents.add(want, this.me.id, this.me.slot, value, detail);
+  request(kind: number, value = 0, detail = 0): IntentStream {
+    return this.intents.add(kind, this.me.id, this.me.slot, value, detail);
   }
 
   /** Whether `other` is within its own radius plus `range` of this creature. */

@@ -6,13 +6,13 @@ import { Dice, Purpose } from '../../shared/base/random.ts';
 import { secondsToTicks } from '../../shared/base/time.ts';
 import { builtInScript } from '../../shared/content/built-in-scripts.ts';
 import type { Template } from '../../shared/content/compiled.ts';
-import { type ScriptMessage, Want } from '../../shared/jobs/intents.ts';
+import { IntentKind, type ScriptMessage } from '../../shared/jobs/intents.ts';
 import type { CreatureScript, Place, ScriptContext } from '../../shared/scripting/script-api.ts';
-import { Errand } from '../../shared/tables/creatures/codes.ts';
+import { ScriptWalk } from '../../shared/tables/creatures/codes.ts';
 import { NO_ROUTINE } from '../../shared/tables/creatures/record.ts';
 import { State } from '../../shared/tables/creatures/states.ts';
 import { cast } from '../ai/spells.ts';
-import type { Job } from '../context/job.ts';
+import type { ThinkContext } from '../context/think-context.ts';
 import { setOut } from '../motion/plan.ts';
 import { checkNumber, readPosition, Senses } from './senses.ts';
 
@@ -21,7 +21,7 @@ const place = new Point();
 const SENSES = ['random', 'published', 'neighbours', 'players', 'floorAt', 'canSee'] as const;
 const ACTIONS = ['walkTo', 'wait', 'attack', 'cast', 'summon', 'handOver', 'emit'] as const;
 
-export class Context extends Senses implements ScriptContext {
+export class ScriptApi extends Senses implements ScriptContext {
   readonly memory: Record<string, number>;
   readonly script: CreatureScript;
   /** The script's place among the user's exports. */
@@ -36,19 +36,19 @@ export class Context extends Senses implements ScriptContext {
   private hasDrawn = false;
   private readonly dice: Dice;
 
-  constructor(job: Job) {
-    super(job);
-    const { code } = job.userCalls;
-    this.index = code.indexOf('script', job.template.customScript!);
+  constructor(ctx: ThinkContext) {
+    super(ctx);
+    const { code } = ctx.userCalls;
+    this.index = code.indexOf('script', ctx.template.customScript!);
     this.script = code.exports[this.index].value as CreatureScript;
-    this.memory = memoryOf(job, job.template);
-    this.dice = new Dice(job.state.shape.seedKeys);
+    this.memory = memoryOf(ctx, ctx.template);
+    this.dice = new Dice(ctx.state.shape.seedKeys);
     // So that a hook may take its context apart, as in `onUpdate({ random, wait })`.
     for (const name of [...SENSES, ...ACTIONS]) Object.assign(this, { [name]: this[name].bind(this) });
   }
 
   begin(state: number): void {
-    const { scriptTick } = this.job.me;
+    const { scriptTick } = this.ctx.me;
     this.resumeTick = scriptTick === Infinity ? 0 : scriptTick;
     this.isAlive = state !== State.dead;
     this.hasCast = false;
@@ -62,7 +62,7 @@ export class Context extends Senses implements ScriptContext {
   }
 
   random(): number {
-    if (!this.hasDrawn) this.dice.at(this.job.tick, this.job.me.id, Purpose.script);
+    if (!this.hasDrawn) this.dice.at(this.ctx.tick, this.ctx.me.id, Purpose.script);
     this.hasDrawn = true;
     return this.dice.unit();
   }
@@ -70,47 +70,47 @@ export class Context extends Senses implements ScriptContext {
   walkTo(at: Place, options?: { run?: boolean }): void {
     readPosition(at, 'at', place);
     if (!this.isAlive) return;
-    setOut(this.job, place);
-    this.job.me.errand = options?.run ? Errand.run : Errand.walk;
+    setOut(this.ctx, place);
+    this.ctx.me.scriptWalk = options?.run ? ScriptWalk.run : ScriptWalk.walk;
   }
 
   wait(durationMs: number): void {
-    this.resumeTick = this.job.tick + this.ticks(durationMs, 'durationMs');
+    this.resumeTick = this.ctx.tick + this.ticks(durationMs, 'durationMs');
   }
 
   attack(target: string | number): void {
     if (typeof target !== 'string' && !(Number.isSafeInteger(target) && target > 0)) {
       throw new TypeError(`target must be a player's key or a creature's id, not ${String(target)}`);
     }
-    const intent = this.request(Want.attackByName, typeof target === 'number' ? target : 0);
+    const intent = this.request(IntentKind.attackByName, typeof target === 'number' ? target : 0);
     if (typeof target === 'string') intent.text(target.slice(0, LIMITS.nameLength + 1));
   }
 
   cast(spell: string): boolean {
-    const { job } = this;
-    const index = job.template.spells.findIndex(({ id }) => id === spell);
+    const { ctx } = this;
+    const index = ctx.template.spells.findIndex(({ id }) => id === spell);
     if (index < 0) throw new RangeError(`"${spell}" is in neither the template's spellIds nor the script's spells`);
-    if (!this.isAlive || this.hasCast || job.me.casting !== 0) return false;
-    this.hasCast = cast(job, index, true);
+    if (!this.isAlive || this.hasCast || ctx.me.casting !== 0) return false;
+    this.hasCast = cast(ctx, index, true);
     return this.hasCast;
   }
 
   summon(template: string, options: { at?: Place; idleDespawnMs?: number } = {}): void {
-    const index = this.job.content.templateByName.get(template);
+    const index = this.ctx.content.templateByName.get(template);
     if (index === undefined) throw new RangeError(`There is no template "${template}"`);
-    const at = options.at === undefined ? this.job.here : readPosition(options.at, 'at', place);
+    const at = options.at === undefined ? this.ctx.here : readPosition(options.at, 'at', place);
     const idleTicks = options.idleDespawnMs === undefined ? -1 : this.ticks(options.idleDespawnMs, 'idleDespawnMs');
-    this.request(Want.summon, index, idleTicks).at(at);
+    this.request(IntentKind.summon, index, idleTicks).at(at);
   }
 
   handOver(script: string | null): void {
     const routine = script === null ? NO_ROUTINE : builtInScript(script);
     if (routine === undefined) throw new RangeError(`"${script}" is not a built-in script`);
-    const { me, creatures } = this.job;
+    const { me, creatures } = this.ctx;
     if (!this.isAlive || routine === me.routine) return;
     me.routine = routine;
     creatures.abandonTravel(me);
-    this.request(Want.wake);
+    this.request(IntentKind.wake);
   }
 
   emit(name: string, data: unknown = null): void {
@@ -119,34 +119,34 @@ export class Context extends Senses implements ScriptContext {
     if (json.length > LIMITS.customEventLength) {
       throw new RangeError(`An event may hold ${LIMITS.customEventLength} characters of JSON, not ${json.length}`);
     }
-    this.request(Want.report).text(json);
+    this.request(IntentKind.report).text(json);
   }
 
-  private request(want: number, value = 0, detail = 0): ReturnType<Job['want']> {
+  private request(kind: number, value = 0, detail = 0): ReturnType<ThinkContext['request']> {
     if (++this.requests > LIMITS.scriptRequests) {
       throw new RangeError(`A creature may summon, emit or attack ${LIMITS.scriptRequests} times in one tick`);
     }
-    return this.job.want(want, value, detail);
+    return this.ctx.request(kind, value, detail);
   }
 
   private ticks(durationMs: number, name: string): number {
     const finite = durationMs === Infinity ? LIMITS.durationMs : durationMs;
-    return secondsToTicks(checkNumber(finite, name, 0, LIMITS.durationMs) / 1000, this.job.content.tickRate);
+    return secondsToTicks(checkNumber(finite, name, 0, LIMITS.durationMs) / 1000, this.ctx.content.tickRate);
   }
 }
 
 /** Reads and writes the thinking creature's extras. A name that was not declared cannot be written. */
-function memoryOf(job: Job, template: Template): Record<string, number> {
+function memoryOf(ctx: ThinkContext, template: Template): Record<string, number> {
   const memory = {};
   template.memory.forEach(({ name }, i) => {
     const offset = template.spells.length + i;
     Object.defineProperty(memory, name, {
       enumerable: true,
-      get: () => job.creatures.extras.values[job.me.extras + offset],
+      get: () => ctx.creatures.extras.values[ctx.me.extras + offset],
       set: (value: number) => {
         if (!Number.isFinite(value))
           throw new TypeError(`memory.${name} must be a finite number, not ${String(value)}`);
-        job.creatures.extras.values[job.me.extras + offset] = value;
+        ctx.creatures.extras.values[ctx.me.extras + offset] = value;
       },
     });
   });
@@ -154,6 +154,6 @@ function memoryOf(job: Job, template: Template): Record<string, number> {
 }
 
 /** One context serves every creature of a template. */
-export function contextFor(job: Job): Context {
-  return (job.contexts[job.creatures.hot.template[job.me.slot]] ??= new Context(job)) as Context;
+export function apiFor(ctx: ThinkContext): ScriptApi {
+  return (ctx.scriptApis[ctx.creatures.hot.template[ctx.me.slot]] ??= new ScriptApi(ctx)) as ScriptApi;
 }

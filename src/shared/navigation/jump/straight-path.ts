@@ -9,7 +9,7 @@ import { BODY } from './ways.ts';
  * The columns of the walk that goes diagonally and then straight, or null if it is barred. No way is shorter, and on
  * open land it spares a search that would look at every chunk between the ends.
  */
-export function beeline(terrain: Terrain, start: Cell, goal: Cell): Position[] | null {
+export function straightPath(terrain: Terrain, start: Cell, goal: Cell): Position[] | null {
   let [x, y, z] = start;
   let column = terrain.columnAt(x, z);
   const points: Position[] = [[x + 0.5, y, z + 0.5]];
