@@ -6,6 +6,7 @@ export { chunkFromHeights, chunkFromTiles, chunkFromVoxels } from '../content/te
 export { createPool } from './create-pool.ts';
 export { CHUNK_SIZE } from '../../shared/navigation/terrain/layout.ts';
 
+export type { Position } from '../../shared/base/geometry.ts';
 export type { Actor, EventOf, WorldEvent } from '../state/events.ts';
 export type { Inspector, InspectorOptions } from './inspector-types.ts';
 export type { Loop, OnTick } from './loop.ts';

@@ -2,7 +2,7 @@
 import { InvalidArgumentError } from 'commander';
 import { LIMITS } from '../../../shared/base/limits.ts';
 import { mayHoldPassword } from '../../content/load/store-address.ts';
-import type { Position } from '../../content/schema/fields.ts';
+import type { Position } from '../../world/api.ts';
 
 /** A mistake in the command line itself, which exits with status 2. */
 export class UsageError extends Error {}

@@ -1,9 +1,6 @@
 import { clockTime, counted, printable, quote } from '../../../shared/base/text.ts';
 import { didYouMean } from '../../content/problems/suggest.ts';
-import type { Position } from '../../content/schema/fields.ts';
-import type { Input } from '../../content/schema/inputs.ts';
-import type { Explanation } from '../../queries/explain.ts';
-import type { World } from '../../world/world.ts';
+import type { Explanation, Input, Position, World } from '../../world/api.ts';
 import { UsageError } from './arguments.ts';
 import { announce } from './run.ts';
 import { ScenarioRunner } from './runner.ts';

@@ -3,10 +3,10 @@ import { settingsOf } from '../../content/load/store-address.ts';
 import { parseWorldFile } from '../../content/load/world-file.ts';
 import { printProblems } from '../../content/problems/print.ts';
 import { isFields } from '../../content/schema/introspect.ts';
-import type { WorldOptions } from '../../content/schema/options.ts';
 import { DatabaseClient } from '../../database/client.ts';
 import { examineWithStore } from '../../database/content.ts';
 import type { StoredContent } from '../../database/protocol.ts';
+import type { WorldOptions } from '../../world/api.ts';
 
 export interface ImportFlags {
   /** In place of the file's own `store`, whose world name it keeps. */

@@ -1,6 +1,6 @@
 import { setTimeout } from 'node:timers/promises';
 import { printable } from '../../../shared/base/text.ts';
-import type { InspectorOptions } from '../../world/inspector-types.ts';
+import type { InspectorOptions } from '../../world/api.ts';
 import { checkOptions } from '../inspector/options.ts';
 import { startInspector } from '../inspector/server.ts';
 import { UsageError } from './arguments.ts';

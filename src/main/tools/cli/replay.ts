@@ -1,6 +1,7 @@
 import { counted, printable } from '../../../shared/base/text.ts';
+import type { ReplayResult } from '../../world/api.ts';
 import { Pacer } from '../../world/pacer.ts';
-import { replay, type ReplayResult } from '../../world/replay.ts';
+import { replay } from '../../world/replay.ts';
 import { EventFile } from './event-file.ts';
 import { checkOutputs } from './outputs.ts';
 import { Progress } from './progress.ts';

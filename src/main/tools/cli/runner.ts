@@ -1,9 +1,7 @@
 import { readFile } from 'node:fs/promises';
-import type { Input } from '../../content/schema/inputs.ts';
 import { decode } from '../../files/snapshot-container.ts';
-import type { TickResult } from '../../world/api.ts';
+import type { Input, TickResult, World } from '../../world/api.ts';
 import { openWorld } from '../../world/open.ts';
-import type { World } from '../../world/world.ts';
 import { Bots } from './bots/bots.ts';
 import { Ground } from './bots/ground.ts';
 import { botParts, readBots, type SavedBots } from './bots/saved.ts';

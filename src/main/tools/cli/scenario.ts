@@ -2,10 +2,9 @@
 import { stat } from 'node:fs/promises';
 import type { LoadedContent, Origin } from '../../content/load/load.ts';
 import { parseWorldFile } from '../../content/load/world-file.ts';
-import type { Input } from '../../content/schema/inputs.ts';
 import { isFields } from '../../content/schema/introspect.ts';
-import type { WorldOptions } from '../../content/schema/options.ts';
 import { loadWithStore } from '../../database/content.ts';
+import type { Input, WorldOptions } from '../../world/api.ts';
 import { type Post, postsOf } from './bots/posts.ts';
 import type { PlacedPlot } from './showcase/layout.ts';
 import { showcase } from './showcase/showcase.ts';

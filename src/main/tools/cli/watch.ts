@@ -8,7 +8,7 @@ import { pickReloadable, RELOADABLE } from '../../content/load/reloadable.ts';
 import { formatProblems } from '../../content/problems/print.ts';
 import { ProblemList } from '../../content/problems/problem-list.ts';
 import { ContentError } from '../../content/problems/problem.ts';
-import type { World } from '../../world/world.ts';
+import type { World } from '../../world/api.ts';
 import { loadScenario, type Overrides, type Scenario } from './scenario.ts';
 
 /** A save, or a checkout, is several changes in a row. */

@@ -2,7 +2,7 @@
 import { z } from 'zod';
 import { secondsToTicks } from '../../../shared/base/time.ts';
 import { coordinate } from '../../content/schema/fields.ts';
-import type { World } from '../../world/world.ts';
+import type { World } from '../../world/api.ts';
 import type { Connection } from './connection.ts';
 import type { ZonesSettings } from './options.ts';
 

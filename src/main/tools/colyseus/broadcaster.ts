@@ -1,9 +1,7 @@
 /** Tells each client of its view, and of the events that it may know of. */
 import { type Client, getMessageBytes, Protocol } from '@colyseus/core';
-import type { PlayerInfo } from '../../queries/creatures.ts';
-import { type PackedView, STATES } from '../../queries/view.ts';
-import type { TickResult, WorldEvent } from '../../world/api.ts';
-import type { World } from '../../world/world.ts';
+import { STATES } from '../../queries/view.ts';
+import type { PackedView, PlayerInfo, TickResult, World, WorldEvent } from '../../world/api.ts';
 import type { Connection } from './connection.ts';
 import type { ZonesSettings } from './options.ts';
 import { PlayerVisibility, type PlayerViewer, showPlayer } from './player-visibility.ts';

@@ -1,7 +1,7 @@
 import type { Client } from '@colyseus/core';
-import type { Position } from '../../content/schema/fields.ts';
 import type { ZonePlayer } from '../../database/protocol.ts';
 import type { PlayerRecord } from '../../queries/queries.ts';
+import type { Position } from '../../world/api.ts';
 import { TokenBucket } from './token-bucket.ts';
 
 /**

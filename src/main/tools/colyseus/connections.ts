@@ -2,9 +2,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type Client, ServerError } from '@colyseus/core';
 import { secondsToTicks } from '../../../shared/base/time.ts';
-import type { Position } from '../../content/schema/fields.ts';
 import type { ForeignPlayers, ZonePlayer } from '../../database/protocol.ts';
-import type { World } from '../../world/world.ts';
+import type { Position, World } from '../../world/api.ts';
 import { Connection } from './connection.ts';
 import type { ZonesSettings } from './options.ts';
 import { CloseCode } from './protocol.ts';

@@ -3,9 +3,8 @@ import { z } from 'zod';
 import { LIMITS } from '../../../shared/base/limits.ts';
 import { distance, durationMs, points, position } from '../../content/schema/fields.ts';
 import { isFields } from '../../content/schema/introspect.ts';
-import { optionsSchema, storeSchema, type WorldOptions } from '../../content/schema/options.ts';
-import type { PlayerInfo } from '../../queries/creatures.ts';
-import type { OnTick } from '../../world/loop.ts';
+import { optionsSchema, storeSchema } from '../../content/schema/options.ts';
+import type { OnTick, PlayerInfo, WorldOptions } from '../../world/api.ts';
 import type { ZoneRoom } from './zone-room.ts';
 
 /** What zod, Valibot and ArkType schemas have in common. */

@@ -1,7 +1,5 @@
 /** What a zone says to its clients. */
-import type { Position } from '../../content/schema/fields.ts';
-import type { PlayerInfo } from '../../queries/creatures.ts';
-import type { CreatureState } from '../../world/api.ts';
+import type { CreatureInfo, PlayerInfo } from '../../world/api.ts';
 
 /** The codes with which a zone closes a connection, or refuses a join. */
 export const CloseCode = {
@@ -17,16 +15,7 @@ export const CloseCode = {
   dismissed: 4304,
 } as const;
 
-export interface ShownCreature {
-  id: number;
-  template: string;
-  at: Position;
-  yaw: number;
-  health: number;
-  maxHealth: number;
-  state: CreatureState;
-}
-
+export type ShownCreature = Pick<CreatureInfo, 'id' | 'template' | 'at' | 'yaw' | 'health' | 'maxHealth' | 'state'>;
 export type ShownPlayer = Pick<PlayerInfo, 'key' | 'at' | 'level' | 'alive'>;
 
 /** The `update` message: how what a player sees has changed in one tick. A field with nothing to say is left out. */

@@ -2,8 +2,8 @@
 import { type AuthContext, type Client, ErrorCode, Room, ServerError } from '@colyseus/core';
 import { quote } from '../../../shared/base/text.ts';
 import { checkArgument } from '../../content/schema/check-input.ts';
-import { name, type Position, position } from '../../content/schema/fields.ts';
-import type { World } from '../../world/world.ts';
+import { name, position } from '../../content/schema/fields.ts';
+import type { Position, World } from '../../world/api.ts';
 import type { Connection } from './connection.ts';
 import { Messages, FrameLimiter } from './messages.ts';
 import type { ZonesSettings } from './options.ts';

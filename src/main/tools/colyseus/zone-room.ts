@@ -1,6 +1,5 @@
 import type { Client, Room } from '@colyseus/core';
-import type { Position } from '../../content/schema/fields.ts';
-import type { World } from '../../world/world.ts';
+import type { Position, World } from '../../world/api.ts';
 
 /** A Colyseus room that owns a world. Its `roomName` is the zone's name. */
 export interface ZoneRoom extends Room {

@@ -1,7 +1,7 @@
 /** What a zone gives its store: its connections, a snapshot now and then, and at last the zone itself. */
 import type { ForeignPlayers, ZoneChanges } from '../../database/protocol.ts';
 import type { ZoneWriter } from '../../database/zone-writer.ts';
-import type { World } from '../../world/world.ts';
+import type { World } from '../../world/api.ts';
 import type { Connection } from './connection.ts';
 import type { Connections } from './connections.ts';
 

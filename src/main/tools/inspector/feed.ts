@@ -1,7 +1,6 @@
 /** Events in words, for the feed. */
 import { clip, type Line, type Topic } from '../../queries/map/protocol.ts';
-import type { Actor, WorldEvent } from '../../world/api.ts';
-import type { World } from '../../world/world.ts';
+import type { Actor, World, WorldEvent } from '../../world/api.ts';
 
 const MAX_LINE = 400;
 

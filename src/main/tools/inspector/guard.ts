@@ -18,7 +18,7 @@ export function isLoopback(host: string): boolean {
   return host.toLowerCase() === 'localhost' || host === '::1' || (isIPv4(host) && host.startsWith('127.'));
 }
 
-/** Throws a `HttpError` unless the request is from our own page, or from a program that is not a browser. */
+/** Throws an `HttpError` unless the request is from our own page, or from a program that is not a browser. */
 export function admit({ headers }: IncomingMessage, url: URL, settings: { host: string; token?: string }): void {
   const { token } = settings;
   // Any port will do, since a tunnel may change it.

@@ -1,7 +1,6 @@
 /** The last few chart samples and feed lines. Nothing is gathered while no browser is asking. */
 import { type FrameHead, type Line, PHASES, type Sample, STATES, TOPICS } from '../../queries/map/protocol.ts';
-import type { TickResult } from '../../world/api.ts';
-import type { World } from '../../world/world.ts';
+import type { TickResult, World } from '../../world/api.ts';
 import { lineOf, topicOf } from './feed.ts';
 
 const WATCH_MS = 5000;

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { checkArgument } from '../../content/schema/check-input.ts';
-import type { InspectorOptions } from '../../world/inspector-types.ts';
+import type { InspectorOptions } from '../../world/api.ts';
 import { isLoopback } from './guard.ts';
 
 const optionsSchema = z

@@ -1,5 +1,5 @@
 import { setTimeout } from 'node:timers/promises';
-import type { World } from '../../world/world.ts';
+import type { World } from '../../world/api.ts';
 import { HttpError } from './guard.ts';
 
 /** The most of the main thread's time that all browsers together get while the world runs. */

@@ -1,7 +1,4 @@
-import type { Position } from '../../../content/schema/fields.ts';
-import type { CreatureInfo } from '../../../queries/creatures.ts';
-import type { Actor } from '../../../world/api.ts';
-import type { World } from '../../../world/world.ts';
+import type { Actor, CreatureInfo, Position, World } from '../../../world/api.ts';
 import type { Ground } from './ground.ts';
 import type { Post } from './posts.ts';
 import { distance, SEARCH_NODES } from './route.ts';

@@ -1,6 +1,5 @@
 import seedrandom from 'seedrandom';
-import type { WorldEvent } from '../../../world/api.ts';
-import type { World } from '../../../world/world.ts';
+import type { World, WorldEvent } from '../../../world/api.ts';
 import { Bot, type Field } from './bot.ts';
 import type { Ground } from './ground.ts';
 import type { Post } from './posts.ts';

@@ -1,9 +1,8 @@
 import { CHUNK_SIZE, chunkKey } from '../../../../shared/navigation/terrain/layout.ts';
-import type { Position } from '../../../content/schema/fields.ts';
-import type { Input } from '../../../content/schema/inputs.ts';
 import type { TerrainOptions } from '../../../content/schema/terrain.ts';
 import { type Draft, fullColumn, type FullSpan } from '../../../content/terrain/columns.ts';
 import { applyPatches, chunkRectangle, draftTerrain, overlap } from '../../../content/terrain/patches.ts';
+import type { Input, Position } from '../../../world/api.ts';
 
 const HEIGHT = 2;
 /** Up and down alike, so that a bot never drops into a place that it cannot leave. */

@@ -1,8 +1,7 @@
 /** Where bots spend their time. */
 import type { MarkerRule, SpawnRules } from '../../../../shared/content/rules.ts';
 import type { LoadedContent } from '../../../content/load/load.ts';
-import type { Position } from '../../../content/schema/fields.ts';
-import type { Input } from '../../../content/schema/inputs.ts';
+import type { Input, Position } from '../../../world/api.ts';
 
 export interface Post {
   at: Position;

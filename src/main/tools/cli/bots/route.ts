@@ -1,6 +1,6 @@
 /** How bots find their way. `world.findPath` has no budget, and one goal out of reach could stall a run. */
 import TinyQueue from 'tinyqueue';
-import type { Position } from '../../../content/schema/fields.ts';
+import type { Position } from '../../../world/api.ts';
 import type { Ground } from './ground.ts';
 
 /** Columns that a search may try: in a fight or a stroll, and on the way back to a distant post. */

@@ -1,4 +1,4 @@
-import type { Position } from '../../../content/schema/fields.ts';
+import type { Position } from '../../../world/api.ts';
 import type { Ground } from './ground.ts';
 import { distance, findRoute, SEARCH_NODES } from './route.ts';
 import type { SavedBot } from './saved.ts';

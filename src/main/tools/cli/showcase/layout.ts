@@ -1,8 +1,7 @@
 /** Lays square plots side by side. */
 import { CHUNK_SIZE } from '../../../../shared/navigation/terrain/layout.ts';
-import type { Position } from '../../../content/schema/fields.ts';
-import type { PlacedRule } from '../../../content/schema/placed.ts';
 import type { Patch } from '../../../content/schema/terrain.ts';
+import type { PlacedRule, Position } from '../../../world/api.ts';
 import type { Post } from '../bots/posts.ts';
 
 export const FLOOR = 64;

@@ -7,8 +7,8 @@ import type {
   SpawnRules,
   SuppressionRule,
 } from '../../../../shared/content/rules.ts';
-import type { Position } from '../../../content/schema/fields.ts';
-import type { Column, Patch } from '../../../content/schema/terrain.ts';
+import type { Patch } from '../../../content/schema/terrain.ts';
+import type { Column, Position } from '../../../world/api.ts';
 import { markerPost } from '../bots/posts.ts';
 import { MOST_ROOM, type Plot } from './layout.ts';
 import type { Light } from './moments.ts';

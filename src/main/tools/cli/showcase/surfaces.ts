@@ -1,7 +1,7 @@
 /** The blocks and fluids that a rule's entries want underfoot. */
 import { matchesPattern } from '../../../../shared/base/pattern.ts';
 import type { BlockSet, Entry, SpawnRules } from '../../../../shared/content/rules.ts';
-import type { Column } from '../../../content/schema/terrain.ts';
+import type { Column } from '../../../world/api.ts';
 
 const PLAIN_BLOCK = 'Soil';
 

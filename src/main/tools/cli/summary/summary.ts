@@ -1,8 +1,6 @@
 import { byCodeUnit } from '../../../../shared/base/order.ts';
 import { neverFires } from '../../../content/load/never-fires.ts';
-import type { Stats } from '../../../queries/stats.ts';
-import type { WorldEvent } from '../../../world/api.ts';
-import type { World } from '../../../world/world.ts';
+import type { Stats, World, WorldEvent } from '../../../world/api.ts';
 import type { Scenario } from '../scenario.ts';
 import { hasEntries } from '../showcase/plots.ts';
 import type { SourceCount, SpawnKind, Tally } from './tally.ts';
