@@ -60,7 +60,7 @@ function look(x, z) {
   sightings += seen;
 }
 
-function changeMind(i, now) {
+function decide(i, now) {
   if (isWalking[i] === 1) {
     isWalking[i] = 0;
     dueTicks[i] = now + 40 + noise(keys[i], now) * 80;
@@ -78,7 +78,7 @@ function changeMind(i, now) {
 function sweep(first, end, now) {
   let walked = 0;
   for (let i = first; i < end; i++) {
-    if (dueTicks[i] <= now) changeMind(i, now);
+    if (dueTicks[i] <= now) decide(i, now);
     if (((keys[i] ^ now) & 15) === 0) look(xs[i], zs[i]);
     if (isWalking[i] === 0) continue;
     const x = xs[i] + paceX[i];

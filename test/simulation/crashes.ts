@@ -24,15 +24,15 @@ type Line = 'up' | 'down' | 'losesAnswers';
 
 /** Puts a switch between a world and its real database. */
 function tap(world: World) {
-  const { link, courier } = [...(world as any).internals.observers][0];
-  const call = link.call.bind(link);
-  const line = { state: 'up' as Line, failed: () => {}, cut: () => Object.assign(link, { call }).close() };
-  link.call = async (action: unknown) => {
+  const { client, scheduler } = [...(world as any).internals.observers][0];
+  const call = client.call.bind(client);
+  const line = { state: 'up' as Line, failed: () => {}, cut: () => Object.assign(client, { call }).close() };
+  client.call = async (action: unknown) => {
     const { state } = line;
     const result = state === 'down' ? undefined : await call(action);
     if (state === 'up') return result;
     // Or most of a run would be spent waiting to try again.
-    courier.retryMs = 5;
+    scheduler.retryMs = 5;
     line.failed();
     throw new Error('cut off');
   };

@@ -11,8 +11,8 @@ import { identityOf, realTarget } from './identity.ts';
 const SQLITE_SUFFIXES = ['', '-wal', '-shm', '-journal'];
 
 /** The SQLite file that a store's address names, if it names one. */
-export function databasePath(store: string | undefined): string | undefined {
-  const address = store === undefined ? null : addressOf(store);
+export function databasePath(store: string | { url: string } | undefined): string | undefined {
+  const address = store === undefined ? null : addressOf(typeof store === 'object' ? store.url : store);
   return address?.kind === 'sqlite' && address.target !== ':memory:' ? address.target : undefined;
 }
 

@@ -27,7 +27,7 @@ const usesOfOpenWorlds = new Set<Set<FileUse>>();
 /** Notes the files that a world was opened with. They, and those that it uses later, are in use until it closes. */
 export function trackFiles({ sim, observers }: WorldInternals, { store, restore }: Options): void {
   const own = new Set<FileUse>();
-  const database = databasePath(typeof store === 'object' ? store.url : store);
+  const database = databasePath(store);
   if (database !== undefined) own.add({ kind: 'database', path: database });
   if (typeof restore === 'string') own.add({ kind: 'snapshot', path: anchored(restore) });
   usesOfOpenWorlds.add(own);

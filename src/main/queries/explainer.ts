@@ -21,13 +21,13 @@ import { because, entryReason, habitatReason, type Reason, round, seconds } from
 
 const ASK = new Script('ask()');
 
-/** What stops a rule, or a word on when it will spawn. */
+/** What stops a rule, or a note on when it will spawn. */
 type Verdict = Reason | string;
 
-/** No wait runs for a source that is not there, so its absence is the thing to tell. */
+/** No wait runs for a source that is not there, so its absence is the reason to give. */
 const AGELESS = { ageTicks: Infinity };
 
-/** It tells of the place before the players and the timers, since the place is what a designer has to change. */
+/** It reports on the place before the players and the timers, since the place is what a designer has to change. */
 export class Explainer {
   private readonly sim: Sim;
   private readonly at: Located;

@@ -95,7 +95,7 @@ class Routes extends SideTable<Route<Int32Array>, Route<number[]>> {
 
 export interface Threat {
   amount: number;
-  /** A player's `life` when it last made threat. Dying or leaving wipes the slate. */
+  /** A player's `life` when it last made threat. Dying or leaving clears its threat. */
   life: number;
   /** It is passed over until then, because no path led to it. */
   unreachableUntilTick: number;

@@ -64,7 +64,7 @@ export class JobDispatcher {
     if (this.workers.isClosed) throw new Error(POOL_CLOSED);
   }
 
-  /** Resolves when a worker for each task is up and set up. */
+  /** Resolves when every worker that it uses is up and set up. */
   async ready(setup: WorkerSetup): Promise<void> {
     while (this.jobsPerWorker.length < this.workers.size) this.jobsPerWorker.push(0);
     for (let tries = 1; ; tries++) {

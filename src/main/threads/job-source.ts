@@ -22,13 +22,13 @@ export interface JobSource {
   /** Its `version` goes up whenever workers need it again. */
   setup(): WorkerSetup;
   runInline(task: Task): TaskResult;
-  /** Names a `LaneStatus.userCode`, as in `script "sentry"`. */
+  /** Names a `TaskStatus.userCode`, as in `script "sentry"`. */
   nameOf(userCode: number): string;
 }
 
 /** Users' code that never returned, or that keeps ending its worker. */
 export interface UserCodeFailure {
-  /** As in `LaneStatus`. */
+  /** As in `TaskStatus`. */
   userCode: number;
   hook: number;
   message: string;

@@ -11,7 +11,7 @@ import { Sim } from '../state/sim.ts';
 import { createDirector } from '../systems/players/respawns.ts';
 import { takeTemplateData, tooManyNames } from '../systems/reload.ts';
 import { layTerrain, updateTerrain } from '../systems/terrain/option.ts';
-import { placeInitial, speaksOfPlacing } from './place-initial.ts';
+import { placeInitial, listsPlacements } from './place-initial.ts';
 
 export interface InitialState {
   sim: Sim;
@@ -39,7 +39,7 @@ async function resume(loaded: LoadedContent, given: string | Uint8Array, written
   sim.stoppedScripts.replace(listOf<string>(snapshot.read, 'stoppedScripts'));
   if (loaded.exactRestore) return { sim, inputs };
   updateTerrain(sim, loaded.options.terrain);
-  if (speaksOfPlacing(loaded.options, written)) placeInitial(sim, loaded.options);
+  if (listsPlacements(loaded.options, written)) placeInitial(sim, loaded.options);
   for (const key of sim.roster.byKey.keys()) sim.roster.unclaimed.add(key);
   sim.roster.firstNewInput = inputs.nextNumber;
   sim.loaded = { ...sim.loaded, warnings: [...loaded.warnings, ...restoreWarnings(sim, snapshot, loaded.options)] };

@@ -17,7 +17,7 @@ function placingsOf({ spawnPoints, markers, beacons, suppressors, director }: Op
 }
 
 /** Options that leave out every list say nothing of what a restored world should hold. An empty list does. */
-export function speaksOfPlacing(options: Options, written: WorldOptions): boolean {
+export function listsPlacements(options: Options, written: WorldOptions): boolean {
   const lists = [written.spawnPoints, written.markers, written.beacons, written.suppressors];
   return lists.some(Array.isArray) || placingsOf(options).size > 0;
 }

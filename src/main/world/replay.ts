@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { reasonOf } from '../../shared/base/text.ts';
 import { loadContent } from '../content/load/load.ts';
 import { checkArgument } from '../content/schema/check-input.ts';
+import { callback } from '../content/schema/fields.ts';
 import { optionsSchema, type WorldOptions } from '../content/schema/options.ts';
 import { withFunctions } from '../persistence/recording/content.ts';
 import { digestEvents } from '../persistence/recording/event-digest.ts';
@@ -52,7 +53,7 @@ const replaySchema = z.strictObject({
   scripts,
   credit,
   director,
-  onTick: z.custom((value) => typeof value === 'function', 'must be a function').optional(),
+  onTick: callback().optional(),
   signal: z.instanceof(AbortSignal).optional(),
 });
 

@@ -7,7 +7,7 @@ import type { TickObserver } from '../tick/internals.ts';
 import { type PhaseTimes, tick, type TickResult } from '../tick/tick.ts';
 import { type Loop, type OnTick, startLoop } from './loop.ts';
 
-/** Of the inputs that wait for a player's row, how many could leave a mark. To come, walk and go leaves none. */
+/** Of the inputs that wait for a player's row, how many could change anything. A join, moves and a leave do not. */
 function countLasting({ held }: InputQueue): number {
   return [...held.values()].flat().filter(({ input }) => {
     if (input.type === 'join') return input.level !== undefined || input.experience !== undefined;

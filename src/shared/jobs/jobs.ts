@@ -16,7 +16,7 @@ export function jobSize(rows: number, threads: number, most: number): number {
 }
 
 /** What a job counts as it goes, for `stats`. */
-export const WORK = { paths: Int32Array, pathNodes: Int32Array, longPathNodes: Int32Array };
+const WORK = { paths: Int32Array, pathNodes: Int32Array, longPathNodes: Int32Array };
 export type Work = Record<keyof typeof WORK, number>;
 
 const JOB_TABLE = {

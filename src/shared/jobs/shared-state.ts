@@ -58,7 +58,7 @@ export class SharedState {
     this.jobs = new JobBoard(memory);
     this.taskBuffers = Array.from(
       { length: shape.taskCount },
-      (_, index) => new TaskBuffers(memory, index, new UndoLog(memory, `lane${index}.journal`, this.creatures)),
+      (_, index) => new TaskBuffers(memory, index, new UndoLog(memory, `task${index}.undoLog`, this.creatures)),
     );
   }
 

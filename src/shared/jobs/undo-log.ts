@@ -5,11 +5,11 @@ import { PRIVATE_FIRST_WORD, PRIVATE_WORDS, RECORD_WORDS } from '../tables/creat
 const ENTRIES = 0;
 const VALUES = 1;
 /** Where the entries of the job under way start. Those before are kept from finished jobs. */
-const FIRST_MIND = 2;
+const FIRST_ENTRY = 2;
 const FIRST_VALUE = 3;
 
 /**
- * What the job under way in one task has overwritten, so that it can be undone and run again. Only the few creatures
+ * What one task's current job has overwritten, so that it can be undone and run again. Only the few creatures
  * that think on a tick are saved. An entry counts only once it is whole, and nothing changes before it counts.
  */
 export class UndoLog {
@@ -49,19 +49,19 @@ export class UndoLog {
   /** Keeps the last job's entries, for `undoKept`. */
   keep(): void {
     const { header } = this.entries;
-    header[FIRST_MIND] = header[ENTRIES];
+    header[FIRST_ENTRY] = header[ENTRIES];
     header[FIRST_VALUE] = header[VALUES];
   }
 
   /** Forgets the last job's entries. */
   drop(): void {
     const { header } = this.entries;
-    header[ENTRIES] = header[FIRST_MIND];
+    header[ENTRIES] = header[FIRST_ENTRY];
     header[VALUES] = header[FIRST_VALUE];
   }
 
   undoKept(): void {
-    this.entries.header[FIRST_MIND] = this.entries.header[FIRST_VALUE] = 0;
+    this.entries.header[FIRST_ENTRY] = this.entries.header[FIRST_VALUE] = 0;
     this.undo();
   }
 
@@ -97,7 +97,7 @@ export class UndoLog {
     this.reserve(0);
     const { words, header } = this.entries;
     const { jobColumns, records, extras } = this.creatures;
-    for (let at = header[ENTRIES] - this.entryWords; at >= header[FIRST_MIND]; at -= this.entryWords) {
+    for (let at = header[ENTRIES] - this.entryWords; at >= header[FIRST_ENTRY]; at -= this.entryWords) {
       const slot = this.wide[at >> 1];
       jobColumns.forEach((column, i) => (column[slot] = this.wide[(at >> 1) + 1 + i]));
       const saved = words.subarray(at + this.entryWords - PRIVATE_WORDS, at + this.entryWords);

@@ -1,4 +1,4 @@
-/** The dear questions about a spot. Each is answered once, however many entries ask. */
+/** The costly questions about a spot. Each is answered once, however many entries ask. */
 import { distanceSquared, type Located, rowPoint } from '../base/geometry.ts';
 import type { CompiledSuppressionRule, SpawnEntry, Template } from '../content/compiled.ts';
 import type { ReadableWorld } from '../jobs/shared-state.ts';
@@ -10,11 +10,11 @@ export interface Spot extends Located {
   suppressors?: number[];
 }
 
-/** Who is asking, which decides how old an entry is and what suppresses it. */
+/** The source that is spawning, which decides how old an entry is and what suppresses it. */
 export interface Spawner {
   ageTicks: number;
   suppressedAs: 'beaconOrWorld' | 'marker' | 'nothing';
-  /** The asking beacon's row, or -1. */
+  /** Its row if it is a beacon, or -1. */
   beacon: number;
 }
 

@@ -5,7 +5,7 @@ import { entryGate, furthestGate, type Gate, GATES, type Spawner, type Spot } fr
 import { type Admits, spotsAround } from '../../shared/spawning/room.ts';
 import type { ThinkContext } from '../context/think-context.ts';
 
-/** A try ends after this many flocks have found no room, since looking for room is the dear part. */
+/** A try ends after this many flocks have found no room, since looking for room is the costly part. */
 export const CRAMPED_TRIES = 3;
 
 /** Each span of a column, as a spot in its middle. */

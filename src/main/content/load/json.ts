@@ -13,7 +13,7 @@ export interface Written {
   place: FieldLocation;
 }
 
-/** Ends the parse at the first error, since those after it are mostly its echoes. */
+/** Ends the parse at the first error, since those after it are mostly caused by it. */
 class Stop extends Error {}
 
 /** Parses JSON with comments and trailing commas, or reports why it cannot. */

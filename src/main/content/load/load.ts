@@ -56,7 +56,7 @@ export async function checkContent(options: unknown, origin?: Origin): Promise<C
 }
 
 /**
- * Does the work of both. Where there are errors, the options and the rules are only what could be saved. `assets` stand
+ * The work of `loadContent` and `checkContent`. Where there are errors, the options and the rules are only what could be saved. `assets` stand
  * in for all packs and inline rules.
  */
 export async function examineContent(

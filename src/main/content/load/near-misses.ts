@@ -1,4 +1,4 @@
-/** Terrain may have any names, so one that a rule spells a little differently would fail without a word. */
+/** Terrain may have any names, so one that a rule spells a little differently would fail silently. */
 import { quote } from '../../../shared/base/text.ts';
 import type { SpawnRules } from '../../../shared/content/rules.ts';
 import { type FieldLocation, type FieldPath, within } from '../problems/location.ts';

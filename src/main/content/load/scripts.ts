@@ -19,16 +19,14 @@ import { hostPreloads } from '../../threads/worker-options.ts';
 import { type FieldLocation, wholeFile, within } from '../problems/location.ts';
 import type { ProblemList } from '../problems/problem-list.ts';
 import { didYouMean } from '../problems/suggest.ts';
-import { name } from '../schema/fields.ts';
+import { callback, name } from '../schema/fields.ts';
 import { parseOrReport } from '../schema/issues.ts';
 import type { Options } from '../schema/options.ts';
 
-const hook = z
-  .custom((value) => typeof value === 'function', 'must be a function')
-  .refine(
-    (value) => !/Async|Generator/.test(Object.prototype.toString.call(value)),
-    'must be a plain function, not async and not a generator: a tick cannot wait for it',
-  );
+const hook = callback().refine(
+  (value) => !/Async|Generator/.test(Object.prototype.toString.call(value)),
+  'must be a plain function, not async and not a generator: a tick cannot wait for it',
+);
 
 const SCHEMAS = {
   script: z.strictObject({

@@ -3,7 +3,6 @@ import { LIMITS } from '../../../shared/base/limits.ts';
 import { show } from '../../../shared/base/text.ts';
 import { within } from '../problems/location.ts';
 import { ProblemList } from '../problems/problem-list.ts';
-import { ContentError } from '../problems/problem.ts';
 import type { Input } from '../schema/inputs.ts';
 import { type Fields, isFields } from '../schema/introspect.ts';
 import { parseOrReport } from '../schema/issues.ts';
@@ -11,7 +10,7 @@ import type { WorldOptions } from '../schema/options.ts';
 import { tidy } from '../schema/tidy.ts';
 import { runSchema, worldFileSchema } from '../schema/world-file.ts';
 import { readJsonFile } from './files.ts';
-import { checkContent, type Origin } from './load.ts';
+import type { Origin } from './load.ts';
 import { isPath } from './store-address.ts';
 
 export interface WorldFile {
@@ -24,15 +23,7 @@ export interface WorldFile {
   inputs: { tick: number; input: Input }[];
 }
 
-/** Reads a world file. If it finds an error, the ContentError holds those of the options and their packs too. */
-export async function readWorldFile(path: string): Promise<WorldFile> {
-  const file = await parseWorldFile(path);
-  if (file.origin.errors.length === 0) return file;
-  const { errors, warnings } = await checkContent(file.options, file.origin);
-  throw new ContentError(errors, warnings);
-}
-
-/** The same without throwing: errors are left in `origin`, and what is faulty is left out. */
+/** Reads a world file, and does not throw: errors are left in `origin`, and what is faulty is left out. */
 export async function parseWorldFile(path: string): Promise<WorldFile> {
   const report = new ProblemList();
   const written = await readJsonFile(path, LIMITS.worldFileBytes, report);

@@ -33,7 +33,7 @@ export function printProblems(problems: Problems, stream: NodeJS.WriteStream = p
 function groupWarnings(warnings: readonly Problem[]): Problem[][] {
   const groups = new Map<string, Problem[]>();
   for (const warning of warnings) {
-    // A likely slip stays in sight, however many names are simply missing.
+    // A likely typo is always shown, however many names are simply missing.
     const byKind = MISSING.has(warning.code) && !warning.fix?.startsWith('Did you mean');
     const key = byKind ? warning.code : warning.message;
     const group = groups.get(key);

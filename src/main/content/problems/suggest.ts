@@ -5,7 +5,7 @@ const LONGEST_COMPARED = 100;
 /** Keeps thousands of unknown names, among thousands of known ones, from costing their product. */
 const COMPARISONS = 500_000;
 
-/** The known name that `word` is most likely a slip for, if any is close. */
+/** The known name that `word` is most likely a typo of, if any is close. */
 function nearest(word: string, known: Iterable<string>): string | undefined {
   if (word.length > LONGEST_COMPARED) return undefined;
   const folded = word.toLowerCase();

@@ -4,7 +4,7 @@ import { conditionFromJson, conditionJsonSchema, rulesJsonSchema } from '../../.
 import { conditionSchema } from '../../../shared/director/setup.ts';
 import { type Site, siteSchemaOf } from '../../../shared/director/site.ts';
 import type { Condition, DirectorOptions } from '../../../shared/director/types.ts';
-import { position } from './fields.ts';
+import { callback, position } from './fields.ts';
 import { isFields } from './introspect.ts';
 import { jsonOf } from './json.ts';
 
@@ -13,12 +13,6 @@ const meta = jsonOf<Site['meta']>(LIMITS.nesting)
   .meta({ type: 'object' });
 
 export const siteSchema = siteSchemaOf(position, meta);
-
-function callback<Name extends keyof DirectorOptions>(): z.ZodOptional<
-  z.ZodCustom<DirectorOptions[Name], DirectorOptions[Name]>
-> {
-  return z.custom<DirectorOptions[Name]>((value) => typeof value === 'function', 'must be a function').optional();
-}
 
 /**
  * A condition of the user's own is kept as it is, since it may be an instance of a class. This branch also words the
@@ -42,11 +36,11 @@ export const directorSchema = z.strictObject({
   /** Vetoes and preferences, as objects or in their JSON form. Default none. */
   conditions: z.array(condition).default([]),
   /** Gives enemies' positions. By default, living players of other teams, and hostile creatures. */
-  enemies: callback<'enemies'>(),
+  enemies: callback<DirectorOptions['enemies']>().optional(),
   /** Gives friends' positions. By default, the team's living players. */
-  friends: callback<'friends'>(),
+  friends: callback<DirectorOptions['friends']>().optional(),
   /** Gives the positions that take up room. By default, all living players. */
-  occupants: callback<'occupants'>(),
+  occupants: callback<DirectorOptions['occupants']>().optional(),
   /** Whether an enemy at `from` sees the spot at `to`. By default, the terrain's line of sight. */
-  canSee: callback<'canSee'>(),
+  canSee: callback<DirectorOptions['canSee']>().optional(),
 });

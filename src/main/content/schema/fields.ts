@@ -33,3 +33,6 @@ export function exactlyOne(...keys: string[]): (input: Record<string, unknown>, 
     });
   };
 }
+
+export const callback = <Type>(): z.ZodCustom<Type, Type> =>
+  z.custom<Type>((value) => typeof value === 'function', 'must be a function');

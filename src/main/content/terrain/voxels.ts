@@ -2,7 +2,7 @@
 import { z } from 'zod';
 import { LIMITS } from '../../../shared/base/limits.ts';
 import { checkArgument } from '../schema/check-input.ts';
-import { name } from '../schema/fields.ts';
+import { callback, name } from '../schema/fields.ts';
 import { level, type Span } from '../schema/terrain.ts';
 
 /** A block world, read by world coordinates. Light and environment are read once a span, just above its floor. */
@@ -22,17 +22,15 @@ export interface Voxels {
   environmentAt?: (x: number, y: number, z: number, ceiling: number | null) => string | null;
 }
 
-const callback = z.custom((value) => typeof value === 'function', { message: 'must be a function' });
-
 const voxelsSchema = z
   .strictObject({
     minY: level,
     maxY: level,
-    blockAt: callback,
+    blockAt: callback(),
     fluids: z.record(name, name).optional(),
-    skyLightAt: callback.optional(),
-    blockLightAt: callback.optional(),
-    environmentAt: callback.optional(),
+    skyLightAt: callback().optional(),
+    blockLightAt: callback().optional(),
+    environmentAt: callback().optional(),
   })
   .refine(({ minY, maxY }) => maxY > minY, { path: ['maxY'], message: 'must be above minY' });
 

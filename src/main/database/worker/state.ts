@@ -58,11 +58,7 @@ export async function write(
 }
 
 /** In the transaction that is open, if one is. */
-export function transact<Result>(
-  db: Database,
-  _kind: Address['kind'],
-  action: (transaction: Database) => Promise<Result>,
-): Promise<Result> {
+export function transact<Result>(db: Database, action: (transaction: Database) => Promise<Result>): Promise<Result> {
   return db.isTransaction ? action(db) : db.transaction().execute(action);
 }
 

@@ -61,7 +61,7 @@ export function admit(
   target: JoinTarget,
   key: string,
 ): Promise<ZonePlayer | null> {
-  return transact(db, kind, async (transaction) => {
+  return transact(db, async (transaction) => {
     if (!(await holds(transaction, kind, zone, target.room))) return null;
     const player = toKey(key);
     let place = (await readPlaces(transaction, kind, [player])).get(player);
@@ -93,7 +93,7 @@ export function writeZone(
   { room, players, snapshot, isLast }: ZoneChanges,
   world: { changes: Changes; holder: Holder } | null,
 ): Promise<ForeignPlayers> {
-  return transact(db, kind, async (transaction) => {
+  return transact(db, async (transaction) => {
     if (!(await holds(transaction, kind, zone, room))) return null;
     const places = await readPlaces(transaction, kind, Array.from(players.keys(), toKey));
     const own = new Map<string, ZonePlayer>();

@@ -73,7 +73,7 @@ export function restoreCreatures(sim: Sim, read: PartReader, renumbering: Renumb
   const { data: layout, columns: whole } = onlyPart<Layout>(read, 'records');
   const templates = renumbering.head.templates.map(({ name }) => sim.catalogue.templates.find(name));
   const { creatures } = sim.state;
-  const followers: number[] = [];
+  const flockMembers: number[] = [];
   for (const { columns } of read('creatures')) {
     const records = new SavedRecords(layout, columns.records as Int32Array);
     for (let i = 0; i < columns.x.length; i++) {
@@ -85,11 +85,11 @@ export function restoreCreatures(sim: Sim, read: PartReader, renumbering: Renumb
       sim.counts.byState[creatures.hot.state[slot]]++;
       renumber(sim, creature, renumbering);
       restoreExtras(sim, creature, whole.extras);
-      if (creature.leader !== 0) followers.push(creature.id);
+      if (creature.leader !== 0) flockMembers.push(creature.id);
     }
   }
   for (const { members } of sim.sources.all()) members.sort((a, b) => a - b);
-  for (const id of followers.sort((a, b) => a - b)) {
+  for (const id of flockMembers.sort((a, b) => a - b)) {
     const creature = creatures.byId(id)!;
     sim.flocks.join(creature, creature.leader);
   }

@@ -31,7 +31,7 @@ export interface Restored {
   inputs: InputQueue;
 }
 
-/** A store enters how to stamp its world's snapshots. */
+/** A store registers how to stamp its world's snapshots. */
 export const stampers = new WeakMap<Sim, () => Stamp>();
-/** A restore enters what the store will need. */
+/** A restore leaves here what the store will need. */
 export const restored = new WeakMap<Sim, Restored>();

@@ -43,7 +43,7 @@ export class Store implements TickObserver {
   /** Whether a zone's players have earned anything since the last plan. */
   private hasEarned = false;
   /** A failure that the host has not been told of. */
-  private news: Error | null = null;
+  private unreported: Error | null = null;
   private closing: Promise<void> | null = null;
 
   constructor(internals: WorldInternals, resumed: Resumed) {
@@ -58,7 +58,7 @@ export class Store implements TickObserver {
     this.pendingJoins = new PendingJoins(internals.sim, internals.inputs, players, client.settings);
     this.scheduler = new WriteScheduler({
       round: (withWrites) => this.round(withWrites),
-      wentDown: (error) => (this.news = error),
+      wentDown: (error) => (this.unreported = error),
     });
     this.forgetExit = atIdleExit(() => (this.scheduler.owesWrites ? this.flushInTime() : undefined));
     this.plan();
@@ -92,14 +92,22 @@ export class Store implements TickObserver {
       if (this.players.unwritten.has(player)) this.scheduler.writeWithin(LEAVING_MS);
     this.plan();
     this.client.poll();
-    if (!this.news) return;
+    if (!this.unreported) return;
     // After all others, so that their `seq` does not depend on the database.
     const where = { what: 'store', script: null, hook: null, creature: null } as const;
     const action = this.writer.replaced
       ? 'nothing more is written, so close this world'
       : 'writes are kept and retried, and joins with no level wait';
-    events.push({ tick, seq: events.length, type: 'fault', ...where, message: this.news.message, stack: [], action });
-    this.news = null;
+    events.push({
+      tick,
+      seq: events.length,
+      type: 'fault',
+      ...where,
+      message: this.unreported.message,
+      stack: [],
+      action,
+    });
+    this.unreported = null;
   }
 
   reloaded(): void {

@@ -4,7 +4,7 @@ import { type Area, clip, type MapSource } from './protocol.ts';
 
 /** With more named things than this, one listing would hold up a tick for too long. */
 const MAX_NAMES = 250_000;
-/** A listing that was dear is kept for long enough that listing takes only this share of the time. */
+/** A listing that was slow is kept for long enough that listing takes only this share of the time. */
 const LISTING_SHARE = 0.005;
 const CHEAP_MS = 1;
 

@@ -66,11 +66,11 @@ function closedSince(sim: Sim, rule: CompiledMarkerRule, row: number): Gate | nu
   return roomForCreatures(sim) > 0 ? null : 'limit';
 }
 
-/** It tries again in a second, or sooner if an entry comes of age before then. */
+/** It tries again in a second, or sooner if an entry becomes eligible before then. */
 function refuseMarker(sim: Sim, { row }: Marker, rule: Rule, gate: Gate): void {
   const { table } = sim.state.sources.markers;
-  const comingOfAge = rule.entries.map(({ eligibleTicks }) => table.placedTick[row] + eligibleTicks);
-  table.retryTick[row] = Math.min(sim.tick + sim.content.pollTicks, ...comingOfAge.filter((tick) => tick > sim.tick));
+  const eligibleAt = rule.entries.map(({ eligibleTicks }) => table.placedTick[row] + eligibleTicks);
+  table.retryTick[row] = Math.min(sim.tick + sim.content.pollTicks, ...eligibleAt.filter((tick) => tick > sim.tick));
   countRefusal(sim, rule.id, GATES.indexOf(gate));
   if (sim.log.cause !== 0) sim.log.emit({ type: 'refused', reason: gate });
   else if (gate === 'limit') reportLimit(sim);

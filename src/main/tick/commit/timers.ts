@@ -9,7 +9,7 @@ export function fireTimers(sim: Sim): void {
     const { point, id } = timer;
     if (!point) {
       const corpse = sim.state.creatures.byId(id);
-      // A corpse stays until its script has had its last word.
+      // A corpse stays until its script's `onDeath` has run.
       if (corpse && (corpse.pending & Pending.death) !== 0) sim.timers.set({ ...timer, due: timerTick + 1 });
       else if (corpse) removeCreature(sim, corpse, 'corpse');
     } else if (point.number === 0) continue;

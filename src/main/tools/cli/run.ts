@@ -69,7 +69,7 @@ async function checkFiles(
   { store, restore }: Scenario['options'],
   content?: LoadedContent,
 ): Promise<void> {
-  const database = databasePath(typeof store === 'object' ? store.url : store);
+  const database = databasePath(store);
   return checkOutputs(
     { '--events': flags.events, '--record': flags.record, '--save': flags.save },
     {

@@ -1,7 +1,7 @@
 import type { AuthContext } from '@colyseus/core';
 import { z } from 'zod';
 import { LIMITS } from '../../../shared/base/limits.ts';
-import { distance, durationMs, points, position } from '../../content/schema/fields.ts';
+import { callback, distance, durationMs, points, position } from '../../content/schema/fields.ts';
 import { isFields } from '../../content/schema/introspect.ts';
 import { optionsSchema, storeSchema } from '../../content/schema/options.ts';
 import type { OnTick, PlayerInfo, WorldOptions } from '../../world/api.ts';
@@ -21,10 +21,6 @@ export interface MessageKind {
 
 type Identity = string | null | undefined | false;
 type Authenticate = (token: string | undefined, options: unknown, context: AuthContext) => Identity | Promise<Identity>;
-
-function callback<Type>(): z.ZodType<Type, Type> {
-  return z.custom<Type>((value) => typeof value === 'function', 'must be a function');
-}
 
 /** Colyseus takes no other letters in a room's name, and a reason for closing must be short. */
 const zoneName = z.string().regex(/^[A-Za-z][\w-]{0,63}$/, 'must be a letter, then up to 63 letters, digits, _ or -');

@@ -3,7 +3,8 @@ import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { onTestFinished } from 'vitest';
 import { checkContent } from '../../../../src/main/content/load/load.ts';
-import type { Problem } from '../../../../src/main/content/problems/problem.ts';
+import { parseWorldFile } from '../../../../src/main/content/load/world-file.ts';
+import { ContentError, type Problem } from '../../../../src/main/content/problems/problem.ts';
 import { dataPath, RULE_PAGE } from '../../../support/shared-data.ts';
 
 export const SPAWN = 'Server/NPC/Spawn';
@@ -36,4 +37,12 @@ export async function errorsOf(options: unknown): Promise<string[]> {
 /** The example rules of the document that defines the format: a beacon, a world rule, a marker and a suppression. */
 export function sourceExamples(): string[] {
   return readFileSync(dataPath(RULE_PAGE), 'utf8').match(/^\{$.*?^\}$/gms) ?? [];
+}
+
+/** Reads a world file, and throws its errors together with those of its options and their packs. */
+export async function readWorldFile(path: string) {
+  const file = await parseWorldFile(path);
+  if (file.origin.errors.length === 0) return file;
+  const { errors, warnings } = await checkContent(file.options, file.origin);
+  throw new ContentError(errors, warnings);
 }

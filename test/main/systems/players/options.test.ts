@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
 import { createWorld } from '../../../../src/index.ts';
-import { readWorldFile } from '../../../../src/main/content/load/world-file.ts';
 import { stage } from '../../../support/world.ts';
 import { moduleOf } from '../../../workers/scripts/support.ts';
+import { readWorldFile } from '../../content/load/support.ts';
 
 const camp = { id: 'camp', at: [5, 64, 0] };
 

@@ -1,4 +1,4 @@
-/** What bots have in mind. `--save` adds it to the snapshot as a part of its own, which a world passes over. */
+/** The bots' state. `--save` adds it to the snapshot as a part of its own, which a world passes over. */
 import { z } from 'zod';
 import { listOf, listParts, type Part, type PartReader } from '../../../files/snapshot-parts.ts';
 
