@@ -33,7 +33,13 @@ test('the present format has a fixture', () => {
 test.each(readdirSync(folder).filter((file) => file.endsWith('.snapshot')))(
   '%s opens whole, and runs',
   async (file) => {
-    const world = await createWorld({ ...tell(story).worldOptions, threads: 0, restore: join(folder, file) });
+    // With `terrain`, a format 1 snapshot would gain the chunks that the story has unloaded.
+    const world = await createWorld({
+      ...tell(story).worldOptions,
+      terrain: undefined,
+      threads: 0,
+      restore: join(folder, file),
+    });
     expect(seenIn(world)).toMatchObject(JSON.parse(readFileSync(join(folder, `${file}.expected`), 'utf8')));
     expect((await world.tick()).tick).toBe(151);
     expect(world.player('latecomer')).toBeDefined();
