@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { beforeAll, describe, expect, test } from 'vitest';
+import { isLong } from '../../support/long.ts';
 import { play, type Story } from './busy-world.ts';
 
 const ONE_REGION = 1_000_000;
@@ -33,9 +34,10 @@ describe('a busy world', () => {
     expect(expected.stats.byState.asleep).toBeGreaterThan(0);
   });
 
-  const partitions = [0, 1, 2, 4, 8].flatMap((threads) =>
+  const matrix = [0, 1, 2, 4, 8].flatMap((threads) =>
     [1, 4, ONE_REGION].map((regionSize) => ({ threads, regionSize })),
   );
+  const partitions = isLong ? matrix : [{ threads: 2, regionSize: 1 }];
   test.each(partitions)('is the same on $threads workers with regions of $regionSize', async (partition) => {
     const { outcome, stats } = await play(story, partition);
     expect(outcome).toEqual(expected.outcome);
@@ -44,10 +46,13 @@ describe('a busy world', () => {
     expect(stats.jobsInline > 0).toBe(partition.threads === 0);
   });
 
-  test.each([0, 2])('is the same when checkDeterminism runs every job twice, on %i workers', async (threads) => {
-    const { outcome } = await play(story, { threads, checkDeterminism: true });
-    expect(outcome).toEqual(expected.outcome);
-  });
+  test.each(isLong ? [0, 2] : [2])(
+    'is the same when checkDeterminism runs every job twice, on %i workers',
+    async (threads) => {
+      const { outcome } = await play(story, { threads, checkDeterminism: true });
+      expect(outcome).toEqual(expected.outcome);
+    },
+  );
 
   test('differs with the seed', async () => {
     const { outcome } = await play({ ...story, ticks: 1 }, { threads: 0, seed: 'another' });
@@ -85,7 +90,7 @@ describe('random worlds and inputs', () => {
   }
 
   // Longer runs: TEEMING_RUNS=500 npx vitest run determinism
-  const runs = Number(process.env.TEEMING_RUNS ?? 24);
+  const runs = Number(process.env.TEEMING_RUNS ?? (isLong ? 24 : 4));
 
   test('give the same bits at any region size', async () => {
     const property = fc.asyncProperty(stories, fc.integer({ min: 1, max: 3 }), async (story, regionSize) => {

@@ -5,8 +5,8 @@ import { type Story, tell } from '../../threads/busy-world.ts';
 
 async function reopen(world, options) {
   const restored = await createWorld({ ...options, restore: await world.save() });
-  await world.close();
   expect(restored.hash()).toBe(world.hash());
+  await world.close();
   expect(restored.warnings.filter(({ code }) => code.startsWith('snapshot'))).toEqual([]);
   return restored;
 }

@@ -6,9 +6,11 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import seedrandom from 'seedrandom';
 import { expect, onTestFinished, test } from 'vitest';
+import { isLong } from '../../../support/long.ts';
 import { canStartPostgres, freshDatabase, hasPostgres, privatePostgres } from '../../../support/postgres.ts';
 import { AT, grant, kill, LAIR, open, progressOf, query, storedPlayers, tempFolder } from './support.ts';
 
+const KILLS = isLong ? 100 : 4;
 const HOST = fileURLToPath(new URL('crashing-host.js', import.meta.url));
 
 /** Runs the host, and kills it some `share` of the way through a save. Gives the last that it said of each thing. */
@@ -44,11 +46,12 @@ async function crashOften(store, times, random) {
   return confirmed.experience[0];
 }
 
-test('after each of 100 kills, the database and the snapshot open and hold all that flush confirmed', async () => {
+test(`after each of ${KILLS} kills, the database and the snapshot open and hold all that flush confirmed`, async () => {
   const sqlite = () => join(tempFolder(), 'realm.db');
-  const stores = [sqlite(), sqlite(), sqlite(), hasPostgres ? await freshDatabase() : sqlite()];
-  const earned = await Promise.all(stores.map((store, i) => crashOften(store, 25, seedrandom(`crash-${i}`))));
-  expect(Math.min(...earned)).toBeGreaterThan(25);
+  const stores = [...Array.from({ length: isLong ? 3 : 1 }, sqlite), hasPostgres ? await freshDatabase() : sqlite()];
+  const times = KILLS / stores.length;
+  const earned = await Promise.all(stores.map((store, i) => crashOften(store, times, seedrandom(`crash-${i}`))));
+  expect(Math.min(...earned)).toBeGreaterThan(times);
 }, 900_000);
 
 test.skipIf(!canStartPostgres)('PostgreSQL restarted in mid-run loses nothing', async () => {

@@ -3,13 +3,14 @@ import seedrandom from 'seedrandom';
 import { expect, onTestFinished, test } from 'vitest';
 import { createPool, createWorld } from '../../../dist/index.js';
 import { TaskStatus } from '../../../dist/shared/jobs/jobs.js';
+import { isLong } from '../../support/long.ts';
 import { tell } from './busy-world.ts';
 
-const KILLS = 1000;
+const KILLS = isLong ? 1000 : 20;
 const story = { seed: 'massacre', reach: 64, origin: 0, creatures: 1200, players: 12, ticks: Infinity };
 
-// Nearly all its time goes on starting a thousand threads.
-test('1,000 workers killed in the middle of a job change nothing', { timeout: 1_800_000 }, async () => {
+// Nearly all its time goes on starting threads.
+test(`${KILLS} workers killed in the middle of a job change nothing`, { timeout: 1_800_000 }, async () => {
   const pool = createPool({ threads: 2 });
   const [calmHost, host] = [tell(story), tell(story)];
   const calm = await createWorld({ ...calmHost.worldOptions, threads: 0 });
@@ -42,7 +43,7 @@ test('1,000 workers killed in the middle of a job change nothing', { timeout: 1_
 
   // A job is run again only if its worker had begun it and not finished, so that is what is counted.
   for (let tick = 1; world.stats().jobsRerun < KILLS; tick++) {
-    expect(tick, 'kills are not landing').toBeLessThan(KILLS * 20);
+    expect(tick, 'kills are not landing').toBeLessThan(20_000);
     calmHost.sendInputs(calm, tick);
     host.sendInputs(world, tick);
     const killsBefore = kills;
