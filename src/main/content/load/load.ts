@@ -49,15 +49,9 @@ export async function loadContent(options: unknown, origin?: Origin, assets?: Wr
   return content;
 }
 
-/** Says what is wrong with some content, without throwing. */
-export async function checkContent(options: unknown, origin?: Origin): Promise<CheckedContent> {
-  const { rules, errors, warnings } = await examineContent(options, origin);
-  return { rules, errors, warnings };
-}
-
 /**
- * The work of `loadContent` and `checkContent`. Where there are errors, the options and the rules are only what could be saved. `assets` stand
- * in for all packs and inline rules.
+ * `loadContent`, without throwing. Where there are errors, the options and rules are only the parts that were sound.
+ * `assets` replaces all packs and inline rules.
  */
 export async function examineContent(
   given: unknown,

@@ -2,10 +2,10 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { checkContent, examineContent } from '../../../../src/main/content/load/load.ts';
+import { examineContent } from '../../../../src/main/content/load/load.ts';
 import { parseWorldFile } from '../../../../src/main/content/load/world-file.ts';
 import { formatProblem } from '../../../../src/main/content/problems/problem.ts';
-import { folderOf, habitat, NPCs } from './support.ts';
+import { checkContent, folderOf, habitat, NPCs } from './support.ts';
 
 const at = [0, 64, 0];
 const world = {

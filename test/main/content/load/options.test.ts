@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
-import { checkContent, loadContent } from '../../../../src/main/content/load/load.ts';
+import { loadContent } from '../../../../src/main/content/load/load.ts';
 import { ContentError } from '../../../../src/main/content/problems/problem.ts';
 import { optionsSchema } from '../../../../src/main/content/schema/options.ts';
-import { brief, errorsOf, habitat, NPCs, templates } from './support.ts';
+import { brief, checkContent, errorsOf, habitat, NPCs, templates } from './support.ts';
 
 const at = [0, 64, 0];
 

@@ -1,9 +1,9 @@
 import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { checkContent, loadContent } from '../../../../src/main/content/load/load.ts';
+import { loadContent } from '../../../../src/main/content/load/load.ts';
 import { LIMITS } from '../../../../src/shared/base/limits.ts';
-import { brief, errorsOf, folderOf, habitat, NPCs, SPAWN, templates } from './support.ts';
+import { brief, checkContent, errorsOf, folderOf, habitat, NPCs, SPAWN, templates } from './support.ts';
 
 const marker = (id: string): string => `${SPAWN}/Markers/${id}.json`;
 

@@ -1,9 +1,9 @@
 import { readdirSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { checkContent, loadContent } from '../../../../src/main/content/load/load.ts';
+import { loadContent } from '../../../../src/main/content/load/load.ts';
 import { formatProblems } from '../../../../src/main/content/problems/print.ts';
 import { dataPath, hasData, RULE_PAGE } from '../../../support/shared-data.ts';
-import { brief, folderOf, sourceExamples, SPAWN } from './support.ts';
+import { brief, checkContent, folderOf, sourceExamples, SPAWN } from './support.ts';
 
 function mods(): string[] {
   const items = readdirSync(dataPath('hytale'), { withFileTypes: true });

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { checkContent, loadContent } from '../../../../src/main/content/load/load.ts';
-import { brief, errorsOf, habitat, NPCs, templates } from './support.ts';
+import { loadContent } from '../../../../src/main/content/load/load.ts';
+import { brief, checkContent, errorsOf, habitat, NPCs, templates } from './support.ts';
 
 const entry = {
   role: 'Newt',

@@ -2,7 +2,7 @@ import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'nod
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { onTestFinished } from 'vitest';
-import { checkContent } from '../../../../src/main/content/load/load.ts';
+import { examineContent, type Origin } from '../../../../src/main/content/load/load.ts';
 import { parseWorldFile } from '../../../../src/main/content/load/world-file.ts';
 import { ContentError, type Problem } from '../../../../src/main/content/problems/problem.ts';
 import { dataPath, RULE_PAGE } from '../../../support/shared-data.ts';
@@ -45,4 +45,9 @@ export async function readWorldFile(path: string) {
   if (file.origin.errors.length === 0) return file;
   const { errors, warnings } = await checkContent(file.options, file.origin);
   throw new ContentError(errors, warnings);
+}
+
+export async function checkContent(options: unknown, origin?: Origin) {
+  const { rules, errors, warnings } = await examineContent(options, origin);
+  return { rules, errors, warnings };
 }

@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { checkContent, loadContent } from '../../../../src/main/content/load/load.ts';
+import { loadContent } from '../../../../src/main/content/load/load.ts';
 import type { ContentError } from '../../../../src/main/content/problems/problem.ts';
-import { folderOf, NPCs, readWorldFile, SPAWN } from './support.ts';
+import { checkContent, folderOf, NPCs, readWorldFile, SPAWN } from './support.ts';
 
 test('a world file gives options, ticks, bots and inputs, whatever the case of its keys', async () => {
   const root = folderOf({

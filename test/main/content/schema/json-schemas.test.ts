@@ -1,8 +1,8 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { Ajv } from 'ajv';
 import { expect, test } from 'vitest';
+import { jsonSchemas } from '../../../../scripts/json-schemas.ts';
 import { decodeText } from '../../../../src/main/content/load/decode.ts';
-import { jsonSchemas } from '../../../../src/main/content/schema/json-schemas.ts';
 import { dataPath, hasData, RULE_PAGE } from '../../../support/shared-data.ts';
 import { habitat, NPCs, sourceExamples } from '../load/support.ts';
 

@@ -1,10 +1,10 @@
 /** JSON Schemas for editors, made from the schemas that the loader itself uses. */
 import { z } from 'zod';
-import { ASSET_SCHEMAS, NOUNS, RULE_KINDS } from './assets.ts';
-import { name } from './fields.ts';
-import type { Fields } from './introspect.ts';
-import { flockFields } from './rule-fields.ts';
-import { worldFileSchema } from './world-file.ts';
+import { ASSET_SCHEMAS, NOUNS, RULE_KINDS } from '../src/main/content/schema/assets.ts';
+import { name } from '../src/main/content/schema/fields.ts';
+import type { Fields } from '../src/main/content/schema/introspect.ts';
+import { flockFields } from '../src/main/content/schema/rule-fields.ts';
+import { worldFileSchema } from '../src/main/content/schema/world-file.ts';
 
 type JsonSchema = z.core.JSONSchema.BaseSchema;
 
