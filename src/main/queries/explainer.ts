@@ -74,8 +74,8 @@ export class Explainer {
         nearPlayers!.cap,
         nearPlayers!.cap,
       );
-    const { living, quota } = sim.state.terrain.chunks;
-    const row = sim.state.terrain.columnUnder(spot) >> 10;
+    const { living, quota } = sim.state.chunks;
+    const row = sim.state.navigation.chunkOf(spot);
     if (living[row] < quota[row]) {
       const admits = worldAdmits(world, rule, gates.worldSpawner(sim));
       return (
@@ -191,10 +191,8 @@ export class Explainer {
   }
 
   private spot(): Spot | null {
-    const { terrain } = this.sim.state;
-    const span = terrain.spanBelow(terrain.columnUnder(this.at), this.at.y);
-    const isOpen = span >= 0 && this.at.y < terrain.spans.ceiling[span];
-    return isOpen ? { ...this.at, y: terrain.spans.floor[span], span } : null;
+    const spot = this.sim.state.navigation.spotBelow(this.at);
+    return spot && this.at.y < spot.y + spot.headroom ? spot : null;
   }
 
   /** The rows of a rule's beacons or markers that pass a test, nearest first. */

@@ -9,12 +9,9 @@ import { because, type Reason, round } from './reasons.ts';
 const FAR = 1 << 22;
 
 export function noFloor(sim: Sim, at: Located, maxDrop?: number): Reason {
-  const { terrain } = sim.state;
-  const column = terrain.columnUnder(at);
-  if (!terrain.isLoaded(column)) return because('floor', 'There is no floor: the chunk is not loaded');
-  const floors: number[] = [];
-  for (let span = terrain.lowestSpan(column); span >= 0; span = terrain.spanAbove(span))
-    floors.push(terrain.spans.floor[span]);
+  const { navigation } = sim.state;
+  if (navigation.chunkOf(at) === 0) return because('floor', 'There is no floor: the chunk is not loaded');
+  const floors = navigation.spotsAt(at.x, at.z).map(({ y }) => y);
   if (floors.length === 0) return because('floor', 'There is no floor: the column is solid');
   const below = floors.findLast((floor) => floor <= at.y);
   if (below === undefined || maxDrop === undefined) {

@@ -1,21 +1,18 @@
 import { distanceSquared } from '../../shared/base/geometry.ts';
-import { NO_FLOOR } from '../../shared/navigation/terrain/layout.ts';
-import { PLAYER_EYES, Sight } from '../../shared/navigation/terrain/sight.ts';
-import { floorNear } from '../../shared/navigation/terrain/standing.ts';
-import { Line } from '../../shared/navigation/terrain/walk.ts';
+import { Line, PLAYER_BODY, PLAYER_EYES } from '../../shared/navigation/navigation.ts';
 import type { LoadedContent } from '../content/load/load.ts';
 import type { Position } from '../content/schema/fields.ts';
 import type { Options } from '../content/schema/options.ts';
 import { locate, toPosition } from '../content/schema/positions.ts';
+import type { TerrainOptions } from '../content/schema/terrain.ts';
 import type { InputQueue } from '../state/input-queue.ts';
 import type { Player } from '../state/roster.ts';
 import type { Sim } from '../state/sim.ts';
 import { templateOf } from '../systems/creatures/states.ts';
 import { MapQueries } from './map/map-queries.ts';
+import { TerrainCopy } from './terrain-copy.ts';
 
-const PLAYER_BODY = { height: 2, stepHeight: 1, dropHeight: 3, swims: true };
 const line = new Line(0);
-const sight = new Sight();
 
 /** Follows a player from one join on, and keeps its last level and XP once the player has left. */
 export type PlayerRecord = Readonly<Player>;
@@ -74,9 +71,7 @@ export class Queries {
 
   /** Where a player who is put at a place comes to stand, or null if there is no floor. */
   standingPlace(at: Position): Position | null {
-    const { terrain } = this.#sim.state;
-    const floor = floorNear(terrain, terrain.columnUnder(locate(at)), at[1], PLAYER_BODY);
-    return floor === NO_FLOOR ? null : [at[0], floor, at[2]];
+    return this.#sim.state.navigation.standingPlace(at, PLAYER_BODY);
   }
 
   /** Where a player's straight walk ends, or null if it is blocked. */
@@ -84,18 +79,21 @@ export class Queries {
     [line.fromX, line.y, line.fromZ] = from;
     line.toX = x;
     line.toZ = z;
-    return line.walk(this.#sim.state.terrain, PLAYER_BODY) ? [x, line.y, z] : null;
+    return this.#sim.state.navigation.trace(line, PLAYER_BODY) ? [x, line.y, z] : null;
   }
 
   /** Whether a player at a place can see a creature that exists, and is within `range` of its body. */
   canReach(from: Position, id: number, range: number): boolean {
-    const { creatures, terrain } = this.#sim.state;
+    const { creatures, navigation } = this.#sim.state;
     const creature = creatures.byId(id)!;
     const at = creatures.position(creature.slot);
     const { radius, eyeHeight } = templateOf(this.#sim, creature);
     if (distanceSquared(at, locate(from)) > (range + radius) * (range + radius)) return false;
-    Object.assign(sight.from, locate(from)).y += PLAYER_EYES;
-    Object.assign(sight.to, at).y += eyeHeight;
-    return sight.isClear(terrain);
+    return navigation.seeBetween(locate(from), PLAYER_EYES, at, eyeHeight);
+  }
+
+  /** A separate map under this world's limits, which starts as `terrain` describes it. */
+  copyTerrain(terrain: TerrainOptions | undefined): TerrainCopy {
+    return new TerrainCopy(this.#sim, terrain);
   }
 }

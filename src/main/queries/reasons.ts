@@ -30,7 +30,7 @@ export function habitatReason(sim: Sim, gate: Gate, rule: CompiledHabitat, spot:
   const phase = moonPhase(sim.moment);
   switch (gate) {
     case 'environment': {
-      const actual = sim.terrain.names.list[sim.state.terrain.spans.environment[spot.span]] || null;
+      const actual = sim.terrain.names.list[spot.environment] || null;
       const allowed = rule.environments.length > 0 ? either(rule.environments) : 'no environment';
       return because(
         gate,
@@ -55,7 +55,7 @@ export function habitatReason(sim: Sim, gate: Gate, rule: CompiledHabitat, spot:
     }
     case 'light': {
       const { key, reads, levels } = failingLight(sim, rule, spot)!;
-      const level = lightAt(sim, spot.span, reads);
+      const level = lightAt(sim, spot, reads);
       return because(gate, `${key} is ${level}, the rule allows ${between(levels)}`, level, levels);
     }
     default:
@@ -64,7 +64,7 @@ export function habitatReason(sim: Sim, gate: Gate, rule: CompiledHabitat, spot:
 }
 
 export function entryReason(sim: Sim, gate: Gate, entry: SpawnEntry, spot: Spot, spawner: Spawner): Reason {
-  const { terrain, sources } = sim.state;
+  const { sources } = sim.state;
   const { name, body } = sim.content.templates[entry.template];
   const names = sim.terrain.names.list;
   switch (gate) {
@@ -74,16 +74,16 @@ export function entryReason(sim: Sim, gate: Gate, entry: SpawnEntry, spot: Spot,
       return because(gate, message, age / sim.content.tickRate, wait / sim.content.tickRate);
     }
     case 'headroom': {
-      const headroom = terrain.headroom(spot.span);
+      const { headroom } = spot;
       return because(gate, `Headroom is ${headroom}, ${name} needs ${body.height}`, headroom, body.height);
     }
     case 'deepFluid': {
-      const fluid = names[terrain.spans.fluid[spot.span]];
-      const message = `The floor is under ${terrain.spans.depth[spot.span]} blocks of ${fluid}, ${name} has no SpawnFluidTag for it`;
+      const fluid = names[spot.fluid];
+      const message = `The floor is under ${spot.depth} blocks of ${fluid}, ${name} has no SpawnFluidTag for it`;
       return because(gate, message, fluid, names[entry.fluid] || null);
     }
     case 'blockSet': {
-      const [block, set] = [names[terrain.spans.block[spot.span]], sim.content.blockSets[entry.blockSet]];
+      const [block, set] = [names[spot.block], sim.content.blockSets[entry.blockSet]];
       return because(gate, `The floor block is ${block}, ${name} needs one in the block set ${set}`, block, set);
     }
     case 'fluid':

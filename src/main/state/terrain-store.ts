@@ -1,5 +1,6 @@
 import type { SharedState } from '../../shared/jobs/shared-state.ts';
-import { CHUNK_COLUMNS, chunkKey, DEEP_FLUID, LAYERED, NO_FLOOR, SKY } from '../../shared/navigation/terrain/layout.ts';
+import { CHUNK_COLUMNS, chunkKey } from '../../shared/navigation/chunks.ts';
+import { DEEP_FLUID, LAYERED, NO_FLOOR, SKY } from '../../shared/navigation/terrain/layout.ts';
 import {
   directoryIndex,
   DISTRICT_CHUNKS,
@@ -41,7 +42,7 @@ export class TerrainStore {
     this.state = state;
     this.terrain = state.terrain;
     this.names = new TerrainNames(state);
-    this.rows = new Blocks(state.memory, state.terrain.chunks, 1);
+    this.rows = new Blocks(state.memory, state.chunks, 1);
     this.spanRows = new Blocks(state.memory, state.terrain.spans);
   }
 

@@ -1,4 +1,4 @@
-import { chunkKey } from '../../shared/navigation/terrain/layout.ts';
+import { chunkKey } from '../../shared/navigation/chunks.ts';
 import { overlap, type Rectangle } from '../content/terrain/patches.ts';
 import type { SpawnPoint } from './sources.ts';
 

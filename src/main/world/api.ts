@@ -4,7 +4,7 @@ export { ContentError } from '../content/problems/problem.ts';
 export { replay } from './replay.ts';
 export { chunkFromHeights, chunkFromTiles, chunkFromVoxels } from '../content/terrain/chunks.ts';
 export { createPool } from './create-pool.ts';
-export { CHUNK_SIZE } from '../../shared/navigation/terrain/layout.ts';
+export { CHUNK_SIZE } from '../../shared/navigation/chunks.ts';
 
 export type { Position } from '../../shared/base/geometry.ts';
 export type { Actor, EventOf, WorldEvent } from '../state/events.ts';
@@ -13,7 +13,7 @@ export type { Loop, OnTick } from './loop.ts';
 export type { Problem } from '../content/problems/problem.ts';
 export type { CreatureInfo, PlayerInfo } from '../queries/creatures.ts';
 export type { Explanation } from '../queries/explain.ts';
-export type { Path } from '../queries/find-path.ts';
+export type { Path } from '../../shared/navigation/navigation.ts';
 export type { Stats } from '../queries/stats.ts';
 export type { Recorder } from '../persistence/recording/recorder.ts';
 export type { ReplayOptions, ReplayResult } from './replay.ts';

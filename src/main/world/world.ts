@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { LIMITS } from '../../shared/base/limits.ts';
+import type { Path } from '../../shared/navigation/navigation.ts';
 import { loadContent } from '../content/load/load.ts';
 import { packFolders, RELOADABLE, type ReloadOptions } from '../content/load/reloadable.ts';
 import type { Problem } from '../content/problems/problem.ts';
@@ -16,7 +17,6 @@ import { backUp } from '../persistence/store/backup.ts';
 import { type Resumed, Store } from '../persistence/store/store.ts';
 import { type CreatureInfo, describeCreature, describePlayer, type PlayerInfo } from '../queries/creatures.ts';
 import { explainSpawn, type Explanation } from '../queries/explain.ts';
-import { type Path, PathFinder } from '../queries/find-path.ts';
 import { hashOf } from '../queries/hash.ts';
 import { Queries } from '../queries/queries.ts';
 import { type Stats, statsOf } from '../queries/stats.ts';
@@ -59,7 +59,6 @@ export class World {
   #content: ReloadOptions;
   #saver: Saver | null = null;
   #reloading: Promise<unknown> = Promise.resolve();
-  #pathFinder: PathFinder | null = null;
 
   /** @internal */
   constructor(sim: Sim, pool: Pool, inputs: InputQueue, content: ReloadOptions, stored: Resumed | null) {
@@ -193,9 +192,7 @@ export class World {
   /** The shortest eight-way path for a body of the default template, or null if there is none. */
   async findPath(from: Readonly<Position>, to: Readonly<Position>): Promise<Path | null> {
     const ends = [checkArgument(position, from, 'from'), checkArgument(position, to, 'to')] as const;
-    return this.#ticker.betweenTicks(() =>
-      (this.#pathFinder ??= new PathFinder(this.#sim.state.terrain)).find(...ends),
-    );
+    return this.#ticker.betweenTicks(() => this.#sim.state.navigation.findPath(...ends));
   }
 
   /**

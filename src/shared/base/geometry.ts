@@ -19,6 +19,10 @@ export function distanceSquared(a: Located, b: Located): number {
   return dx * dx + dy * dy + dz * dz;
 }
 
+export function distance(a: Position, b: Position): number {
+  return Math.sqrt((a[0] - b[0]) * (a[0] - b[0]) + (a[1] - b[1]) * (a[1] - b[1]) + (a[2] - b[2]) * (a[2] - b[2]));
+}
+
 /** The position in one row of a table. */
 export function rowPoint(table: { x: Float64Array; y: Float64Array; z: Float64Array }, row: number): Located {
   return { x: table.x[row], y: table.y[row], z: table.z[row] };

@@ -1,5 +1,5 @@
 /** Templates and rules compiled for the hot loops: names are indexes, durations are ticks, speeds are per tick. */
-import type { Body } from '../navigation/terrain/walk.ts';
+import type { Body } from '../navigation/navigation.ts';
 import type { BeaconRule, Flock, Habitat, MarkerRule, Range, WorldRule } from './rules.ts';
 
 export interface Spell {

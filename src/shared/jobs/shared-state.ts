@@ -3,6 +3,7 @@ import { type Buffers, Memory, type Table } from '../base/memory.ts';
 import type { SeedKeys } from '../base/random.ts';
 import type { Moment } from '../base/time.ts';
 import type { Content } from '../content/compiled.ts';
+import { Navigation } from '../navigation/navigation.ts';
 import { Terrain } from '../navigation/terrain/terrain.ts';
 import { Creatures } from '../tables/creatures/creatures.ts';
 import { maxPages, PAGE_SLOTS, Pages } from '../tables/creatures/pages.ts';
@@ -30,6 +31,8 @@ export class SharedState {
   readonly shape: MemoryLayout;
   readonly memory: Memory;
   readonly terrain: Terrain;
+  readonly navigation: Navigation;
+  readonly chunks: Terrain['chunks'];
   readonly creatures: Creatures;
   readonly pages: Pages;
   readonly players: Players;
@@ -46,6 +49,8 @@ export class SharedState {
     this.shape = shape;
     this.memory = memory;
     this.terrain = new Terrain(memory, limits.chunks);
+    this.navigation = new Navigation(this.terrain);
+    this.chunks = this.terrain.chunks;
     this.players = new Players(memory, limits.players);
     this.views = viewRadius === undefined ? null : new Views(memory, viewRadius, shape.taskCount, limits, this.players);
     this.creatures = this.views

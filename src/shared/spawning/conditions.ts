@@ -11,13 +11,12 @@ export function askCondition(
   spot: Spot,
 ): boolean {
   const { state, moment } = world;
-  const { spans } = state.terrain;
   const place: SpawnPlace = {
     at: [spot.x, spot.y, spot.z],
-    environment: names[spans.environment[spot.span]] || null,
-    block: names[spans.block[spot.span]],
-    skyLight: spans.skyLight[spot.span],
-    blockLight: spans.blockLight[spot.span],
+    environment: names[spot.environment] || null,
+    block: names[spot.block],
+    skyLight: spot.skyLight,
+    blockLight: spot.blockLight,
     tick: moment.tick,
     hour: moment.hour,
     day: moment.day,

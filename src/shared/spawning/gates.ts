@@ -10,7 +10,6 @@ import type {
 } from '../content/compiled.ts';
 import type { LightRange, TimeWindow } from '../content/rules.ts';
 import type { ReadableWorld } from '../jobs/shared-state.ts';
-import { DEEP_FLUID } from '../navigation/terrain/layout.ts';
 import { EXCLUSION_TIERS } from '../tables/sources.ts';
 import { fluidsNear, type Spawner, type Spot, suppressorOf } from './surroundings.ts';
 
@@ -57,17 +56,16 @@ export function timeGate(window: TimeWindow, moment: Moment): Gate | null {
   return null;
 }
 
-export function lightAt({ state, moment }: ReadableWorld, span: number, reads: LightRange['reads']): number {
-  const { skyLight, blockLight } = state.terrain.spans;
-  if (reads === 'block') return blockLight[span];
-  if (reads === 'sky') return skyLight[span];
-  const sun = sunlight(skyLight[span], moment.hour);
-  return reads === 'sun' ? sun : Math.max(sun, blockLight[span]);
+export function lightAt({ moment }: ReadableWorld, { skyLight, blockLight }: Spot, reads: LightRange['reads']): number {
+  if (reads === 'block') return blockLight;
+  if (reads === 'sky') return skyLight;
+  const sun = sunlight(skyLight, moment.hour);
+  return reads === 'sun' ? sun : Math.max(sun, blockLight);
 }
 
 export function failingLight(world: ReadableWorld, rule: CompiledHabitat, spot: Spot): LightRange | undefined {
   return rule.light.find(({ reads, levels }) => {
-    const level = lightAt(world, spot.span, reads);
+    const level = lightAt(world, spot, reads);
     return level < levels[0] || level > levels[1];
   });
 }
@@ -76,14 +74,9 @@ export function failingCondition(world: GateContext, conditions: readonly string
   return conditions.find((name) => !world.conditionAllows(name, spot));
 }
 
-function environmentGate({ state }: ReadableWorld, rule: CompiledHabitat, spot: Spot): Gate | null {
-  const { environmentIds } = rule;
-  const matches = environmentIds.size === 0 || environmentIds.has(state.terrain.spans.environment[spot.span]);
-  return matches ? null : 'environment';
-}
-
 function habitatGate(world: GateContext, rule: CompiledHabitat, spot: Spot): Gate | null {
-  const gate = environmentGate(world, rule, spot) ?? timeGate(rule, world.moment);
+  if (rule.environmentIds.size > 0 && !rule.environmentIds.has(spot.environment)) return 'environment';
+  const gate = timeGate(rule, world.moment);
   if (gate) return gate;
   if (failingLight(world, rule, spot)) return 'light';
   return failingCondition(world, rule.conditions, spot) === undefined ? null : 'condition';
@@ -122,10 +115,8 @@ export function withinBeacon(rule: CompiledBeaconRule, beacon: Located, spot: Lo
 
 /** Where a marker's creature would stand. */
 export function markerSpot({ state }: ReadableWorld, rule: CompiledMarkerRule, marker: Located): Spot | null {
-  const { terrain } = state;
-  const span = terrain.spanBelow(terrain.columnUnder(marker), marker.y);
-  if (span < 0 || marker.y - terrain.spans.floor[span] > rule.maxDropHeight) return null;
-  return { x: marker.x, y: terrain.spans.floor[span], z: marker.z, span };
+  const spot = state.navigation.spotBelow(marker);
+  return spot && marker.y - spot.y <= rule.maxDropHeight ? spot : null;
 }
 
 export function markerSpotGate(world: GateContext, rule: CompiledMarkerRule, spot: Spot): Gate | null {
@@ -168,12 +159,11 @@ export function exclusionGate(world: ReadableWorld, rule: CompiledMarkerRule, at
 
 export function entryGate(world: ReadableWorld, entry: SpawnEntry, spot: Spot, spawner: Spawner): Gate | null {
   const { state, content } = world;
-  const { spans } = state.terrain;
   if (entry.weight === 0) return 'weight';
   if (spawner.ageTicks < entry.eligibleTicks) return 'gameTime';
-  if (state.terrain.headroom(spot.span) < content.templates[entry.template].body.height) return 'headroom';
-  if (spans.depth[spot.span] >= DEEP_FLUID && spans.fluid[spot.span] !== entry.fluid) return 'deepFluid';
-  const membership = spans.block[spot.span] * content.blockSets.length + entry.blockSet;
+  if (spot.headroom < content.templates[entry.template].body.height) return 'headroom';
+  if (spot.isDeep && spot.fluid !== entry.fluid) return 'deepFluid';
+  const membership = spot.block * content.blockSets.length + entry.blockSet;
   if (entry.blockSet >= 0 && state.sources.blockSets.member[membership] === 0) return 'blockSet';
   if (entry.fluid !== 0 && !fluidsNear(world, spot).has(entry.fluid)) return 'fluid';
   return suppressorOf(world, entry, spot, spawner) < 0 ? null : 'suppression';
@@ -219,5 +209,5 @@ export function lackingBeacons(
 
 /** A source whose chunk is not loaded waits for it. */
 export function isParked({ state }: ReadableWorld, source: Located): boolean {
-  return !state.terrain.isLoaded(state.terrain.columnUnder(source));
+  return state.navigation.chunkOf(source) === 0;
 }

@@ -2,8 +2,6 @@
 import type { Located } from '../base/geometry.ts';
 import type { CompiledBeaconRule, CompiledMarkerRule, CompiledWorldRule, SpawnEntry } from '../content/compiled.ts';
 import type { ReadableWorld } from '../jobs/shared-state.ts';
-import { NO_FLOOR } from '../navigation/terrain/layout.ts';
-import { step } from '../navigation/terrain/walk.ts';
 import {
   beaconSpotGate,
   entryGate,
@@ -32,14 +30,7 @@ export function markerAdmits(world: GateContext, rule: CompiledMarkerRule, spawn
   return (entry, spot) => !markerSpotGate(world, rule, spot) && !entryGate(world, entry, spot, spawner);
 }
 
-const SIDES = [
-  [1, 0],
-  [0, 1],
-  [-1, 0],
-  [0, -1],
-];
-
-/** A few times as many spots as a flock of `size` needs, each in a column of its own that its leader can walk to. */
+/** A few times as many spots as a flock of `size` needs, each in a cell of its own that its leader can walk to. */
 export function spotsAround(
   world: ReadableWorld,
   entry: SpawnEntry,
@@ -47,22 +38,14 @@ export function spotsAround(
   size: number,
   admits: Admits,
 ): Spot[] {
-  const { terrain } = world.state;
+  const { navigation } = world.state;
   const { roamBody } = world.content.templates[entry.template];
   const wanted = (size - 1) * 3;
   const reached = [leader];
-  const seen = new Set([terrain.columnUnder(leader)]);
+  const seen = new Set([navigation.cellOf(leader)]);
   const spots: Spot[] = [];
   for (let i = 0; i < reached.length && i < size * 8 + 16 && spots.length < wanted; i++) {
-    const from = reached[i];
-    for (const [dx, dz] of SIDES) {
-      const x = Math.floor(from.x) + dx;
-      const z = Math.floor(from.z) + dz;
-      const column = terrain.columnAt(x, z);
-      const y = seen.has(column) ? NO_FLOOR : step(terrain, terrain.columnUnder(from), from.y, column, roamBody);
-      if (y === NO_FLOOR) continue;
-      const spot = { x: x + 0.5, y, z: z + 0.5, span: terrain.spanBelow(column, y) };
-      seen.add(column);
+    for (const spot of navigation.spotsBeside(reached[i], roamBody, seen)) {
       reached.push(spot);
       if (admits(entry, spot)) spots.push(spot);
     }

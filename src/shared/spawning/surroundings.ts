@@ -2,10 +2,10 @@
 import { distanceSquared, type Located, rowPoint } from '../base/geometry.ts';
 import type { CompiledSuppressionRule, SpawnEntry, Template } from '../content/compiled.ts';
 import type { ReadableWorld } from '../jobs/shared-state.ts';
+import type { Spot as GroundSpot } from '../navigation/navigation.ts';
 
-/** A place to stand. It lasts for one try, since it remembers what is around it. */
-export interface Spot extends Located {
-  span: number;
+/** It lasts for one try, since it remembers what is around it. */
+export interface Spot extends GroundSpot {
   fluids?: Set<number>;
   suppressors?: number[];
 }
@@ -21,23 +21,7 @@ export interface Spawner {
 export const FLUID_RANGE = 4;
 
 export function fluidsNear({ state }: ReadableWorld, spot: Spot): Set<number> {
-  if (spot.fluids) return spot.fluids;
-  const { terrain } = state;
-  const { floor, depth, fluid } = terrain.spans;
-  const fluids = (spot.fluids = new Set<number>());
-  for (let dz = -FLUID_RANGE; dz <= FLUID_RANGE; dz++) {
-    for (let dx = -FLUID_RANGE; dx <= FLUID_RANGE; dx++) {
-      const left = FLUID_RANGE * FLUID_RANGE - dx * dx - dz * dz;
-      if (left < 0) continue;
-      let span = terrain.lowestSpan(terrain.columnAt(Math.floor(spot.x) + dx, Math.floor(spot.z) + dz));
-      for (; span >= 0 && floor[span] <= spot.y + FLUID_RANGE; span = terrain.spanAbove(span)) {
-        if (fluid[span] === 0) continue;
-        const dy = Math.max(0, floor[span] - spot.y, spot.y - floor[span] - depth[span]);
-        if (dy * dy <= left) fluids.add(fluid[span]);
-      }
-    }
-  }
-  return fluids;
+  return (spot.fluids ??= state.navigation.fluidsNear(spot, FLUID_RANGE));
 }
 
 /** The row of a suppressor that blocks this entry here, or -1. */

@@ -16,9 +16,9 @@ import {
 import { type Admits, beaconAdmits } from '../../shared/spawning/room.ts';
 import { JUST_JOINED } from '../../shared/tables/players.ts';
 import type { ThinkContext } from '../context/think-context.ts';
-import { countRefusal, CRAMPED_TRIES, drawFlockSize, gatherFlock, requestFlock, spotsIn, weigh } from './draw.ts';
+import { countRefusal, CRAMPED_TRIES, drawFlockSize, gatherFlock, requestFlock, weigh } from './draw.ts';
 
-/** Columns tried for each draw. */
+/** Places tried for each draw. */
 const TRIES = 24;
 /** A round makes no more draws once it has done this much work. An entry weighed counts 1, and a spot `SPOT_WORK`. */
 const ROUND_WORK = 1 << 20;
@@ -27,7 +27,7 @@ const SPOT_WORK = 32;
 interface Round {
   /** How many more the cap allows. */
   room: number;
-  /** The columns that it has used. */
+  /** The cells that it has used. */
   taken: Set<number>;
   work: number;
 }
@@ -84,11 +84,12 @@ function holdRound(ctx: ThinkContext, rule: CompiledBeaconRule, row: number): bo
 
 /** Returns the gate that stopped it, if one did. */
 function drawOnce(ctx: ThinkContext, rule: CompiledBeaconRule, row: number, round: Round): Gate | null {
-  const { terrain, dice } = ctx;
+  const { dice } = ctx;
+  const { navigation } = ctx.state;
   const beacon = rowPoint(ctx.state.sources.beacons.table, row);
   const spawner = beaconSpawner(ctx, rule, row);
   const passes = beaconAdmits(ctx, rule, beacon, spawner);
-  const isFree = (spot: Spot): boolean => !round.taken.has(terrain.columnUnder(spot));
+  const isFree = (spot: Spot): boolean => !round.taken.has(navigation.cellOf(spot));
   const admits: Admits = (entry, spot) => {
     round.work += SPOT_WORK;
     return isFree(spot) && passes(entry, spot);
@@ -113,7 +114,7 @@ function drawOnce(ctx: ThinkContext, rule: CompiledBeaconRule, row: number, roun
       if (++cramped === CRAMPED_TRIES) break;
       continue;
     }
-    for (const spot of flock) round.taken.add(terrain.columnUnder(spot));
+    for (const spot of flock) round.taken.add(navigation.cellOf(spot));
     round.room -= flock.length;
     requestFlock(ctx, IntentKind.beaconSpawn, row, rule.index, index, flock);
     return null;
@@ -122,17 +123,12 @@ function drawOnce(ctx: ThinkContext, rule: CompiledBeaconRule, row: number, roun
 }
 
 function sampleSpots(ctx: ThinkContext, rule: CompiledBeaconRule, beacon: Located): Spot[] {
-  const offset = (): number => (ctx.dice.unit() * 2 - 1) * rule.spawnRadius;
+  const { navigation } = ctx.state;
+  const near = (centre: number): number => Math.floor(centre + (ctx.dice.unit() * 2 - 1) * rule.spawnRadius) + 0.5;
   const spots: Spot[] = [];
-  for (let i = 0; i < TRIES; i++)
-    spots.push(...spotsIn(ctx, Math.floor(beacon.x + offset()), Math.floor(beacon.z + offset())));
-  // A radius too small to hold the middle of any column still holds the beacon's own place.
-  if (rule.spawnRadius >= 1) return spots;
-  return spotsIn(ctx, Math.floor(beacon.x), Math.floor(beacon.z)).map((spot) => ({
-    ...spot,
-    x: beacon.x,
-    z: beacon.z,
-  }));
+  for (let i = 0; i < TRIES; i++) spots.push(...navigation.spotsAt(near(beacon.x), near(beacon.z)));
+  // A radius too small to hold the middle of any block still holds the beacon's own place.
+  return rule.spawnRadius >= 1 ? spots : navigation.spotsAt(beacon.x, beacon.z);
 }
 
 function byNearnessToIdeal(ctx: ThinkContext, rule: CompiledBeaconRule, beacon: Located, spots: Spot[]): Spot[] {
@@ -146,15 +142,15 @@ function byNearnessToIdeal(ctx: ThinkContext, rule: CompiledBeaconRule, beacon: 
 
 /** Once a second, asks for a beacon wherever a player stands in a rule's environment with none near. */
 export function raiseBeacons(ctx: ThinkContext, from: number, to: number): void {
-  const { terrain, content } = ctx;
+  const { content } = ctx;
   const { table } = ctx.state.players;
   const phase = ctx.tick % content.pollTicks;
   for (let row = from; row < to; row++) {
     if (table.alive[row] === 0 || (table.phase[row] !== phase && table.phase[row] !== JUST_JOINED)) continue;
     const player = rowPoint(table, row);
-    const span = terrain.spanBelow(terrain.columnUnder(player), player.y + 0.5);
-    if (span < 0 || player.y >= terrain.spans.ceiling[span]) continue;
-    const rules = content.autoBeaconsByEnvironment.get(terrain.spans.environment[span]);
+    const spot = ctx.state.navigation.spotBelow({ ...player, y: player.y + 0.5 });
+    if (!spot || player.y >= spot.y + spot.headroom) continue;
+    const rules = content.autoBeaconsByEnvironment.get(spot.environment);
     for (const rule of rules ? lackingBeacons(ctx, rules, player) : []) {
       ctx.intents.add(IntentKind.raiseBeacon, row, rule.index).at(player);
     }

@@ -8,15 +8,6 @@ import type { ThinkContext } from '../context/think-context.ts';
 /** A try ends after this many flocks have found no room, since looking for room is the costly part. */
 export const CRAMPED_TRIES = 3;
 
-/** Each span of a column, as a spot in its middle. */
-export function spotsIn({ terrain }: ThinkContext, x: number, z: number): Spot[] {
-  const spots: Spot[] = [];
-  for (let span = terrain.lowestSpan(terrain.columnAt(x, z)); span >= 0; span = terrain.spanAbove(span)) {
-    spots.push({ x: x + 0.5, y: terrain.spans.floor[span], z: z + 0.5, span });
-  }
-  return spots;
-}
-
 /** Each entry's weight at a spot, 0 where it does not fit; and the gate that stopped them, if none does. */
 export function weigh(
   ctx: ThinkContext,

@@ -2,17 +2,17 @@ import { Purpose } from '../../shared/base/random.ts';
 import { moonPhase } from '../../shared/base/time.ts';
 import type { CompiledWorldRule } from '../../shared/content/compiled.ts';
 import { IntentKind } from '../../shared/jobs/intents.ts';
-import { CHUNK_SIZE, chunkKey } from '../../shared/navigation/terrain/layout.ts';
+import { CHUNK_SIZE, chunkKey } from '../../shared/navigation/chunks.ts';
 import { type Gate, type Spot, worldRuleGate, worldSpawner, worldSpotGate } from '../../shared/spawning/gates.ts';
 import { worldAdmits } from '../../shared/spawning/room.ts';
 import type { ThinkContext } from '../context/think-context.ts';
-import { countRefusal, CRAMPED_TRIES, drawFlockSize, gatherFlock, requestFlock, spotsIn, weigh } from './draw.ts';
+import { countRefusal, CRAMPED_TRIES, drawFlockSize, gatherFlock, requestFlock, weigh } from './draw.ts';
 
-/** Columns looked at in one try. */
+/** Places looked at in one try. */
 const TRIES = 8;
 
 export function runChunks(ctx: ThinkContext, from: number, to: number): void {
-  const { loaded, phase, living, quota } = ctx.terrain.chunks;
+  const { loaded, phase, living, quota } = ctx.state.chunks;
   const due = ctx.tick % ctx.content.worldSpawns.intervalTicks;
   for (let row = from; row < to; row++) {
     if (phase[row] === due && loaded[row] === 1 && living[row] < quota[row]) tryChunk(ctx, row);
@@ -20,18 +20,19 @@ export function runChunks(ctx: ThinkContext, from: number, to: number): void {
 }
 
 function tryChunk(ctx: ThinkContext, row: number): void {
-  const { terrain, content } = ctx;
-  const chunkX = terrain.chunks.x[row];
-  const chunkZ = terrain.chunks.z[row];
+  const { content } = ctx;
+  const { chunks, navigation } = ctx.state;
+  const chunkX = chunks.x[row];
+  const chunkZ = chunks.z[row];
   const dice = ctx.dice.at(ctx.tick, chunkKey(chunkX, chunkZ), Purpose.worldSpawn);
   // One refusal for each rule in a try, however many spots it failed on.
   const refusals = new Map<CompiledWorldRule, Gate>();
   for (let i = 0, cramped = 0; i < TRIES && cramped < CRAMPED_TRIES; i++) {
     const x = chunkX * CHUNK_SIZE + dice.between(0, CHUNK_SIZE - 1);
     const z = chunkZ * CHUNK_SIZE + dice.between(0, CHUNK_SIZE - 1);
-    const spots = spotsIn(ctx, x, z).filter(({ span }) =>
-      content.worldByEnvironment.has(terrain.spans.environment[span]),
-    );
+    const spots = navigation
+      .spotsAt(x + 0.5, z + 0.5)
+      .filter((spot) => content.worldByEnvironment.has(spot.environment));
     if (spots.length === 0) continue;
     const outcome = trySpot(ctx, row, spots[dice.between(0, spots.length - 1)], refusals);
     if (outcome === 'spawned') break;
@@ -47,7 +48,7 @@ function trySpot(ctx: ThinkContext, row: number, leader: Spot, refusals: Map<Com
   const spawner = worldSpawner(ctx);
   const spotGate = worldSpotGate(ctx, leader);
   const choices: { rule: CompiledWorldRule; index: number; weight: number }[] = [];
-  for (const rule of ctx.content.worldByEnvironment.get(ctx.terrain.spans.environment[leader.span])!) {
+  for (const rule of ctx.content.worldByEnvironment.get(leader.environment)!) {
     const ruleGate = worldRuleGate(ctx, rule, leader) ?? spotGate;
     const { weights, gate } = ruleGate ? { weights: [], gate: ruleGate } : weigh(ctx, rule.entries, leader, spawner);
     if (gate) refusals.set(rule, gate);

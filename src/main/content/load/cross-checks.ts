@@ -3,7 +3,7 @@ import { LIMITS } from '../../../shared/base/limits.ts';
 import { counted, either, quote } from '../../../shared/base/text.ts';
 import { builtInScript, Script } from '../../../shared/content/built-in-scripts.ts';
 import type { SpawnRules } from '../../../shared/content/rules.ts';
-import { CHUNK_SIZE } from '../../../shared/navigation/terrain/layout.ts';
+import { CHUNK_SIZE } from '../../../shared/navigation/chunks.ts';
 import type { UserCode } from '../../../shared/scripting/user-code.ts';
 import { type FieldLocation, type FieldPath, formatPath, within } from '../problems/location.ts';
 import type { ProblemList } from '../problems/problem-list.ts';

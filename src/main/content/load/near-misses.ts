@@ -3,8 +3,7 @@ import { quote } from '../../../shared/base/text.ts';
 import type { SpawnRules } from '../../../shared/content/rules.ts';
 import { type FieldLocation, type FieldPath, within } from '../problems/location.ts';
 import type { ProblemList } from '../problems/problem-list.ts';
-import type { Column, Span, TerrainOptions } from '../schema/terrain.ts';
-import { fullColumn } from '../terrain/columns.ts';
+import { type Column, DEFAULT_BLOCK, type Span, type TerrainOptions } from '../schema/terrain.ts';
 
 const fold = (name: string): string =>
   name
@@ -47,6 +46,6 @@ export function checkTerrainNames(
     column.spans?.forEach((span, index) => checkSpan(span, [...path, 'spans', index]));
   }
 
-  checkColumn(terrain.spans ? terrain : { ...terrain, block: fullColumn(terrain).spans[0].block }, ['terrain']);
+  checkColumn(terrain.spans ? terrain : { ...terrain, block: terrain.block ?? DEFAULT_BLOCK }, ['terrain']);
   terrain.patches.forEach((patch, index) => checkColumn(patch, ['terrain', 'patches', index]));
 }

@@ -1,7 +1,9 @@
 import { z } from 'zod';
 import { LIMITS } from '../../../shared/base/limits.ts';
-import { CHUNK_COLUMNS, CHUNK_SIZE } from '../../../shared/navigation/terrain/layout.ts';
+import { CHUNK_COLUMNS, CHUNK_SIZE } from '../../../shared/navigation/chunks.ts';
 import { checkRectangle, name } from './fields.ts';
+
+export const DEFAULT_BLOCK = 'Soil';
 
 export const level = z.int().min(-LIMITS.height).max(LIMITS.height);
 const light = z.int().min(0).max(15);

@@ -1,7 +1,7 @@
 /** Chunks for the `loadChunk` input, from the forms that hosts keep terrain in. */
 import { z } from 'zod';
 import { LIMITS } from '../../../shared/base/limits.ts';
-import { CHUNK_COLUMNS, CHUNK_SIZE } from '../../../shared/navigation/terrain/layout.ts';
+import { CHUNK_COLUMNS, CHUNK_SIZE } from '../../../shared/navigation/chunks.ts';
 import { checkArgument } from '../schema/check-input.ts';
 import { type Chunk, chunkAt, type Column, columnSchema } from '../schema/terrain.ts';
 import { checkVoxels, spansOf, type Voxels } from './voxels.ts';

@@ -1,6 +1,6 @@
 /** Columns with every field filled in, and how a patch changes one. */
 import { SKY } from '../../../shared/navigation/terrain/layout.ts';
-import type { Column, Span } from '../schema/terrain.ts';
+import { type Column, DEFAULT_BLOCK, type Span } from '../schema/terrain.ts';
 
 export interface FullSpan {
   floor: number;
@@ -29,7 +29,16 @@ export interface Draft {
 const DEFAULT_COLUMN: FullColumn = {
   solid: false,
   spans: [
-    { floor: 64, ceiling: SKY, block: 'Soil', environment: '', fluid: '', depth: 0, skyLight: 15, blockLight: 0 },
+    {
+      floor: 64,
+      ceiling: SKY,
+      block: DEFAULT_BLOCK,
+      environment: '',
+      fluid: '',
+      depth: 0,
+      skyLight: 15,
+      blockLight: 0,
+    },
   ],
 };
 

@@ -1,5 +1,5 @@
 /** Making chunks from the `terrain` option, and editing them. */
-import { CHUNK_COLUMNS, CHUNK_SIZE, chunkKey } from '../../../shared/navigation/terrain/layout.ts';
+import { CHUNK_COLUMNS, CHUNK_SIZE, chunkKey } from '../../../shared/navigation/chunks.ts';
 import type { Patch, TerrainOptions } from '../schema/terrain.ts';
 import { type Draft, fullColumn, type FullColumn, patchColumn } from './columns.ts';
 

@@ -64,8 +64,7 @@ function describe({ points, state }: Sim, source: Source): SavedSource {
     const hasNoRoom = points.barrenAt.has(source);
     return { kind, number, options, route, missing, retryTick, retryTicks, cause, toFill, hasNoRoom };
   }
-  if (kind === 'world')
-    return { kind, number, x: state.terrain.chunks.x[source.row], z: state.terrain.chunks.z[source.row] };
+  if (kind === 'world') return { kind, number, x: state.chunks.x[source.row], z: state.chunks.z[source.row] };
   if (kind === 'beacon') return { kind, number, name: source.name, label: source.label, row: source.row };
   const name = source.name!;
   if (kind === 'marker') return { kind, number, name, row: source.row, respawnTicks: source.respawnTicks };

@@ -1,4 +1,4 @@
-import { CHUNK_COLUMNS } from '../../../shared/navigation/terrain/layout.ts';
+import { CHUNK_COLUMNS } from '../../../shared/navigation/chunks.ts';
 import type { Draft, FullColumn } from '../../content/terrain/columns.ts';
 import type { Part, PartReader } from '../../files/snapshot-parts.ts';
 import type { Sim } from '../../state/sim.ts';

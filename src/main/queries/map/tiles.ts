@@ -1,6 +1,6 @@
 /** Terrain for the map. A tile reads the same number of columns at any zoom. */
 import { LIMITS } from '../../../shared/base/limits.ts';
-import { CHUNK_COLUMNS, CHUNK_SIZE } from '../../../shared/navigation/terrain/layout.ts';
+import { CHUNK_COLUMNS, CHUNK_SIZE } from '../../../shared/navigation/chunks.ts';
 import type { Terrain } from '../../../shared/navigation/terrain/terrain.ts';
 import type { Sim } from '../../state/sim.ts';
 import { clip, type Extent, Ground, pack, TILE, TILE_ARRAYS, type TileHead, type TileQuery } from './protocol.ts';

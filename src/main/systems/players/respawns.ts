@@ -7,9 +7,7 @@ import { rulesFromJson } from '../../../shared/director/json-forms.ts';
 import { listsArrivals } from '../../../shared/director/scene.ts';
 import type { Site } from '../../../shared/director/site.ts';
 import type { Choice, SpawnRequest } from '../../../shared/director/types.ts';
-import { NO_FLOOR } from '../../../shared/navigation/terrain/layout.ts';
-import { PLAYER_EYES, Sight } from '../../../shared/navigation/terrain/sight.ts';
-import { floorNear } from '../../../shared/navigation/terrain/standing.ts';
+import { PLAYER_BODY, PLAYER_EYES } from '../../../shared/navigation/navigation.ts';
 import { describeThrow } from '../../../shared/scripting/user-code.ts';
 import { threatensPlayers } from '../../../shared/tables/creatures/hostility.ts';
 import type { Position } from '../../content/schema/fields.ts';
@@ -17,11 +15,10 @@ import { locate, toPosition } from '../../content/schema/positions.ts';
 import type { Player } from '../../state/roster.ts';
 import type { Sim } from '../../state/sim.ts';
 
-const PLAYER_BODY = { height: 2, stepHeight: 1, dropHeight: 3, swims: false };
 /** How far from a site hostile creatures are looked for: the first of these at which there are any. */
 const ENEMY_RANGES = [64, 256, 1024];
-
-const sight = new Sight();
+/** Nobody respawns in deep fluid. */
+const DRY_BODY = { ...PLAYER_BODY, swims: false };
 
 export function createDirector(sim: Sim): SpawnDirector | null {
   if (!sim.options.director) return null;
@@ -131,16 +128,13 @@ function hostileCreatures(sim: Sim): Position[] {
 }
 
 function canSee({ state }: Sim, from: Point, to: Point): boolean {
-  Object.assign(sight.from, locate(from)).y += PLAYER_EYES;
-  Object.assign(sight.to, locate(to)).y += PLAYER_EYES;
-  return sight.isClear(state.terrain);
+  return state.navigation.seeBetween(locate(from), PLAYER_EYES, locate(to), PLAYER_EYES);
 }
 
-function ground({ state: { terrain } }: Sim, at: Point): Point | null {
+function ground({ state }: Sim, at: Point): Point | null {
   // A sphere may reach past the edge of the world.
   if (Math.abs(at[0]) > LIMITS.coordinate || Math.abs(at[2]) > LIMITS.coordinate) return null;
-  const floor = floorNear(terrain, terrain.columnUnder(locate(at)), at[1], PLAYER_BODY);
-  return floor === NO_FLOOR ? null : [at[0], floor, at[2]];
+  return state.navigation.standingPlace([at[0], at[1], at[2]], DRY_BODY);
 }
 
 function boundsOf({ at, box, sphere }: Site): { centre: Located; radius: number } {

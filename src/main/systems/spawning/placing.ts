@@ -3,7 +3,7 @@ import { type Located, rowPoint } from '../../../shared/base/geometry.ts';
 import { nameKey, Purpose } from '../../../shared/base/random.ts';
 import { secondsToTicks } from '../../../shared/base/time.ts';
 import type { CompiledBeaconRule } from '../../../shared/content/compiled.ts';
-import { chunkKey } from '../../../shared/navigation/terrain/layout.ts';
+import { chunkKey } from '../../../shared/navigation/chunks.ts';
 import { EXCLUSION_TIERS, type PlacedTable } from '../../../shared/tables/sources.ts';
 import type { PlacedRule, SpawnPointOptions } from '../../content/schema/placed.ts';
 import { locate } from '../../content/schema/positions.ts';
@@ -115,7 +115,7 @@ export function fitSuppressor(sim: Sim, beacon: Beacon): void {
 
 /** Says how many creatures world rules keep in a new chunk, and when they try. */
 export function prepareChunk(sim: Sim, { x, z, row }: LoadedChunk): void {
-  const { quota, phase } = sim.state.terrain.chunks;
+  const { quota, phase } = sim.state.chunks;
   const dice = sim.dice.at(0, chunkKey(x, z), Purpose.chunkTraits);
   // A fraction is the share of chunks that hold one more.
   quota[row] = Math.floor(sim.options.worldSpawns.perChunk + dice.unit());
@@ -123,7 +123,7 @@ export function prepareChunk(sim: Sim, { x, z, row }: LoadedChunk): void {
 }
 
 export function chunkSource(sim: Sim, row: number): ChunkSource {
-  const { x, z } = sim.state.terrain.chunks;
+  const { x, z } = sim.state.chunks;
   return (sim.sources.chunks[row] ??= sim.sources.add({
     kind: 'world',
     ...blankSource(null, `#${x[row]},${z[row]}`),

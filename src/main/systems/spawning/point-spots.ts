@@ -1,8 +1,6 @@
 /** Finding room for a spawn point's creatures. */
 import { distanceSquared, type Located } from '../../../shared/base/geometry.ts';
 import type { Dice } from '../../../shared/base/random.ts';
-import { DEEP_FLUID, NO_FLOOR } from '../../../shared/navigation/terrain/layout.ts';
-import { fits, floorNear } from '../../../shared/navigation/terrain/standing.ts';
 import { locate } from '../../content/schema/positions.ts';
 import { chunkRectangle, overlap, type Rectangle } from '../../content/terrain/patches.ts';
 import type { Sim } from '../../state/sim.ts';
@@ -10,7 +8,7 @@ import type { SpawnPoint } from '../../state/sources.ts';
 import type { LoadedChunk } from '../../state/terrain-store.ts';
 import { areaOf } from '../../state/waiting-points.ts';
 
-/** Random columns tried before it looks at every one. */
+/** Random blocks tried before it looks at every one. */
 const TRIES = 48;
 
 /** Draws spots for one spawn point, on terrain that does not change meanwhile. It finds one if there is one. */
@@ -31,13 +29,11 @@ export class SpotFinder {
     this.point = point;
     this.area = areaOf(point);
     if (!point.options.at) return;
-    const { terrain } = sim.state;
-    const at = locate(point.options.at);
-    const column = terrain.columnUnder(at);
-    const y = floorNear(terrain, column, at.y, sim.content.templates[point.template].body);
-    this.centreHasRoom = y !== NO_FLOOR;
-    this.centre = this.centreHasRoom ? { x: at.x, y, z: at.z } : at;
-    this.allowsDeep = this.centreHasRoom && terrain.isDeep(column, y);
+    const { navigation } = sim.state;
+    const centre = { ...locate(point.options.at) };
+    this.centreHasRoom = navigation.stand(centre, sim.content.templates[point.template].body);
+    this.centre = centre;
+    this.allowsDeep = this.centreHasRoom && navigation.isDeep(centre);
   }
 
   draw(dice: Dice): Located | null {
@@ -83,22 +79,21 @@ export class SpotFinder {
 
   private spotsIn(x: number, z: number, spots: Located[]): Located[] {
     const { centre } = this;
-    const { terrain } = this.sim.state;
     const { body } = this.sim.content.templates[this.point.template];
     const { min, max, radius } = this.point.options;
     const isCentre = centre && x === Math.floor(centre.x) && z === Math.floor(centre.z);
     const spotX = isCentre ? centre.x : centre ? x + 0.5 : middleWithin(x, min![0], max![0]);
     const spotZ = isCentre ? centre.z : centre ? z + 0.5 : middleWithin(z, min![1], max![1]);
-    for (let span = terrain.lowestSpan(terrain.columnAt(x, z)); span >= 0; span = terrain.spanAbove(span)) {
-      if (!fits(terrain, span, body) || (!this.allowsDeep && terrain.spans.depth[span] >= DEEP_FLUID)) continue;
-      const spot = { x: spotX, y: terrain.spans.floor[span], z: spotZ };
+    for (const { y, isDeep } of this.sim.state.navigation.spotsAt(x, z, body)) {
+      if (isDeep && !this.allowsDeep) continue;
+      const spot = { x: spotX, y, z: spotZ };
       if (!centre || distanceSquared(centre, spot) <= radius * radius) spots.push(spot);
     }
     return spots;
   }
 }
 
-/** The middle of the part of a column that lies between `min` and `max`. */
-function middleWithin(column: number, min: number, max: number): number {
-  return (Math.max(column, min) + Math.min(column + 1, max)) / 2;
+/** The middle of the part of a block that lies between `min` and `max`. */
+function middleWithin(edge: number, min: number, max: number): number {
+  return (Math.max(edge, min) + Math.min(edge + 1, max)) / 2;
 }

@@ -1,7 +1,6 @@
 /** What becomes of creatures and sources when the ground changes under them. */
 import { rowPoint } from '../../../shared/base/geometry.ts';
-import { CHUNK_SIZE } from '../../../shared/navigation/terrain/layout.ts';
-import { nearestStandingPlace } from '../../../shared/navigation/terrain/standing.ts';
+import { CHUNK_SIZE } from '../../../shared/navigation/chunks.ts';
 import { Travel } from '../../../shared/tables/creatures/codes.ts';
 import { cornerX, cornerZ } from '../../../shared/tables/creatures/corners.ts';
 import type { Creature } from '../../../shared/tables/creatures/record.ts';
@@ -42,7 +41,7 @@ export function afterEdit(sim: Sim, areas: Rectangle[]): void {
 /** One with nowhere to stand is parked until there is somewhere. */
 function putOnItsFeet(sim: Sim, creature: Creature): void {
   const at = sim.state.creatures.position(creature.slot);
-  const place = nearestStandingPlace(sim.state.terrain, at, templateOf(sim, creature).body);
+  const place = sim.state.navigation.nearestStandingPlace(at, templateOf(sim, creature).body);
   if (!place) return park(sim, creature);
   if (stateOf(sim, creature) === State.parked) unpark(sim, creature);
   // The depth of fluid may have changed, and with it its speed.
@@ -75,7 +74,7 @@ export function beforeUnload(sim: Sim, chunk: LoadedChunk): void {
   const area = chunkRectangle(chunk.x, chunk.z);
   const { table, grid } = sources.beacons;
   const centre = { x: area.min[0] + CHUNK_SIZE / 2, z: area.min[1] + CHUNK_SIZE / 2 };
-  const isInside = (row: number): boolean => sim.state.terrain.columnUnder(rowPoint(table, row)) >> 10 === chunk.row;
+  const isInside = (row: number): boolean => sim.state.navigation.chunkOf(rowPoint(table, row)) === chunk.row;
   const going = Array.from(grid.around(centre, CHUNK_SIZE / 2))
     .filter((row) => table.automatic[row] === 1 && isInside(row))
     .map((row): Source => sim.sources.beacons[row]!)

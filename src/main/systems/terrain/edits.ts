@@ -1,4 +1,4 @@
-import { chunkKey } from '../../../shared/navigation/terrain/layout.ts';
+import { chunkKey } from '../../../shared/navigation/chunks.ts';
 import type { InputOf } from '../../content/schema/inputs.ts';
 import { type Draft, fullColumn } from '../../content/terrain/columns.ts';
 import { applyPatches, chunkRectangle, overlap } from '../../content/terrain/patches.ts';

@@ -1,5 +1,5 @@
 /** A three-way merge of one chunk: what the `terrain` option has changed, without undoing what the host has. */
-import { CHUNK_COLUMNS } from '../../../shared/navigation/terrain/layout.ts';
+import { CHUNK_COLUMNS } from '../../../shared/navigation/chunks.ts';
 import { type Draft, type FullColumn, type FullSpan, isFilled } from '../../content/terrain/columns.ts';
 
 export function isSameDraft(a: Draft, b: Draft): boolean {

@@ -112,7 +112,7 @@ function raiseBeacons(sim: Sim, intents: Intents): void {
 }
 
 export function spawnFromWorldRules(sim: Sim, intents: Intents): void {
-  const { x, z } = sim.state.terrain.chunks;
+  const { x, z } = sim.state.chunks;
   const { nearPlayers } = sim.content.worldSpawns;
   const byChunk = intents.of('worldRules').sort((a, b) => x[a.who] - x[b.who] || z[a.who] - z[b.who]);
   for (const flock of intoFlocks(byChunk)) {

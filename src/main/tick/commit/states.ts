@@ -1,7 +1,6 @@
 import { byCodeUnit } from '../../../shared/base/order.ts';
 import { REST_SECONDS } from '../../../shared/content/built-in-scripts.ts';
 import { type Intent, IntentKind, RETURN_REASONS, type ScriptMessage, textOf } from '../../../shared/jobs/intents.ts';
-import { nearestStandingPlace } from '../../../shared/navigation/terrain/standing.ts';
 import type { Creature } from '../../../shared/tables/creatures/record.ts';
 import { isFighting, State } from '../../../shared/tables/creatures/states.ts';
 import { targetOf, toTarget } from '../../state/actors.ts';
@@ -81,12 +80,12 @@ function attackByName(sim: Sim, creature: Creature, intent: Intent): void {
 }
 
 function arriveHome(sim: Sim, creature: Creature, { value: foundNoWay }: Intent): void {
-  const { terrain, creatures } = sim.state;
+  const { navigation, creatures } = sim.state;
   const template = templateOf(sim, creature);
   const anchor = { x: creature.anchorX, y: creature.anchorY, z: creature.anchorZ };
   const walked = { ...anchor, y: creatures.position(creature.slot).y };
-  const isLoaded = !foundNoWay || terrain.isLoaded(terrain.columnUnder(anchor));
-  const place = foundNoWay ? isLoaded && nearestStandingPlace(terrain, anchor, template.body) : walked;
+  const isLoaded = !foundNoWay || navigation.chunkOf(anchor) !== 0;
+  const place = foundNoWay ? isLoaded && navigation.nearestStandingPlace(anchor, template.body) : walked;
   creature.health = template.health;
   enterState(sim, creature, State.idle);
   settle(sim, creature);

@@ -1,4 +1,3 @@
-import { nearestStandingPlace } from '../../../shared/navigation/terrain/standing.ts';
 import { targetOf, toTarget } from '../../state/actors.ts';
 import type { Sim } from '../../state/sim.ts';
 import { joinFight } from '../../systems/combat/engage.ts';
@@ -8,11 +7,11 @@ import type { Intents } from './intents.ts';
 
 /** A summons holds even if its summoner has died or gone since, as one made in `onDeath` always has. */
 export function summon(sim: Sim, intents: Intents): void {
-  const { creatures, terrain } = sim.state;
+  const { creatures, navigation } = sim.state;
   for (const intent of intents.of('summons').sort((a, b) => a.who - b.who)) {
     const { value: template, detail: idleTicks } = intent;
     if (roomForCreatures(sim) === 0) return reportLimit(sim);
-    const at = nearestStandingPlace(terrain, intent, sim.content.templates[template].body);
+    const at = navigation.nearestStandingPlace(intent, sim.content.templates[template].body);
     if (!at) {
       sim.log.emit({ type: 'refused', reason: 'room' });
       continue;

@@ -1,8 +1,6 @@
 import { LIMITS } from '../../../shared/base/limits.ts';
 import { secondsToTicks } from '../../../shared/base/time.ts';
-import { NO_FLOOR } from '../../../shared/navigation/terrain/layout.ts';
-import { floorNear } from '../../../shared/navigation/terrain/standing.ts';
-import { Line } from '../../../shared/navigation/terrain/walk.ts';
+import { Line } from '../../../shared/navigation/navigation.ts';
 import { slow, stun } from '../../../shared/tables/creatures/control.ts';
 import type { Creature } from '../../../shared/tables/creatures/record.ts';
 import { immunityIn, isStill, State } from '../../../shared/tables/creatures/states.ts';
@@ -100,14 +98,14 @@ export function control(sim: Sim, { creature: reference, durationMs, speedFactor
 /** It slides along the ground, and may go over any edge. */
 export function push(sim: Sim, { creature: reference, offset }: InputOf<'push'>): Refusal {
   return actOn(sim, reference, (creature) => {
-    const { creatures, terrain } = sim.state;
+    const { creatures, navigation } = sim.state;
     const from = creatures.position(creature.slot);
     const body = { ...templateOf(sim, creature).body, dropHeight: LIMITS.height * 2 };
     const slide = (share: number): boolean => {
       Object.assign(line, { fromX: from.x, fromZ: from.z, y: from.y });
       line.toX = from.x + offset[0] * share;
       line.toZ = from.z + offset[2] * share;
-      return line.walk(terrain, body);
+      return navigation.trace(line, body);
     };
     const gap = WALL_GAP / Math.sqrt(offset[0] * offset[0] + offset[2] * offset[2]);
     if (slide(1) || slide(Math.max(0, line.share - gap)))
@@ -118,24 +116,15 @@ export function push(sim: Sim, { creature: reference, offset }: InputOf<'push'>)
 /** Several creatures may share a name, but not with something placed. */
 export function spawn(sim: Sim, input: InputOf<'spawn'>): Refusal {
   const { name } = input;
-  const { terrain } = sim.state;
   const template = sim.content.templateByName.get(input.template);
   const owner = input.owner === undefined ? null : sim.roster.byKey.get(input.owner);
   if (template === undefined || owner === undefined) return 'unknown';
   const named = name === undefined ? undefined : sim.sources.byName.get(name);
   if (named ? named.kind !== 'host' : name !== undefined && hasSite(sim, name)) return 'duplicate';
   if (roomForCreatures(sim) === 0) return 'limit';
-  const { x, y, z } = locate(input.at);
-  const floor = floorNear(terrain, terrain.columnUnder({ x, z }), y, sim.content.templates[template].body);
-  if (floor === NO_FLOOR) return 'room';
+  const at = { ...locate(input.at) };
+  if (!sim.state.navigation.stand(at, sim.content.templates[template].body)) return 'room';
   const source = named ?? (name === undefined ? null : sim.sources.add({ kind: 'host', ...blankSource(name) }));
-  const creature = spawnCreature(sim, {
-    template,
-    at: { x, y: floor, z },
-    kind: 'host',
-    source,
-    rule: null,
-    leader: 0,
-  });
+  const creature = spawnCreature(sim, { template, at, kind: 'host', source, rule: null, leader: 0 });
   if (owner) adopt(sim, creature, owner);
 }

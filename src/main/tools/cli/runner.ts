@@ -46,7 +46,7 @@ export class ScenarioRunner {
     this.ticks = world.stats().ticks;
     this.bots = null;
     if (count === 0 && !saved) return;
-    const ground = new Ground(scenario.content.options.terrain);
+    const ground = new Ground(world.queries.copyTerrain(scenario.content.options.terrain));
     for (let tick = 1; tick <= this.ticks; tick++) for (const input of scenario.inputsAt(tick)) ground.follow(input);
     this.bots = new Bots(world, ground, { count, seed, tickRate, posts, taken, hasDirector: director !== undefined });
     if (saved) this.bots.restore(saved);

@@ -1,4 +1,5 @@
-import { CHUNK_COLUMNS, LAYERED } from '../terrain/layout.ts';
+import { CHUNK_COLUMNS } from '../chunks.ts';
+import { LAYERED } from '../terrain/layout.ts';
 import type { Terrain } from '../terrain/terrain.ts';
 
 function bytesOf(array: Uint8Array | Int16Array | Int32Array, start: number, end: number): Uint8Array {

@@ -2,10 +2,11 @@ import { Nodes, OpenList } from '../search/nodes.ts';
 import { Outcome } from '../search/search.ts';
 import { NO_FLOOR } from '../terrain/layout.ts';
 import type { Terrain } from '../terrain/terrain.ts';
-import { step } from '../terrain/walk.ts';
+import { stepsAround, STRAIGHT_FIRST, WAY_X, WAY_Z } from '../terrain/walk.ts';
+import { PLAYER_BODY } from '../types.ts';
 import { onlyFloor, ROUGH, type Tile } from './tile.ts';
 import { Tiles } from './tiles.ts';
-import { ALLOWED, BODY, lastWay, ONWARD, WAY_X, WAY_Z } from './ways.ts';
+import { ALLOWED, lastWay, ONWARD } from './ways.ts';
 
 /** Just over 1, so that of equally short paths the search follows one instead of trying them all. */
 const GREED = 1 + 1e-9;
@@ -30,8 +31,6 @@ export class JumpSearch {
   node = 0;
   private readonly terrain: Terrain;
   private readonly open = new OpenList();
-  private readonly sideColumn = new Int32Array(4);
-  private readonly sideFloor = new Int32Array(4);
   private goal = 0;
   private goalX = 0;
   private goalZ = 0;
@@ -133,23 +132,10 @@ export class JumpSearch {
   }
 
   private stepAround(x: number, y: number, z: number): void {
-    const { terrain, sideColumn, sideFloor } = this;
-    const column = terrain.columnAt(x, z);
-    for (let side = 0; side < 4; side++) {
-      sideColumn[side] = terrain.columnAt(x + WAY_X[side * 2], z + WAY_Z[side * 2]);
-      sideFloor[side] = step(terrain, column, y, sideColumn[side], BODY);
-      if (sideFloor[side] !== NO_FLOOR) this.offer(x + WAY_X[side * 2], sideFloor[side], z + WAY_Z[side * 2]);
-    }
-    // The rule of `stepAcross`, reusing the four steps above.
-    for (let a = 0; a < 4; a++) {
-      const b = (a + 1) & 3;
-      if (sideFloor[a] === NO_FLOOR || sideFloor[b] === NO_FLOOR) continue;
-      const toX = x + WAY_X[a * 2 + 1];
-      const toZ = z + WAY_Z[a * 2 + 1];
-      const to = terrain.columnAt(toX, toZ);
-      const floor = step(terrain, sideColumn[a], sideFloor[a], to, BODY);
-      if (floor === NO_FLOOR || floor !== step(terrain, sideColumn[b], sideFloor[b], to, BODY)) continue;
-      this.offer(toX, floor, toZ);
+    const floors = stepsAround(this.terrain, x, y, z, PLAYER_BODY);
+    for (let i = 0; i < 8; i++) {
+      const way = STRAIGHT_FIRST[i];
+      if (floors[way] !== NO_FLOOR) this.offer(x + WAY_X[way], floors[way], z + WAY_Z[way]);
     }
   }
 

@@ -1,8 +1,10 @@
-import { CHUNK_COLUMNS, CHUNK_SIZE, LAYERED, NO_FLOOR } from '../terrain/layout.ts';
+import { CHUNK_COLUMNS, CHUNK_SIZE } from '../chunks.ts';
+import { LAYERED, NO_FLOOR } from '../terrain/layout.ts';
 import { fits } from '../terrain/standing.ts';
 import type { Terrain } from '../terrain/terrain.ts';
-import { step } from '../terrain/walk.ts';
-import { BODY, ONWARD, WAY_X, WAY_Z } from './ways.ts';
+import { step, WAY_X, WAY_Z } from '../terrain/walk.ts';
+import { PLAYER_BODY } from '../types.ts';
+import { ONWARD } from './ways.ts';
 
 /**
  * Marks a column that a flat grid cannot stand for: it or a neighbour has several floors, or a step between two of
@@ -22,7 +24,7 @@ export function onlyFloor(terrain: Terrain, column: number): number {
   if (ground !== LAYERED) return ground;
   let floor = NO_FLOOR;
   for (let span = terrain.lowestSpan(column); span >= 0; span = terrain.spanAbove(span)) {
-    if (fits(terrain, span, BODY)) floor = floor === NO_FLOOR ? terrain.spans.floor[span] : LAYERED;
+    if (fits(terrain, span, PLAYER_BODY)) floor = floor === NO_FLOOR ? terrain.spans.floor[span] : LAYERED;
   }
   return floor;
 }
@@ -94,7 +96,7 @@ function stopsRun(cell: number, way: number): boolean {
 function isLedge(terrain: Terrain, a: number, b: number): boolean {
   if (floors[b] === floors[a] || floors[b] === NO_FLOOR || floors[b] === LAYERED) return false;
   return (
-    step(terrain, columns[a], floors[a], columns[b], BODY) === NO_FLOOR ||
-    step(terrain, columns[b], floors[b], columns[a], BODY) === NO_FLOOR
+    step(terrain, columns[a], floors[a], columns[b], PLAYER_BODY) === NO_FLOOR ||
+    step(terrain, columns[b], floors[b], columns[a], PLAYER_BODY) === NO_FLOOR
   );
 }

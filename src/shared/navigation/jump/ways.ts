@@ -1,11 +1,4 @@
-import type { Body } from '../terrain/walk.ts';
-
-/** The default template's. It swims, so the depth of a fluid never bars its way. */
-export const BODY: Body = { height: 2, stepHeight: 1, dropHeight: 3, swims: true };
-
-/** The eight ways in turn, from +x towards +z. The odd ones are diagonal. */
-export const WAY_X = Int8Array.of(1, 1, 0, -1, -1, -1, 0, 1);
-export const WAY_Z = Int8Array.of(0, 1, 1, 1, 0, -1, -1, -1);
+/** Which of the eight ways a jump tries, where the ground is as good as a flat grid. */
 
 const WAY_BY_SIGNS = Int8Array.of(5, 6, 7, 4, -1, 0, 3, 2, 1);
 

@@ -3,13 +3,11 @@ import { NO_FLOOR } from '../terrain/layout.ts';
 import { Sight } from '../terrain/sight.ts';
 import { fits } from '../terrain/standing.ts';
 import type { Terrain } from '../terrain/terrain.ts';
-import { type Body, step } from '../terrain/walk.ts';
+import { type Body, step, stepsAround, STRAIGHT_FIRST, WAY_X, WAY_Z } from '../terrain/walk.ts';
 import { type Nodes, OpenList } from './nodes.ts';
 
 export const Outcome = { found: 0, noWay: 1, outOfNodes: 2 } as const;
 
-const SIDE_X = Int8Array.of(1, 0, -1, 0);
-const SIDE_Z = Int8Array.of(0, 1, 0, -1);
 /** Beyond this reach, too many places can see the goal for a look from its end to be cheap. */
 const MAX_PROBE_REACH = 6;
 
@@ -44,8 +42,6 @@ export class PathSearch {
   private readonly greed: number;
   private readonly open = new OpenList();
   private readonly sight = new Sight();
-  private readonly sideColumn = new Int32Array(4);
-  private readonly sideFloor = new Int32Array(4);
   private goalX = 0;
   private goalZ = 0;
 
@@ -92,9 +88,9 @@ export class PathSearch {
       }
       this.expanded++;
       const column = terrain.columnAt(nodes.x[node], nodes.z[node]);
-      for (let side = 0; side < 4; side++) {
-        const fromX = nodes.x[node] + SIDE_X[side];
-        const fromZ = nodes.z[node] + SIDE_Z[side];
+      for (let way = 0; way < 8; way += 2) {
+        const fromX = nodes.x[node] + WAY_X[way];
+        const fromZ = nodes.z[node] + WAY_Z[way];
         const from = terrain.columnAt(fromX, fromZ);
         for (let span = terrain.lowestSpan(from); span >= 0; span = terrain.spanAbove(span)) {
           const floor = terrain.spans.floor[span];
@@ -145,30 +141,16 @@ export class PathSearch {
   }
 
   private expand(node: number, body: Body): void {
-    const { nodes, terrain, sideColumn, sideFloor } = this;
+    const { nodes } = this;
     const x = nodes.x[node];
-    const y = nodes.y[node];
     const z = nodes.z[node];
     const fenceX = x + 0.5 - this.fence.x;
     const fenceZ = z + 0.5 - this.fence.z;
     if (fenceX * fenceX + fenceZ * fenceZ > this.fence.radius * this.fence.radius) return;
-    const column = terrain.columnAt(x, z);
-    for (let side = 0; side < 4; side++) {
-      sideColumn[side] = terrain.columnAt(x + SIDE_X[side], z + SIDE_Z[side]);
-      const floor = step(terrain, column, y, sideColumn[side], body);
-      sideFloor[side] = floor;
-      if (floor !== NO_FLOOR) this.offer(node, x + SIDE_X[side], floor, z + SIDE_Z[side], false);
-    }
-    // The rule of `stepAcross`, reusing the four steps above.
-    for (let a = 0; a < 4; a++) {
-      const b = (a + 1) & 3;
-      if (sideFloor[a] === NO_FLOOR || sideFloor[b] === NO_FLOOR) continue;
-      const toX = x + SIDE_X[a] + SIDE_X[b];
-      const toZ = z + SIDE_Z[a] + SIDE_Z[b];
-      const to = terrain.columnAt(toX, toZ);
-      const floor = step(terrain, sideColumn[a], sideFloor[a], to, body);
-      if (floor === NO_FLOOR || floor !== step(terrain, sideColumn[b], sideFloor[b], to, body)) continue;
-      this.offer(node, toX, floor, toZ, true);
+    const floors = stepsAround(this.terrain, x, nodes.y[node], z, body);
+    for (let i = 0; i < 8; i++) {
+      const way = STRAIGHT_FIRST[i];
+      if (floors[way] !== NO_FLOOR) this.offer(node, x + WAY_X[way], floors[way], z + WAY_Z[way], i >= 4);
     }
   }
 

@@ -1,7 +1,3 @@
-/** Columns along a chunk's side. */
-export const CHUNK_SIZE = 32;
-export const CHUNK_COLUMNS = CHUNK_SIZE * CHUNK_SIZE;
-
 /** The ceiling of a span under open sky. */
 export const SKY = 32_767;
 /** No floor: the answer of a step that cannot be taken, and the ground of a solid column. */
@@ -10,8 +6,3 @@ export const NO_FLOOR = -32_768;
 export const LAYERED = -32_767;
 /** Fluid at least this deep is swum in. */
 export const DEEP_FLUID = 2;
-
-/** One number for a chunk coordinate, which sorts by x and then z. */
-export function chunkKey(chunkX: number, chunkZ: number): number {
-  return chunkX * 65_536 + chunkZ;
-}

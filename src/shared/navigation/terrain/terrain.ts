@@ -1,5 +1,6 @@
 import type { Memory, Table } from '../../base/memory.ts';
-import { CHUNK_COLUMNS, DEEP_FLUID, LAYERED, NO_FLOOR, SKY } from './layout.ts';
+import { CHUNK_COLUMNS } from '../chunks.ts';
+import { DEEP_FLUID, LAYERED, NO_FLOOR, SKY } from './layout.ts';
 
 const CHUNK_TABLE = {
   x: Int32Array,
@@ -118,11 +119,6 @@ export class Terrain {
   /** Whether someone who stands at `floor` swims. */
   isDeep(column: number, floor: number): boolean {
     return this.surface.ground[column] === LAYERED && this.spans.depth[this.spanBelow(column, floor)] >= DEEP_FLUID;
-  }
-
-  headroom(span: number): number {
-    const ceiling = this.spans.ceiling[span];
-    return ceiling === SKY ? Infinity : ceiling - this.spans.floor[span];
   }
 }
 

@@ -1,13 +1,8 @@
+import type { Body } from '../types.ts';
 import { DEEP_FLUID, LAYERED, NO_FLOOR } from './layout.ts';
 import type { Terrain } from './terrain.ts';
 
-/** What a creature can get through, in whole blocks. */
-export interface Body {
-  height: number;
-  stepHeight: number;
-  dropHeight: number;
-  swims: boolean;
-}
+export type { Body };
 
 /** The floor that a body at `y` in column `from` comes to stand on in the column beside it, or `NO_FLOOR`. */
 export function step(terrain: Terrain, from: number, y: number, to: number, body: Body): number {
@@ -35,21 +30,57 @@ function stepIntoLayers(terrain: Terrain, from: number, y: number, to: number, b
   return NO_FLOOR;
 }
 
-/** A diagonal step. It cuts no corner: going round by either side must work, and end on the same floor. */
-export function stepAcross(
+/** The eight ways in turn, from +x towards +z. The odd ones are diagonal. */
+export const WAY_X = Int8Array.of(1, 1, 0, -1, -1, -1, 0, 1);
+export const WAY_Z = Int8Array.of(0, 1, 1, 1, 0, -1, -1, -1);
+export const STRAIGHT_FIRST = Int8Array.of(0, 2, 4, 6, 1, 3, 5, 7);
+
+/** The diagonal rule. A step cuts no corner: going round by either side must work, and end on the same floor. */
+function roundCorner(
   terrain: Terrain,
-  from: number,
-  y: number,
-  sideA: number,
-  sideB: number,
+  a: number,
+  floorA: number,
+  b: number,
+  floorB: number,
   to: number,
   body: Body,
 ): number {
-  const floorA = step(terrain, from, y, sideA, body);
-  const floorB = step(terrain, from, y, sideB, body);
   if (floorA === NO_FLOOR || floorB === NO_FLOOR) return NO_FLOOR;
-  const floor = step(terrain, sideA, floorA, to, body);
-  return floor === step(terrain, sideB, floorB, to, body) ? floor : NO_FLOOR;
+  const floor = step(terrain, a, floorA, to, body);
+  return floor === step(terrain, b, floorB, to, body) ? floor : NO_FLOOR;
+}
+
+/** A step from x, z to any of its eight neighbours. */
+export function stepTo(
+  terrain: Terrain,
+  x: number,
+  y: number,
+  z: number,
+  toX: number,
+  toZ: number,
+  body: Body,
+): number {
+  const from = terrain.columnAt(x, z);
+  const to = terrain.columnAt(toX, toZ);
+  if (toX === x || toZ === z) return step(terrain, from, y, to, body);
+  const a = terrain.columnAt(toX, z);
+  const b = terrain.columnAt(x, toZ);
+  return roundCorner(terrain, a, step(terrain, from, y, a, body), b, step(terrain, from, y, b, body), to, body);
+}
+
+const columns = new Int32Array(8);
+const floors = new Int32Array(8);
+
+/** All eight steps, by way. The answer lasts until the next call. */
+export function stepsAround(terrain: Terrain, x: number, y: number, z: number, body: Body): Int32Array {
+  const from = terrain.columnAt(x, z);
+  for (let way = 0; way < 8; way++) columns[way] = terrain.columnAt(x + WAY_X[way], z + WAY_Z[way]);
+  for (let way = 0; way < 8; way += 2) floors[way] = step(terrain, from, y, columns[way], body);
+  for (let a = 0; a < 8; a += 2) {
+    const b = (a + 2) & 7;
+    floors[a + 1] = roundCorner(terrain, columns[a], floors[a], columns[b], floors[b], columns[a + 1], body);
+  }
+  return floors;
 }
 
 /** A straight walk to be tried. Set its ends and `y`, then call `walk`. */
@@ -92,9 +123,7 @@ export class Line {
       const nextX = diagonal || alongX ? x + signX : x;
       const nextZ = diagonal || !alongX ? z + signZ : z;
       const next = terrain.columnAt(nextX, nextZ);
-      const floor = diagonal
-        ? stepAcross(terrain, column, y, terrain.columnAt(nextX, z), terrain.columnAt(x, nextZ), next, body)
-        : step(terrain, column, y, next, body);
+      const floor = diagonal ? stepTo(terrain, x, y, z, nextX, nextZ, body) : step(terrain, column, y, next, body);
       if (floor === NO_FLOOR) {
         this.y = y;
         this.share = alongX ? crossX : crossZ;

@@ -1,9 +1,9 @@
+import { distance } from '../../../../shared/base/geometry.ts';
 import type { Actor, CreatureInfo, Position, World } from '../../../world/api.ts';
 import type { Ground } from './ground.ts';
 import type { Post } from './posts.ts';
-import { distance, SEARCH_NODES } from './route.ts';
 import type { SavedBot } from './saved.ts';
-import { Walker } from './walker.ts';
+import { SEARCH_NODES, Walker } from './walker.ts';
 
 const HEALTH = 100;
 const SPEED = 5;

@@ -1,54 +1,33 @@
-import { CHUNK_SIZE, chunkKey } from '../../../../shared/navigation/terrain/layout.ts';
-import type { TerrainOptions } from '../../../content/schema/terrain.ts';
-import { type Draft, fullColumn, type FullSpan } from '../../../content/terrain/columns.ts';
-import { applyPatches, chunkRectangle, draftTerrain, overlap } from '../../../content/terrain/patches.ts';
-import type { Input, Position } from '../../../world/api.ts';
+import { CHUNK_SIZE } from '../../../../shared/navigation/chunks.ts';
+import { PLAYER_BODY } from '../../../../shared/navigation/navigation.ts';
+import type { Position } from '../../../content/schema/fields.ts';
+import type { Input } from '../../../content/schema/inputs.ts';
+import type { TerrainCopy } from '../../../queries/terrain-copy.ts';
 
-const HEIGHT = 2;
-/** Up and down alike, so that a bot never drops into a place that it cannot leave. */
-const STEP = 1;
-const NONE: readonly FullSpan[] = [];
+/** It drops no further than it steps up, so that it never gets into a place that it cannot leave. */
+const BODY = { ...PLAYER_BODY, dropHeight: PLAYER_BODY.stepHeight };
 
-interface Chunk extends Draft {
-  x: number;
-  z: number;
-}
-
-/** The bots' own map, as a game's client has one. A world never checks where its players walk. */
+/** What bots ask of their own map. A world never checks where its players walk. */
 export class Ground {
   /** Goes up with every edit. */
   version = 0;
-  private readonly chunks = new Map<number, Chunk>();
-  private list: Chunk[] | null = null;
+  private readonly map: TerrainCopy;
+  private list: { x: number; z: number }[] | null = null;
 
-  constructor(terrain: TerrainOptions | undefined) {
-    for (const [x, z, draft] of terrain ? draftTerrain(terrain) : []) this.load(x, z, draft);
+  constructor(map: TerrainCopy) {
+    this.map = map;
   }
 
   /** Keeps up with an input that the world is sent. */
   follow(input: Input): void {
-    if (input.type === 'loadChunk') {
-      const { at, palette, columns } = input.chunk;
-      this.load(at[0], at[1], { palette: palette.map(fullColumn), columns });
-    } else if (input.type === 'unloadChunk') this.chunks.delete(chunkKey(...input.chunk));
-    else if (input.type === 'patch') {
-      for (const chunk of this.chunks.values()) {
-        const area = overlap(input, chunkRectangle(chunk.x, chunk.z));
-        if (area) this.load(chunk.x, chunk.z, applyPatches(chunk, area, [input]));
-      }
-    } else return;
+    if (!this.map.follow(input)) return;
     this.version++;
     this.list = null;
   }
 
-  /** The floor that someone at `from` comes to in the next column, or null if the way is shut. */
-  step(from: Position, x: number, z: number): number | null {
-    const y = from[1];
-    for (const { floor, ceiling } of this.spans(x, z)) {
-      if (Math.abs(floor - y) > STEP || ceiling < Math.max(floor, y) + HEIGHT) continue;
-      if (floor <= y || this.isOpen([from[0], floor + HEIGHT - 0.5, from[2]], y)) return floor;
-    }
-    return null;
+  /** `world.findPath` has no budget, and one goal out of reach could stall a run. */
+  route(from: Position, goal: Position, maxNodes: number): Position[] {
+    return this.map.navigation.approach(from, goal, BODY, maxNodes);
   }
 
   /** Whether nothing solid lies between two who stand close together. */
@@ -60,13 +39,13 @@ export class Ground {
     );
   }
 
-  /** The middle of the nearest column with room to stand, on the floor nearest in height. */
+  /** The middle of the nearest block with room to stand, on the floor nearest in height. */
   standNear([atX, y, atZ]: Position, radius: number): Position | null {
     for (let ring = 0; ring <= radius; ring++) {
       for (let dz = -ring; dz <= ring; dz++) {
         for (let dx = -ring; dx <= ring; dx += Math.abs(dz) === ring ? 1 : ring * 2) {
           const [x, z] = [Math.floor(atX) + dx + 0.5, Math.floor(atZ) + dz + 0.5];
-          const floors = this.spans(x, z).flatMap(({ floor, ceiling }) => (ceiling - floor >= HEIGHT ? [floor] : []));
+          const floors = this.map.navigation.spotsAt(x, z, BODY).map((spot) => spot.y);
           if (floors.length > 0) return [x, floors.sort((a, b) => Math.abs(a - y) - Math.abs(b - y))[0], z];
         }
       }
@@ -76,12 +55,12 @@ export class Ground {
 
   /** Somewhere to stand, in any storey. It may miss where there is next to no open ground. */
   anywhere(random: () => number): Position | null {
-    const chunks = (this.list ??= [...this.chunks.values()]);
+    const chunks = (this.list ??= [...this.map.chunks]);
     for (let tries = 0; tries < 32 && chunks.length > 0; tries++) {
       const chunk = chunks[Math.floor(random() * chunks.length)];
       const [x, z] = [chunk.x, chunk.z].map((edge) => (edge + random()) * CHUNK_SIZE);
-      const spans = this.spans(x, z);
-      const y = spans[Math.floor(random() * spans.length)]?.floor ?? 0;
+      const spots = this.map.navigation.spotsAt(x, z);
+      const y = spots[Math.floor(random() * spots.length)]?.y ?? 0;
       const found = this.standNear([x, y, z], tries < 24 ? 0 : CHUNK_SIZE);
       if (found) return found;
     }
@@ -89,18 +68,7 @@ export class Ground {
   }
 
   private isOpen([x, top, z]: Position, bottom: number): boolean {
-    return this.spans(x, z).some(({ floor, ceiling }) => floor <= bottom && top < ceiling);
-  }
-
-  private spans(atX: number, atZ: number): readonly FullSpan[] {
-    const x = Math.floor(atX);
-    const z = Math.floor(atZ);
-    const chunk = this.chunks.get(chunkKey(x >> 5, z >> 5));
-    const column = chunk?.palette[chunk.columns[((z & 31) << 5) | (x & 31)]];
-    return !column || column.solid ? NONE : column.spans;
-  }
-
-  private load(x: number, z: number, { palette, columns }: Draft): void {
-    this.chunks.set(chunkKey(x, z), { x, z, palette, columns });
+    const spot = this.map.navigation.spotBelow({ x, y: bottom, z });
+    return spot !== null && top < spot.y + spot.headroom;
   }
 }

@@ -1,7 +1,10 @@
+import { distance } from '../../../../shared/base/geometry.ts';
 import type { Position } from '../../../world/api.ts';
 import type { Ground } from './ground.ts';
-import { distance, findRoute, SEARCH_NODES } from './route.ts';
 import type { SavedBot } from './saved.ts';
+
+/** Nodes that a search may try: in a fight or a stroll, and on the way back to a distant post. */
+export const SEARCH_NODES = { short: 400, long: 12_000 };
 
 /** A bot's legs: it goes from the middle of one column to the middle of the next. */
 export class Walker {
@@ -33,7 +36,7 @@ export class Walker {
   /** Sets off, after the step under way. Returns how near to the goal it will get. */
   head(goal: Position, nodes = SEARCH_NODES.short): number {
     const underWay = this.gone > 0 ? this.route.slice(-1) : [];
-    this.route = [...findRoute(this.ground, underWay[0] ?? this.from, goal, nodes), ...underWay];
+    this.route = [...this.ground.route(underWay[0] ?? this.from, goal, nodes), ...underWay];
     return distance(this.route[0] ?? this.from, goal);
   }
 

@@ -1,5 +1,5 @@
 /** Lays square plots side by side. */
-import { CHUNK_SIZE } from '../../../../shared/navigation/terrain/layout.ts';
+import { CHUNK_SIZE } from '../../../../shared/navigation/chunks.ts';
 import type { Patch } from '../../../content/schema/terrain.ts';
 import type { PlacedRule, Position } from '../../../world/api.ts';
 import type { Post } from '../bots/posts.ts';

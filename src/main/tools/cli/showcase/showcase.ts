@@ -2,7 +2,7 @@
 import { LIMITS } from '../../../../shared/base/limits.ts';
 import { clockTime, counted } from '../../../../shared/base/text.ts';
 import type { SpawnRules } from '../../../../shared/content/rules.ts';
-import { CHUNK_COLUMNS } from '../../../../shared/navigation/terrain/layout.ts';
+import { CHUNK_COLUMNS } from '../../../../shared/navigation/chunks.ts';
 import type { TerrainOptions } from '../../../content/schema/terrain.ts';
 import type { Input, WorldOptions } from '../../../world/api.ts';
 import type { Post } from '../bots/posts.ts';

@@ -1,4 +1,4 @@
-import { CHUNK_SIZE } from '../../../../../shared/navigation/terrain/layout.ts';
+import { CHUNK_SIZE } from '../../../../../shared/navigation/chunks.ts';
 import { type Frame, STATES } from '../../../../queries/map/protocol.ts';
 import { DENSITY_RAMP, mix } from '../colours.ts';
 import { byId, show } from '../dom.ts';

@@ -1,5 +1,5 @@
 /** The canvas: it draws the layers in order, and tells what is under the pointer. */
-import { CHUNK_SIZE } from '../../../../../shared/navigation/terrain/layout.ts';
+import { CHUNK_SIZE } from '../../../../../shared/navigation/chunks.ts';
 import type { Frame } from '../../../../queries/map/protocol.ts';
 import { byId, freshContext, show } from '../dom.ts';
 import type { PageState } from '../state.ts';

@@ -2,24 +2,20 @@ import seedrandom from 'seedrandom';
 import TinyQueue from 'tinyqueue';
 import { describe, expect, test } from 'vitest';
 import type { Input, Patch, Position, World } from '../../../src/index.ts';
-import { PathFinder } from '../../../src/main/queries/find-path.ts';
+import { PathFinder } from '../../../src/shared/navigation/jump/path-finder.ts';
 import { NO_FLOOR } from '../../../src/shared/navigation/terrain/layout.ts';
 import type { Terrain } from '../../../src/shared/navigation/terrain/terrain.ts';
-import { step, stepAcross } from '../../../src/shared/navigation/terrain/walk.ts';
+import { stepTo } from '../../../src/shared/navigation/terrain/walk.ts';
 import { stage } from '../../support/world.ts';
 
 const BODY = { height: 2, stepHeight: 1, dropHeight: 3, swims: true };
 const terrainOf = (world: World) => world.internals.sim.state.terrain;
 
 function movesFrom(terrain: Terrain, [x, y, z]: Position) {
-  const column = (dx: number, dz: number) => terrain.columnAt(x - 0.5 + dx, z - 0.5 + dz);
   const moves: { at: Position; cost: number }[] = [];
   for (const dx of [-1, 0, 1]) {
     for (const dz of dx === 0 ? [-1, 1] : [-1, 0, 1]) {
-      const floor =
-        dx && dz
-          ? stepAcross(terrain, column(0, 0), y, column(dx, 0), column(0, dz), column(dx, dz), BODY)
-          : step(terrain, column(0, 0), y, column(dx, dz), BODY);
+      const floor = stepTo(terrain, x - 0.5, y, z - 0.5, x - 0.5 + dx, z - 0.5 + dz, BODY);
       if (floor !== NO_FLOOR) moves.push({ at: [x + dx, floor, z + dz], cost: Math.hypot(dx, dz) });
     }
   }
@@ -69,7 +65,9 @@ function landscaper(seed: number) {
   function place(terrain: Terrain): Position {
     const [x, z] = [int(-40, 39), int(-40, 39)];
     const span = terrain.spanBelow(terrain.columnAt(x, z), int(60, 70));
-    return span >= 0 && terrain.headroom(span) >= 2 ? [x + 0.5, terrain.spans.floor[span], z + 0.5] : place(terrain);
+    return span >= 0 && terrain.spans.ceiling[span] - terrain.spans.floor[span] >= 2
+      ? [x + 0.5, terrain.spans.floor[span], z + 0.5]
+      : place(terrain);
   }
   function edits(): Input[] {
     const chunk = [int(-2, 1), int(-2, 1)] as [number, number];

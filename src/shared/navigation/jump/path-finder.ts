@@ -1,21 +1,15 @@
-import { LIMITS } from '../../shared/base/limits.ts';
-import { type Cell, JumpSearch } from '../../shared/navigation/jump/jump-search.ts';
-import { straightPath } from '../../shared/navigation/jump/straight-path.ts';
-import { onlyFloor } from '../../shared/navigation/jump/tile.ts';
-import { BODY, lastWay, WAY_X, WAY_Z } from '../../shared/navigation/jump/ways.ts';
-import { Nodes } from '../../shared/navigation/search/nodes.ts';
-import { Outcome, PathSearch } from '../../shared/navigation/search/search.ts';
-import { NO_FLOOR } from '../../shared/navigation/terrain/layout.ts';
-import { floorNear } from '../../shared/navigation/terrain/standing.ts';
-import type { Terrain } from '../../shared/navigation/terrain/terrain.ts';
-import type { Position } from '../content/schema/fields.ts';
-
-export interface Path {
-  /** The middle of every column on the way, both ends included. */
-  points: Position[];
-  /** Along the ground: 1 for a straight step and √2 for a diagonal one. */
-  length: number;
-}
+import type { Position } from '../../base/geometry.ts';
+import { LIMITS } from '../../base/limits.ts';
+import { Nodes } from '../search/nodes.ts';
+import { Outcome, PathSearch } from '../search/search.ts';
+import { NO_FLOOR } from '../terrain/layout.ts';
+import { floorNear } from '../terrain/standing.ts';
+import type { Terrain } from '../terrain/terrain.ts';
+import { stepTo, WAY_X, WAY_Z } from '../terrain/walk.ts';
+import { type Path, PLAYER_BODY } from '../types.ts';
+import { type Cell, JumpSearch } from './jump-search.ts';
+import { onlyFloor } from './tile.ts';
+import { lastWay } from './ways.ts';
 
 /**
  * When a search has expanded the first number of nodes, it floods the second back from the goal. So a goal on a pillar
@@ -54,7 +48,7 @@ export class PathFinder {
   private placeOf(at: Position): Cell {
     const x = Math.floor(at[0]) | 0;
     const z = Math.floor(at[2]) | 0;
-    return [x, floorNear(this.terrain, this.terrain.columnAt(x, z), at[1], BODY), z];
+    return [x, floorNear(this.terrain, this.terrain.columnAt(x, z), at[1], PLAYER_BODY), z];
   }
 
   private isReached(start: Cell, goal: Cell): boolean {
@@ -64,7 +58,7 @@ export class PathFinder {
       const outcome = search.advance(nodes);
       if (outcome !== Outcome.outOfNodes) return outcome === Outcome.found;
       Object.assign(probe.goal, { x: goal[0], y: goal[1], z: goal[2], floor: goal[1], reach: 0 });
-      if (probe.isCutOff(...start, BODY, probeNodes)) return false;
+      if (probe.isCutOff(...start, PLAYER_BODY, probeNodes)) return false;
     }
     throw new RangeError(`findPath gave up after ${LIMITS.findPathNodes} columns, which is its limit`);
   }
@@ -100,4 +94,23 @@ function lengthOf(points: Position[]): number {
     if (points[i][0] !== points[i - 1][0] && points[i][2] !== points[i - 1][2]) diagonals++;
   }
   return points.length - 1 - diagonals + diagonals * Math.SQRT2;
+}
+
+/**
+ * The columns of the walk that goes diagonally and then straight, or null if it is barred. No way is shorter, and on
+ * open land it spares a search that would look at every chunk between the ends.
+ */
+function straightPath(terrain: Terrain, start: Cell, goal: Cell): Position[] | null {
+  let [x, y, z] = start;
+  const points: Position[] = [[x + 0.5, y, z + 0.5]];
+  while (x !== goal[0] || z !== goal[2]) {
+    const toX = x + Math.sign(goal[0] - x);
+    const toZ = z + Math.sign(goal[2] - z);
+    y = stepTo(terrain, x, y, z, toX, toZ, PLAYER_BODY);
+    if (y === NO_FLOOR) return null;
+    x = toX;
+    z = toZ;
+    points.push([x + 0.5, y, z + 0.5]);
+  }
+  return y === goal[1] ? points : null;
 }
