@@ -94,8 +94,8 @@ beforeAll(() => {
   const tarball = join(project, packed.trim().split('\n').at(-1));
   execFileSync('tar', ['-xzf', tarball, '-C', join(modules, 'teeming'), '--strip-components=1']);
   const { dependencies } = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'));
-  mkdirSync(join(modules, '@types'));
   for (const name of [...Object.keys(dependencies), 'tsx', '@types/node']) {
+    mkdirSync(join(modules, name, '..'), { recursive: true });
     symlinkSync(join(root, 'node_modules', name), join(modules, name), 'junction');
   }
   for (const [name, text] of Object.entries(FILES)) writeFileSync(join(project, name), text);
