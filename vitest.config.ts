@@ -1,6 +1,6 @@
 import { availableParallelism } from 'node:os';
 import { dirname, join, relative, resolve } from 'node:path';
-import { defineConfig, type Plugin } from 'vitest/config';
+import { defineConfig, defineProject, type Plugin } from 'vitest/config';
 
 /** Tests import from src, for its types, and get the built file: Node and its workers load that with no compiler. */
 const builtPackage: Plugin = {
@@ -13,22 +13,37 @@ const builtPackage: Plugin = {
   },
 };
 
-export default defineConfig({
-  plugins: [builtPackage],
+/** Colyseus has one matchmaker for a process, and cannot start it twice. */
+const COLYSEUS = 'test/main/tools/colyseus/*.test.ts';
+
+function project(name: string, settings: { include: string[]; exclude?: string[]; isolate: boolean }) {
+  return defineProject({
+    plugins: [builtPackage],
+    test: {
+      name,
+      ...settings,
+      setupFiles: 'test/support/each-file.ts',
+      restoreMocks: true,
+      // Many tests start workers or whole processes, so the limits allow for a slow, busy machine.
+      testTimeout: 180_000,
+      hookTimeout: 180_000,
+      // The built package and creature scripts load as they would for a user, and as they do on a worker.
+      server: { deps: { external: [/\/dist\//, /\/test\/.*\.js$/] } },
+    },
+  });
+}
+
+export default defineConfig(({ mode }) => ({
   test: {
-    include: ['test/**/*.test.ts'],
+    env: { TEEMING_LONG: String(mode === 'long') },
     globalSetup: 'test/support/build.ts',
     // A watcher would not see a change in src, and would run the tests on the old build.
     watch: false,
-    setupFiles: 'test/support/each-file.ts',
-    // Loading the package and warming it up for each file would take longer than most files' tests.
-    isolate: false,
     maxWorkers: availableParallelism(),
-    restoreMocks: true,
-    // Many tests start workers or whole processes, so the limits allow for a slow, busy machine.
-    testTimeout: 180_000,
-    hookTimeout: 180_000,
-    // The built package and creature scripts load as they would for a user, and as they do on a worker.
-    server: { deps: { external: [/\/dist\//, /\/test\/.*\.js$/] } },
+    projects: [
+      // Loading the package and warming it up for each file would take longer than most files' tests.
+      project('main', { include: ['test/**/*.test.ts'], exclude: [COLYSEUS], isolate: false }),
+      project('colyseus', { include: [COLYSEUS], isolate: true }),
+    ],
   },
-});
+}));

@@ -32,7 +32,7 @@ test("a site's meta is copied when it is sent", async () => {
   world.send({ type: 'place', site: { id: 'a', at: AT, meta } });
   meta.cover.high = meta;
   expect(await step()).toEqual([]);
-  expect(world.internals.sim.respawns!.director.sites()[0].meta).toEqual({ cover: { high: true } });
+  expect(world.internals.sim.director!.sites()[0].meta).toEqual({ cover: { high: true } });
 });
 
 test('movePlayer refuses a key that a snapshot could not bring back', async () => {
