@@ -96,6 +96,7 @@ beforeAll(() => {
   const { dependencies } = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'));
   for (const name of [...Object.keys(dependencies), 'tsx', '@types/node']) {
     mkdirSync(join(modules, name, '..'), { recursive: true });
+    mkdirSync(join(modules, name, '..'), { recursive: true });
     symlinkSync(join(root, 'node_modules', name), join(modules, name), 'junction');
   }
   for (const [name, text] of Object.entries(FILES)) writeFileSync(join(project, name), text);
