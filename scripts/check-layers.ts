@@ -4,8 +4,21 @@ import { join, posix, sep } from 'node:path';
 
 /** What each folder holds, lowest first. Each may import only those before it. docs/architecture.md describes them. */
 const LAYERS: Record<string, string[]> = {
-  shared: ['base', 'director', 'navigation', 'content', 'motion', 'tables', 'scripting', 'jobs', 'spawning'],
-  workers: ['context', 'motion', 'ai', 'spawning', 'views', 'scripts', 'run'],
+  shared: [
+    'base',
+    'director',
+    'wire',
+    'client',
+    'navigation',
+    'content',
+    'motion',
+    'tables',
+    'scripting',
+    'jobs',
+    'spawning',
+    'views',
+  ],
+  workers: ['context', 'motion', 'ai', 'spawning', 'scripts', 'run'],
   main: [
     'threads',
     'content',

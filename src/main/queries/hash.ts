@@ -1,6 +1,7 @@
 /** The hash is a sum over things, so their order is not in it; and of what rows and slots name, not of their numbers. */
 import { byCodeUnit } from '../../shared/base/order.ts';
 import { type Creature, FIELDS, readField } from '../../shared/tables/creatures/record.ts';
+import { PLAYER_MOTION } from '../../shared/tables/players.ts';
 import { storedName } from '../../shared/tables/stored-names.ts';
 import { targetOf } from '../state/actors.ts';
 import { Digest } from '../state/digest.ts';
@@ -28,8 +29,8 @@ export function hashOf(sim: Sim): string {
   for (const slot of sim.regions.slots()) add(hashCreature(sim, creature.select(slot), templates, part));
   for (const chunk of sim.terrain.chunks.values()) add(part.digest(sim.terrain.digestOf(chunk)));
   for (const { row, serial: _serial, ...player } of sim.roster.byKey.values()) {
-    const { x, y, z, takenPositions, movingUntilTick } = sim.roster.table;
-    add(part.data([player, x[row], y[row], z[row], takenPositions[row], Math.max(sim.tick, movingUntilTick[row])]));
+    const { table } = sim.roster;
+    add(part.data([player, table.takenPositions[row], PLAYER_MOTION.map((name) => table[name][row])]));
   }
   for (const source of sim.sources.all()) {
     if (source.kind !== 'world' && source.kind !== 'host') add(part.text(source.label).data(sourceState(sim, source)));
@@ -79,7 +80,10 @@ export function contentDigest({ loaded, content }: Sim): Digest {
 function hashCreature(sim: Sim, creature: Creature, templates: Digest[], digest: Digest): Digest {
   const { columns, hot, extras } = sim.state.creatures;
   const { slot } = creature;
-  for (const { name, values } of columns) if (name !== 'template') digest.number(values[slot]);
+  for (const { name, values, width, mark } of columns) {
+    if (mark !== 'derived' && name !== 'template')
+      for (let i = 0; i < width; i++) digest.number(values[slot * width + i]);
+  }
   for (const field of MEANINGFUL) digest.number(readField(creature, field));
   digest.digest(templates[hot.template[slot]]).text(sim.sources.of(creature)?.label ?? '');
   for (let i = 0; i < extrasLength(templateOf(sim, creature)); i++) digest.number(extras.values[creature.extras + i]);

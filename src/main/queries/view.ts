@@ -1,8 +1,9 @@
 import { type CreatureState, STATE_NAMES } from '../../shared/tables/creatures/states.ts';
-import { VIEW_STRIDE, ViewField } from '../../shared/tables/views/view-buffers.ts';
+import { VIEW_STRIDE, ViewField } from '../../shared/tables/views/buffers.ts';
 import type { Position } from '../content/schema/fields.ts';
 import type { Sim } from '../state/sim.ts';
 import { type PublishedViews, ViewState } from '../state/view-state.ts';
+import { startViews } from '../systems/views/views.ts';
 
 /** What a player is shown of a creature. */
 export interface SeenCreature {
@@ -47,13 +48,16 @@ export const STATES = Object.freeze([...STATE_NAMES]);
 const FIELDS = Object.freeze({ ...ViewField });
 const NOTHING = new Float64Array(0);
 
-export function readView({ state, viewState: publisher, roster }: Sim, key: string): View | undefined {
-  if (!state.views) throw new Error('view() needs the viewRadius option');
-  const published = publisher.latest;
+export function readView(sim: Sim, key: string): View | undefined {
+  const { viewState } = sim;
+  if (!sim.state.views) throw new Error('view() needs the viewRadius option');
+  viewState.hasReadView = true;
   // A restored world has players before it has had a tick.
-  if (!published) return roster.byKey.has(key) ? emptyView() : undefined;
+  if (viewState.tick < 0) return sim.roster.byKey.has(key) ? emptyView() : undefined;
+  if (!viewState.latest) startViews(sim);
+  const published = viewState.latest!;
   const player = published.players.get(key);
-  return player && new LazyView(publisher, published, player.row);
+  return player && new LazyView(viewState, published, player.row);
 }
 
 function packedView(
@@ -80,7 +84,7 @@ class LazyView implements View {
   declare readonly entered: SeenCreature[];
   declare readonly changed: SeenCreature[];
   declare readonly left: number[];
-  readonly #publisher: ViewState;
+  readonly #viewState: ViewState;
   readonly #published: PublishedViews;
   readonly #row: number;
   #entered: SeenCreature[] | undefined;
@@ -88,8 +92,8 @@ class LazyView implements View {
   #left: number[] | undefined;
   #packed: PackedView | undefined;
 
-  constructor(publisher: ViewState, published: PublishedViews, row: number) {
-    this.#publisher = publisher;
+  constructor(viewState: ViewState, published: PublishedViews, row: number) {
+    this.#viewState = viewState;
     this.#published = published;
     this.#row = row;
     Object.defineProperty(this, 'entered', LazyView.#ENTERED);
@@ -98,10 +102,10 @@ class LazyView implements View {
   }
 
   get packed(): PackedView {
-    if (this.#publisher.latest !== this.#published)
+    if (this.#viewState.latest !== this.#published)
       throw new Error('This view is of an earlier tick; read it before the next tick(), or call view() again');
     if (this.#packed) return this.#packed;
-    const { index, news } = this.#published.edition;
+    const { index, news } = this.#published.buffers;
     const row = this.#row;
     const { values } = news[index.taskIndex[row]];
     const part = (from: number, to: number): Float64Array => (from === to ? NOTHING : values.subarray(from, to));
@@ -111,7 +115,7 @@ class LazyView implements View {
   }
 
   [Symbol.for('nodejs.util.inspect.custom')](): unknown {
-    if (this.#publisher.latest !== this.#published) return '[View of an earlier tick]';
+    if (this.#viewState.latest !== this.#published) return '[View of an earlier tick]';
     return { entered: this.entered, changed: this.changed, left: this.left };
   }
 }

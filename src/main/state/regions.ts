@@ -1,12 +1,15 @@
-import { distanceSquared, type Located, Point } from '../../shared/base/geometry.ts';
+import { type Located, Point } from '../../shared/base/geometry.ts';
 import type { SharedState } from '../../shared/jobs/shared-state.ts';
+import { Leg } from '../../shared/motion/leg.ts';
 import type { Creatures } from '../../shared/tables/creatures/creatures.ts';
+import { Nearby } from '../../shared/tables/creatures/nearby.ts';
 import { EVERYWHERE, MAX_REGIONS, PAGE_BITS, PAGE_SLOTS, STRAY_MARGIN } from '../../shared/tables/creatures/pages.ts';
 import { type Creature, RECORD_WORDS } from '../../shared/tables/creatures/record.ts';
 import { isPresent } from '../../shared/tables/creatures/states.ts';
 import { Blocks } from './blocks.ts';
 
 const FAR = 1 << 24;
+const leg = new Leg();
 
 export interface Box {
   minX: number;
@@ -20,15 +23,18 @@ export interface Box {
  * another into its slot: `remove` and `updateRegion` make every cursor and slot number stale.
  */
 export class Regions {
+  readonly nearby: Nearby;
   private readonly state: SharedState;
   private readonly creatures: Creatures;
   private readonly pageRows: Blocks;
   private readonly regionOfPage: number[] = [];
+  private readonly retagged = new Set<number>();
 
   constructor(state: SharedState) {
     this.state = state;
     this.creatures = state.creatures;
     this.pageRows = new Blocks(state.memory, state.pages.table);
+    this.nearby = new Nearby(state.creatures, state.pages);
   }
 
   get pageCount(): number {
@@ -42,6 +48,8 @@ export class Regions {
     const { words } = creatures.records;
     for (let i = slot * RECORD_WORDS, end = i + RECORD_WORDS; i < end; i++) words[i] = 0;
     creatures.slotById.set(id, slot);
+    for (const { values, width, mark } of creatures.columns) if (mark === 'derived') values[slot * width] = 0;
+    this.state.views?.clear(slot);
     const creature = creatures.at(slot);
     creature.id = id;
     return creature;
@@ -55,16 +63,38 @@ export class Regions {
   /** Moves a creature to the pages of the region that it is in, if it has strayed from its own. */
   updateRegion(creature: Creature): void {
     const { slot } = creature;
-    const at = this.creatures.position(slot);
+    const at = this.creatures.motion.legOf(slot, leg).midpoint(new Point());
     if (this.state.pages.holds(slot >> PAGE_BITS, Math.floor(at.x), Math.floor(at.z))) return;
     this.move(slot, this.takeSlot(at));
     this.releaseSlot(slot);
   }
 
   /** Makes sure that the next think looks at this slot. */
-  markDirty(slot: number): void {
+  wakePage(slot: number): void {
     this.state.pages.table.quiet[slot >> PAGE_BITS] = 0;
-    this.creatures.markDirty(slot);
+  }
+
+  setTags(slot: number, tags: number): void {
+    const column = this.creatures.hot.tags;
+    if (column[slot] === tags) return;
+    column[slot] = tags;
+    this.retagged.add(slot >> PAGE_BITS);
+    this.state.pages.table.tags[slot >> PAGE_BITS] |= tags;
+    this.state.pages.tagsInUse |= tags;
+  }
+
+  /** Takes from pages the tags that their creatures have lost. Until then they only cost searches some time. */
+  tidyTags(): void {
+    if (this.retagged.size === 0) return;
+    const { pages } = this.state;
+    const { tags, count } = pages.table;
+    const column = this.creatures.hot.tags;
+    for (const page of this.retagged) {
+      tags[page] = 0;
+      for (let slot = page << PAGE_BITS, end = slot + count[page]; slot < end; slot++) tags[page] |= column[slot];
+    }
+    this.retagged.clear();
+    pages.tagsInUse = tags.subarray(0, this.pageCount).reduce((all, each) => all | each, 0);
   }
 
   /** In an order that depends on storage. */
@@ -76,34 +106,23 @@ export class Regions {
   }
 
   /** The ids, in order, of the creatures whose column is in the box and that pass the test. */
-  idsIn(box: Box, test: (slot: number) => boolean = () => true): number[] {
-    const { pages } = this.state;
+  idsIn({ minX, minZ, maxX, maxZ }: Box, test: (slot: number) => boolean = () => true): number[] {
     const at = new Point();
-    const cursor = this.creatures.at(0);
-    const ids: number[] = [];
-    const count = pages.collect(box.minX, box.minZ, box.maxX, box.maxZ);
-    for (const page of pages.found.slice(0, count)) {
-      for (let slot = page << PAGE_BITS, end = slot + pages.table.count[page]; slot < end; slot++) {
-        const { x, z } = this.creatures.motion.positionAt(slot, at);
-        const inside = x >= box.minX && x < box.maxX + 1 && z >= box.minZ && z < box.maxZ + 1;
-        if (inside && test(slot)) ids.push(cursor.select(slot).id);
-      }
-    }
-    return ids.sort((a, b) => a - b);
+    return this.idsOf(this.nearby.candidates(minX, minZ, maxX, maxZ), (slot) => {
+      const { x, z } = this.creatures.motion.positionAt(slot, at);
+      return x >= minX && x < maxX + 1 && z >= minZ && z < maxZ + 1 && test(slot);
+    });
   }
 
   idsNear(at: Located, radius: number, test = (slot: number) => isPresent(this.creatures.hot.state[slot])): number[] {
-    const edge = (value: number): number => Math.floor(Math.max(-FAR, Math.min(FAR, value)));
-    const box = {
-      minX: edge(at.x - radius),
-      minZ: edge(at.z - radius),
-      maxX: edge(at.x + radius),
-      maxZ: edge(at.z + radius),
-    };
-    return this.idsIn(
-      box,
-      (slot) => distanceSquared(this.creatures.position(slot), at) <= radius * radius && test(slot),
-    );
+    return this.idsOf(this.nearby.around(at, radius), (slot) => this.nearby.isWithin(slot, at, radius) && test(slot));
+  }
+
+  private idsOf(found: number, test: (slot: number) => boolean): number[] {
+    const cursor = this.creatures.at(0);
+    const ids: number[] = [];
+    for (const slot of this.nearby.found.slice(0, found)) if (test(slot)) ids.push(cursor.select(slot).id);
+    return ids.sort((a, b) => a - b);
   }
 
   private takeSlot(at: Located): number {
@@ -115,7 +134,7 @@ export class Regions {
     if (page < 0 && pages.firstByRegion.size >= MAX_REGIONS) page = pages.firstByRegion.get((key = EVERYWHERE));
     if (page < 0 || pages.table.count[page] === PAGE_SLOTS) page = this.addPage(key, regionX, regionZ, page);
     const slot = (page << PAGE_BITS) + pages.table.count[page]++;
-    this.markDirty(slot);
+    this.wakePage(slot);
     return slot;
   }
 
@@ -123,6 +142,7 @@ export class Regions {
     const { pages } = this.state;
     const page = this.pageRows.take();
     this.creatures.reserve(this.pageCount << PAGE_BITS);
+    this.state.views?.reserve(this.pageCount);
     const { table } = pages;
     const isBounded = key !== EVERYWHERE;
     table.minX[page] = isBounded ? pages.regionStart(regionX) - STRAY_MARGIN : -FAR;
@@ -140,6 +160,7 @@ export class Regions {
     const key = this.regionOfPage[slot >> PAGE_BITS];
     const page = firstByRegion.get(key);
     const last = (page << PAGE_BITS) + --table.count[page];
+    this.setTags(slot, 0);
     if (last !== slot) this.move(last, slot);
     // An intent that still names this slot must not find its creature there.
     this.creatures.at(last).id = 0;
@@ -150,8 +171,12 @@ export class Regions {
   }
 
   private move(from: number, to: number): void {
+    const tags = this.creatures.hot.tags[from];
+    this.setTags(from, 0);
     this.creatures.copy(from, to);
+    this.setTags(to, tags);
+    this.state.views?.copy(from, to);
     this.creatures.slotById.set(this.creatures.at(to).id, to);
-    this.markDirty(to);
+    this.wakePage(to);
   }
 }

@@ -35,6 +35,8 @@ export class Roster {
   firstNewInput = 0;
   /** The last `serial` or `life` given out. */
   lastNumber = 0;
+  /** The rows of those who have died, left or hidden, and whose attackers have yet to be told. */
+  readonly lostTargets: number[] = [];
   readonly table: Players['table'];
   private readonly players: Players;
   private readonly rows: Blocks;
@@ -95,6 +97,7 @@ export class Roster {
   leave({ key, row }: Player): void {
     this.keyRows.release(this.table.keyAt[row], key.length);
     this.rows.release(row);
+    this.lostTargets.push(row);
     this.byKey.delete(key);
     this.unclaimed.delete(key);
     this.byRow[row] = undefined;
@@ -104,8 +107,16 @@ export class Roster {
 
   /** A move by the host. It is the three numbers from `at[from]` on. */
   step(row: number, at: ArrayLike<number>, from: number, tick: number): void {
-    const { x, y, z, movingUntilTick } = this.table;
-    if (x[row] !== at[from] || z[row] !== at[from + 2]) movingUntilTick[row] = tick + MOVING_TICKS;
+    const { x, y, z, movingUntilTick, lastX, lastZ, lastTick, movedTick } = this.table;
+    if (x[row] !== at[from] || z[row] !== at[from + 2]) {
+      if (movedTick[row] !== tick) {
+        lastX[row] = x[row];
+        lastZ[row] = z[row];
+        lastTick[row] = tick <= movingUntilTick[row] ? movedTick[row] : tick - 1;
+        movedTick[row] = tick;
+      }
+      movingUntilTick[row] = tick + MOVING_TICKS;
+    }
     x[row] = at[from];
     y[row] = at[from + 1];
     z[row] = at[from + 2];
@@ -141,6 +152,7 @@ export class Roster {
     if (isOpen !== (table.life[row] !== 0)) {
       table.life[row] = isOpen ? this.nextNumber() : 0;
       table.takenPositions[row] = 0;
+      if (!isOpen) this.lostTargets.push(row);
     }
     table.alive[row] = +alive;
     this.hasMoved = true;

@@ -10,6 +10,7 @@ import { compileContent, emptyCatalogue } from '../content/compile/compile.ts';
 import type { LoadedContent } from '../content/load/load.ts';
 import type { Position } from '../content/schema/fields.ts';
 import type { Options } from '../content/schema/options.ts';
+import { Attackers } from './attackers.ts';
 import { Blocks } from './blocks.ts';
 import { Clock } from './clock.ts';
 import { EventLog } from './events.ts';
@@ -56,6 +57,7 @@ export class Sim extends SideTables implements ReadableWorld {
   nextId = 1;
   readonly flocks: Flocks;
   readonly stoppedScripts = new StoppedScripts();
+  readonly attackers = new Attackers();
   /** Each published value, as JSON. */
   published = new Map<string, string>();
   /** Corpses and respawns, on the timer clock. */

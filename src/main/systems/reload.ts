@@ -2,7 +2,7 @@
 import { LIMITS } from '../../shared/base/limits.ts';
 import { byCodeUnit } from '../../shared/base/order.ts';
 import type { Template } from '../../shared/content/compiled.ts';
-import { Pending } from '../../shared/tables/creatures/codes.ts';
+import { Change, Pending } from '../../shared/tables/creatures/codes.ts';
 import type { Creature } from '../../shared/tables/creatures/record.ts';
 import { isStill, State } from '../../shared/tables/creatures/states.ts';
 import { compileContent, terrainNamesOf } from '../content/compile/compile.ts';
@@ -14,7 +14,7 @@ import { ContentError } from '../content/problems/problem.ts';
 import type { Sim } from '../state/sim.ts';
 import { markIfTransient, updatePerception } from './creatures/birth.ts';
 import { migrateExtras } from './creatures/extras.ts';
-import { isFree, replan, settle, stateOf, templateOf } from './creatures/states.ts';
+import { abandonTravel, isFree, noteStatus, replan, settle, stateOf, templateOf } from './creatures/states.ts';
 import { cancelCast } from './creatures/targets.ts';
 import { fitExclusion, fitSuppressor } from './spawning/placing.ts';
 
@@ -54,6 +54,11 @@ export function swapContent(sim: Sim, fresh: LoadedContent, amend = (template: T
   sim.content = content;
   takeTemplateData(sim);
   for (const creature of affected) refit(sim, creature, before.templates[creatures.hot.template[creature.slot]]);
+  // Tags depend on all templates together.
+  const cursor = creatures.at(0);
+  if (changed.includes(true) || content.templates.length > changed.length) {
+    for (const slot of sim.regions.slots()) noteStatus(sim, cursor.select(slot));
+  }
   refitSources(sim);
   restartScripts(sim);
 }
@@ -91,17 +96,18 @@ function refit(sim: Sim, creature: Creature, before: Template): void {
     creature.pending = 0;
     sim.hits.delete(creature.id);
   }
+  sim.state.creatures.markDirty(creature.slot, Change.template);
   if (stateOf(sim, creature) === State.dead) return;
   creature.health = creature.health === before.health ? template.health : Math.min(creature.health, template.health);
   if (hasNewScript) {
     creature.routine = template.routine;
     creature.scriptTick = 0;
     if (template.customScript !== null) creature.pending = Pending.spawn;
-    sim.state.creatures.abandonTravel(creature);
+    abandonTravel(sim, creature);
     updatePerception(sim, creature);
   }
   // One that stood still for good may now have somewhere to go.
-  if (creature.legTick === Infinity) creature.legTick = 0;
+  if (creature.dueTick === Infinity) creature.dueTick = 0;
   replan(sim, creature);
   if (isFree(sim, creature) && !isStill(stateOf(sim, creature))) settle(sim, creature);
 }

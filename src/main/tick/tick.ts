@@ -3,7 +3,8 @@ import type { WorldEvent } from '../state/events.ts';
 import type { InputBatch } from '../state/input-queue.ts';
 import type { Sim } from '../state/sim.ts';
 import { clearDeliveredHits } from '../systems/creatures/pending-hits.ts';
-import { publishViews } from '../systems/views/publisher.ts';
+import { publishViews } from '../systems/views/publish.ts';
+import { startViewsUnlessFed } from '../systems/views/views.ts';
 import type { Pool } from '../threads/pool.ts';
 import { commit } from './commit/commit.ts';
 import { Intents } from './commit/intents.ts';
@@ -21,6 +22,7 @@ const CHUNKS_PER_JOB = 4096;
 
 export async function tick(sim: Sim, pool: Pool, inputs: InputBatch, phaseMs: PhaseTimes): Promise<TickResult> {
   const start = performance.now();
+  startViewsUnlessFed(sim);
   intake(sim, inputs);
   const intakeEnd = performance.now();
   await think(sim, pool);
@@ -51,7 +53,7 @@ async function think(sim: Sim, pool: Pool): Promise<void> {
   stoppedScripts.report(sim.log);
 }
 
-/** Makes think's frame the current one. No host code runs between here and the end of commit. */
+/** Moves every creature on by a tick. No host code runs between here and the end of commit. */
 function takeResults(sim: Sim): Intents {
   const { counts, state } = sim;
   const { paths, pathNodes, longPathNodes } = state.jobs.table;
@@ -59,8 +61,7 @@ function takeResults(sim: Sim): Intents {
   counts.paths += total(paths);
   counts.pathNodes += total(pathNodes);
   counts.budgetUsed = total(longPathNodes);
-  state.creatures.motion.endThink();
-  state.creatures.refresh();
+  state.creatures.motion.advanceTo(sim.tick);
   clearDeliveredHits(sim);
   sim.roster.settleNewcomers(sim.content.pollTicks);
   return new Intents(state);

@@ -24,6 +24,8 @@ import { readView, type View } from '../queries/view.ts';
 import type { InputQueue } from '../state/input-queue.ts';
 import type { Sim } from '../state/sim.ts';
 import { swapContent } from '../systems/reload.ts';
+import { readFeed } from '../systems/views/feeds.ts';
+import { startViewsUnlessFed } from '../systems/views/views.ts';
 import type { Pool } from '../threads/pool.ts';
 import type { TickObserver, WorldInternals } from '../tick/internals.ts';
 import type { TickResult } from '../tick/tick.ts';
@@ -33,6 +35,7 @@ import { Ticker } from './ticker.ts';
 
 const reloadSchema = z.strictObject(Object.fromEntries(RELOADABLE.map((key) => [key, z.unknown().optional()])));
 const explainSchema = z.strictObject({ at: position, rule: name.optional() });
+const feedSchema = z.strictObject({ full: z.boolean().optional() });
 const pathSchema = z.string().min(1);
 const radiusSchema = z.union([z.number().min(0), z.literal(Infinity)]);
 
@@ -127,6 +130,7 @@ export class World {
       const options = { ...content, scripts: this.#sim.loaded.scriptUrls, threads: 0 };
       const fresh = await (this.#store ? this.#store.load(options) : loadContent(options));
       await this.#ticker.betweenTicks(() => {
+        startViewsUnlessFed(this.#sim);
         swapContent(this.#sim, fresh);
         for (const observer of this.#ticker.observers) observer.reloaded?.();
       });
@@ -170,6 +174,15 @@ export class World {
   /** What entered, changed in and left a player's view in the last tick. It is valid until the next `tick()`. */
   view(key: string): View | undefined {
     return readView(this.#sim, key);
+  }
+
+  /**
+   * The bytes to send to a player's client after each tick, for `teeming/client`; empty if there is nothing to say. The
+   * first, one after a missed tick, and one that is asked to be `full` start the client afresh.
+   */
+  feed(key: string, options?: { full?: boolean }): Uint8Array | undefined {
+    const isFull = options !== undefined && checkArgument(feedSchema, options, 'options').full === true;
+    return readFeed(this.#sim, key, isFull, this.#ticker.isTicking);
   }
 
   /** Covers all state that can affect the future. It is the same at any thread count and region size. */

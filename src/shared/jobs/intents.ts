@@ -1,5 +1,9 @@
 import type { Located } from '../base/geometry.ts';
 import type { Memory, Table } from '../base/memory.ts';
+import { PACKED_LEG, packLeg, unpackLeg } from '../motion/leg-list.ts';
+import { Leg } from '../motion/leg.ts';
+import { Change } from '../tables/creatures/codes.ts';
+import { Creatures } from '../tables/creatures/creatures.ts';
 
 /** What a job may ask of commit, and the phase of commit that takes it. */
 const PHASE_OF = {
@@ -53,6 +57,8 @@ const PHASE_OF = {
   raiseBeacon: 'autoBeacons',
   /** For `stats`. `who` indexes `RULE_KINDS`, and `value` is the gate. */
   refusal: 'refusals',
+  /** A creature that others are attacking has set off or stopped. */
+  alertAttackers: 'storage',
   /** A creature has strayed from its region. */
   updateRegion: 'storage',
 } as const;
@@ -87,6 +93,10 @@ export interface Intent extends Located {
 
 const [KIND, WHO, SLOT, VALUE, DETAIL, X, Y, Z, DATA_LENGTH, HEAD] = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9];
 
+/** In place of a kind: what follows is a slot and a leg. There are too many of these to make an object of each. */
+const NEW_LEG = -1;
+const readLeg = new Leg();
+
 /** The intents of one task. It grows as they come, so none is ever dropped. */
 export class IntentStream {
   /** Where the next one goes. */
@@ -115,6 +125,16 @@ export class IntentStream {
     return this;
   }
 
+  addLeg(slot: number, leg: Leg): void {
+    const at = this.end;
+    if (at + 2 + PACKED_LEG > this.table.rows) this.memory.reserve(this.table, at + 4096);
+    const { words } = this.table;
+    words[at] = NEW_LEG;
+    words[at + 1] = slot;
+    packLeg(leg, words, at + 2);
+    this.end = at + 2 + PACKED_LEG;
+  }
+
   /** Gives the last intent a place. */
   at(place: Located): this {
     const { words } = this.table;
@@ -139,10 +159,17 @@ export class IntentStream {
     return this.table.words.subarray(from, to);
   }
 
-  /** Appends each intent between two positions to the list for its phase. */
-  read(from: number, to: number, groups: Intent[][]): void {
+  /** Appends each intent between two positions to the list for its phase, and starts the legs. */
+  read(from: number, to: number, groups: Intent[][], creatures: Creatures): void {
     const { words } = this.table;
     for (let at = from; at < to;) {
+      if (words[at] === NEW_LEG) {
+        const slot = words[at + 1] | 0;
+        creatures.motion.startLeg(slot, unpackLeg(words, at + 2, readLeg));
+        creatures.markDirty(slot, Change.leg);
+        at += 2 + PACKED_LEG;
+        continue;
+      }
       const end = at + HEAD + words[at + DATA_LENGTH];
       const kind = words[at + KIND] | 0;
       groups[PHASE_INDEX[kind]].push({

@@ -3,7 +3,17 @@ import { IntentStream } from './intents.ts';
 import type { UndoLog } from './undo-log.ts';
 
 /** What a job runs over: pages of creatures, or rows of another table. */
-export const JobKind = { creatures: 0, markers: 1, beacons: 2, chunks: 3, players: 4, portraits: 5, views: 6 } as const;
+export const JobKind = {
+  creatures: 0,
+  markers: 1,
+  beacons: 2,
+  chunks: 3,
+  players: 4,
+  shown: 5,
+  views: 6,
+  changes: 7,
+  feeds: 8,
+} as const;
 
 export const MAX_JOB_PAGES = 32;
 

@@ -6,11 +6,12 @@ import type { Content } from '../content/compiled.ts';
 import { Navigation } from '../navigation/navigation.ts';
 import { Terrain } from '../navigation/terrain/terrain.ts';
 import { Creatures } from '../tables/creatures/creatures.ts';
+import { Nearby } from '../tables/creatures/nearby.ts';
 import { maxPages, PAGE_SLOTS, Pages } from '../tables/creatures/pages.ts';
 import { Players } from '../tables/players.ts';
 import { Published } from '../tables/published.ts';
 import { Sources } from '../tables/sources.ts';
-import { ViewedCreatures, Views } from '../tables/views/views.ts';
+import { Views } from '../tables/views/views.ts';
 import { JobBoard, TaskBuffers } from './jobs.ts';
 import { UndoLog } from './undo-log.ts';
 
@@ -53,9 +54,7 @@ export class SharedState {
     this.chunks = this.terrain.chunks;
     this.players = new Players(memory, limits.players);
     this.views = viewRadius === undefined ? null : new Views(memory, viewRadius, shape.taskCount, limits, this.players);
-    this.creatures = this.views
-      ? new ViewedCreatures(memory, limits.creatures, this.views)
-      : new Creatures(memory, maxPages(limits.creatures) * PAGE_SLOTS, limits.creatures);
+    this.creatures = new Creatures(memory, maxPages(limits.creatures) * PAGE_SLOTS, limits.creatures);
     this.pages = new Pages(memory, limits.creatures, shape.regionSize);
     this.sources = new Sources(memory, limits.sources);
     this.published = new Published(memory);
@@ -71,7 +70,7 @@ export class SharedState {
   refresh(): void {
     this.memory.refresh();
     this.creatures.refresh();
-    this.views?.portraits.refresh();
+    this.views?.shown.refresh();
   }
 }
 
@@ -80,4 +79,11 @@ export interface ReadableWorld {
   readonly state: SharedState;
   readonly content: Content;
   readonly moment: Moment;
+}
+
+/** What a job of publish works with. */
+export interface PublishScene extends ReadableWorld {
+  readonly nearby: Nearby;
+  readonly taskIndex: number;
+  readonly jobNumber: number;
 }

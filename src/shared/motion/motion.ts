@@ -1,81 +1,80 @@
-/** Where creatures are. No other folder of `shared` or `main` touches these columns. */
-import { type Located, type Point, yawOf } from '../base/geometry.ts';
+/** Where creatures are: one leg for each slot. Jobs only read these, so a leg that one starts waits until think ends. */
+import { type Located, Point } from '../base/geometry.ts';
 import type { Memory, Table } from '../base/memory.ts';
+import { LEG_WORDS, LegList } from './leg-list.ts';
+import { Leg } from './leg.ts';
 
-/** Think reads one frame and writes the other. */
-const FRAME = { x: Float64Array, z: Float64Array, y: Int16Array, yaw: Int16Array };
-const STEP = { stepX: Float64Array, stepZ: Float64Array };
+/** Cells are 8 columns wide, and wrap around after 256. */
+export const CELL_BITS = 3;
+export const cellOf = (columnX: number, columnZ: number): number =>
+  ((columnX >> CELL_BITS) & 255) | (((columnZ >> CELL_BITS) & 255) << 8);
 
-const CURRENT_FRAME = 0;
+const scratch = new Leg();
+const point = new Point();
 
 export class Motion {
-  /** The frame that intake left, and the one that think is writing. */
-  now: Table<typeof FRAME>;
-  next: Table<typeof FRAME>;
-  readonly steps: Table<typeof STEP>;
-  /** A bit for each slot that may have a step to take, or whose frames may differ. One set for nothing is harmless. */
-  readonly stepping: Table<{ bits: Int32ArrayConstructor }>;
-  private readonly frames: Table<typeof FRAME>[];
+  readonly legs: Table<{ words: Int32ArrayConstructor }>;
+  /** The cell of each leg's midpoint, so that a search can pass over most creatures without reading their legs. */
+  readonly cells: Table<{ cell: Uint16ArrayConstructor }>;
+  /** The last tick whose movement has taken effect. */
+  tick = 0;
+  private list: LegList;
+  private readonly clock: Float64Array;
   private readonly memory: Memory;
 
   constructor(memory: Memory, maxSlots: number) {
     this.memory = memory;
-    this.frames = [memory.table('frame0', FRAME, maxSlots), memory.table('frame1', FRAME, maxSlots)];
-    [this.now, this.next] = this.frames;
-    this.steps = memory.table('steps', STEP, maxSlots);
-    this.stepping = memory.table('stepping', { bits: Int32Array }, maxSlots / 32);
+    this.legs = memory.table('legs', { words: Int32Array }, maxSlots * LEG_WORDS);
+    this.cells = memory.table('cells', { cell: Uint16Array }, maxSlots);
+    this.list = new LegList(this.legs.words);
+    this.clock = new Float64Array(this.legs.header.buffer, this.legs.header.byteOffset, 1);
   }
 
   reserve(slots: number): void {
-    for (const table of [...this.frames, this.steps]) this.memory.reserve(table, slots);
-    this.memory.reserve(this.stepping, slots / 32);
+    this.memory.reserve(this.legs, slots * LEG_WORDS);
+    this.memory.reserve(this.cells, slots);
   }
 
+  /** Call after the tables have grown, or another thread has moved the clock. */
   refresh(): void {
-    const current = this.steps.header[CURRENT_FRAME];
-    this.now = this.frames[current];
-    this.next = this.frames[1 - current];
+    this.tick = this.clock[0];
+    if (this.list.words !== this.legs.words) this.list = new LegList(this.legs.words);
   }
 
-  /** What think has written takes effect. */
-  endThink(): void {
-    this.steps.header[CURRENT_FRAME] ^= 1;
+  /** Every creature takes its steps up to the end of this tick. */
+  advanceTo(tick: number): void {
+    this.tick = this.clock[0] = tick;
   }
 
   positionAt(slot: number, into: Point): Point {
-    const { x, y, z } = this.now;
-    into.x = x[slot];
-    into.y = y[slot];
-    into.z = z[slot];
-    return into;
+    return this.legOf(slot, scratch).positionAt(this.tick, into);
+  }
+
+  legOf(slot: number, into: Leg): Leg {
+    return this.list.read(slot, into);
   }
 
   yawAt(slot: number): number {
-    return this.now.yaw[slot];
+    return this.legOf(slot, scratch).yaw;
   }
 
-  /** For intake and commit. */
+  startLeg(slot: number, leg: Leg): void {
+    this.list.write(slot, leg);
+    leg.midpoint(point);
+    this.cells.cell[slot] = cellOf(Math.floor(point.x), Math.floor(point.z));
+  }
+
+  /** Makes it stand at a place. */
   place(slot: number, at: Located, yaw = this.yawAt(slot)): void {
-    const { now } = this;
-    now.x[slot] = at.x;
-    now.y[slot] = at.y;
-    now.z[slot] = at.z;
-    now.yaw[slot] = yaw;
-    this.stop(slot);
+    scratch.stand(at, this.tick);
+    scratch.yaw = yaw;
+    this.startLeg(slot, scratch);
   }
 
-  /** For think. It takes `step` on every tick until it is stopped. */
-  startLeg(slot: number, step: Point): void {
-    this.steps.stepX[slot] = step.x;
-    this.steps.stepZ[slot] = step.z;
-  }
-
-  /** For think. */
-  face(slot: number, heading: Point): void {
-    if (heading.x !== 0 || heading.z !== 0) this.next.yaw[slot] = yawOf(heading);
-  }
-
-  stop(slot: number): void {
-    this.steps.stepX[slot] = this.steps.stepZ[slot] = 0;
+  /** Returns whether it was moving. */
+  stop(slot: number): boolean {
+    if (this.legOf(slot, scratch).endTick <= this.tick) return false;
+    this.place(slot, this.positionAt(slot, point));
+    return true;
   }
 }

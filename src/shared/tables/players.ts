@@ -8,6 +8,18 @@ const PLAYER_TABLE = {
   z: Float64Array,
   /** It counts as on the move until then. */
   movingUntilTick: Float64Array,
+  /** Where it was before its last move, and on what tick; and the tick of that move. */
+  lastX: Float64Array,
+  lastZ: Float64Array,
+  lastTick: Float64Array,
+  movedTick: Float64Array,
+  /** Its course: where it was on one tick, and its velocity in blocks a tick. Its attackers plan by this. */
+  courseX: Float64Array,
+  courseY: Float64Array,
+  courseZ: Float64Array,
+  courseTick: Float64Array,
+  velocityX: Float64Array,
+  velocityZ: Float64Array,
   /** 0 while it cannot be a target, and a new number each time that it can again, so a stale target never matches. */
   life: Int32Array,
   /** A new number for each join, or 0 in an empty row. */
@@ -26,18 +38,39 @@ const PLAYER_TABLE = {
   alive: Uint8Array,
 };
 
+/** The columns that say where a player is and is going. */
+export const PLAYER_MOTION = [
+  'x',
+  'y',
+  'z',
+  'movingUntilTick',
+  'lastX',
+  'lastZ',
+  'lastTick',
+  'movedTick',
+  'courseX',
+  'courseY',
+  'courseZ',
+  'courseTick',
+  'velocityX',
+  'velocityZ',
+] as const;
+
 export const JUST_JOINED = 255;
 
 /** What workers know of players. */
 export class Players {
   readonly table: Table<typeof PLAYER_TABLE>;
   readonly keys: Table<{ units: Uint16ArrayConstructor }>;
+  /** By row plus one, as the `chases` column has it: 1 if it has changed course on this tick. */
+  readonly turns: Table<{ hasTurned: Uint8ArrayConstructor }>;
   /** The living ones. */
   readonly grid: Grid;
 
   constructor(memory: Memory, maxPlayers: number) {
     this.table = memory.table('players', PLAYER_TABLE, maxPlayers);
     this.keys = memory.table('playerKeys', { units: Uint16Array }, maxPlayers * 2048);
+    this.turns = memory.table('playerTurns', { hasTurned: Uint8Array }, maxPlayers + 1);
     this.grid = new Grid(memory, 'playerGrid', this.table, maxPlayers);
   }
 

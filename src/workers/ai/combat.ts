@@ -1,27 +1,30 @@
 /** Attacks its target when it can, and otherwise chases it. */
+import { distanceSquared } from '../../shared/base/geometry.ts';
 import { LIMITS } from '../../shared/base/limits.ts';
 import { GIVE_UP_SECONDS } from '../../shared/content/built-in-scripts.ts';
 import { IntentKind, RETURN_REASONS } from '../../shared/jobs/intents.ts';
 import { LAYERED, NO_FLOOR } from '../../shared/navigation/terrain/layout.ts';
-import { Search, Travel } from '../../shared/tables/creatures/codes.ts';
+import { hasRoute, Search, Travel } from '../../shared/tables/creatures/codes.ts';
 import type { ThinkContext } from '../context/think-context.ts';
-import { advance, lineFromHere, takeLine } from '../motion/follow.ts';
+import { advance } from '../motion/follow.ts';
+import { abandonTravel, halt } from '../motion/legs.ts';
 import { Plan, plan } from '../motion/plan.ts';
+import { ticksUntilBeyond, ticksUntilWithin } from './foresight.ts';
 import { considerTarget } from './others.ts';
-import { castFirstReady } from './spells.ts';
+import { pursue } from './pursue.ts';
+import { castFirstReady, nextSpellTick } from './spells.ts';
 import { holdGround } from './spread.ts';
 
 /** It looks for a new path when its target has moved this far. */
-export const DRIFT = 1.5;
-/** It keeps running after a moving target until it is this far inside its reach, instead of stopping at every step. */
-export const CLOSE_IN = 0.75;
-const ON_ITS_HEELS = 3;
+const DRIFT = 1.5;
+/** While a player runs, the share of the gap that counts as no drift, since the far end of the route will change anyway. */
+const DRIFT_SHARE = 1 / 3;
 /** A target this much further off than the leash is long has gone. */
 const LOST_BEYOND = 256;
 /** How far a path may swing outside the leash when the target is out there too. */
 const DETOUR = 8;
 
-/** Puts the target in `job.other`, or else stops and asks commit to end the fight. */
+/** Puts the target in `ctx.other`, or else stops and asks commit to end the fight. */
 export function staysInFight(ctx: ThinkContext): boolean {
   const { me, here, template } = ctx;
   const dx = here.x - me.anchorX;
@@ -30,91 +33,90 @@ export function staysInFight(ctx: ThinkContext): boolean {
   if (dx * dx + dy * dy + dz * dz > template.leash * template.leash) giveUp(ctx, 'leash');
   else if (considerTarget(ctx) && ctx.isWithin(template.leash + LOST_BEYOND)) return true;
   else {
-    ctx.creatures.abandonTravel(me);
+    abandonTravel(ctx);
     ctx.request(IntentKind.loseTarget);
   }
   return false;
 }
 
 export function giveUp(ctx: ThinkContext, reason: (typeof RETURN_REASONS)[number]): void {
-  ctx.creatures.abandonTravel(ctx.me);
+  abandonTravel(ctx);
   ctx.request(IntentKind.return, RETURN_REASONS.indexOf(reason));
 }
 
-export function combat(ctx: ThinkContext): void {
-  const { me, template } = ctx;
-  if (template.ownSpells > 0 && castFirstReady(ctx)) return;
-  if (!ctx.isWithin(template.reach) || !ctx.seesOtherFrom(ctx.here)) {
-    chase(ctx);
-    return;
-  }
+/** Returns the tick on which it next has something to decide. */
+export function combat(ctx: ThinkContext): number {
+  const { me, template, tick } = ctx;
+  if (template.ownSpells > 0 && castFirstReady(ctx)) return tick + 1;
+  const isInReach = ctx.isWithin(template.reach) && ctx.seesOtherFrom(ctx.here);
+  const strikes = isInReach && tick >= me.nextAttackTick;
+  if (strikes) ctx.request(IntentKind.melee, 0, me.target);
+  const moveTick = isInReach ? stayInReach(ctx, strikes) : chase(ctx);
+  let blowTick = strikes ? tick + template.attackTicks : me.nextAttackTick;
+  // One that runs at a standing target stops as soon as it is in reach, whether or not a blow is due.
+  if (!isInReach)
+    blowTick = Math.max(me.travel === Travel.pursuing ? blowTick : 0, tick + ticksUntilWithin(ctx, template.reach));
+  return Math.min(moveTick, blowTick, template.ownSpells > 0 ? nextSpellTick(ctx) : Infinity);
+}
+
+function stayInReach(ctx: ThinkContext, strikes: boolean): number {
+  const { me, tick } = ctx;
   me.stuckSinceTick = 0;
-  const attacks = ctx.tick >= me.nextAttackTick;
-  if (attacks) ctx.request(IntentKind.melee, 0, me.target);
-  const closesIn = ctx.other.isMoving && me.travel === Travel.walking && !isCloseIn(ctx);
-  if (closesIn) chase(ctx);
-  if (!closesIn || me.travel === Travel.resting) holdGround(ctx, attacks);
+  if (pursue(ctx, true)) return me.dueTick;
+  holdGround(ctx, strikes);
+  return me.travel === Travel.circling ? me.dueTick : tick + ticksUntilBeyond(ctx, ctx.template.reach);
 }
 
-function isCloseIn({ here, other, template }: ThinkContext): boolean {
-  const dx = other.x - here.x;
-  const dy = other.y - here.y;
-  const dz = other.z - here.z;
-  const inner = Math.max(0, template.reach - CLOSE_IN);
-  return dx * dx + dy * dy + dz * dz <= inner * inner;
+function chase(ctx: ThinkContext): number {
+  const { me, here, other, tick } = ctx;
+  if (pursue(ctx, false)) {
+    me.stuckSinceTick = 0;
+    return me.dueTick;
+  }
+  const drift = other.isMoving ? Math.max(DRIFT, Math.sqrt(distanceSquared(here, other)) * DRIFT_SHARE) : DRIFT;
+  const needsRoute = me.travel !== Travel.walking && (hasRoute(me.travel) || tick >= me.dueTick);
+  if (needsRoute || me.search === Search.granted || driftOf(ctx) >= drift) replan(ctx);
+  const { velocity } = other;
+  const speed = Math.sqrt(velocity.x * velocity.x + velocity.z * velocity.z);
+  const driftTick = speed === 0 ? Infinity : tick + Math.max(1, Math.ceil((drift - driftOf(ctx)) / speed));
+  if (me.travel === Travel.walking && (tick < me.dueTick || advance(ctx, true))) {
+    me.stuckSinceTick = 0;
+    return Math.min(me.dueTick, driftTick);
+  }
+  if (me.stuckSinceTick === 0) me.stuckSinceTick = tick;
+  const giveUpTick = me.stuckSinceTick + Math.ceil(GIVE_UP_SECONDS * ctx.content.tickRate);
+  if (tick >= giveUpTick) giveUp(ctx, 'unreachable');
+  return Math.min(me.dueTick, driftTick, giveUpTick);
 }
 
-function chase(ctx: ThinkContext): void {
-  const { me, other, tick } = ctx;
+/** How far its target is from the place that it last planned for. */
+function driftOf({ me, other }: ThinkContext): number {
   const dx = other.x - me.goalX;
   const dy = other.y - me.goalY;
   const dz = other.z - me.goalZ;
-  const needsRoute = me.travel === Travel.circling || (me.travel !== Travel.walking && tick >= me.legTick);
-  if (needsRoute || me.search === Search.granted || dx * dx + dy * dy + dz * dz >= DRIFT * DRIFT) replan(ctx);
-  if (me.travel === Travel.walking && (tick < me.legTick || advance(ctx, true))) me.stuckSinceTick = 0;
-  else if (me.stuckSinceTick === 0) me.stuckSinceTick = tick;
-  else if (tick - me.stuckSinceTick >= GIVE_UP_SECONDS * ctx.content.tickRate) giveUp(ctx, 'unreachable');
+  return Math.sqrt(dx * dx + dy * dy + dz * dz);
 }
 
 function replan(ctx: ThinkContext): void {
   const { me, other } = ctx;
   me.goalX = other.x;
-  me.goalY = Math.round(Math.max(-LIMITS.height, Math.min(LIMITS.height, other.y)));
+  me.goalY = Math.max(-LIMITS.height, Math.min(LIMITS.height, other.y));
   me.goalZ = other.z;
-  if (ctx.template.runStep > 0 && runThrough(ctx)) return;
+  if (me.travel !== Travel.walking && hasRoute(me.travel)) abandonTravel(ctx);
   const isInAir = aimAtTarget(ctx);
   const outcome = ctx.template.runStep > 0 ? plan(ctx) : Plan.noWay;
   if (outcome === Plan.noWay) {
     // What is in the air may only be jumping, so it runs on, and waits a second before it turns on anyone else.
     if (isInAir && me.travel === Travel.walking) return;
     const hasWaited = me.stuckSinceTick !== 0 && ctx.tick - me.stuckSinceTick >= ctx.content.pollTicks;
-    ctx.creatures.abandonTravel(me);
-    me.legTick = ctx.tick + ctx.content.pollTicks;
+    abandonTravel(ctx);
+    me.dueTick = ctx.tick + ctx.content.pollTicks;
     if (!isInAir || hasWaited) ctx.request(IntentKind.cannotReach);
   } else if (me.travel !== Travel.walking) {
-    ctx.creatures.motion.stop(me.slot);
+    halt(ctx);
     me.travel = Travel.planning;
-    me.legTick = Infinity;
+    me.dueTick = Infinity;
   }
-}
-
-/**
- * On the heels of a moving target, it runs through where that is now, and so is still running when it next has to
- * aim. Returns false if the ground does not allow it, or it is so fast that it would overshoot.
- */
-function runThrough(ctx: ThinkContext): boolean {
-  const { here, other, line, template } = ctx;
-  const dx = other.x - here.x;
-  const dz = other.z - here.z;
-  const gap = Math.sqrt(dx * dx + dz * dz);
-  if (!other.isMoving || gap === 0 || gap > ON_ITS_HEELS || template.runStep > template.reach / 4) return false;
-  lineFromHere(ctx);
-  line.toX = other.x + dx / gap;
-  line.toZ = other.z + dz / gap;
-  if (!line.walk(ctx.terrain, template.roamBody) || Math.abs(line.y - other.y) > 1) return false;
-  ctx.me.search = Search.none;
-  takeLine(ctx);
-  return true;
 }
 
 /** Returns whether the target is in the air, out of reach of the floor below it. */
@@ -129,7 +131,7 @@ function aimAtTarget({ me, other, template, terrain, search }: ThinkContext): bo
   const column = terrain.columnAt(Math.floor(other.x) | 0, Math.floor(other.z) | 0);
   let floor = terrain.surface.ground[column];
   if (floor === LAYERED) {
-    const span = terrain.spanBelow(column, me.goalY);
+    const span = terrain.spanBelow(column, Math.round(me.goalY));
     floor = span >= 0 && other.y + other.eyes <= terrain.spans.ceiling[span] ? terrain.spans.floor[span] : NO_FLOOR;
   }
   // A target in the air or in the ground is out of reach even from its own column.

@@ -10,11 +10,15 @@ const WALL_GAP = 0.5;
 /** It calms down after this long without being hit. */
 const PANIC_SECONDS = 10;
 
-export function flee(ctx: ThinkContext): void {
+/** Returns the tick on which it next has something to decide. */
+export function flee(ctx: ThinkContext): number {
   const { me, tick, content } = ctx;
-  if (tick - me.sinceTick >= PANIC_SECONDS * content.tickRate) giveUp(ctx, 'targetLost');
-  else if (tick < me.legTick || (me.travel === Travel.walking && advance(ctx, true))) return;
-  else if (!chooseDash(ctx) || !advance(ctx, true)) me.legTick = tick + Math.ceil(content.pollTicks / 2);
+  const calmTick = me.sinceTick + Math.ceil(PANIC_SECONDS * content.tickRate);
+  if (tick >= calmTick) giveUp(ctx, 'targetLost');
+  else if (tick >= me.dueTick && !(me.travel === Travel.walking && advance(ctx, true))) {
+    if (!chooseDash(ctx) || !advance(ctx, true)) me.dueTick = tick + Math.ceil(content.pollTicks / 2);
+  }
+  return Math.min(me.dueTick, calmTick);
 }
 
 /** Of sixteen directions, the one that ends furthest from the threat. */

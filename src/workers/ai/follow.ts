@@ -20,7 +20,7 @@ export function follow(ctx: ThinkContext): boolean {
   if (!isPet && (me.leader === 0 || me.leader === me.id || template.roamRadius === 0)) return false;
   let pause = ctx.content.pollTicks;
   if (me.travel === Travel.resting) {
-    if (tick < me.legTick) return true;
+    if (tick < me.dueTick) return true;
     const hasLeader = isPet ? considerOwner(ctx) : considerId(ctx, me.leader);
     if (hasLeader && !ctx.isWithin(LAG + template.radius)) headForLeader(ctx);
   }
@@ -29,7 +29,7 @@ export function follow(ctx: ThinkContext): boolean {
     if (progress === WalkResult.underWay) return true;
     pause = progress === WalkResult.arrived ? 1 : pause * 3;
   }
-  me.legTick = tick + pause;
+  me.dueTick = tick + pause;
   return true;
 }
 

@@ -2,9 +2,10 @@
 import { Point } from '../../shared/base/geometry.ts';
 import { Purpose } from '../../shared/base/random.ts';
 import { REST_SECONDS } from '../../shared/content/built-in-scripts.ts';
-import { Travel } from '../../shared/tables/creatures/codes.ts';
+import { ARRIVED } from '../../shared/motion/leg.ts';
+import { RouteEnd, Travel } from '../../shared/tables/creatures/codes.ts';
 import type { ThinkContext } from '../context/think-context.ts';
-import { advance, lineFromHere, takeLine } from '../motion/follow.ts';
+import { lineFromHere, takeLine } from '../motion/follow.ts';
 import { setOut, WalkResult, walkToGoal } from '../motion/plan.ts';
 
 const TRIES = 6;
@@ -17,18 +18,33 @@ const spot = new Point();
 export function idle(ctx: ThinkContext): void {
   const { me, template, tick } = ctx;
   if (template.roamRadius === 0 || template.walkStep === 0) {
-    me.legTick = Infinity;
+    me.dueTick = Infinity;
     return;
   }
-  if (me.travel === Travel.resting) {
-    if (tick < me.legTick) return;
-    ctx.dice.at(tick, me.id, Purpose.roam);
-    if (isFarFromHome(ctx)) headHome(ctx);
-    else if (chooseWalk(ctx) && advance(ctx, false)) return;
+  if (tick < me.dueTick && me.travel !== Travel.planning) return;
+  if (me.travel !== Travel.resting) {
+    const progress = walkToGoal(ctx, false);
+    if (progress === WalkResult.underWay) return sleepThroughArrival(ctx);
+    me.dueTick = restEnd(ctx, progress === WalkResult.arrived ? ctx.leg.endTick + 1 : tick);
+    if (tick < me.dueTick) return;
   }
-  if (me.travel !== Travel.resting && walkToGoal(ctx, false) === WalkResult.underWay) return;
-  const seconds = REST_SECONDS[0] + ctx.dice.at(tick, me.id, Purpose.rest).unit() * (REST_SECONDS[1] - REST_SECONDS[0]);
-  me.legTick = tick + Math.ceil(seconds * ctx.content.tickRate);
+  ctx.dice.at(tick, me.id, Purpose.roam);
+  if (isFarFromHome(ctx)) headHome(ctx);
+  else chooseWalk(ctx);
+  if (me.travel !== Travel.resting && walkToGoal(ctx, false) === WalkResult.underWay) sleepThroughArrival(ctx);
+  else me.dueTick = restEnd(ctx, tick);
+}
+
+function restEnd({ dice, me, content }: ThinkContext, fromTick: number): number {
+  const seconds = REST_SECONDS[0] + dice.at(fromTick, me.id, Purpose.rest).unit() * (REST_SECONDS[1] - REST_SECONDS[0]);
+  return fromTick + Math.ceil(seconds * content.tickRate);
+}
+
+/** The rest after a walk follows from the tick that it ends on, so the creature need not wake until that is over. */
+function sleepThroughArrival(ctx: ThinkContext): void {
+  const { me, leg } = ctx;
+  const isLastLeg = me.travel === Travel.walking && me.corner0 === 0 && me.routeEnd === RouteEnd.stop;
+  if (isLastLeg && leg.endTick >= ctx.tick && leg.ticks * leg.rate >= ARRIVED) me.dueTick = restEnd(ctx, me.dueTick);
 }
 
 function isFarFromHome({ me, here, template }: ThinkContext): boolean {
@@ -44,7 +60,7 @@ function headHome(ctx: ThinkContext): void {
   setOut(ctx, spot);
 }
 
-function chooseWalk(ctx: ThinkContext): boolean {
+function chooseWalk(ctx: ThinkContext): void {
   const { me, here, line, dice, template } = ctx;
   const radius = template.roamRadius;
   for (let left = TRIES; left > 0; left--) {
@@ -59,7 +75,7 @@ function chooseWalk(ctx: ThinkContext): boolean {
     const length = Math.sqrt(dx * dx + dz * dz);
     const clear = line.walk(ctx.terrain, template.roamBody);
     const open = clear ? length : length * line.share - WALL_GAP;
-    // Whole steps, so that the walk ends without a short one to think about.
+    // Whole steps, so that it keeps one speed to the end.
     const share = (Math.floor(open / template.walkStep) * template.walkStep) / length;
     if (!(share > 0) || (!clear && open < WORTH_WALKING && left > TRIES / 2)) continue;
     spot.x = here.x + dx * share;
@@ -69,10 +85,8 @@ function chooseWalk(ctx: ThinkContext): boolean {
     me.goalX = line.toX = spot.x;
     me.goalZ = line.toZ = spot.z;
     me.goalY = line.y;
-    takeLine(ctx);
-    return true;
+    return takeLine(ctx);
   }
-  return false;
 }
 
 function isNearHome({ me, template }: ThinkContext): boolean {
@@ -82,7 +96,7 @@ function isNearHome({ me, template }: ThinkContext): boolean {
   return dx * dx + dy * dy + dz * dz <= template.roamRadius * template.roamRadius;
 }
 
-function isCrowded({ me, neighbours, template }: ThinkContext): boolean {
-  const count = neighbours.collect(spot, template.radius * 2);
-  return count > 1 || (count === 1 && neighbours.found[0] !== me.slot);
+function isCrowded({ me, nearby, template }: ThinkContext): boolean {
+  const count = nearby.collect(spot, template.radius * 2);
+  return count > 1 || (count === 1 && nearby.found[0] !== me.slot);
 }

@@ -1,11 +1,14 @@
-/** Puts a player or a creature in `job.other`. */
+/** Puts a player or a creature in `ctx.other`. */
+import { Leg } from '../../shared/motion/leg.ts';
 import { PLAYER_EYES } from '../../shared/navigation/terrain/sight.ts';
 import { targetRow } from '../../shared/tables/creatures/codes.ts';
 import { isAttackable } from '../../shared/tables/creatures/states.ts';
 import type { ThinkContext } from '../context/think-context.ts';
 
+const leg = new Leg();
+
 export function considerPlayer({ other, state, tick }: ThinkContext, row: number): void {
-  const { x, y, z, takenPositions, movingUntilTick } = state.players.table;
+  const { x, y, z, takenPositions, movingUntilTick, courseTick, velocityX, velocityZ } = state.players.table;
   other.x = x[row];
   other.y = y[row];
   other.z = z[row];
@@ -13,14 +16,20 @@ export function considerPlayer({ other, state, tick }: ThinkContext, row: number
   other.radius = 0;
   other.takenPositions = takenPositions[row];
   other.isMoving = tick < movingUntilTick[row];
+  other.courseTick = courseTick[row];
+  other.velocity.x = velocityX[row];
+  other.velocity.z = velocityZ[row];
 }
 
 export function considerCreature({ other, creatures, content }: ThinkContext, slot: number): void {
   const template = content.templates[creatures.hot.template[slot]];
-  creatures.motion.positionAt(slot, other);
+  const { motion } = creatures;
+  motion.legOf(slot, leg).positionAt(motion.tick, other);
+  leg.velocityAfter(motion.tick, other.velocity);
   other.eyes = template.eyeHeight;
   other.radius = template.radius;
   other.isMoving = false;
+  other.courseTick = 0;
 }
 
 /** False if that creature is dead, gone or on its way home. */

@@ -13,7 +13,7 @@ export function patrol(ctx: ThinkContext): void {
   for (let turn = 0; turn < 2; turn++) {
     const row = me.waypoint - 1;
     if (me.travel === Travel.resting) {
-      if (tick < me.legTick) return;
+      if (tick < me.dueTick) return;
       next.x = waypoints.x[row];
       next.y = waypoints.y[row];
       next.z = waypoints.z[row];
@@ -22,6 +22,6 @@ export function patrol(ctx: ThinkContext): void {
     const progress = walkToGoal(ctx, false);
     if (progress === WalkResult.underWay) return;
     me.waypoint = waypoints.next[row];
-    me.legTick = tick + (progress === WalkResult.arrived ? waypoints.waitTicks[row] : ctx.content.pollTicks);
+    me.dueTick = tick + (progress === WalkResult.arrived ? waypoints.waitTicks[row] : ctx.content.pollTicks);
   }
 }

@@ -46,11 +46,11 @@ function lookForPlayers(ctx: ThinkContext, range: number): void {
 
 /** A player wins a tie, and then the lower id. */
 function lookForCreatures(ctx: ThinkContext): void {
-  const { me, peer, here, neighbours, template } = ctx;
+  const { me, peer, here, nearby, template } = ctx;
   const { motion, hot } = ctx.creatures;
-  const count = neighbours.collect(here, template.creatureRange);
+  const count = nearby.collect(here, template.creatureRange, ctx.tags[hot.template[me.slot]].hostile);
   for (let i = 0; i < count; i++) {
-    const slot = neighbours.found[i];
+    const slot = nearby.found[i];
     const distance = distanceSquared(motion.positionAt(slot, ctx.other), here);
     if (slot === me.slot || distance > best.distanceSquared || !isAttackable(hot.state[slot])) continue;
     if (!isHostileTo(ctx, me, peer.select(slot)) || (distance === best.distanceSquared && best.target < peer.id))

@@ -8,6 +8,6 @@ import { patrol } from './patrol.ts';
 export function runRoutine(ctx: ThinkContext): void {
   const { me } = ctx;
   if (me.routine === Script.patrol && me.waypoint !== 0) patrol(ctx);
-  else if (me.routine !== Script.idle && me.routine !== Script.patrol) me.legTick = Infinity;
+  else if (me.routine !== Script.idle && me.routine !== Script.patrol) me.dueTick = Infinity;
   else if (!follow(ctx)) idle(ctx);
 }

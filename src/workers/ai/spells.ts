@@ -1,8 +1,11 @@
 import { IntentKind } from '../../shared/jobs/intents.ts';
 import { NO_PERCEPTION } from '../../shared/tables/creatures/codes.ts';
 import { areAllies } from '../../shared/tables/creatures/hostility.ts';
-import { State } from '../../shared/tables/creatures/states.ts';
+import { isPresent, State } from '../../shared/tables/creatures/states.ts';
+import { PATIENT_MARGIN, Tag } from '../../shared/tables/creatures/tags.ts';
 import type { ThinkContext } from '../context/think-context.ts';
+import { abandonTravel } from '../motion/legs.ts';
+import { ticksUntilWithin } from './foresight.ts';
 import { considerCreature, considerId, considerTarget } from './others.ts';
 import { standFacing } from './spread.ts';
 
@@ -11,7 +14,7 @@ export function castFirstReady(ctx: ThinkContext): boolean {
   return false;
 }
 
-/** Starts one of its template's spells, if it can. A script's heal needs no wound. Leaves the target in `job.other`. */
+/** Starts one of its template's spells, if it can. A script's heal needs no wound. Leaves the target in `ctx.other`. */
 export function cast(ctx: ThinkContext, index: number, ordered: boolean): boolean {
   const { me, template } = ctx;
   const spell = template.spells[index];
@@ -20,7 +23,7 @@ export function cast(ctx: ThinkContext, index: number, ordered: boolean): boolea
     const patient = ordered || me.health < template.health ? me.id : findPatient(ctx, spell.range);
     considerTarget(ctx);
     if (patient === 0) return false;
-    ctx.creatures.abandonTravel(me);
+    abandonTravel(ctx);
     ctx.request(IntentKind.startCast, index, patient);
     return true;
   }
@@ -29,6 +32,42 @@ export function cast(ctx: ThinkContext, index: number, ordered: boolean): boolea
   me.stuckSinceTick = 0;
   ctx.request(IntentKind.startCast, index, me.target);
   return true;
+}
+
+/** When one of its own spells may next be cast. `ctx.other` must be its target, and none must be castable now. */
+export function nextSpellTick(ctx: ThinkContext): number {
+  const { me, template, tick } = ctx;
+  let next = Infinity;
+  for (let index = 0; index < template.ownSpells; index++) {
+    const { heals, range } = template.spells[index];
+    const readyTick = ctx.creatures.extras.values[me.extras + index];
+    if (readyTick >= next) continue;
+    if (readyTick > tick && (heals || ctx.isWithin(range + template.radius))) next = readyTick;
+    else if (!heals) next = Math.min(next, Math.max(readyTick, tick + ticksUntilWithin(ctx, range + template.radius)));
+    // Otherwise commit wakes it when an ally is hurt.
+    else if (hasWoundedAllyWithin(ctx, range + PATIENT_MARGIN)) next = Math.min(next, nextLookTick(ctx));
+  }
+  return next;
+}
+
+function nextLookTick({ creatures, content: { pollTicks }, me, tick }: ThinkContext): number {
+  const phase = creatures.hot.watchPhase[me.slot] % NO_PERCEPTION;
+  return tick + 1 + ((phase + pollTicks - ((tick + 1) % pollTicks)) % pollTicks);
+}
+
+function hasWoundedAllyWithin(ctx: ThinkContext, range: number): boolean {
+  const { nearby, here, content } = ctx;
+  const { state, template } = ctx.creatures.hot;
+  for (let i = nearby.around(here, range, Tag.wounded) - 1; i >= 0; i--) {
+    const slot = nearby.found[i];
+    if (
+      isPresent(state[slot]) &&
+      areAllies(ctx.template, content.templates[template[slot]]) &&
+      nearby.isWithin(slot, here, range)
+    )
+      return true;
+  }
+  return false;
 }
 
 /** A cast fails if, when it ends, its target is out of range or out of sight. */
@@ -47,14 +86,14 @@ function canCastOnOther(ctx: ThinkContext, range: number): boolean {
 
 /** The id of the worst wounded ally that it can see, or 0. It looks only once a second. */
 function findPatient(ctx: ThinkContext, range: number): number {
-  const { me, peer, neighbours, content } = ctx;
+  const { me, peer, nearby, content } = ctx;
   const { hot } = ctx.creatures;
   if (ctx.tick % content.pollTicks !== hot.watchPhase[me.slot] % NO_PERCEPTION) return 0;
   let patient = 0;
   let lowest = 1;
-  const count = neighbours.collect(ctx.here, range);
+  const count = nearby.collect(ctx.here, range, Tag.wounded);
   for (let i = 0; i < count; i++) {
-    const slot = neighbours.found[i];
+    const slot = nearby.found[i];
     const template = content.templates[hot.template[slot]];
     if (hot.state[slot] === State.returning || !areAllies(ctx.template, template)) continue;
     const share = peer.select(slot).health / template.health;

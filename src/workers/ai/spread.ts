@@ -4,28 +4,31 @@ import { BEARING_X, BEARING_Z, RING_SHARE } from '../../shared/tables/creatures/
 import { Travel } from '../../shared/tables/creatures/codes.ts';
 import type { ThinkContext } from '../context/think-context.ts';
 import { advance, lineFromHere, takeLine } from '../motion/follow.ts';
+import { abandonTravel, turn } from '../motion/legs.ts';
 
-/** Ticks between looks at whether it is in its attack position, and how near counts as in it. */
-export const SPREAD_TICKS = 8;
+/** How near counts as in its attack position. */
 const ARRIVED_WITHIN = 0.2;
 
 const spot = new Point();
 
-export function holdGround(ctx: ThinkContext, attacks: boolean): void {
-  const { me, tick } = ctx;
-  if (me.travel === Travel.circling && (tick < me.legTick || advance(ctx, true))) return;
-  if (attacks || me.travel !== Travel.resting || me.legTick !== 0) standFacing(ctx);
-  const hasCompany = ctx.other.takenPositions !== me.attackMask;
-  if (hasCompany && !ctx.other.isMoving && (tick + ctx.creatures.hot.watchPhase[me.slot]) % SPREAD_TICKS === 0)
-    moveIntoPosition(ctx);
+/** It turns to its target, and looks to its seat, when either of them stops and when it strikes. */
+export function holdGround(ctx: ThinkContext, strikes: boolean): void {
+  const { me, other, tick } = ctx;
+  const isStill = !other.isMoving && other.velocity.x === 0 && other.velocity.z === 0;
+  const wasCircling = me.travel === Travel.circling;
+  const hasTurned = other.courseTick === tick;
+  if (wasCircling && isStill && (tick < me.dueTick || advance(ctx, true))) return;
+  if (!strikes && !hasTurned && me.travel === Travel.resting && me.dueTick === 0) return;
+  standFacing(ctx);
+  if (other.takenPositions !== me.attackMask && isStill && !wasCircling) moveIntoPosition(ctx);
 }
 
-/** Stops, and turns to `job.other`. */
+/** Stops, and turns to `ctx.other`. */
 export function standFacing(ctx: ThinkContext): void {
-  ctx.creatures.abandonTravel(ctx.me);
+  abandonTravel(ctx);
   ctx.heading.x = ctx.other.x - ctx.here.x;
   ctx.heading.z = ctx.other.z - ctx.here.z;
-  ctx.turn();
+  turn(ctx);
 }
 
 function moveIntoPosition(ctx: ThinkContext): void {
@@ -44,5 +47,5 @@ function moveIntoPosition(ctx: ThinkContext): void {
   const rise = spot.y - other.y;
   if (ring * ring + rise * rise > reach * reach || !ctx.seesOtherFrom(spot)) return;
   takeLine(ctx);
-  if (advance(ctx, true)) me.travel = Travel.circling;
+  if (advance(ctx, true) && me.travel === Travel.walking) me.travel = Travel.circling;
 }

@@ -2,9 +2,10 @@ import { Point } from '../../shared/base/geometry.ts';
 import { Dice } from '../../shared/base/random.ts';
 import type { Moment } from '../../shared/base/time.ts';
 import type { Content, Template } from '../../shared/content/compiled.ts';
-import type { IntentStream } from '../../shared/jobs/intents.ts';
+import { type IntentStream, IntentKind } from '../../shared/jobs/intents.ts';
 import type { TaskBuffers, Work } from '../../shared/jobs/jobs.ts';
 import type { SharedState } from '../../shared/jobs/shared-state.ts';
+import { Leg } from '../../shared/motion/leg.ts';
 import { Nodes } from '../../shared/navigation/search/nodes.ts';
 import { PathSearch } from '../../shared/navigation/search/search.ts';
 import { Sight } from '../../shared/navigation/terrain/sight.ts';
@@ -13,8 +14,9 @@ import { Line } from '../../shared/navigation/terrain/walk.ts';
 import type { ScriptContext } from '../../shared/scripting/script-api.ts';
 import type { GateContext, Spot } from '../../shared/spawning/gates.ts';
 import type { Creatures } from '../../shared/tables/creatures/creatures.ts';
+import { Nearby } from '../../shared/tables/creatures/nearby.ts';
 import type { Creature } from '../../shared/tables/creatures/record.ts';
-import { Neighbours } from './neighbours.ts';
+import { templateTags, type TemplateTags } from '../../shared/tables/creatures/tags.ts';
 import type { UserCalls } from './user-calls.ts';
 
 /** Keeps a planned line far enough from corners that no single tick's step passes one diagonally. */
@@ -30,6 +32,10 @@ export class Other extends Point {
   takenPositions = 0;
   /** Known only of players. */
   isMoving = false;
+  /** When a player last changed course. */
+  courseTick = 0.5;
+  /** Along the ground, in blocks a tick. */
+  readonly velocity = new Point();
 }
 
 /** All that the code of a job works with. One thread reuses one of these for every creature, so nothing is allocated. */
@@ -49,6 +55,11 @@ export class ThinkContext implements GateContext {
   me: Creature;
   template: Template;
   readonly here = new Point();
+  /** Its leg. If it changes this, the new one starts when think ends. */
+  readonly leg = new Leg();
+  hasNewLeg = false;
+  /** Whether it has asked commit for something that may change what it should do next. */
+  awaitsCommit = false;
   readonly other = new Other();
   /** A second cursor, for what commit has written of another creature. */
   peer: Creature;
@@ -56,10 +67,13 @@ export class ThinkContext implements GateContext {
   readonly dice: Dice;
   readonly line = new Line(CORNER_CLEARANCE);
   readonly search: PathSearch;
-  readonly neighbours: Neighbours;
+  readonly nearby: Nearby;
+  readonly tags: readonly TemplateTags[];
   readonly heading = new Point();
   /** What custom scripts are handed, by template. */
   readonly scriptApis: (ScriptContext | undefined)[];
+  jobNumber = 0;
+  taskIndex = 0;
   private readonly sight = new Sight();
 
   constructor(state: SharedState, content: Content, userCalls: UserCalls) {
@@ -75,7 +89,8 @@ export class ThinkContext implements GateContext {
     this.template = content.templates[0];
     this.dice = new Dice(state.shape.seedKeys);
     this.search = new PathSearch(state.terrain, GREED, pathNodes);
-    this.neighbours = new Neighbours(state);
+    this.nearby = new Nearby(state.creatures, state.pages);
+    this.tags = templateTags(content);
     this.scriptApis = content.templates.map(() => undefined);
   }
 
@@ -83,21 +98,22 @@ export class ThinkContext implements GateContext {
     Object.assign(this.moment, moment);
     this.tick = moment.tick;
     this.buffers = buffers;
+    this.taskIndex = buffers.index;
     this.intents = buffers.intents;
     this.me = this.creatures.at(0);
     this.peer = this.creatures.at(0);
-    this.neighbours.forget();
   }
 
   select(slot: number): void {
     const { motion, hot } = this.creatures;
     this.me.select(slot);
     this.template = this.content.templates[hot.template[slot]];
-    motion.positionAt(slot, this.here);
+    motion.legOf(slot, this.leg).positionAt(motion.tick, this.here);
   }
 
   /** Asks commit for something on this creature's behalf. */
   request(kind: number, value = 0, detail = 0): IntentStream {
+    if (kind !== IntentKind.melee) this.awaitsCommit = true;
     return this.intents.add(kind, this.me.id, this.me.slot, value, detail);
   }
 
@@ -122,11 +138,6 @@ export class ThinkContext implements GateContext {
     sight.to.y = other.y + other.eyes;
     sight.to.z = other.z;
     return sight.isClear(this.terrain);
-  }
-
-  /** Turns the creature to `heading`. */
-  turn(): void {
-    this.creatures.motion.face(this.me.slot, this.heading);
   }
 
   conditionAllows(name: string, spot: Spot): boolean {

@@ -7,12 +7,13 @@ import { floorNear } from '../../shared/navigation/terrain/standing.ts';
 import { Search, Travel } from '../../shared/tables/creatures/codes.ts';
 import type { ThinkContext } from '../context/think-context.ts';
 import { advance, lineFromHere, takeLine } from './follow.ts';
+import { abandonTravel } from './legs.ts';
 import { takePath } from './smooth.ts';
 
 export const Plan = { found: 0, waiting: 1, noWay: 2 } as const;
 export const WalkResult = { underWay: 0, arrived: 1, noWay: 2 } as const;
 
-/** Looks for a route to `job.search.goal`. While it waits, the creature keeps any route that it had. */
+/** Looks for a route to `ctx.search.goal`. While it waits, the creature keeps any route that it had. */
 export function plan(ctx: ThinkContext): number {
   const { me, line, template } = ctx;
   const { goal } = ctx.search;
@@ -77,8 +78,9 @@ function queue(ctx: ThinkContext): number {
 }
 
 /** Starts a journey to `to`; `walkToGoal` carries it on. */
-export function setOut({ me, creatures }: ThinkContext, to: { x: number; y: number; z: number }): void {
-  creatures.abandonTravel(me);
+export function setOut(ctx: ThinkContext, to: { x: number; y: number; z: number }): void {
+  const { me } = ctx;
+  abandonTravel(ctx);
   me.goalX = to.x;
   me.goalY = Math.round(to.y);
   me.goalZ = to.z;
@@ -94,16 +96,16 @@ export function walkToGoal(ctx: ThinkContext, running: boolean): number {
     const canMove = (running ? template.runStep : template.walkStep) > 0 || isAtGoal(ctx);
     const outcome = canMove && ctx.search.goal.floor !== NO_FLOOR ? plan(ctx) : Plan.noWay;
     if (outcome === Plan.noWay) {
-      ctx.creatures.abandonTravel(me);
+      abandonTravel(ctx);
       return WalkResult.noWay;
     }
     if (outcome === Plan.waiting) {
       // Commit wakes it when its turn comes.
-      me.legTick = Infinity;
+      me.dueTick = Infinity;
       return WalkResult.underWay;
     }
   }
-  return ctx.tick < me.legTick || advance(ctx, running) ? WalkResult.underWay : WalkResult.arrived;
+  return ctx.tick < me.dueTick || advance(ctx, running) ? WalkResult.underWay : WalkResult.arrived;
 }
 
 function isAtGoal({ me, here }: ThinkContext): boolean {

@@ -10,7 +10,7 @@ const LOOK_AHEAD = 32;
 const path = new Int32Array(LIMITS.pathNodes + 1);
 const corners = new Int32Array(LIMITS.pathNodes + 1);
 
-/** Turns the path that `job.search` has found into as few straight legs as it can, and makes them the route. */
+/** Turns the path that `ctx.search` has found into as few straight legs as it can, and makes them the route. */
 export function takePath(ctx: ThinkContext): void {
   const { me, search } = ctx;
   const { x, z } = search.nodes;
@@ -23,7 +23,7 @@ export function takePath(ctx: ThinkContext): void {
   holdCorners(me, corners, 1, count);
   me.routeEnd = search.endsOnGoal ? RouteEnd.goal : RouteEnd.stop;
   me.travel = Travel.walking;
-  me.legTick = 0;
+  me.dueTick = 0;
   if (count <= 1 + HELD_CORNERS) return;
   const intent = ctx.request(IntentKind.storeRoute, me.routeEnd);
   for (let i = 1 + HELD_CORNERS; i < count; i++) intent.push(corners[i]);

@@ -1,15 +1,15 @@
 /** The per-creature loop. A few pages are swept in short passes, each of which does one thing to all that need it. */
+import { LEG_WORDS } from '../../shared/motion/leg-list.ts';
+import { LEG_REACH } from '../../shared/motion/leg.ts';
 import { PAGE_BITS, PAGE_SLOTS } from '../../shared/tables/creatures/pages.ts';
 import { RECORD_WORDS } from '../../shared/tables/creatures/record.ts';
 import { isStill, State } from '../../shared/tables/creatures/states.ts';
 import { perceive } from '../ai/perceive.ts';
-import { isUneventful } from '../ai/uneventful.ts';
 import type { ThinkContext } from '../context/think-context.ts';
-import { movePage } from '../motion/movement.ts';
 import { think } from './think.ts';
 
 /** One page has too few creatures awake to keep the memory system busy. */
-const BATCH_PAGES = 4;
+const BATCH_PAGES = 8;
 
 const batch = new Int32Array(BATCH_PAGES);
 const woken = new Int32Array(PAGE_SLOTS * BATCH_PAGES);
@@ -19,7 +19,6 @@ const sink = new Int32Array(1);
 
 export function runPages(ctx: ThinkContext, from: number, to: number): void {
   const { count, quiet } = ctx.state.pages.table;
-  carryOver(ctx, from << PAGE_BITS, to << PAGE_BITS);
   let pages = 0;
   for (let page = from; page < to; page++) {
     if (count[page] === 0 || (quiet[page] === 1 && !isPlayerNear(ctx, page))) continue;
@@ -43,39 +42,30 @@ function sweep(ctx: ThinkContext, pages: number): void {
     wokenCount = listWoken(ctx, first, first + count[batch[i]], wokenCount);
     if (wokenCount > before) wakeful |= 1 << i;
   }
-  prefetchRecords(ctx, wokenCount);
+  prefetch(ctx, wokenCount);
   for (let i = 0; i < pages; i++) {
     const first = batch[i] << PAGE_BITS;
     watchPage(ctx, first, first + count[batch[i]], watchPhase);
   }
-  let thinkers = 0;
-  for (let i = 0; i < wokenCount; i++) if (!isUneventful(ctx, woken[i])) woken[thinkers++] = woken[i];
-  prefetchForThought(ctx, thinkers);
-  for (let i = 0; i < thinkers; i++) think(ctx, woken[i]);
+  for (let i = 0; i < wokenCount; i++) think(ctx, woken[i]);
   for (let i = 0; i < pages; i++) {
     const page = batch[i];
     const first = page << PAGE_BITS;
     const end = first + count[page];
-    movePage(ctx, page, first, end);
     // Only a sweep that changed nothing may mark it, since a job that is run again would skip the page.
     const isUnchanged = (wakeful & (1 << i)) === 0 && ctx.intents.end === intentsBefore;
     if (isUnchanged && isAllStill(ctx, first, end)) quiet[page] = 1;
   }
 }
 
-/** Height and facing seldom change, so the next frame starts as a copy. */
-function carryOver({ creatures }: ThinkContext, first: number, end: number): void {
-  creatures.motion.next.y.set(creatures.motion.now.y.subarray(first, end), first);
-  creatures.motion.next.yaw.set(creatures.motion.now.yaw.subarray(first, end), first);
-}
-
-function listWoken({ creatures, tick }: ThinkContext, first: number, end: number, listed: number): number {
-  const { wakeTick } = creatures.hot;
+function listWoken({ creatures, state, tick }: ThinkContext, first: number, end: number, listed: number): number {
+  const { wakeTick, chases } = creatures.hot;
+  const { hasTurned } = state.players.turns;
   let count = listed;
   // Adding the comparison avoids a branch that cannot be predicted.
   for (let slot = first; slot < end; slot++) {
     woken[count] = slot;
-    count += +(wakeTick[slot] <= tick);
+    count += +(wakeTick[slot] <= tick) | hasTurned[chases[slot]];
   }
   return count;
 }
@@ -96,26 +86,23 @@ function watchPage(ctx: ThinkContext, first: number, end: number, phase: number)
   }
 }
 
-/** Touching the records together lets their cache misses overlap. */
-function prefetchRecords({ creatures }: ThinkContext, count: number): void {
+/** Touching what they are about to read, all together, lets the cache misses overlap. */
+function prefetch({ creatures }: ThinkContext, count: number): void {
   const { words } = creatures.records;
-  let sum = 0;
-  for (let i = 0; i < count; i++) {
-    const at = woken[i] * RECORD_WORDS;
-    sum ^= words[at] ^ words[at + 16];
-  }
-  sink[0] = sum;
-}
-
-/** The rest of their records, and the ground that they are about to look at. */
-function prefetchForThought({ creatures, terrain }: ThinkContext, count: number): void {
-  const { words } = creatures.records;
-  const { x, z } = creatures.motion.now;
+  const legs = creatures.motion.legs.words;
+  const { state, template } = creatures.hot;
   let sum = 0;
   for (let i = 0; i < count; i++) {
     const slot = woken[i];
-    const column = terrain.columnAt(Math.floor(x[slot]) | 0, Math.floor(z[slot]) | 0);
-    sum ^= words[slot * RECORD_WORDS + 32] ^ terrain.surface.ground[column];
+    const at = slot * RECORD_WORDS;
+    sum ^=
+      words[at] ^
+      words[at + 16] ^
+      words[at + 32] ^
+      words[at + 48] ^
+      legs[slot * LEG_WORDS] ^
+      state[slot] ^
+      template[slot];
   }
   sink[0] = sum;
 }
@@ -132,7 +119,7 @@ function isPlayerNear({ state, content }: ThinkContext, page: number): boolean {
   if (content.sleepDistance === null) return false;
   const { minX, minZ, maxX, maxZ } = state.pages.table;
   const half = (Math.max(maxX[page] - minX[page], maxZ[page] - minZ[page]) >> 1) + 2;
-  const reach = half + Math.ceil(content.sleepDistance);
+  const reach = half + LEG_REACH + Math.ceil(content.sleepDistance);
   const centreX = (minX[page] + maxX[page]) >> 1;
   const centreZ = (minZ[page] + maxZ[page]) >> 1;
   const { grid, table } = state.players;

@@ -1,14 +1,16 @@
+import { encodeChanges } from '../../shared/views/feed/changes.ts';
+import { writeMessages } from '../../shared/views/feed/messages.ts';
 import { JobKind, TaskStatus } from '../../shared/jobs/jobs.ts';
 import type { Task, TaskResult, WorkerSetup } from '../../shared/jobs/protocol.ts';
 import type { SharedState } from '../../shared/jobs/shared-state.ts';
 import type { UserCode } from '../../shared/scripting/user-code.ts';
+import { drawPages } from '../../shared/views/draw.ts';
+import { reportViews } from '../../shared/views/report.ts';
 import { ThinkContext } from '../context/think-context.ts';
 import { UserCalls } from '../context/user-calls.ts';
 import { raiseBeacons, runBeacons } from '../spawning/beacons.ts';
 import { runMarkers } from '../spawning/markers.ts';
 import { runChunks } from '../spawning/world.ts';
-import { drawPages } from '../views/draw.ts';
-import { reportViews } from '../views/report.ts';
 import { runPages } from './creatures.ts';
 
 const RUN: Record<number, (ctx: ThinkContext, from: number, to: number) => void> = {
@@ -17,8 +19,10 @@ const RUN: Record<number, (ctx: ThinkContext, from: number, to: number) => void>
   [JobKind.beacons]: runBeacons,
   [JobKind.chunks]: runChunks,
   [JobKind.players]: raiseBeacons,
-  [JobKind.portraits]: drawPages,
+  [JobKind.shown]: drawPages,
   [JobKind.views]: reportViews,
+  [JobKind.changes]: encodeChanges,
+  [JobKind.feeds]: writeMessages,
 };
 
 /** Claims jobs and runs them, on a worker or inline. */
@@ -60,6 +64,7 @@ export class Runner {
     const { kind, from, to } = this.state.jobs.table;
     const { work } = this.ctx;
     work.paths = work.pathNodes = work.longPathNodes = 0;
+    this.ctx.jobNumber = number;
     RUN[kind[number]](this.ctx, from[number], to[number]);
   }
 

@@ -1,11 +1,14 @@
 /** What a creature does when its time comes. Each state's handler returns the tick on which it next has to run. */
-import { State, STATE_KEYS, type StateKey } from '../../shared/tables/creatures/states.ts';
+import { isStunned, stunEnd } from '../../shared/tables/creatures/control.ts';
+import { isFighting, State, STATE_KEYS, type StateKey } from '../../shared/tables/creatures/states.ts';
 import { combat, staysInFight } from '../ai/combat.ts';
 import { flee } from '../ai/flee.ts';
+import { ticksUntilLeash } from '../ai/foresight.ts';
 import { returnHome } from '../ai/return.ts';
 import { runRoutine } from '../ai/routine.ts';
 import { continueCast } from '../ai/spells.ts';
 import type { ThinkContext } from '../context/think-context.ts';
+import { submitLeg } from '../motion/legs.ts';
 import { runScript } from '../scripts/hooks.ts';
 
 type Handler = (ctx: ThinkContext, state: number) => number;
@@ -16,18 +19,20 @@ function atPeace(ctx: ThinkContext, state: number): number {
   const busy = scripted && runScript(ctx, state);
   if (me.casting !== 0) continueCast(ctx);
   else if (!busy) runRoutine(ctx);
-  return me.casting !== 0 ? 0 : Math.min(me.legTick, scripted ? me.scriptTick : Infinity);
+  return Math.min(me.casting !== 0 ? me.castEndsTick : me.dueTick, scripted ? me.scriptTick : Infinity);
 }
 
 function fight(ctx: ThinkContext, state: number): number {
-  const { me } = ctx;
-  if (ctx.template.customScript !== null && runScript(ctx, state)) return 0;
+  const { me, tick } = ctx;
+  const scripted = ctx.template.customScript !== null;
+  let wakeTick = me.castEndsTick;
+  if (scripted && runScript(ctx, state)) wakeTick = me.dueTick;
   // A heal is not aimed at the target, so it lands on time even as that is lost.
-  if (!staysInFight(ctx) && me.castOn === 0) return 0;
-  if (me.casting !== 0) continueCast(ctx);
-  else if (state === State.fleeing) flee(ctx);
-  else combat(ctx);
-  return 0;
+  else if (!staysInFight(ctx) && me.castOn === 0) return tick + 1;
+  else if (me.casting !== 0) continueCast(ctx);
+  else wakeTick = state === State.fleeing ? flee(ctx) : combat(ctx);
+  if (ctx.awaitsCommit) return tick + 1;
+  return Math.min(wakeTick, tick + ticksUntilLeash(ctx), scripted ? me.scriptTick : Infinity);
 }
 
 function lieDead(ctx: ThinkContext, state: number): number {
@@ -51,7 +56,11 @@ const BY_STATE = STATE_KEYS.map((key) => HANDLERS[key]);
 export function think(ctx: ThinkContext, slot: number): void {
   const { hot } = ctx.creatures;
   ctx.buffers.undoLog.savePrivate(slot);
-  ctx.creatures.markDirty(slot);
   ctx.select(slot);
-  hot.wakeTick[slot] = BY_STATE[hot.state[slot]](ctx, hot.state[slot]);
+  ctx.hasNewLeg = ctx.awaitsCommit = false;
+  const state = hot.state[slot];
+  // Its target's change of course wakes even one that is stunned.
+  const isHeld = isFighting(state) && isStunned(ctx.me, ctx.tick);
+  hot.wakeTick[slot] = isHeld ? stunEnd(ctx.me) : BY_STATE[state](ctx, state);
+  if (ctx.hasNewLeg) submitLeg(ctx);
 }

@@ -13,6 +13,7 @@ import { NO_ROUTINE } from '../../shared/tables/creatures/record.ts';
 import { State } from '../../shared/tables/creatures/states.ts';
 import { cast } from '../ai/spells.ts';
 import type { ThinkContext } from '../context/think-context.ts';
+import { abandonTravel } from '../motion/legs.ts';
 import { setOut } from '../motion/plan.ts';
 import { checkNumber, readPosition, Senses } from './senses.ts';
 
@@ -106,10 +107,11 @@ export class ScriptApi extends Senses implements ScriptContext {
   handOver(script: string | null): void {
     const routine = script === null ? NO_ROUTINE : builtInScript(script);
     if (routine === undefined) throw new RangeError(`"${script}" is not a built-in script`);
-    const { me, creatures } = this.ctx;
+    const { ctx } = this;
+    const { me } = ctx;
     if (!this.isAlive || routine === me.routine) return;
     me.routine = routine;
-    creatures.abandonTravel(me);
+    abandonTravel(ctx);
     this.request(IntentKind.wake);
   }
 

@@ -8,6 +8,7 @@ import { Pending, ScriptWalk } from '../../shared/tables/creatures/codes.ts';
 import { isFighting, isSleeping, State } from '../../shared/tables/creatures/states.ts';
 import { staysInFight } from '../ai/combat.ts';
 import type { ThinkContext } from '../context/think-context.ts';
+import { abandonTravel } from '../motion/legs.ts';
 import { WalkResult, walkToGoal } from '../motion/plan.ts';
 import { apiFor, type ScriptApi } from './api.ts';
 
@@ -29,7 +30,7 @@ export function runScript(ctx: ThinkContext, state: number): boolean {
   } catch (thrown) {
     // Nothing that it asked for on this tick happens.
     intents.end = intentsFrom;
-    ctx.creatures.abandonTravel(me);
+    abandonTravel(ctx);
     // How far a runaway recursion got depends on the thread, and a corpse's memory is still hashed.
     for (const { name, initial } of template.memory) api.memory[name] = initial;
     const report: ScriptMessage = {
@@ -85,6 +86,6 @@ function continueWalk(ctx: ThinkContext, script: CreatureScript, api: ScriptApi)
   if (me.scriptWalk === ScriptWalk.none || me.casting !== 0 || api.hasCast) return;
   const progress = walkToGoal(ctx, me.scriptWalk === ScriptWalk.run);
   if (progress === WalkResult.underWay) return;
-  ctx.creatures.abandonTravel(me);
+  abandonTravel(ctx);
   refusePromise(script.onArrive?.(during(ctx, api, 'onArrive'), progress === WalkResult.arrived));
 }

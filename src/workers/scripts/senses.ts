@@ -109,9 +109,9 @@ export class Senses {
 
   neighbours(radius: number): Neighbour[] {
     const { ctx } = this;
-    const { creatures, neighbours, here, peer } = ctx;
-    const count = neighbours.collect(here, checkNumber(radius, 'radius', 0, LIMITS.radius));
-    const slots = Array.from(neighbours.found.subarray(0, count)).filter((slot) => slot !== ctx.me.slot);
+    const { creatures, nearby, here, peer } = ctx;
+    const count = nearby.collect(here, checkNumber(radius, 'radius', 0, LIMITS.radius));
+    const slots = Array.from(nearby.found.subarray(0, count)).filter((slot) => slot !== ctx.me.slot);
     const list = slots.map((slot) => {
       const template = ctx.content.templates[creatures.hot.template[slot]];
       const at = creatures.position(slot);

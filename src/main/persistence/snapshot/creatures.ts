@@ -1,17 +1,26 @@
 /** Records are saved as they lie in memory, beside a list of their fields, so that saving is little more than a copy. */
+import { Point } from '../../../shared/base/geometry.ts';
+import { LegList } from '../../../shared/motion/leg-list.ts';
+import { Leg } from '../../../shared/motion/leg.ts';
 import { playerTarget, targetRow } from '../../../shared/tables/creatures/codes.ts';
 import { PAGE_BITS, PAGE_SLOTS } from '../../../shared/tables/creatures/pages.ts';
-import { type Creature, FIELDS, type PlacedField, RECORD_WORDS } from '../../../shared/tables/creatures/record.ts';
+import { type Creature, FIELDS, RECORD_WORDS } from '../../../shared/tables/creatures/record.ts';
 import { State } from '../../../shared/tables/creatures/states.ts';
 import { storedName } from '../../../shared/tables/stored-names.ts';
 import { type Column, type Columns, onlyPart, type Part, type PartReader } from '../../files/snapshot-parts.ts';
 import type { Sim } from '../../state/sim.ts';
 import { extrasLength } from '../../systems/creatures/extras.ts';
-import { templateOf } from '../../systems/creatures/states.ts';
+import { noteStatus, templateOf } from '../../systems/creatures/states.ts';
+import { indexTarget } from '../../systems/creatures/targets.ts';
+import { FORMAT_ONE_FIELDS, formatOneLegs, resumeFormatOne } from './format-one.ts';
 import type { Head } from './head.ts';
 import type { Restored } from './sources.ts';
 
-type SavedField = Pick<PlacedField, 'type' | 'index'> & { name: string };
+interface SavedField {
+  name: string;
+  type: keyof typeof VIEWS;
+  index: number;
+}
 
 interface Layout {
   recordWords: number;
@@ -29,7 +38,7 @@ const LAYOUT: Layout = {
   recordWords: RECORD_WORDS,
   fields: FIELDS.map(({ name, type, index }) => ({ name: storedName(name), type, index })),
 };
-const VIEWS = { f64: Float64Array, i32: Int32Array, i16: Int16Array, u8: Uint8Array };
+const VIEWS = { f64: Float64Array, f32: Float32Array, i32: Int32Array, i16: Int16Array, u8: Uint8Array };
 const PAGES_PER_PART = 256;
 
 export function saveCreatures(sim: Sim): Iterable<Part>[] {
@@ -39,7 +48,9 @@ export function saveCreatures(sim: Sim): Iterable<Part>[] {
     const runs = runsOf(sim, page, Math.min(sim.regions.pageCount, page + PAGES_PER_PART));
     const { records } = sim.state.creatures;
     const columns: Columns = { records: gather(records.words, runs, RECORD_WORDS) };
-    for (const { name, values } of sim.state.creatures.columns) columns[name] = gather(values, runs, 1);
+    for (const { name, values, width, mark } of sim.state.creatures.columns) {
+      if (mark !== 'derived') columns[name] = gather(values, runs, width);
+    }
     groups.push([{ name: 'creatures', data: null, columns }]);
   }
   return groups;
@@ -72,19 +83,28 @@ function gather(column: Column, runs: [number, number][], width: number): Column
 export function restoreCreatures(sim: Sim, read: PartReader, renumbering: Renumbering): void {
   const { data: layout, columns: whole } = onlyPart<Layout>(read, 'records');
   const templates = renumbering.head.templates.map(({ name }) => sim.catalogue.templates.find(name));
+  sim.state.creatures.motion.advanceTo(sim.tick - 1);
   const { creatures } = sim.state;
   const flockMembers: number[] = [];
   for (const { columns } of read('creatures')) {
     const records = new SavedRecords(layout, columns.records as Int32Array);
-    for (let i = 0; i < columns.x.length; i++) {
-      const creature = sim.regions.add(records.id(i), { x: columns.x[i], y: columns.y[i], z: columns.z[i] });
+    const legAt = columns.legs ? savedLegs(columns.legs as Int32Array) : formatOneLegs(sim, columns);
+    for (let i = 0; i < columns.state.length; i++) {
+      const leg = legAt(i);
+      const creature = sim.regions.add(records.id(i), leg.midpoint(new Point()));
       const { slot } = creature;
       records.copy(i, creature);
-      for (const { name, values } of creatures.columns) values[slot] = columns[name]?.[i] ?? 0;
+      creatures.motion.startLeg(slot, leg);
+      for (const { name, values, width, mark } of creatures.columns) {
+        if (mark !== 'derived' && width === 1) values[slot] = columns[name]?.[i] ?? 0;
+      }
+      if (!columns.legs) resumeFormatOne(sim, creature);
       creatures.hot.template[slot] = templates[columns.template[i]];
       sim.counts.byState[creatures.hot.state[slot]]++;
       renumber(sim, creature, renumbering);
       restoreExtras(sim, creature, whole.extras);
+      indexTarget(sim, creature);
+      noteStatus(sim, creature);
       if (creature.leader !== 0) flockMembers.push(creature.id);
     }
   }
@@ -93,6 +113,12 @@ export function restoreCreatures(sim: Sim, read: PartReader, renumbering: Renumb
     const creature = creatures.byId(id)!;
     sim.flocks.join(creature, creature.leader);
   }
+}
+
+function savedLegs(words: Int32Array): (i: number) => Leg {
+  const legs = new LegList(words);
+  const leg = new Leg();
+  return (i) => legs.read(i, leg);
 }
 
 /** A player who had left is given row 0. The `life` or `serial` kept beside it matches nobody's. */
@@ -129,7 +155,7 @@ class SavedRecords {
       layout.fields.map(({ name, type, index }) => {
         const view = new VIEWS[type](words.buffer as ArrayBuffer);
         const stride = (layout.recordWords * 4) / view.BYTES_PER_ELEMENT;
-        return [name, (i: number) => view[i * stride + index]];
+        return [FORMAT_ONE_FIELDS[name] ?? name, (i: number) => view[i * stride + index]];
       }),
     );
   }

@@ -1,4 +1,5 @@
 import { rowPoint } from '../../../shared/base/geometry.ts';
+import { PLAYER_MOTION } from '../../../shared/tables/players.ts';
 import {
   copyColumns,
   copyRow,
@@ -11,7 +12,7 @@ import {
 import type { Player } from '../../state/roster.ts';
 import type { Sim } from '../../state/sim.ts';
 
-const COLUMNS = ['x', 'y', 'z', 'movingUntilTick', 'life', 'takenPositions', 'capCount'] as const;
+const COLUMNS = [...PLAYER_MOTION, 'life', 'takenPositions', 'capCount'] as const;
 
 interface Whole {
   lastNumber: number;

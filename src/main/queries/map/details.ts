@@ -1,5 +1,6 @@
 /** All that the page says of one creature or player. */
-import { RouteEnd, Search, Travel } from '../../../shared/tables/creatures/codes.ts';
+import { Leg } from '../../../shared/motion/leg.ts';
+import { hasRoute, RouteEnd, Search, Travel } from '../../../shared/tables/creatures/codes.ts';
 import { cornerX, cornerZ } from '../../../shared/tables/creatures/corners.ts';
 import type { Creature } from '../../../shared/tables/creatures/record.ts';
 import { isCalm, State } from '../../../shared/tables/creatures/states.ts';
@@ -68,7 +69,7 @@ export function creatureDetails(sim: Sim, id: number): Details | null {
 }
 
 function pathOf(sim: Sim, creature: Creature): Xz[] {
-  if (creature.travel !== Travel.walking) return [];
+  if (!hasRoute(creature.travel)) return [];
   const stored = creature.routeEnd === RouteEnd.stored ? sim.routes.get(creature.id) : undefined;
   const held = [creature.corner0, creature.corner1, creature.corner2, creature.corner3, 0];
   let { wayX, wayZ } = creature;
@@ -107,8 +108,8 @@ function timersOf(sim: Sim, creature: Creature): Details['timers'] {
     }
     return timers;
   }
-  if (isCalm(state) && creature.travel === Travel.resting) add('Rest ends', creature.legTick);
-  if (creature.travel === Travel.walking) add('Leg ends', creature.legTick);
+  if (isCalm(state) && creature.travel === Travel.resting) add('Rest ends', creature.dueTick);
+  add('Leg ends', sim.state.creatures.motion.legOf(creature.slot, new Leg()).endTick);
   add('Next attack', creature.nextAttackTick);
   if (creature.casting !== 0) add(`Casting ${spells[creature.casting - 1].id}`, creature.castEndsTick);
   spells.forEach(({ id }, i) => add(`${id} ready`, sim.state.creatures.extras.values[creature.extras + i]));

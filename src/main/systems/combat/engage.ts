@@ -8,7 +8,7 @@ import { isAtPeace, isFighting, State } from '../../../shared/tables/creatures/s
 import { toActor } from '../../state/actors.ts';
 import type { ReturnReason } from '../../state/events.ts';
 import type { Sim } from '../../state/sim.ts';
-import { calmState, isFree, setState, stateOf, templateOf, wake } from '../creatures/states.ts';
+import { abandonTravel, calmState, isFree, setState, stateOf, templateOf, wake } from '../creatures/states.ts';
 import { cancelCast, dropTarget, setTarget } from '../creatures/targets.ts';
 
 const sight = new Sight();
@@ -56,7 +56,7 @@ export function fleeIfAfraid(sim: Sim, creature: Creature, isProvoked: boolean):
 /** Whatever it was walking to or waiting for is dropped. */
 export function enterState(sim: Sim, creature: Creature, state: number): void {
   setState(sim, creature, state);
-  sim.state.creatures.abandonTravel(creature);
+  abandonTravel(sim, creature);
   creature.sinceTick = sim.tick;
   creature.stuckSinceTick = creature.scriptTick = creature.searchTier = 0;
   wake(sim, creature);
@@ -64,7 +64,7 @@ export function enterState(sim: Sim, creature: Creature, state: number): void {
 
 export function retarget(sim: Sim, creature: Creature, target: number): void {
   setTarget(sim, creature, target);
-  if (creature.scriptWalk === ScriptWalk.none) sim.state.creatures.abandonTravel(creature);
+  if (creature.scriptWalk === ScriptWalk.none) abandonTravel(sim, creature);
   if (stateOf(sim, creature) !== State.combat) return;
   sim.log.add({ tick: sim.tick, seq: sim.log.seq, type: 'aggro', creature: creature.id, target: toActor(sim, target) });
 }

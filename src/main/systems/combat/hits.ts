@@ -1,14 +1,16 @@
 /** Damage and healing, whoever deals them. Intake and commit both come through here. */
 import { distanceSquared } from '../../../shared/base/geometry.ts';
+import { areAllies } from '../../../shared/tables/creatures/hostility.ts';
 import type { Creature } from '../../../shared/tables/creatures/record.ts';
 import { isFighting, State } from '../../../shared/tables/creatures/states.ts';
+import { PATIENT_MARGIN, Tag, templateTags } from '../../../shared/tables/creatures/tags.ts';
 import { targetOf, targetPosition, toTarget } from '../../state/actors.ts';
 import type { Actor } from '../../state/events.ts';
 import type { Player } from '../../state/roster.ts';
 import type { Sim } from '../../state/sim.ts';
 import { creditedFor } from '../creatures/owners.ts';
 import { hearsHits, postHit } from '../creatures/pending-hits.ts';
-import { isFree, stateOf, templateOf, wake } from '../creatures/states.ts';
+import { isFree, noteStatus, stateOf, templateOf, wake } from '../creatures/states.ts';
 import { killPlayer, settleKill } from './death.ts';
 import { engage, enterState, fleeIfAfraid, joinFight, retarget } from './engage.ts';
 import { currentThreat, fightOf, reconsider, threatOf } from './threat.ts';
@@ -30,17 +32,36 @@ export function resolveBlow(sim: Sim, { by, victim, damage, threat }: Blow): voi
 function hitCreature(sim: Sim, creature: Creature, by: Actor | null, dealt: number, threat = dealt): void {
   const { id } = creature;
   const damage = Math.min(dealt, creature.health);
+  const wasWhole = creature.health === templateOf(sim, creature).health;
   creature.health -= damage;
+  noteStatus(sim, creature);
   creature.sinceTick = sim.tick;
   if (by !== null && damage > 0) recordDamage(sim, creature, by, damage);
   sim.log.emit({ type: 'damaged', creature: id, by, damage, health: creature.health });
   if (creature.health === 0) return settleKill(sim, creature, by);
   if (by !== null && by !== id && toTarget(sim, by) !== 0) react(sim, creature, by, threat);
   fleeIfAfraid(sim, creature, false);
+  if (wasWhole && damage > 0) wakeHealers(sim, creature);
   if (typeof by === 'string' && sim.pets.get(id) !== by) setPetsOn(sim, by, id);
   if (hearsHits(sim, creature)) {
     postHit(sim, id, { by, damage });
     wake(sim, creature);
+  }
+}
+
+/** Those that are fighting sleep until an ally is hurt, and then look for a patient each second while one is near. */
+function wakeHealers(sim: Sim, creature: Creature): void {
+  const { creatures } = sim.state;
+  const { nearby } = sim.regions;
+  const { state, template, wakeTick } = creatures.hot;
+  const { healerRange } = templateTags(sim.content)[template[creature.slot]];
+  if (healerRange < 0) return;
+  const at = creatures.position(creature.slot);
+  const range = healerRange + PATIENT_MARGIN;
+  for (let i = nearby.around(at, range, Tag.healer) - 1; i >= 0; i--) {
+    const slot = nearby.found[i];
+    if (state[slot] !== State.combat || wakeTick[slot] <= sim.tick || !nearby.isWithin(slot, at, range)) continue;
+    if (areAllies(templateOf(sim, creature), sim.content.templates[template[slot]])) wake(sim, creatures.at(slot));
   }
 }
 
@@ -92,6 +113,7 @@ export function healCreature(sim: Sim, creature: Creature, offered: number): voi
   const { health, fleeHealth, whenHit } = templateOf(sim, creature);
   const amount = Math.min(offered, health - creature.health);
   creature.health += amount;
+  noteStatus(sim, creature);
   sim.log.emit({ type: 'healed', creature: creature.id, amount, health: creature.health });
   if (stateOf(sim, creature) !== State.fleeing || whenHit === 'flee' || creature.health < fleeHealth) return;
   enterState(sim, creature, State.combat);

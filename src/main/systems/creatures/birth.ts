@@ -1,7 +1,7 @@
 import { HALF_TURN, type Located } from '../../../shared/base/geometry.ts';
 import { Purpose } from '../../../shared/base/random.ts';
 import { REST_SECONDS, Script } from '../../../shared/content/built-in-scripts.ts';
-import { NO_PERCEPTION, Pending, Trait } from '../../../shared/tables/creatures/codes.ts';
+import { Change, NO_PERCEPTION, Pending, Trait } from '../../../shared/tables/creatures/codes.ts';
 import type { Creature } from '../../../shared/tables/creatures/record.ts';
 import { State } from '../../../shared/tables/creatures/states.ts';
 import type { Position } from '../../content/schema/fields.ts';
@@ -9,7 +9,7 @@ import type { SpawnKind, WorldEvent } from '../../state/events.ts';
 import type { Sim } from '../../state/sim.ts';
 import type { Source } from '../../state/sources.ts';
 import { giveExtras } from './extras.ts';
-import { calmState, templateOf } from './states.ts';
+import { calmState, noteStatus, templateOf } from './states.ts';
 
 export interface Birth {
   template: number;
@@ -67,8 +67,10 @@ function setColumns(sim: Sim, creature: Creature, { at, template }: Birth): void
   sim.counts.byState[hot.state[slot]]++;
   // A first wait of its own length keeps a crowd that spawned together from setting off together.
   const roams = hot.state[slot] === State.idle && creature.routine <= Script.patrol;
-  if (roams) creature.legTick = sim.tick + Math.ceil(tickRate * (1 + dice.unit() * (REST_SECONDS[1] - 1)));
-  hot.wakeTick[slot] = creature.legTick;
+  if (roams) creature.dueTick = sim.tick + Math.ceil(tickRate * (1 + dice.unit() * (REST_SECONDS[1] - 1)));
+  hot.wakeTick[slot] = creature.dueTick;
+  sim.state.creatures.markDirty(slot, Change.leg | Change.template);
+  noteStatus(sim, creature);
 }
 
 function announce(sim: Sim, id: number, { template, at, kind, source, rule, leader }: Birth): void {
@@ -106,5 +108,5 @@ export function markIfTransient(sim: Sim, creature: Creature): void {
     sim.content.worldSpawns.nearPlayers !== null || Boolean(sim.content.world[creature.worldRule - 1]?.despawn);
   traits[creature.slot] = mayLeave ? Trait.leaves : 0;
   updatePerception(sim, creature);
-  sim.regions.markDirty(creature.slot);
+  sim.regions.wakePage(creature.slot);
 }

@@ -1,11 +1,13 @@
 /** The end of a life, and of a corpse. */
+import { Filed } from '../../../shared/tables/views/feeds.ts';
+import { Change } from '../../../shared/tables/creatures/codes.ts';
 import type { Creature } from '../../../shared/tables/creatures/record.ts';
 import { State } from '../../../shared/tables/creatures/states.ts';
 import type { RemovalReason } from '../../state/events.ts';
 import type { Sim } from '../../state/sim.ts';
 import { takeExtras } from './extras.ts';
 import { linkPlayer } from './owners.ts';
-import { stateOf, templateOf } from './states.ts';
+import { abandonTravel, alertAttackers, stateOf, templateOf } from './states.ts';
 import { dropTarget } from './targets.ts';
 
 export const Due = { corpse: 0, respawn: 1, retry: 2 } as const;
@@ -15,7 +17,7 @@ export function endLife(sim: Sim, creature: Creature): void {
   const { id } = creature;
   const { timerTick } = sim.moment;
   dropTarget(sim, creature);
-  sim.state.creatures.abandonTravel(creature);
+  abandonTravel(sim, creature);
   for (const [, table] of sim.sideTables) if (!table.outlivesDeath) table.delete(id);
   sim.flocks.leave(creature);
   linkPlayer(sim, creature, undefined);
@@ -30,6 +32,12 @@ export function endLife(sim: Sim, creature: Creature): void {
   }
 }
 
+/** Feeds that hold it must be told, when it is no longer there to be found. */
+function noteDeparture({ state, viewState, tick }: Sim, { id, slot }: Creature): void {
+  if (tick > viewState.feedsUntilTick) return;
+  viewState.departures.set(id, state.views!.feeds.filed.words.slice(slot * Filed.words, slot * Filed.words + 3));
+}
+
 /** Every cursor is stale afterwards. */
 export function removeCreature(sim: Sim, creature: Creature, reason: RemovalReason): void {
   const { id } = creature;
@@ -40,7 +48,9 @@ export function removeCreature(sim: Sim, creature: Creature, reason: RemovalReas
   for (const [, table] of sim.sideTables) if (table.outlivesDeath) table.delete(id);
   sim.counts.byState[state]--;
   sim.counts.removed++;
+  noteDeparture(sim, creature);
   sim.regions.remove(creature);
+  alertAttackers(sim, id, Change.status);
   if (source) sim.sources.discharge(source);
   sim.log.emit({ type: 'removed', creature: id, reason });
 }

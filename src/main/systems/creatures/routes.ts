@@ -67,7 +67,7 @@ function grantSearch(sim: Sim, id: number): boolean {
   // One that will not search on the next tick must ask again, or it would spend its nodes outside that tick's budget.
   const willSearch = !isStill(stateOf(sim, creature)) && !isStunned(creature, sim.tick) && creature.casting === 0;
   creature.search = willSearch ? Search.granted : Search.none;
-  if (creature.travel === Travel.planning) creature.legTick = 0;
+  if (creature.travel === Travel.planning) creature.dueTick = 0;
   if (!isStill(stateOf(sim, creature))) wake(sim, creature);
   if (!willSearch) return false;
   sim.searches.granted.set(id, asked);

@@ -1,11 +1,21 @@
 /** The small changes to a creature that everything else is made of. */
-import type { Located } from '../../../shared/base/geometry.ts';
+import { distanceSquared, type Located } from '../../../shared/base/geometry.ts';
 import { Script } from '../../../shared/content/built-in-scripts.ts';
 import type { Template } from '../../../shared/content/compiled.ts';
-import { RouteEnd, Search, Travel } from '../../../shared/tables/creatures/codes.ts';
+import { Change, hasRoute, RouteEnd, Search, Travel } from '../../../shared/tables/creatures/codes.ts';
 import { stunEnd } from '../../../shared/tables/creatures/control.ts';
+import { dropRoute } from '../../../shared/tables/creatures/creatures.ts';
 import type { Creature } from '../../../shared/tables/creatures/record.ts';
-import { isAtPeace, isCalm, isStill, State } from '../../../shared/tables/creatures/states.ts';
+import {
+  isAtPeace,
+  isAttackable,
+  isCalm,
+  isFighting,
+  isPresent,
+  isStill,
+  State,
+} from '../../../shared/tables/creatures/states.ts';
+import { Tag, templateTags } from '../../../shared/tables/creatures/tags.ts';
 import type { Sim } from '../../state/sim.ts';
 
 export const stateOf = ({ state }: Sim, { slot }: Creature): number => state.creatures.hot.state[slot];
@@ -14,23 +24,63 @@ export function templateOf({ state, content }: Sim, { slot }: Creature): Templat
   return content.templates[state.creatures.hot.template[slot]];
 }
 
-export function setState(sim: Sim, { slot }: Creature, state: number): void {
-  const column = sim.state.creatures.hot.state;
-  sim.counts.byState[column[slot]]--;
+export function setState(sim: Sim, creature: Creature, state: number): void {
+  const { creatures } = sim.state;
+  const { slot } = creature;
+  const before = creatures.hot.state[slot];
+  sim.counts.byState[before]--;
   sim.counts.byState[state]++;
-  column[slot] = state;
-  sim.regions.markDirty(slot);
+  creatures.hot.state[slot] = state;
+  sim.regions.wakePage(slot);
+  noteStatus(sim, creature);
+  if (isAttackable(before) !== isAttackable(state)) alertAttackers(sim, creature.id, Change.status);
+}
+
+/** Call when its health, state or template has changed, or it is new, to renew what follows from them. */
+export function noteStatus(sim: Sim, creature: Creature): void {
+  const { creatures, views } = sim.state;
+  const { slot } = creature;
+  const state = creatures.hot.state[slot];
+  const { own, healerRange } = templateTags(sim.content)[creatures.hot.template[slot]];
+  const isWounded = creature.health < templateOf(sim, creature).health;
+  sim.regions.setTags(slot, isPresent(state) ? own | (isWounded && healerRange >= 0 ? Tag.wounded : 0) : 0);
+  creatures.markDirty(slot, Change.status);
+  if (views && isWounded && state === State.returning) sim.viewState.regaining.add(creature.id);
+}
+
+/** Wakes all who have this target, since it has moved, or can no longer be one. */
+export function alertAttackers(sim: Sim, target: number, change = 0): void {
+  const { creatures } = sim.state;
+  for (const id of sim.attackers.of(target)) {
+    const attacker = creatures.byId(id)!;
+    creatures.markDirty(attacker.slot, change);
+    if (isFighting(stateOf(sim, attacker))) wake(sim, attacker);
+  }
+}
+
+/** Ends its leg where it is. */
+export function stop(sim: Sim, creature: Creature): void {
+  const { creatures } = sim.state;
+  if (!creatures.motion.stop(creature.slot)) return;
+  creatures.markDirty(creature.slot, Change.leg);
+  if (creature.takenPositions !== 0) alertAttackers(sim, creature.id);
+}
+
+/** Stops it, and drops its goal, its route and any search that it has asked for. */
+export function abandonTravel(sim: Sim, creature: Creature): void {
+  stop(sim, creature);
+  dropRoute(creature);
 }
 
 /** Makes it think at the next chance, or as soon as its stun ends. */
 export function wake(sim: Sim, creature: Creature): void {
   sim.state.creatures.hot.wakeTick[creature.slot] = stunEnd(creature);
-  sim.regions.markDirty(creature.slot);
+  sim.regions.wakePage(creature.slot);
 }
 
 /** Stops it where it is. It keeps its route, and does not think again until it is woken. */
 export function freeze(sim: Sim, creature: Creature): void {
-  sim.state.creatures.motion.stop(creature.slot);
+  stop(sim, creature);
   sim.state.creatures.hot.wakeTick[creature.slot] = Infinity;
   forfeitSearch(creature);
 }
@@ -42,7 +92,7 @@ export function forfeitSearch(creature: Creature): void {
 
 /** Starts it again after `freeze`, or after its speed has changed. */
 export function resume(sim: Sim, creature: Creature): void {
-  if (creature.travel === Travel.walking || creature.travel === Travel.circling) creature.legTick = 0;
+  if (hasRoute(creature.travel)) creature.dueTick = 0;
   wake(sim, creature);
 }
 
@@ -70,20 +120,23 @@ export function putToSleep(sim: Sim, creature: Creature, state: number): void {
 
 /** Moves it at once, and makes it plan its way afresh. The cursor is stale afterwards. */
 export function relocate(sim: Sim, creature: Creature, to: Located): void {
-  sim.state.creatures.motion.place(creature.slot, to);
+  const { creatures } = sim.state;
+  const isTeleport = distanceSquared(creatures.position(creature.slot), to) > 1e-6;
+  creatures.motion.place(creature.slot, to);
+  creatures.markDirty(creature.slot, Change.leg | (isTeleport ? Change.teleported : 0));
+  alertAttackers(sim, creature.id);
   replan(sim, creature);
   sim.regions.updateRegion(creature);
 }
 
 /** Voids its route, and keeps its goal. */
 export function replan(sim: Sim, creature: Creature): void {
-  const { creatures } = sim.state;
-  creatures.motion.stop(creature.slot);
-  sim.regions.markDirty(creature.slot);
+  stop(sim, creature);
+  sim.regions.wakePage(creature.slot);
   if (creature.travel !== Travel.resting) {
     creature.travel = Travel.planning;
     creature.routeEnd = RouteEnd.stop;
-    creature.legTick = 0;
+    creature.dueTick = 0;
   }
   if (!isStill(stateOf(sim, creature))) wake(sim, creature);
 }

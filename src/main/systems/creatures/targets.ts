@@ -1,11 +1,12 @@
 /** Taking and dropping a target. */
 import { HALF_TURN, Point, yawOf } from '../../../shared/base/geometry.ts';
 import { BEARINGS, findAttackPosition } from '../../../shared/tables/creatures/attack-positions.ts';
-import { targetRow } from '../../../shared/tables/creatures/codes.ts';
+import { Change, playerTarget, targetRow } from '../../../shared/tables/creatures/codes.ts';
 import type { Creature } from '../../../shared/tables/creatures/record.ts';
+import { isFighting } from '../../../shared/tables/creatures/states.ts';
 import { lifeOf, targetOf, targetPosition } from '../../state/actors.ts';
 import type { Sim } from '../../state/sim.ts';
-import { templateOf } from './states.ts';
+import { wake, stateOf, templateOf } from './states.ts';
 
 const heading = new Point();
 
@@ -34,6 +35,18 @@ export function setTarget(sim: Sim, creature: Creature, target: number): void {
     reachTo(sim, creature, target),
   );
   togglePositions(sim, creature, creature.attackMask);
+  indexTarget(sim, creature);
+  wake(sim, creature);
+}
+
+/** Call when it has a new target, so that it is woken when that target moves or goes. */
+export function indexTarget(sim: Sim, creature: Creature): void {
+  const { creatures } = sim.state;
+  const { slot, target } = creature;
+  if (targetOf(sim, creature) === null) return;
+  sim.attackers.add(target, creature.id);
+  creatures.hot.chases[slot] = target < 0 ? targetRow(target) + 1 : 0;
+  creatures.markDirty(slot, Change.status);
 }
 
 export function dropTarget(sim: Sim, creature: Creature): void {
@@ -44,6 +57,10 @@ export function dropTarget(sim: Sim, creature: Creature): void {
 function releasePosition(sim: Sim, creature: Creature): void {
   if (creature.target === 0) return;
   togglePositions(sim, creature, creature.attackMask);
+  const { creatures } = sim.state;
+  sim.attackers.delete(creature.target, creature.id);
+  creatures.hot.chases[creature.slot] = 0;
+  creatures.markDirty(creature.slot, Change.status);
   creature.target = creature.targetLife = creature.attackMask = creature.attackPosition = 0;
 }
 
@@ -69,9 +86,27 @@ export function cancelCast(sim: Sim, creature: Creature): void {
     target,
     endsTick: creature.castEndsTick,
   });
-  endCast(creature);
+  endCast(sim, creature);
 }
 
-export function endCast(creature: Creature): void {
+export function endCast(sim: Sim, creature: Creature): void {
+  sim.state.creatures.markDirty(creature.slot, Change.status);
+  // It may have been asleep until the cast's end.
+  wake(sim, creature);
   creature.casting = creature.castEndsTick = creature.castOn = 0;
+}
+
+/** Wakes the attackers of players who have died, left or hidden. Another player may have the row by now. */
+export function releaseAttackers(sim: Sim): void {
+  const { creatures } = sim.state;
+  for (const row of sim.roster.lostTargets.splice(0)) {
+    for (const id of sim.attackers.of(playerTarget(row))) {
+      const attacker = creatures.byId(id)!;
+      if (targetOf(sim, attacker) !== null) continue;
+      sim.attackers.delete(attacker.target, id);
+      creatures.hot.chases[attacker.slot] = 0;
+      creatures.markDirty(attacker.slot, Change.status);
+      if (isFighting(stateOf(sim, attacker))) wake(sim, attacker);
+    }
+  }
 }

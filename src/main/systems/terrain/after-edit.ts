@@ -1,7 +1,7 @@
 /** What becomes of creatures and sources when the ground changes under them. */
 import { rowPoint } from '../../../shared/base/geometry.ts';
 import { CHUNK_SIZE } from '../../../shared/navigation/chunks.ts';
-import { Travel } from '../../../shared/tables/creatures/codes.ts';
+import { hasRoute, RouteEnd } from '../../../shared/tables/creatures/codes.ts';
 import { cornerX, cornerZ } from '../../../shared/tables/creatures/corners.ts';
 import type { Creature } from '../../../shared/tables/creatures/record.ts';
 import { isStill, State } from '../../../shared/tables/creatures/states.ts';
@@ -32,10 +32,14 @@ export function afterEdit(sim: Sim, areas: Rectangle[]): void {
   if (creatures.slotById.size === 0) return;
   const affected = areas.flatMap((area) => sim.regions.idsIn(toBox(area))).sort((a, b) => a - b);
   for (const id of affected) putOnItsFeet(sim, creatures.byId(id)!);
-  for (const area of areas) {
-    const crosses = (slot: number): boolean => routeCrosses(sim, creatures.at(slot), toBox(area));
-    for (const id of sim.regions.idsIn(toBox(area, NOTICE), crosses)) replan(sim, creatures.byId(id)!);
-  }
+  for (const area of areas) cutRoutes(sim, area);
+}
+
+/** A leg is tried against the ground only when it starts, so those that cross a change must start again. */
+function cutRoutes(sim: Sim, area: Rectangle): void {
+  const { creatures } = sim.state;
+  const crosses = (slot: number): boolean => routeCrosses(sim, creatures.at(slot), toBox(area));
+  for (const id of sim.regions.idsIn(toBox(area, NOTICE), crosses)) replan(sim, creatures.byId(id)!);
 }
 
 /** One with nowhere to stand is parked until there is somewhere. */
@@ -55,9 +59,11 @@ function putOnItsFeet(sim: Sim, creature: Creature): void {
 
 /** Whether the box round any leg that the creature holds touches this one. */
 function routeCrosses(sim: Sim, creature: Creature, box: Box): boolean {
-  if (creature.travel !== Travel.walking) return false;
+  if (!hasRoute(creature.travel)) return false;
   let { x, z } = sim.state.creatures.position(creature.slot);
   let { wayX, wayZ } = creature;
+  // One that has arrived, and rests, has no route left.
+  if (x === wayX && z === wayZ && creature.corner0 === 0 && creature.routeEnd === RouteEnd.stop) return false;
   for (const corner of [creature.corner0, creature.corner1, creature.corner2, creature.corner3, 0]) {
     const missesX = Math.max(x, wayX) < box.minX - 1 || Math.min(x, wayX) > box.maxX + 2;
     const missesZ = Math.max(z, wayZ) < box.minZ - 1 || Math.min(z, wayZ) > box.maxZ + 2;
@@ -87,4 +93,5 @@ export function beforeUnload(sim: Sim, chunk: LoadedChunk): void {
     else park(sim, creature);
   }
   for (const source of going) removeSource(sim, source, null);
+  cutRoutes(sim, area);
 }

@@ -1,6 +1,6 @@
 import type { Spell } from '../../../shared/content/compiled.ts';
 import type { Intent } from '../../../shared/jobs/intents.ts';
-import { targetRow } from '../../../shared/tables/creatures/codes.ts';
+import { Change, targetRow } from '../../../shared/tables/creatures/codes.ts';
 import type { Creature } from '../../../shared/tables/creatures/record.ts';
 import { immunityIn, isAttackable } from '../../../shared/tables/creatures/states.ts';
 import { targetOf, toTarget } from '../../state/actors.ts';
@@ -74,6 +74,7 @@ function startCast(sim: Sim, creature: Creature, { value: index, detail }: Inten
     target,
     endsTick: creature.castEndsTick,
   });
+  sim.state.creatures.markDirty(creature.slot, Change.status);
   wake(sim, creature);
 }
 
@@ -85,9 +86,9 @@ function finishCast(sim: Sim, creature: Creature): void {
   const patient = spell.heals ? sim.state.creatures.byId(creature.castOn) : undefined;
   const victim = spell.heals ? null : victimOf(sim, creature);
   if (victim === null && (!patient || immunityIn(stateOf(sim, patient)))) {
-    return spell.castTicks === 0 ? endCast(creature) : cancelCast(sim, creature);
+    return spell.castTicks === 0 ? endCast(sim, creature) : cancelCast(sim, creature);
   }
-  endCast(creature);
+  endCast(sim, creature);
   sim.state.creatures.extras.values[creature.extras + index] = sim.tick + spell.cooldownTicks;
   if (patient) healCreature(sim, patient, spell.amount);
   else strike(sim, creature, victim!, spell.amount, spell.id);

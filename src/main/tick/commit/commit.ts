@@ -1,6 +1,8 @@
 /** The third phase of a tick, and the only one that changes what creatures share. The order is a contract. */
 import type { Sim } from '../../state/sim.ts';
 import { grantSearches, refillRoute, requestSearch, storeRoute } from '../../systems/creatures/routes.ts';
+import { alertAttackers } from '../../systems/creatures/states.ts';
+import { releaseAttackers } from '../../systems/creatures/targets.ts';
 import { respawnPlayers } from '../../systems/players/respawns.ts';
 import { landAttacks } from './attacks.ts';
 import { despawn } from './despawns.ts';
@@ -11,6 +13,11 @@ import { changeActivity, changeStates } from './states.ts';
 import { summon } from './summons.ts';
 import { fireTimers } from './timers.ts';
 
+const MOVES: Handlers<'storage'> = {
+  alertAttackers: (sim, { id }) => alertAttackers(sim, id),
+  updateRegion: (sim, creature) => sim.regions.updateRegion(creature),
+};
+
 const ROUTES: Handlers<'routes'> = {
   longSearch: requestSearch,
   storeRoute: (sim, creature, { data, value }) => storeRoute(sim, creature, data!, value),
@@ -19,7 +26,7 @@ const ROUTES: Handlers<'routes'> = {
 
 export function commit(sim: Sim, intents: Intents): void {
   // Unseen, but first: what follows looks for creatures by region.
-  intents.forCreatures('storage', (creature) => sim.regions.updateRegion(creature));
+  intents.forCreatures('storage', (creature, intent) => handle(MOVES, sim, creature, intent));
 
   // 1. Changes of state, calls for help, script events and faults.
   changeActivity(sim, intents);
@@ -48,4 +55,5 @@ export function commit(sim: Sim, intents: Intents): void {
   // Last, so that only those who still want a search are given one.
   intents.forCreatures('routes', (creature, intent) => handle(ROUTES, sim, creature, intent));
   grantSearches(sim);
+  releaseAttackers(sim);
 }

@@ -16,7 +16,7 @@ export function handle<P extends Phase>(handlers: Handlers<P>, sim: Sim, creatur
   handlers[INTENT_NAMES[intent.kind] as KindIn<P>](sim, creature, intent);
 }
 
-/** What this tick's jobs have asked for. All of one creature's or source's intents come from one job, in the order made. */
+/** What this tick's jobs have asked for. All of one creature's or source's intents come from one job, in the order made. Making this list starts the new legs. */
 export class Intents {
   private readonly state: SharedState;
   private readonly groups: Intent[][] = PHASES.map(() => []);
@@ -25,7 +25,7 @@ export class Intents {
     this.state = state;
     const { taskIndex, intentsFrom, intentsTo } = state.jobs.table;
     for (let job = 0; job < state.jobs.count; job++) {
-      state.taskBuffers[taskIndex[job]].intents.read(intentsFrom[job], intentsTo[job], this.groups);
+      state.taskBuffers[taskIndex[job]].intents.read(intentsFrom[job], intentsTo[job], this.groups, state.creatures);
     }
   }
 

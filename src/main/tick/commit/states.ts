@@ -91,7 +91,7 @@ function arriveHome(sim: Sim, creature: Creature, { value: foundNoWay }: Intent)
   settle(sim, creature);
   // A patroller has its route to take up, and a pet its owner to catch.
   const rests = stateOf(sim, creature) === State.idle && !sim.pets.has(creature.id);
-  if (rests) creature.legTick = sim.tick + Math.ceil(REST_SECONDS[0] * sim.content.tickRate);
+  if (rests) creature.dueTick = sim.tick + Math.ceil(REST_SECONDS[0] * sim.content.tickRate);
   if (place && creature.homeX === anchor.x && creature.homeZ === anchor.z) {
     [creature.homeX, creature.homeY, creature.homeZ] = [place.x, place.y, place.z];
   }

@@ -16,7 +16,7 @@ import { currentThreat, fightOf, threatOf } from '../../systems/combat/threat.ts
 import { roomForCreatures, spawnCreature } from '../../systems/creatures/birth.ts';
 import { adopt } from '../../systems/creatures/owners.ts';
 import { removeCreature } from '../../systems/creatures/removal.ts';
-import { forfeitSearch, isFree, relocate, resume, stateOf, templateOf } from '../../systems/creatures/states.ts';
+import { forfeitSearch, isFree, relocate, resume, stateOf, stop, templateOf } from '../../systems/creatures/states.ts';
 import { cancelCast } from '../../systems/creatures/targets.ts';
 import { hasSite } from '../../systems/players/respawns.ts';
 import { isKnown, noteAttack } from './players.ts';
@@ -87,7 +87,7 @@ export function control(sim: Sim, { creature: reference, durationMs, speedFactor
     if (speedFactor !== undefined) slow(creature, speedFactor, until);
     else {
       cancelCast(sim, creature);
-      sim.state.creatures.motion.stop(creature.slot);
+      stop(sim, creature);
       forfeitSearch(creature);
       stun(creature, sim.tick, until);
     }

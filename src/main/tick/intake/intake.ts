@@ -4,6 +4,8 @@ import type { Refusal } from '../../state/events.ts';
 import type { InputBatch } from '../../state/input-queue.ts';
 import type { Sim } from '../../state/sim.ts';
 import { deliverHits } from '../../systems/creatures/pending-hits.ts';
+import { releaseAttackers } from '../../systems/creatures/targets.ts';
+import { updateCourses } from '../../systems/players/courses.ts';
 import { startWaiting } from '../../systems/spawning/waits.ts';
 import * as terrain from '../../systems/terrain/edits.ts';
 import * as creatures from './creatures.ts';
@@ -60,6 +62,9 @@ export function intake(sim: Sim, batch: InputBatch): void {
   log.cause = 0;
   world.sharePublished(sim);
   sim.roster.index();
+  sim.regions.tidyTags();
+  updateCourses(sim);
+  releaseAttackers(sim);
   deliverHits(sim);
 }
 

@@ -1,28 +1,39 @@
 import { type Located, Point } from '../../base/geometry.ts';
-import type { Columns, Memory, Table } from '../../base/memory.ts';
+import { type Columns, Memory, type Table } from '../../base/memory.ts';
 import { NumberMap } from '../../base/number-map.ts';
+import { LEG_WORDS } from '../../motion/leg-list.ts';
 import { Motion } from '../../motion/motion.ts';
 import { RouteEnd, ScriptWalk, Search, Travel } from './codes.ts';
 import { type Creature, cursorOver, RECORD_WORDS, type RecordViews } from './record.ts';
 
-/** What every tick reads of every creature, and who writes it besides commit. */
+/**
+ * What is read of creatures that are not thinking. Commit writes all of these, and a creature's own job those marked
+ * `job`. One marked `derived` follows from the rest, and is neither saved nor hashed.
+ */
 const HOT = {
   wakeTick: [Float64Array, 'job'],
+  /** The row, plus one, of the player that it is fighting. It wakes when that player changes course. */
+  chases: [Int32Array, 'derived'],
+  /** Its `Tag` bits, by which searches pick creatures out. */
+  tags: [Int32Array, 'derived'],
   template: [Uint16Array],
   state: [Uint8Array],
   /** The tick of each second on which it looks around. */
   watchPhase: [Uint8Array],
   traits: [Uint8Array],
+  /** The `Change` bits that players have yet to be told of. */
+  changes: [Uint8Array, 'derived'],
 } as const;
 
 type HotTypes = { [Name in keyof typeof HOT]: (typeof HOT)[Name][0] };
 const HOT_TYPES = Object.fromEntries(Object.entries(HOT).map(([name, [type]]) => [name, type])) as HotTypes;
 
-/** A number for each slot. Moving a creature, the undo log, the hash and snapshots all go by the list of these. */
+/** `width` numbers for each slot. Moving a creature, the undo log, the hash and snapshots all go by the list of these. */
 export interface SlotColumn {
   name: string;
   values: Table<Columns>[string];
-  isWrittenByJob: boolean;
+  width: number;
+  mark?: 'job' | 'derived' | undefined;
 }
 
 /** Every creature, by slot. A slot is only where it is stored, and may change in any commit. */
@@ -35,10 +46,11 @@ export class Creatures {
   readonly slotById: NumberMap;
   columns: SlotColumn[] = [];
   jobColumns: SlotColumn['values'][] = [];
-  /** The `watchPhase` column, four slots to a word. */
+  /** The `watchPhase` and `changes` columns, four slots to a word. */
   watchPhaseWords: Int32Array = new Int32Array(0);
-  private readonly memory: Memory;
+  changeWords: Int32Array = new Int32Array(0);
   readonly views: RecordViews & { i64: BigInt64Array };
+  private readonly memory: Memory;
 
   constructor(memory: Memory, maxSlots: number, maxCreatures: number) {
     this.memory = memory;
@@ -50,32 +62,28 @@ export class Creatures {
     this.views = viewsOf(this.records.words);
   }
 
-  /** Call after the tables have grown, or another thread has swapped the frames. */
-  refresh(): void {
-    if (this.views.i32 !== this.records.words) Object.assign(this.views, viewsOf(this.records.words));
-    const { buffer, byteOffset, length } = this.hot.watchPhase;
-    if (this.watchPhaseWords.length !== length / 4)
-      this.watchPhaseWords = new Int32Array(buffer, byteOffset, length / 4);
-    this.motion.refresh();
-    const { now, steps } = this.motion;
-    this.columns = [
-      ...(['x', 'z', 'y', 'yaw'] as const).map((name) => ({ name, values: now[name], isWrittenByJob: false })),
-      ...(['stepX', 'stepZ'] as const).map((name) => ({ name, values: steps[name], isWrittenByJob: true })),
-      ...Object.entries(HOT).map(([name, [, writer]]) => ({
-        name,
-        values: this.hot[name as keyof HotTypes],
-        isWrittenByJob: writer === 'job',
-      })),
-    ];
-    this.jobColumns = this.columns.filter(({ isWrittenByJob }) => isWrittenByJob).map(({ values }) => values);
-  }
-
   reserve(slots: number): void {
-    if (slots <= this.hot.rows && slots * RECORD_WORDS <= this.records.rows) return;
+    if (slots <= this.hot.rows) return;
     this.memory.reserve(this.hot, slots);
-    this.memory.reserve(this.records, slots * RECORD_WORDS);
+    this.memory.reserve(this.records, this.hot.rows * RECORD_WORDS);
     this.motion.reserve(this.hot.rows);
     this.refresh();
+  }
+
+  /** Call after the tables have grown, on this thread or another. They grow together. */
+  refresh(): void {
+    const { hot, motion } = this;
+    motion.refresh();
+    if (this.watchPhaseWords.length * 4 === hot.rows) return;
+    Object.assign(this.views, viewsOf(this.records.words));
+    this.watchPhaseWords = wordsOf(hot.watchPhase);
+    this.changeWords = wordsOf(hot.changes);
+    this.columns = [
+      { name: 'legs', values: motion.legs.words, width: LEG_WORDS },
+      { name: 'cell', values: motion.cells.cell, width: 1, mark: 'derived' },
+      ...Object.entries(HOT).map(([name, [, mark]]) => ({ name, values: hot[name as keyof HotTypes], width: 1, mark })),
+    ];
+    this.jobColumns = this.columns.filter(({ mark }) => mark === 'job').map(({ values }) => values);
   }
 
   at(slot: number): Creature {
@@ -92,33 +100,37 @@ export class Creatures {
   }
 
   copy(from: number, to: number): void {
-    for (const { values } of this.columns) values[to] = values[from];
+    for (const { values, width } of this.columns) {
+      for (let i = 0; i < width; i++) values[to * width + i] = values[from * width + i];
+    }
     this.records.words.copyWithin(to * RECORD_WORDS, from * RECORD_WORDS, (from + 1) * RECORD_WORDS);
   }
 
-  markDirty(slot: number): void {
-    this.motion.stepping.bits[slot >> 5] |= 1 << slot;
-  }
-
-  /** Stops a creature, and drops its goal, route and any search that it has asked for. */
-  abandonTravel(creature: Creature): void {
-    this.motion.stop(creature.slot);
-    creature.travel = Travel.resting;
-    creature.routeEnd = RouteEnd.stop;
-    creature.corner0 = 0;
-    creature.search = Search.none;
-    creature.legTick = 0;
-    creature.scriptWalk = ScriptWalk.none;
+  markDirty(slot: number, change: number): void {
+    this.hot.changes[slot] |= change;
   }
 }
+
+/** Drops a creature's goal, its route and any search that it has asked for. It is the caller who stops it. */
+export function dropRoute(creature: Creature): void {
+  creature.travel = Travel.resting;
+  creature.routeEnd = RouteEnd.stop;
+  creature.corner0 = 0;
+  creature.search = Search.none;
+  creature.dueTick = 0;
+  creature.scriptWalk = ScriptWalk.none;
+}
+
+const wordsOf = ({ buffer, byteOffset, length }: Uint8Array): Int32Array =>
+  new Int32Array(buffer, byteOffset, length / 4);
 
 function viewsOf(i32: Int32Array): Creatures['views'] {
   const { buffer, byteOffset, length } = i32;
   return {
     f64: new Float64Array(buffer, byteOffset, length / 2),
     i64: new BigInt64Array(buffer, byteOffset, length / 2),
+    f32: new Float32Array(buffer, byteOffset, length),
     i32,
-    i16: new Int16Array(buffer, byteOffset, length * 2),
     u8: new Uint8Array(buffer, byteOffset, length * 4),
   };
 }

@@ -1,5 +1,6 @@
 import type { Memory, Table } from '../../base/memory.ts';
 import { NumberMap } from '../../base/number-map.ts';
+import { LEG_REACH } from '../../motion/leg.ts';
 
 export const PAGE_BITS = 7;
 export const PAGE_SLOTS = 1 << PAGE_BITS;
@@ -10,6 +11,9 @@ export const STRAY_MARGIN = 16;
 export const MAX_REGIONS = 50_000;
 export const EVERYWHERE = 1;
 
+const REACH = STRAY_MARGIN + LEG_REACH;
+const TAGS_IN_USE = 0;
+
 // Puts every chunk coordinate above zero, so that a large enough region covers the whole map.
 const CHUNK_OFFSET = 32_768;
 
@@ -18,11 +22,13 @@ const PAGE_TABLE = {
   count: Int32Array,
   /** The region's next page, plus one. */
   next: Int32Array,
-  /** The columns that its creatures keep within, margin included. */
+  /** The columns, margin included, that its creatures keep within `LEG_REACH` of. */
   minX: Int32Array,
   minZ: Int32Array,
   maxX: Int32Array,
   maxZ: Int32Array,
+  /** All the tags that its creatures have. */
+  tags: Int32Array,
   /** Set by a job when nobody in it can act unless a player comes; cleared by any change. */
   quiet: Uint8Array,
 };
@@ -46,6 +52,15 @@ export class Pages {
     this.regionSize = Math.min(regionSize, CHUNK_OFFSET * 2);
   }
 
+  /** All the tags that any creature has. */
+  get tagsInUse(): number {
+    return this.table.header[TAGS_IN_USE];
+  }
+
+  set tagsInUse(tags: number) {
+    this.table.header[TAGS_IN_USE] = tags;
+  }
+
   /** Which region a column's x, or its z, falls in. */
   regionOf(column: number): number {
     return (Math.max(0, (column >> 5) + CHUNK_OFFSET) / this.regionSize) | 0;
@@ -64,10 +79,10 @@ export class Pages {
   collect(minX: number, minZ: number, maxX: number, maxZ: number): number {
     const { table } = this;
     if (this.found.length < table.rows) this.found = new Int32Array(table.rows);
-    const fromX = this.regionOf(minX - STRAY_MARGIN);
-    const fromZ = this.regionOf(minZ - STRAY_MARGIN);
-    const toX = this.regionOf(maxX + STRAY_MARGIN);
-    const toZ = this.regionOf(maxZ + STRAY_MARGIN);
+    const fromX = this.regionOf(minX - REACH);
+    const fromZ = this.regionOf(minZ - REACH);
+    const toX = this.regionOf(maxX + REACH);
+    const toZ = this.regionOf(maxZ + REACH);
     let count = 0;
     if ((toX - fromX + 1) * (toZ - fromZ + 1) > table.rows) {
       for (let page = 0; page < table.rows; page++) if (table.count[page] > 0) this.found[count++] = page;

@@ -4,10 +4,10 @@
  * tables here. Fields marked `storage` are row numbers, which say nothing of meaning; the hash looks up what they name.
  */
 
-type FieldType = 'f64' | 'i32' | 'i16' | 'u8';
+type FieldType = 'f64' | 'f32' | 'i32' | 'u8';
 type Field = readonly [type: FieldType, storage?: 'storage'];
 
-/** Written by commit, and read on every tick of a fight: one cache line. */
+/** Written by commit, and read by whatever thinks in a fight. */
 const FIGHT = {
   id: ['f64'],
   /** Where its leash is tied. */
@@ -21,27 +21,20 @@ const FIGHT = {
   health: ['i32'],
   /** Its share of the ring around its target, a bit for each of 32 bearings, and the middle one. */
   attackMask: ['i32'],
-  anchorY: ['i16'],
-  attackPosition: ['u8'],
-  /** One more than the index, among its template's spells, of the one being cast. */
-  casting: ['u8'],
+  anchorY: ['f32'],
 } as const satisfies Record<string, Field>;
 
 /** Written by the creature's own job, and so saved in the undo log first. Nobody else reads these. */
 const PRIVATE = {
-  // What a chase checks on every tick comes first, in one cache line.
   goalX: ['f64'],
   goalZ: ['f64'],
-  /** When its leg, or its rest, next needs attention. */
-  legTick: ['f64'],
-  goalY: ['i16'],
+  /** When what it is doing, a walk or a wait, next needs attention. */
+  dueTick: ['f64'],
+  goalY: ['f32'],
   travel: ['u8'],
   search: ['u8'],
   routeEnd: ['u8'],
   searchTier: ['u8'],
-  /** The built-in script that runs it in peace, or `NO_ROUTINE`. */
-  routine: ['u8'],
-  scriptWalk: ['u8'],
   /** The end of the straight leg that it is walking. */
   wayX: ['f64'],
   wayZ: ['f64'],
@@ -54,6 +47,9 @@ const PRIVATE = {
   corner3: ['i32'],
   waypoint: ['i32', 'storage'],
   pending: ['u8'],
+  /** The built-in script that runs it in peace, or `NO_ROUTINE`. */
+  routine: ['u8'],
+  scriptWalk: ['u8'],
 } as const satisfies Record<string, Field>;
 
 /** Written by commit, and seldom read. */
@@ -81,18 +77,20 @@ const LIFE = {
   firstHit: ['i32', 'storage'],
   /** The bearings around it that its attackers hold. */
   takenPositions: ['i32'],
-  homeY: ['i16'],
+  homeY: ['f32'],
   /** The state that it was parked in. */
   parkedState: ['u8'],
+  attackPosition: ['u8'],
+  /** One more than the index, among its template's spells, of the one being cast. */
+  casting: ['u8'],
 } as const satisfies Record<string, Field>;
 
 export const NO_ROUTINE = 255;
-const RECORD_BYTES = 256;
-export const RECORD_WORDS = RECORD_BYTES / 4;
+const CACHE_LINE = 64;
 
 export type RecordField = keyof typeof FIGHT | keyof typeof PRIVATE | keyof typeof LIFE;
 
-const BYTES: Record<FieldType, number> = { f64: 8, i32: 4, i16: 2, u8: 1 };
+const BYTES: Record<FieldType, number> = { f64: 8, f32: 4, i32: 4, u8: 1 };
 
 export interface PlacedField {
   name: RecordField;
@@ -113,7 +111,6 @@ function place(fields: Record<string, Field>): { firstWord: number; words: numbe
     FIELDS.push({ name: name as RecordField, type, index, meaningful: storage === undefined });
     endByte = (index + 1) * BYTES[type];
   }
-  if (endByte > RECORD_BYTES) throw new RangeError(`A creature's record needs ${endByte} bytes`);
   return { firstWord: start / 4, words: Math.ceil((endByte - start) / 8) * 2 };
 }
 
@@ -121,13 +118,16 @@ place(FIGHT);
 export const { firstWord: PRIVATE_FIRST_WORD, words: PRIVATE_WORDS } = place(PRIVATE);
 place(LIFE);
 
+const RECORD_BYTES = Math.ceil(endByte / CACHE_LINE) * CACHE_LINE;
+export const RECORD_WORDS = RECORD_BYTES / 4;
+
 /** A cursor over the records: `select` a slot, then read and write its fields by name. */
 export type Creature = Cursor & Record<RecordField, number>;
 
 export interface RecordViews {
   f64: Float64Array;
   i32: Int32Array;
-  i16: Int16Array;
+  f32: Float32Array;
   u8: Uint8Array;
 }
 
@@ -137,7 +137,6 @@ class Cursor {
   slot = 0;
   at64 = 0;
   at32 = 0;
-  at16 = 0;
   at8 = 0;
 
   constructor(views: RecordViews) {
@@ -148,7 +147,6 @@ class Cursor {
     this.slot = slot;
     this.at64 = slot * (RECORD_BYTES / 8);
     this.at32 = slot * (RECORD_BYTES / 4);
-    this.at16 = slot * (RECORD_BYTES / 2);
     this.at8 = slot * RECORD_BYTES;
     return this;
   }
@@ -172,12 +170,12 @@ const ACCESSORS: Record<FieldType, (index: number) => PropertyDescriptor & ThisT
       this.views.i32[this.at32 + index] = value;
     },
   }),
-  i16: (index) => ({
+  f32: (index) => ({
     get(): number {
-      return this.views.i16[this.at16 + index];
+      return this.views.f32[this.at32 + index];
     },
     set(value: number): void {
-      this.views.i16[this.at16 + index] = value;
+      this.views.f32[this.at32 + index] = value;
     },
   }),
   u8: (index) => ({
@@ -200,5 +198,5 @@ export function cursorOver(views: RecordViews): Creature {
 export function readField(creature: Creature, { type, index }: PlacedField): number {
   if (type === 'f64') return creature.views.f64[creature.at64 + index];
   if (type === 'i32') return creature.views.i32[creature.at32 + index];
-  return type === 'i16' ? creature.views.i16[creature.at16 + index] : creature.views.u8[creature.at8 + index];
+  return type === 'f32' ? creature.views.f32[creature.at32 + index] : creature.views.u8[creature.at8 + index];
 }

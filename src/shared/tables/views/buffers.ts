@@ -19,7 +19,7 @@ export const VIEW_STRIDE = 10;
 
 /** By player's row: where its view is, in the streams of one task. */
 const INDEX = {
-  /** Written by the main thread: the player's row in the edition before, or -1. */
+  /** Written by the main thread: the player's row in the last tick's buffers, or -1. */
   rowBefore: Int32Array,
   /** Written by the main thread: 1 if it has joined since then, so that it is told of everything afresh. */
   isNew: Int32Array,
@@ -35,7 +35,7 @@ const INDEX = {
 /** It grows as it fills. The first number of its header is the end of what finished jobs have written. */
 export type Stream = Table<{ values: Float64ArrayConstructor }>;
 
-/** Every view, as of one tick. Publish writes one edition, while it and the host read the one before. */
+/** Every view, as of one tick. Publish writes one set of these, while it and the host read the last. */
 export class ViewBuffers {
   readonly index: Table<typeof INDEX>;
   /** For each task: an id and a slot for each creature in a view, by id. */
@@ -45,8 +45,8 @@ export class ViewBuffers {
 
   constructor(memory: Memory, name: string, taskCount: number, maxPlayers: number) {
     const streams = (kind: string): Stream[] =>
-      Array.from({ length: taskCount }, (_, taskIndex) =>
-        memory.table(`${name}.${kind}${taskIndex}`, { values: Float64Array }, Infinity),
+      Array.from({ length: taskCount }, (_, buffers) =>
+        memory.table(`${name}.${kind}${buffers}`, { values: Float64Array }, Infinity),
       );
     this.index = memory.table(name, INDEX, maxPlayers);
     this.members = streams('members');

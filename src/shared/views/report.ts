@@ -1,32 +1,33 @@
 /**
- * The second half of publish: writes each player's view. It reads only the portraits and the edition before, and what
+ * The second round of publish: writes each player's view. It reads only what is shown and the last tick's views, and what
  * it writes counts only once its job is done, so a job that is cut short can simply be run again.
  */
-import { HALF_TURN } from '../../shared/base/geometry.ts';
-import * as portrait from '../../shared/tables/views/replicated-state.ts';
-import { VIEW_STRIDE, ViewField } from '../../shared/tables/views/view-buffers.ts';
-import type { ThinkContext } from '../context/think-context.ts';
-import { ViewQuery } from './view-query.ts';
+import { HALF_TURN } from '../base/geometry.ts';
+import type { PublishScene } from '../jobs/shared-state.ts';
+import { VIEW_STRIDE, ViewField } from '../tables/views/buffers.ts';
+import { ViewQuery } from './query.ts';
+import * as field from '../tables/views/shown.ts';
+import { Views } from '../tables/views/views.ts';
 
-const { WIDE, ID, X, Z, VELOCITY_X, VELOCITY_Z, WORDS, HEALTH, HALVES, Y, YAW, TEMPLATE, STATE } = portrait;
+const { WIDE, ID, X, Z, VELOCITY_X, VELOCITY_Z, WORDS, HEALTH, HALVES, Y, YAW, TEMPLATE, STATE } = field;
 const STRIDE = VIEW_STRIDE;
 const FIELD = ViewField;
 // A power of two divides exactly, so this gives the bits that `world.creature` does.
 const RADIANS = Math.PI / HALF_TURN;
 
-const queries = new WeakMap<ThinkContext, ViewQuery>();
+const queries = new WeakMap<Views, ViewQuery>();
 let enteredSlots = new Int32Array(256);
 
-export function reportViews(ctx: ThinkContext, from: number, to: number): void {
-  const { memory, players } = ctx.state;
-  const views = ctx.state.views!;
-  if (!queries.has(ctx)) queries.set(ctx, new ViewQuery(ctx.state, views));
-  const query = queries.get(ctx)!;
-  const before = views.edition(ctx.tick + 1);
-  const edition = views.edition(ctx.tick);
-  const { index } = edition;
-  const members = edition.members[ctx.buffers.index];
-  const news = edition.news[ctx.buffers.index];
+export function reportViews(scene: PublishScene, from: number, to: number): void {
+  const { memory, players } = scene.state;
+  const views = scene.state.views!;
+  if (!queries.has(views)) queries.set(views, new ViewQuery(scene.state, views));
+  const query = queries.get(views)!;
+  const before = views.buffersFor(scene.moment.tick + 1);
+  const buffers = views.buffersFor(scene.moment.tick);
+  const { index } = buffers;
+  const members = buffers.members[scene.taskIndex];
+  const news = buffers.news[scene.taskIndex];
   let membersEnd = members.header[0];
   let newsEnd = news.header[0];
   for (let row = from; row < to; row++) {
@@ -35,28 +36,28 @@ export function reportViews(ctx: ThinkContext, from: number, to: number): void {
     const old = before.members[rowBefore < 0 ? 0 : before.index.taskIndex[rowBefore]].values;
     const oldFrom = rowBefore < 0 ? 0 : before.index.membersFrom[rowBefore];
     const oldTo = rowBefore < 0 ? 0 : before.index.membersTo[rowBefore];
-    index.taskIndex[row] = ctx.buffers.index;
+    index.taskIndex[row] = scene.taskIndex;
     index.membersFrom[row] = membersEnd;
 
     query.begin(row);
     if (index.isNew[row] === 1) {
-      query.search();
+      query.search(scene.nearby);
       query.forget(old, oldFrom, oldTo);
     } else {
       memory.reserve(members, membersEnd + oldTo - oldFrom);
-      membersEnd = query.review(old, oldFrom, oldTo, members.values, membersEnd, ctx.tick | 0);
-      query.search();
+      membersEnd = query.review(old, oldFrom, oldTo, members.values, membersEnd, scene.moment.tick | 0);
+      query.search(scene.nearby);
     }
 
     const { changedCount, enteredCount, leftCount } = query;
     memory.reserve(members, membersEnd + enteredCount * 2);
-    addMember(ctx, query, members.values, index.membersFrom[row], membersEnd);
+    addMember(scene, query, members.values, index.membersFrom[row], membersEnd);
     index.membersTo[row] = membersEnd += enteredCount * 2;
 
     memory.reserve(news, newsEnd + (changedCount + enteredCount) * STRIDE + leftCount);
     index.changedFrom[row] = newsEnd;
-    index.enteredFrom[row] = newsEnd = pack(views.portraits, query.changed, changedCount, news.values, newsEnd);
-    index.leftFrom[row] = newsEnd = pack(views.portraits, enteredSlots, enteredCount, news.values, newsEnd);
+    index.enteredFrom[row] = newsEnd = pack(views.shown, query.changed, changedCount, news.values, newsEnd);
+    index.leftFrom[row] = newsEnd = pack(views.shown, enteredSlots, enteredCount, news.values, newsEnd);
     for (let i = 0; i < leftCount; i++) news.values[newsEnd++] = query.left[i];
     index.leftTo[row] = newsEnd;
   }
@@ -66,7 +67,7 @@ export function reportViews(ctx: ThinkContext, from: number, to: number): void {
 
 /** Merges those that entered into the members, from the back, and leaves their slots in `enteredSlots`. */
 function addMember(
-  ctx: ThinkContext,
+  scene: PublishScene,
   { entered, enteredCount }: ViewQuery,
   members: Float64Array,
   from: number,
@@ -80,24 +81,18 @@ function addMember(
       members[end + i * 2 + 1] = members[end - 1];
     }
     members[end + i * 2] = entered[i];
-    members[end + i * 2 + 1] = enteredSlots[i] = ctx.creatures.slotById.get(entered[i]);
+    members[end + i * 2 + 1] = enteredSlots[i] = scene.state.creatures.slotById.get(entered[i]);
   }
 }
 
-function pack(
-  from: portrait.ReplicatedState,
-  slots: Int32Array,
-  count: number,
-  into: Float64Array,
-  start: number,
-): number {
-  const { f64, i32, i16 } = from;
+function pack(from: field.ShownCreatures, slots: Int32Array, count: number, into: Float64Array, start: number): number {
+  const { f64, f32, i32, i16 } = from;
   let at = start;
   for (let i = 0; i < count; i++, at += STRIDE) {
     const slot = slots[i];
     into[at + FIELD.id] = f64[slot * WIDE + ID];
     into[at + FIELD.x] = f64[slot * WIDE + X];
-    into[at + FIELD.y] = i16[slot * HALVES + Y];
+    into[at + FIELD.y] = f32[slot * WORDS + Y];
     into[at + FIELD.z] = f64[slot * WIDE + Z];
     into[at + FIELD.yaw] = i16[slot * HALVES + YAW] * RADIANS;
     into[at + FIELD.velocityX] = f64[slot * WIDE + VELOCITY_X];

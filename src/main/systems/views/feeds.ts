@@ -1,0 +1,174 @@
+/** The main thread's part in `world.feed`. Its cost follows players and events. */
+import type { Located } from '../../../shared/base/geometry.ts';
+import { beginEntry, endEntry, writeMidpoint } from '../../../shared/views/feed/changes.ts';
+import { writeEvent } from '../../../shared/views/feed/encode.ts';
+import { Filed, NO_ANCHOR, Y_BIAS } from '../../../shared/tables/views/feeds.ts';
+import { type FeedEventType, RecordTag } from '../../../shared/wire/format.ts';
+import { fullMessage } from '../../../shared/views/feed/messages.ts';
+import { ByteWriter, MAX_NUMBER_BYTES } from '../../../shared/wire/writer.ts';
+import { PAGE_SLOTS } from '../../../shared/tables/creatures/pages.ts';
+import type { EventOf, WorldEvent } from '../../state/events.ts';
+import type { Sim } from '../../state/sim.ts';
+
+/** Changes go on being encoded for this long after the last read, since to start again takes a look at every creature. */
+const LINGER_TICKS = 100;
+const NOTHING = new ArrayBuffer(0);
+
+const out = new ByteWriter();
+
+export function readFeed(sim: Sim, key: string, isFull: boolean, isTicking: boolean): Uint8Array | undefined {
+  const { state, viewState, roster } = sim;
+  if (!state.views) throw new Error('feed() needs the viewRadius option');
+  const known = viewState.subscribers.get(key);
+  if (known?.tick === viewState.tick && known.isInStep && !isFull) {
+    known.readTick = known.tick;
+    return new Uint8Array(known.buffer, known.from, known.to - known.from);
+  }
+  viewState.hasReadFeed = true;
+  const player = roster.byKey.get(key);
+  if (!player) return undefined;
+  // Other clients of this player may be following the changes, so it keeps its anchor.
+  const hasAnchor = !isTicking && known?.player === player && known.isInStep && known.tick === viewState.tick;
+  const { x, y, z } = state.views.feeds.subscribers;
+  const anchor = hasAnchor ? [x[player.row], y[player.row], z[player.row]] : anchorAt(roster.position(player));
+  const events = isTicking ? new Int32Array(0) : (viewState.eventEntries ??= encodeEvents(sim, viewState.events, null));
+  const message = fullMessage(sim, sim.regions.nearby, anchor, player.row, events);
+  const tick = state.creatures.motion.tick;
+  if (hasAnchor) known.readTick = tick;
+  else {
+    // While a tick runs, the world has changes that have not been published, so the next message is full too.
+    const buffer = message.buffer.slice(0) as ArrayBuffer;
+    viewState.subscribers.set(key, {
+      player,
+      readTick: tick,
+      isInStep: !isTicking,
+      tick,
+      buffer,
+      from: 0,
+      to: message.length,
+    });
+    if (!isTicking) subscribe(sim, player.row, anchor);
+  }
+  return message;
+}
+
+const anchorAt = ({ x, y, z }: Located): number[] => [Math.round(x), Math.round(y) + Y_BIAS, Math.round(z)];
+
+function subscribe(sim: Sim, row: number, anchor: number[]): void {
+  const { subscribers } = sim.state.views!.feeds;
+  sim.state.memory.reserve(subscribers, row + 1);
+  [subscribers.x[row], subscribers.y[row], subscribers.z[row]] = anchor;
+  subscribers.previousTick[row] = sim.state.creatures.motion.tick;
+  // A restored world has not published yet.
+  sim.viewState.tick = sim.state.creatures.motion.tick;
+  keepFiling(sim, sim.tick);
+}
+
+/** Makes sure that creatures' midpoints are kept, from this tick on. */
+function keepFiling(sim: Sim, tick: number): void {
+  const { state, viewState, regions } = sim;
+  const { filed } = state.views!.feeds;
+  if (tick > viewState.feedsUntilTick) {
+    state.memory.reserve(filed, Math.max(1, regions.pageCount) * PAGE_SLOTS * Filed.words);
+    for (const slot of regions.slots()) writeMidpoint(sim, slot, filed.words, slot * Filed.words);
+  }
+  viewState.feedsUntilTick = tick + LINGER_TICKS;
+}
+
+/** Drops the players whose last message was not read, and moves the anchors of the rest. Returns whether jobs are needed. */
+export function prepareFeeds(sim: Sim): boolean {
+  const { state, viewState, roster } = sim;
+  const { subscribers, slack } = state.views!.feeds;
+  const tick = sim.tick - 1;
+  if (viewState.subscribers.size === 0 && tick > viewState.feedsUntilTick) return false;
+  state.memory.reserve(subscribers, roster.rowCount);
+  const { isRead, previousTick, firstEvent, x, y, z, oldX, oldY, oldZ } = subscribers;
+  const at = roster.table;
+  isRead.fill(0);
+  for (const subscriber of viewState.subscribers.values()) {
+    const { player, isInStep } = subscriber;
+    const { row } = player;
+    // The last tick's message may yet be read, until this tick ends.
+    if (roster.byRow[row] !== player || subscriber.readTick < tick - 2) {
+      viewState.subscribers.delete(player.key);
+      continue;
+    }
+    isRead[row] = 1;
+    firstEvent[row] = -1;
+    oldX[row] = x[row];
+    oldY[row] = isInStep ? y[row] : NO_ANCHOR;
+    oldZ[row] = z[row];
+    if (!isInStep) previousTick[row] = -1;
+    const dx = at.x[row] - x[row];
+    const dy = at.y[row] + Y_BIAS - y[row];
+    const dz = at.z[row] - z[row];
+    if (isInStep && dx * dx + dy * dy + dz * dz <= slack * slack) continue;
+    x[row] = Math.round(at.x[row]);
+    y[row] = Math.round(at.y[row]) + Y_BIAS;
+    z[row] = Math.round(at.z[row]);
+  }
+  if (viewState.subscribers.size > 0) keepFiling(sim, tick);
+  return true;
+}
+
+/** Adds to the tick's changes its events and the creatures that have gone. Returns the entries of the events. */
+export function postMainChanges(sim: Sim, events: readonly WorldEvent[], job: number): Int32Array {
+  const { changes, subscribers } = sim.state.views!.feeds;
+  const entries = encodeEvents(sim, events, subscribers.firstEvent);
+  for (const [id, midpoint] of sim.viewState.departures) {
+    const at = beginEntry(out, -1, -1, -1);
+    out.words.fill(0, at, at + Filed.oldX).set(midpoint, at + Filed.oldX);
+    out.expect(1 + MAX_NUMBER_BYTES);
+    out.byte(RecordTag.leave);
+    out.number(id);
+    endEntry(out, at);
+  }
+  changes.put(job, changes.streams.length - 1, out);
+  return entries;
+}
+
+/** An event is seen from wherever its creature is. A player is also told of its own, and of what is aimed at it. */
+function encodeEvents(sim: Sim, events: readonly WorldEvent[], firstEvent: Int32Array | null): Int32Array {
+  const { roster, viewState } = sim;
+  const { slotById } = sim.state.creatures;
+  out.end = 0;
+  for (const event of events as EventOf<FeedEventType>[]) {
+    const isPrivate = 'player' in event;
+    const concerned = isPrivate ? event.player : 'target' in event ? event.target : 'by' in event ? event.by : null;
+    const row = typeof concerned === 'string' ? (roster.byKey.get(concerned)?.row ?? -1) : -1;
+    const at = beginEntry(out, -1, row, firstEvent && row >= 0 ? firstEvent[row] : -1);
+    if (firstEvent && row >= 0) firstEvent[row] = at;
+    const slot = isPrivate ? -1 : slotById.get(event.creature);
+    for (let word = 0; word < Filed.stamp; word++) out.words[at + word] = 0;
+    if (slot >= 0) writeMidpoint(sim, slot, out.words, at);
+    else if (!isPrivate) out.words.set(viewState.departures.get(event.creature) ?? [], at);
+    writeEvent(out, event);
+    endEntry(out, at);
+  }
+  return out.words.slice(0, out.end >> 2);
+}
+
+/** Copies the messages out of shared memory, so that they are the host's to keep. */
+export function collectMessages({ state, viewState, tick: next }: Sim, playersPerJob: number): void {
+  const { subscribers, messages } = state.views!.feeds;
+  const { task, from, to } = messages.jobs;
+  const tick = next - 1;
+  const buffers = Array.from({ length: messages.count }, (_, job) =>
+    from[job] === to[job] ? NOTHING : messages.streams[task[job]].words.slice(from[job], to[job]).buffer,
+  );
+  for (const subscriber of viewState.subscribers.values()) {
+    const { row } = subscriber.player;
+    const isFresh = subscribers.previousTick[row] < 0;
+    // One whose last message was not read, or who was given a full one just now, must start afresh.
+    if (subscribers.isRead[row] !== 1 || (!isFresh && (!subscriber.isInStep || subscriber.readTick !== tick - 1))) {
+      subscriber.isInStep = false;
+      continue;
+    }
+    subscriber.isInStep = true;
+    subscriber.tick = tick;
+    subscriber.buffer = buffers[Math.floor(row / playersPerJob)];
+    subscriber.from = subscribers.from[row];
+    subscriber.to = subscribers.to[row];
+    if (subscriber.to > subscriber.from) subscribers.previousTick[row] = tick;
+  }
+}

@@ -1,0 +1,67 @@
+/** The last phase of a tick: one round of jobs over the creatures that have changed, and one over the players. */
+import { isFeedEvent } from '../../../shared/views/feed/encode.ts';
+import { JobKind, jobSize, MAX_JOB_PAGES } from '../../../shared/jobs/jobs.ts';
+import { Change } from '../../../shared/tables/creatures/codes.ts';
+import { healthOf } from '../../../shared/tables/creatures/health.ts';
+import { PAGE_SLOTS } from '../../../shared/tables/creatures/pages.ts';
+import { State } from '../../../shared/tables/creatures/states.ts';
+import type { WorldEvent } from '../../state/events.ts';
+import type { Sim } from '../../state/sim.ts';
+import { Pool } from '../../threads/pool.ts';
+import { stateOf, templateOf } from '../creatures/states.ts';
+import { collectMessages, postMainChanges, prepareFeeds } from './feeds.ts';
+import { collectViews, indexViewers, stopViews } from './views.ts';
+
+/** Also how many players' messages share a buffer, which a slow socket keeps from being freed. */
+const MAX_JOB_PLAYERS = 64;
+
+/** Call once the clock has moved on, so that what is published is what reads will give. */
+export async function publishViews(sim: Sim, pool: Pool, events: readonly WorldEvent[]): Promise<void> {
+  const { state, viewState, roster, regions } = sim;
+  const { jobs, creatures } = state;
+  if (viewState.hasReadFeed && !viewState.hasReadView) stopViews(sim);
+  const hasViews = viewState.latest !== null || viewState.hasReadView;
+  const hasFeeds = prepareFeeds(sim);
+  const feedEvents = events.filter(({ type }) => isFeedEvent(type));
+  markRegaining(sim);
+  const changedRows = hasViews ? indexViewers(sim) : [];
+
+  // Feeds go first in each round, so that their jobs are numbered from 0.
+  const pagesPerJob = jobSize(regions.pageCount, pool.threads, MAX_JOB_PAGES);
+  jobs.clear();
+  if (hasFeeds) jobs.post(JobKind.changes, regions.pageCount, pagesPerJob);
+  const changeJobs = jobs.count;
+  if (hasFeeds) state.views!.feeds.changes.clear(changeJobs + 1);
+  if (hasViews) jobs.post(JobKind.shown, regions.pageCount, pagesPerJob);
+  const eventEntries = hasFeeds ? postMainChanges(sim, feedEvents, changeJobs) : null;
+  if (jobs.count > 0) await pool.run(creatures.slotById.size, 'publish');
+
+  const playersPerJob = jobSize(roster.rowCount, pool.threads, MAX_JOB_PLAYERS);
+  jobs.clear();
+  if (hasFeeds) jobs.post(JobKind.feeds, roster.rowCount, playersPerJob);
+  if (hasFeeds) state.views!.feeds.messages.clear(jobs.count);
+  if (hasViews) jobs.post(JobKind.views, roster.rowCount, playersPerJob);
+  if (jobs.count > 0) await pool.run(creatures.slotById.size, 'publish');
+
+  if (hasFeeds) collectMessages(sim, playersPerJob);
+  if (hasViews) collectViews(sim, changedRows);
+  creatures.changeWords.fill(0, 0, (regions.pageCount * PAGE_SLOTS) / 4);
+  viewState.departures.clear();
+  viewState.tick = sim.tick - 1;
+  viewState.events = feedEvents;
+  viewState.eventEntries = eventEntries;
+}
+
+function markRegaining(sim: Sim): void {
+  const { creatures } = sim.state;
+  const { regaining } = sim.viewState;
+  for (const id of regaining) {
+    const creature = creatures.byId(id);
+    if (creature) creatures.markDirty(creature.slot, Change.status);
+    const goesOn =
+      creature &&
+      stateOf(sim, creature) === State.returning &&
+      healthOf(sim, creature) < templateOf(sim, creature).health;
+    if (!goesOn) regaining.delete(id);
+  }
+}

@@ -1,0 +1,113 @@
+/**
+ * The first round of publish: brings up to date what is shown of the creatures that a player may see. Each is stamped
+ * before it is changed, so a job that is cut short can simply be run again.
+ */
+import { Point } from '../base/geometry.ts';
+import type { PublishScene, ReadableWorld } from '../jobs/shared-state.ts';
+import { Leg, LEG_REACH } from '../motion/leg.ts';
+import { Change } from '../tables/creatures/codes.ts';
+import { healthOf } from '../tables/creatures/health.ts';
+import { PAGE_BITS } from '../tables/creatures/pages.ts';
+import type { Creature } from '../tables/creatures/record.ts';
+import { State } from '../tables/creatures/states.ts';
+import * as field from '../tables/views/shown.ts';
+import type { Views } from '../tables/views/views.ts';
+
+// The engine folds a module's own constants into its code, but looks up imported ones on every use.
+const { WIDE, ID, X, Z, VELOCITY_X, VELOCITY_Z, WORDS, CHANGED_TICK, HEALTH, MAX_HEALTH } = field;
+const { HALVES, Y, YAW, TEMPLATE, STATE, MOVING, MOVED_SLOT } = field;
+
+const leg = new Leg();
+const now = new Point();
+const before = new Point();
+
+export function drawPages(scene: PublishScene, from: number, to: number): void {
+  const { creatures } = scene.state;
+  const views = scene.state.views!;
+  const { f64, slots, pages } = views.shown;
+  const { isStale } = slots;
+  const { changes } = creatures.hot;
+  const creature = creatures.at(0);
+  for (let page = from; page < to; page++) {
+    const count = isWatched(scene, views, page) ? scene.state.pages.table.count[page] : 0;
+    const first = page << PAGE_BITS;
+    const end = first + count;
+    const drawnEnd = first + pages.drawn[page];
+    for (let slot = end; slot < drawnEnd; slot++) f64[slot * WIDE + ID] = 0;
+    for (let slot = first; slot < end; slot++) {
+      if ((changes[slot] | isStale[slot]) === 0 && slot < drawnEnd) continue;
+      if (changes[slot] > Change.leg || isStale[slot] === MOVED_SLOT || slot >= drawnEnd)
+        drawStatus(scene, views, creature.select(slot));
+      isStale[slot] = drawMotion(scene, views, slot) ? MOVING : 0;
+    }
+    pages.drawn[page] = count;
+  }
+}
+
+function isWatched({ state }: ReadableWorld, { viewers, reach }: Views, page: number): boolean {
+  const { count, minX, minZ, maxX, maxZ } = state.pages.table;
+  if (count[page] === 0) return false;
+  const { x, z } = state.players.table;
+  const far = (Math.max(maxX[page] - minX[page], maxZ[page] - minZ[page]) >> 1) + 2 + LEG_REACH + reach;
+  const centreX = (minX[page] + maxX[page]) >> 1;
+  const centreZ = (minZ[page] + maxZ[page]) >> 1;
+  const found = viewers.collect(centreX, centreZ, far);
+  for (let i = 0; i < found; i++) {
+    const row = viewers.found[i];
+    if (Math.abs(x[row] - centreX) <= far && Math.abs(z[row] - centreZ) <= far) return true;
+  }
+  return false;
+}
+
+/** What seldom changes, and needs the record. */
+function drawStatus(scene: ReadableWorld, { shown }: Views, creature: Creature): void {
+  const { f64, i32, i16 } = shown;
+  const { hot } = scene.state.creatures;
+  const { slot } = creature;
+  const state = hot.state[slot] === State.dormant ? State.asleep : hot.state[slot];
+  const health = healthOf(scene, creature);
+  const maxHealth = scene.content.templates[hot.template[slot]].health;
+  if (
+    f64[slot * WIDE + ID] === creature.id &&
+    i32[slot * WORDS + HEALTH] === health &&
+    i32[slot * WORDS + MAX_HEALTH] === maxHealth &&
+    i16[slot * HALVES + STATE] === state &&
+    (i16[slot * HALVES + TEMPLATE] & 0xffff) === hot.template[slot]
+  )
+    return;
+  i32[slot * WORDS + CHANGED_TICK] = scene.moment.tick;
+  f64[slot * WIDE + ID] = creature.id;
+  i32[slot * WORDS + HEALTH] = health;
+  i32[slot * WORDS + MAX_HEALTH] = maxHealth;
+  i16[slot * HALVES + STATE] = state;
+  i16[slot * HALVES + TEMPLATE] = hot.template[slot];
+}
+
+/** Returns whether it has just taken a step. */
+function drawMotion({ state, content, moment }: ReadableWorld, { shown }: Views, slot: number): boolean {
+  const { f64, f32, i32, i16 } = shown;
+  const { motion } = state.creatures;
+  const at = slot * WIDE;
+  motion.legOf(slot, leg).positionAt(motion.tick, now);
+  leg.positionAt(motion.tick - 1, before);
+  // Adding zero gets rid of -0, which would compare equal and so linger.
+  const velocityX = (now.x - before.x) * content.tickRate + 0;
+  const velocityZ = (now.z - before.z) * content.tickRate + 0;
+  if (
+    f64[at + X] !== now.x ||
+    f64[at + Z] !== now.z ||
+    f64[at + VELOCITY_X] !== velocityX ||
+    f64[at + VELOCITY_Z] !== velocityZ ||
+    f32[slot * WORDS + Y] !== Math.fround(now.y) ||
+    i16[slot * HALVES + YAW] !== leg.yaw
+  ) {
+    i32[slot * WORDS + CHANGED_TICK] = moment.tick;
+    f64[at + X] = now.x + 0;
+    f64[at + Z] = now.z + 0;
+    f64[at + VELOCITY_X] = velocityX;
+    f64[at + VELOCITY_Z] = velocityZ;
+    f32[slot * WORDS + Y] = now.y;
+    i16[slot * HALVES + YAW] = leg.yaw;
+  }
+  return leg.ticks > 0 && leg.endTick >= motion.tick;
+}
