@@ -17,6 +17,7 @@ export type RefusalReason =
   | 'parked'
   | 'protected'
   | 'untargetable'
+  | 'unreachable'
   | 'duplicate'
   | 'limit'
   | 'room'

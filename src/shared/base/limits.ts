@@ -20,6 +20,7 @@ export const LIMITS = {
   waypoints: 10_000,
   nameLength: 1000,
   threads: 64,
+  groupsPerPlayer: 64,
   spellsPerTemplate: 64,
   /** Numbers in one script's memory. */
   scriptMemory: 256,

@@ -48,6 +48,10 @@ export interface Template {
   helpRange: number;
   groups: readonly string[];
   hostileTo: readonly string[];
+  friendlyTo: readonly string[];
+  evades: boolean;
+  /** A share of `health`. */
+  regenPerSecond: number;
   loot: readonly { item: string; chance: number; count: Range }[];
 }
 

@@ -69,6 +69,9 @@ export function compileTemplate(name: string, { options, spawnRules, code }: Loa
     helpRange: given.helpRange,
     groups,
     hostileTo: given.hostileTo,
+    friendlyTo: given.friendlyTo,
+    evades: given.evades ?? options.evades,
+    regenPerSecond: given.regenPerSecond ?? options.regenPerSecond,
     loot: given.loot,
   };
 }

@@ -17,6 +17,8 @@ const creature = z.union([
   }),
 ]);
 const shift = z.number().min(-LIMITS.radius).max(LIMITS.radius);
+const groups = z.array(name).max(LIMITS.groupsPerPlayer);
+const threat = z.number().min(-Number.MAX_SAFE_INTEGER).max(Number.MAX_SAFE_INTEGER);
 const actor = z.union([player, creatureId]);
 
 export const inputSchema = z.discriminatedUnion('type', [
@@ -31,6 +33,8 @@ export const inputSchema = z.discriminatedUnion('type', [
     team: name.optional(),
     /** The player's class, for the director. Default none. */
     class: name.optional(),
+    /** The player's groups, at most 64, for templates' `hostileTo` and `friendlyTo`. Default none. */
+    groups: groups.optional(),
     /** The player's level. By default the store's, or 1. */
     level: z.int().min(1).optional(),
     /** XP towards the next level. By default the store's, or 0. */
@@ -73,6 +77,8 @@ export const inputSchema = z.discriminatedUnion('type', [
     player,
     /** Whether creatures may attack the player. By default it is unchanged. */
     targetable: z.boolean().optional(),
+    /** The player's groups, at most 64, in place of the old. By default they are unchanged. */
+    groups: groups.optional(),
     /** The new team, or null for none. By default it is unchanged. */
     team: name.nullable().optional(),
     /** Full health, in whole points. By default it is unchanged. */
@@ -126,6 +132,8 @@ export const inputSchema = z.discriminatedUnion('type', [
       player: player.optional(),
       /** The health to restore, in whole points. */
       amount: z.int().min(0),
+      /** The healer: a player's key or a creature's id. By default nobody, which makes no threat. */
+      by: actor.optional(),
     })
     .superRefine(exactlyOne('creature', 'player')),
   z.strictObject({
@@ -150,6 +158,20 @@ export const inputSchema = z.discriminatedUnion('type', [
     /** How long it holds, in milliseconds. */
     durationMs,
   }),
+  z
+    .strictObject({
+      /** Changes the threat that someone has with a creature. */
+      type: z.literal('threat'),
+      /** A creature's id, or `{ source }` for that source's living creature with the lowest id. */
+      creature,
+      /** Whose threat: a player's key or a creature's id. */
+      by: actor,
+      /** Threat to add, in points of damage. It may be negative, and threat stops at 0. Give this or `scale`. */
+      add: threat.optional(),
+      /** Multiplies the threat, by 0 or more. Give this or `add`. */
+      scale: threat.min(0).optional(),
+    })
+    .superRefine(exactlyOne('add', 'scale')),
   z
     .strictObject({
       /** Stuns a creature, or changes its speed, for a time. */

@@ -80,6 +80,13 @@ export const optionsSchema = z.strictObject({
   checkDeterminism: z.boolean().default(false),
   /** A creature at peace sleeps with no living player within this many blocks. By default none does. */
   sleepDistance: distance.optional(),
+  /** Whether a creature refuses hits while it has no way to any attacker. A template may differ. Default true. */
+  evades: z.boolean().default(true),
+  /**
+   * The share of its full health, from 0 to 1, that a creature at peace regains in a second, from 10 s after its last
+   * damage. A template may differ. Default 0.02.
+   */
+  regenPerSecond: z.number().min(0).max(1).default(0.02),
   /** `levels[i]` is the XP needed to leave level i + 1. By default 100 × level, up to level 100. */
   levels: z
     .array(experience.min(1))

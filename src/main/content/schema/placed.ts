@@ -29,6 +29,8 @@ export const spawnPointSchema = z
     count: z.int().min(0).max(100_000_000).default(1),
     /** How far from `at` they appear, in blocks. Default 0. */
     radius: distance.default(0),
+    /** The creatures of all points with this name fight and reset as one. Default none. */
+    encounter: name.optional(),
     /** The loop that the `patrol` script walks, each `[x, y, z]` or `{ at, waitMs }`. Default none. */
     waypoints: z.array(waypoint).max(LIMITS.waypoints).optional(),
   })

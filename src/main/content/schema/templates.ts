@@ -64,8 +64,14 @@ export const templateSchema = z.strictObject({
   radius: z.number().min(0).max(LIMITS.bodyRadius).default(0),
   /** The groups that it is in. Default none. */
   groups: z.array(name).default([]),
-  /** The groups that it attacks within `detectionRange`. Default none. */
+  /** The groups, of creatures or players, that it attacks within `detectionRange`. Default none. */
   hostileTo: z.array(name).default([]),
+  /** The groups, of creatures or players, that it never starts a fight with. Default none. */
+  friendlyTo: z.array(name).default([]),
+  /** Whether it refuses hits while it has no way to any attacker. By default, as the world's `evades`. */
+  evades: z.boolean().optional(),
+  /** The share of its full health, from 0 to 1, that it regains in a second at peace. By default, the world's. */
+  regenPerSecond: z.number().min(0).max(1).optional(),
   /** False makes a guard, which starts fights only with `hostileTo`. Default true. */
   attacksPlayers: z.boolean().default(true),
   /** What it may drop. Each line is rolled once for each death. Default none. */

@@ -11,6 +11,7 @@ import * as terrain from '../../systems/terrain/edits.ts';
 import * as creatures from './creatures.ts';
 import * as places from './places.ts';
 import * as players from './players.ts';
+import { threat } from './threat.ts';
 import * as world from './world.ts';
 
 const HANDLERS: { [Type in CheckedInput['type']]: (sim: Sim, input: InputOf<Type>) => Refusal } = {
@@ -26,6 +27,7 @@ const HANDLERS: { [Type in CheckedInput['type']]: (sim: Sim, input: InputOf<Type
   kill: creatures.kill,
   despawn: creatures.despawn,
   taunt: creatures.taunt,
+  threat,
   control: creatures.control,
   push: creatures.push,
   spawn: creatures.spawn,
