@@ -9,9 +9,9 @@ const LAYERS: Record<string, string[]> = {
     'director',
     'wire',
     'client',
+    'motion',
     'navigation',
     'content',
-    'motion',
     'tables',
     'scripting',
     'jobs',
@@ -38,6 +38,10 @@ const LAYERS: Record<string, string[]> = {
 const OPEN_TO_TOOLS = /^(shared\/(base|navigation|content)|main\/(content|database|files|queries|world|tools))\//;
 /** The one way from the main thread into the workers' code, which runs jobs inline. */
 const INLINE_JOBS = { from: 'main/tick/jobs.ts', to: 'workers/run/' };
+/** How blocks are stored and searched. All but `READS_BLOCKS` ask shared/navigation/navigation.ts. */
+const BLOCKS = /^(shared\/navigation\/\w+\/|main\/content\/terrain\/columns)/;
+/** Navigation, the state that holds it, what is named for terrain, and the inspector's pictures of blocks. */
+const READS_BLOCKS = /^shared\/(navigation\/|jobs\/shared-state)|^main\/(.*\/terrain|queries\/map\/(tiles|ground)\.)/;
 
 const IMPORT = /\b(?:from|import)\s*\(?\s*['"](\.[^'"]*)['"]/g;
 
@@ -69,6 +73,7 @@ function whyRefused({ from, to }: Import): string | undefined {
   if (side === toSide && LAYERS[side]?.indexOf(toLayer) > LAYERS[side]?.indexOf(layer)) return 'runs upward';
   const isInline = from.startsWith(INLINE_JOBS.from) && to.startsWith(INLINE_JOBS.to);
   if (side !== toSide && toSide !== 'shared' && !isInline) return `leaves ${side}/, and not for shared/`;
+  if (BLOCKS.test(to) && !READS_BLOCKS.test(from)) return 'reaches past the navigation interface';
   if (from.startsWith('main/tools/') && !OPEN_TO_TOOLS.test(to)) return 'reaches past the public interface and queries';
   return undefined;
 }
@@ -102,10 +107,13 @@ const files = readdirSync(src, { recursive: true, encoding: 'utf8' })
 const imports = files.flatMap((file) => importsOf(src, file));
 const usesInternals = (file: string): boolean =>
   file.startsWith('main/tools/') && /\binternals\b/.test(readFileSync(join(src, file), 'utf8'));
+const usesBlocks = (file: string): boolean =>
+  !READS_BLOCKS.test(file) && /\bblockTerrain\b/.test(readFileSync(join(src, file), 'utf8'));
 const show = ({ from, line, to }: Import): string => `src/${from}:${line} imports src/${to}`;
 const problems = [
   ...files.filter((file) => !isInLayer(file)).map((file) => `src/${file} is in no layer`),
   ...files.filter(usesInternals).map((file) => `src/${file} uses a world's internals`),
+  ...files.filter(usesBlocks).map((file) => `src/${file} reads columns and spans`),
   ...imports.filter(whyRefused).map((each) => `${show(each)}, which ${whyRefused(each)}`),
   ...findCircles(imports.filter((each) => !whyRefused(each))).map(
     (circle) => `These imports run in a circle:\n  ${circle.map(show).join('\n  ')}`,

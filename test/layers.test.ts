@@ -24,6 +24,7 @@ test('imports that run down the layers pass', () => {
     'index.ts': "import './main/tools/cli/a.ts';",
     'main/tools/cli/a.ts': "import '../../world/a.ts';\nimport '../../queries/a.ts';",
     'main/world/a.ts': "import '../queries/a.ts';\nimport '../state/a.ts';",
+    'main/systems/terrain/a.ts': "import '../../../shared/navigation/terrain/a.ts';\nstate.blockTerrain;",
     'main/tick/jobs.ts': "import '../../workers/run/a.ts';",
     'workers/run/a.ts': "import '../ai/a.ts';\nimport '../../shared/base/a.ts';",
   };
@@ -49,6 +50,12 @@ test('each import that leaves its place is refused, with its line', () => {
       ':1 imports src/main/state/a.ts, which reaches past',
     ],
     ['main/tools/b.ts', 'world.internals.sim;', " uses a world's internals"],
+    [
+      'workers/ai/b.ts',
+      "import '../../shared/navigation/terrain/a.ts';",
+      ':1 imports src/shared/navigation/terrain/a.ts, which reaches past the navigation',
+    ],
+    ['workers/ai/c.ts', 'const { blockTerrain } = state;', ' reads columns and spans'],
     ['main/loose.ts', '', ' is in no layer'],
     ['main/other/a.ts', '', ' is in no layer'],
   ];

@@ -140,7 +140,7 @@ export class SourceRegistry {
 
   /** Changes the count that workers read, and returns it. */
   countLiving(source: Source, change: number): number {
-    const { sources, terrain } = this.state;
+    const { sources, chunks } = this.state;
     if (source.kind === 'marker') {
       const { living, tier } = sources.markers.table;
       const grid = sources.occupiedMarkers[tier[source.row]];
@@ -150,7 +150,7 @@ export class SourceRegistry {
       return living[source.row];
     }
     if (source.kind === 'beacon') return (sources.beacons.table.living[source.row] += change);
-    return source.kind === 'world' ? (terrain.chunks.living[source.row] += change) : 0;
+    return source.kind === 'world' ? (chunks.living[source.row] += change) : 0;
   }
 
   /** Corpses too, by id. Each is looked up as it is reached, so the caller may remove them as it goes. */

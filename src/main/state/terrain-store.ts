@@ -40,10 +40,10 @@ export class TerrainStore {
 
   constructor(state: SharedState) {
     this.state = state;
-    this.terrain = state.terrain;
+    this.terrain = state.blockTerrain;
     this.names = new TerrainNames(state);
     this.rows = new Blocks(state.memory, state.chunks, 1);
-    this.spanRows = new Blocks(state.memory, state.terrain.spans);
+    this.spanRows = new Blocks(state.memory, state.blockTerrain.spans);
   }
 
   get rowCount(): number {

@@ -31,7 +31,8 @@ const HIT_TABLE = { by: Float64Array, damage: Float64Array, next: Int32Array };
 export class SharedState {
   readonly shape: MemoryLayout;
   readonly memory: Memory;
-  readonly terrain: Terrain;
+  /** Only for editing, saving and drawing blocks. All else asks `navigation`. */
+  readonly blockTerrain: Terrain;
   readonly navigation: Navigation;
   readonly chunks: Terrain['chunks'];
   readonly creatures: Creatures;
@@ -49,9 +50,9 @@ export class SharedState {
     const memory = new Memory(buffers);
     this.shape = shape;
     this.memory = memory;
-    this.terrain = new Terrain(memory, limits.chunks);
-    this.navigation = new Navigation(this.terrain);
-    this.chunks = this.terrain.chunks;
+    this.blockTerrain = new Terrain(memory, limits.chunks);
+    this.navigation = new Navigation(this.blockTerrain);
+    this.chunks = this.blockTerrain.chunks;
     this.players = new Players(memory, limits.players);
     this.views = viewRadius === undefined ? null : new Views(memory, viewRadius, shape.taskCount, limits, this.players);
     this.creatures = new Creatures(memory, maxPages(limits.creatures) * PAGE_SLOTS, limits.creatures);

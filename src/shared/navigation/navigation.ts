@@ -1,34 +1,44 @@
 import type { Located, Point, Position } from '../base/geometry.ts';
+import type { Leg } from '../motion/leg.ts';
 import { PathFinder } from './jump/path-finder.ts';
 import { approach } from './search/approach.ts';
+import { Nodes } from './search/nodes.ts';
+import { PathSearch } from './search/search.ts';
+import { smooth } from './search/smooth.ts';
 import { NO_FLOOR } from './terrain/layout.ts';
-import { Sight } from './terrain/sight.ts';
+import { isClear } from './terrain/sight.ts';
 import { fluidsNear, spotOn, spotsBeside } from './terrain/spots.ts';
-import { fits, floorNear, nearestStandingPlace } from './terrain/standing.ts';
+import { fits, floorNear, groundGoal, nearestStandingPlace } from './terrain/standing.ts';
 import type { Terrain } from './terrain/terrain.ts';
-import type { Line } from './terrain/walk.ts';
-import type { Body, Path, Spot } from './types.ts';
+import { traceLeg } from './terrain/trace-leg.ts';
+import { traceLine } from './terrain/walk.ts';
+import { type Body, type Goal, type Line, Outcome, type Path, type Route, Sight, type Spot } from './types.ts';
 
-export { PLAYER_EYES, Sight } from './terrain/sight.ts';
-export { Line } from './terrain/walk.ts';
+export { NO_FLOOR };
 export * from './types.ts';
 
+/** Creatures' routes may be slightly longer than the shortest, for far less work. */
+const GREED = 1.5;
+/** A search ends within its job, so all the worlds on a thread share these. */
+const nodes = new Nodes(8);
 const sight = new Sight();
 
 /** All that the rest of the code may ask of the ground. It takes and gives places in the world, never storage. */
 export class Navigation {
   private readonly terrain: Terrain;
+  private readonly search: PathSearch;
   private pathFinder: PathFinder | null = null;
 
   constructor(terrain: Terrain) {
     this.terrain = terrain;
+    this.search = new PathSearch(terrain, GREED, nodes);
   }
 
   // For the per-creature loop. These allocate nothing, and take fractions in objects that the caller reuses.
 
   /** Moves `at` up or down to the floor that its height means for this body. With no room, it returns false. */
   stand(at: Point, body: Body): boolean {
-    const floor = floorNear(this.terrain, this.terrain.columnUnder(at), at.y, body);
+    const floor = floorNear(this.terrain, this.terrain.columnUnder(at), at, body);
     if (floor !== NO_FLOOR) at.y = floor;
     return floor !== NO_FLOOR;
   }
@@ -40,11 +50,36 @@ export class Navigation {
 
   /** Whether a body gets to the end of a straight line. It notes in `line` how far it got. */
   trace(line: Line, body: Body): boolean {
-    return line.walk(this.terrain, body);
+    return traceLine(this.terrain, line, body);
+  }
+
+  /**
+   * Takes the leg's steps in advance, and notes where the floor changes. Returns how many ticks it lasts: it ends before
+   * a wall, before more changes of floor than a leg can hold, and on entering or leaving deep fluid.
+   */
+  traceLeg(leg: Leg, body: Body, maxTicks: number): number {
+    return traceLeg(this.terrain, leg, body, maxTicks);
   }
 
   see(sight: Sight): boolean {
-    return sight.isClear(this.terrain);
+    return isClear(this.terrain, sight);
+  }
+
+  /** Sets the floor of a goal that may be anywhere. Returns whether it is in the air, out of reach from that floor. */
+  groundGoal(goal: Goal): boolean {
+    return groundGoal(this.terrain, goal);
+  }
+
+  /** Returns an `Outcome`. */
+  findRoute(route: Route, from: Point, body: Body, maxNodes: number): number {
+    const outcome = this.search.run(route, from, body, maxNodes);
+    if (outcome === Outcome.found) smooth(this.terrain, this.search, route, from, body);
+    return outcome;
+  }
+
+  /** Whether a look from the goal's end shows that there is no way. */
+  isCutOff(route: Route, from: Point, body: Body, maxNodes: number): boolean {
+    return this.search.isCutOff(route, from, body, maxNodes);
   }
 
   // For spawning, inputs and queries. These may allocate.

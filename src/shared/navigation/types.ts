@@ -1,5 +1,6 @@
 /** What goes into `Navigation` and comes out of it. */
-import type { Located, Position } from '../base/geometry.ts';
+import { type Located, Point, type Position } from '../base/geometry.ts';
+import { LIMITS } from '../base/limits.ts';
 
 /** What a creature can get through, in blocks. */
 export interface Body {
@@ -11,6 +12,67 @@ export interface Body {
 
 /** A player's and the default template's, for which `findPath` answers. */
 export const PLAYER_BODY: Body = { height: 2, stepHeight: 1, dropHeight: 3, swims: true };
+
+/** How far above the feet a player's eyes are. */
+export const PLAYER_EYES = 1.5;
+
+/** Keeps a planned line far enough from corners that no single tick's step passes one diagonally. */
+export const CORNER_CLEARANCE = 0.35;
+
+/** A straight walk to be tried. Set its ends and `y`, then trace it. */
+export class Line {
+  fromX = 0.5;
+  fromZ = 0.5;
+  toX = 0.5;
+  toZ = 0.5;
+  /** The floor at the start; afterwards, the last floor reached. */
+  y = 0;
+  /** Afterwards, the share of the line that could be walked. */
+  share = 0.5;
+  readonly clearance: number;
+
+  /** Passing a corner within `clearance` blocks, along the line, counts as a diagonal step. */
+  constructor(clearance: number) {
+    this.clearance = clearance;
+  }
+}
+
+/** A line of sight to be tried, with both ends at eye height. */
+export class Sight {
+  readonly from = new Point();
+  readonly to = new Point();
+}
+
+/** Where a search ends: on the goal's own floor, or anywhere within `reach` of it that can see it. */
+export class Goal extends Point {
+  /** The floor under it, or `NO_FLOOR` if standing there would not do. */
+  floor = 0;
+  reach = 0.5;
+  /** Above the feet: those of the goal, and of the seeker. */
+  eyes = 0.5;
+  seekerEyes = 0.5;
+}
+
+export const Outcome = { found: 0, noWay: 1, outOfNodes: 2 } as const;
+
+// A route is taken before the next is looked for, so all the worlds on a thread share these.
+const cornersX = new Float64Array(LIMITS.pathNodes + 1);
+const cornersZ = new Float64Array(LIMITS.pathNodes + 1);
+
+/** A way to be looked for. Set `goal` and `fence`; a search fills in the rest. */
+export class Route {
+  readonly goal = new Goal();
+  /** The search stays within this circle, measured along the ground. */
+  readonly fence = { x: 0.5, z: 0.5, radius: Infinity };
+  /** The work that the search did, in nodes. */
+  expanded = 0;
+  /** The first `length` are the places to turn at. Straight lines join them, and the last is the end. */
+  readonly x = cornersX;
+  readonly z = cornersZ;
+  length = 0;
+  /** Whether the goal itself can be walked to from the end, which is otherwise within reach of it. */
+  endsOnGoal = false;
+}
 
 /** A place on a floor, with its habitat. Environments, blocks and fluids are numbers of names; 0 is none. */
 export interface Spot extends Located {

@@ -3,7 +3,6 @@ import { distanceSquared } from '../../shared/base/geometry.ts';
 import { LIMITS } from '../../shared/base/limits.ts';
 import { GIVE_UP_SECONDS } from '../../shared/content/built-in-scripts.ts';
 import { IntentKind, RETURN_REASONS } from '../../shared/jobs/intents.ts';
-import { LAYERED, NO_FLOOR } from '../../shared/navigation/terrain/layout.ts';
 import { hasRoute, Search, Travel } from '../../shared/tables/creatures/codes.ts';
 import type { ThinkContext } from '../context/think-context.ts';
 import { advance } from '../motion/follow.ts';
@@ -120,26 +119,18 @@ function replan(ctx: ThinkContext): void {
 }
 
 /** Returns whether the target is in the air, out of reach of the floor below it. */
-function aimAtTarget({ me, other, template, terrain, search }: ThinkContext): boolean {
-  const { goal, fence } = search;
+function aimAtTarget({ me, other, template, navigation, route }: ThinkContext): boolean {
+  const { goal, fence } = route;
   goal.x = other.x;
   goal.y = other.y;
   goal.z = other.z;
   goal.eyes = other.eyes;
   goal.seekerEyes = template.eyeHeight;
   goal.reach = template.reach + other.radius;
-  const column = terrain.columnAt(Math.floor(other.x) | 0, Math.floor(other.z) | 0);
-  let floor = terrain.surface.ground[column];
-  if (floor === LAYERED) {
-    const span = terrain.spanBelow(column, Math.round(me.goalY));
-    floor = span >= 0 && other.y + other.eyes <= terrain.spans.ceiling[span] ? terrain.spans.floor[span] : NO_FLOOR;
-  }
-  // A target in the air or in the ground is out of reach even from its own column.
-  goal.floor = Math.abs(other.y - floor) <= goal.reach && other.y + other.eyes >= floor ? floor : NO_FLOOR;
   const dx = other.x - me.anchorX;
   const dz = other.z - me.anchorZ;
   fence.x = me.anchorX;
   fence.z = me.anchorZ;
   fence.radius = Math.max(template.leash + 1, Math.sqrt(dx * dx + dz * dz) + DETOUR);
-  return floor !== NO_FLOOR && other.y - floor > goal.reach;
+  return navigation.groundGoal(goal);
 }

@@ -31,7 +31,7 @@ function chooseDash(ctx: ThinkContext): boolean {
     lineFromHere(ctx);
     line.toX = here.x + BEARING_X[bearing] * DASH;
     line.toZ = here.z + BEARING_Z[bearing] * DASH;
-    const length = line.walk(ctx.terrain, ctx.template.roamBody) ? DASH : DASH * line.share - WALL_GAP;
+    const length = ctx.navigation.trace(line, ctx.template.roamBody) ? DASH : DASH * line.share - WALL_GAP;
     const x = here.x + BEARING_X[bearing] * length;
     const z = here.z + BEARING_Z[bearing] * length;
     const distance = (x - other.x) * (x - other.x) + (z - other.z) * (z - other.z);

@@ -1,7 +1,7 @@
 /** Keeps a flock near its leader, and a pet near its owner. */
 import { Point } from '../../shared/base/geometry.ts';
 import { Purpose } from '../../shared/base/random.ts';
-import { floorNear } from '../../shared/navigation/terrain/standing.ts';
+import { NO_FLOOR } from '../../shared/navigation/navigation.ts';
 import { Trait, Travel } from '../../shared/tables/creatures/codes.ts';
 import type { ThinkContext } from '../context/think-context.ts';
 import { setOut, WalkResult, walkToGoal } from '../motion/plan.ts';
@@ -42,16 +42,17 @@ function considerOwner(ctx: ThinkContext): boolean {
 }
 
 function headForLeader(ctx: ThinkContext): void {
-  const { other, terrain, template } = ctx;
+  const { other, navigation, template } = ctx;
   const dice = ctx.dice.at(ctx.tick, ctx.me.id, Purpose.follow);
   const { line } = ctx;
-  line.fromX = other.x;
-  line.fromZ = other.z;
+  line.fromX = spot.x = other.x;
+  line.fromZ = spot.z = other.z;
+  spot.y = other.y;
   line.toX = other.x + (dice.unit() * 2 - 1) * (SCATTER + template.radius);
   line.toZ = other.z + (dice.unit() * 2 - 1) * (SCATTER + template.radius);
-  line.y = floorNear(terrain, terrain.columnUnder(other), other.y, template.body);
+  line.y = navigation.stand(spot, template.body) ? spot.y | 0 : NO_FLOOR;
   // A spot that the leader could walk to is on the same side of any wall.
-  const share = line.walk(terrain, template.roamBody) ? 1 : line.share / 2;
+  const share = navigation.trace(line, template.roamBody) ? 1 : line.share / 2;
   spot.x = other.x + (line.toX - other.x) * share;
   spot.y = line.y;
   spot.z = other.z + (line.toZ - other.z) * share;

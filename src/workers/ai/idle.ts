@@ -73,7 +73,7 @@ function chooseWalk(ctx: ThinkContext): void {
     const dx = line.toX - here.x;
     const dz = line.toZ - here.z;
     const length = Math.sqrt(dx * dx + dz * dz);
-    const clear = line.walk(ctx.terrain, template.roamBody);
+    const clear = ctx.navigation.trace(line, template.roamBody);
     const open = clear ? length : length * line.share - WALL_GAP;
     // Whole steps, so that it keeps one speed to the end.
     const share = (Math.floor(open / template.walkStep) * template.walkStep) / length;

@@ -1,6 +1,6 @@
 /** Puts a player or a creature in `ctx.other`. */
 import { Leg } from '../../shared/motion/leg.ts';
-import { PLAYER_EYES } from '../../shared/navigation/terrain/sight.ts';
+import { PLAYER_EYES } from '../../shared/navigation/navigation.ts';
 import { targetRow } from '../../shared/tables/creatures/codes.ts';
 import { isAttackable } from '../../shared/tables/creatures/states.ts';
 import type { ThinkContext } from '../context/think-context.ts';

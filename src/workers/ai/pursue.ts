@@ -13,7 +13,7 @@ const WORTH_RUNNING = 1;
 
 /** Returns false if that will not do: the target stands or is too fast, or no straight line leads to it. */
 export function pursue(ctx: ThinkContext, isInReach: boolean): boolean {
-  const { me, here, other, line, template, terrain, tick } = ctx;
+  const { me, here, other, line, template, navigation, tick } = ctx;
   const { velocity } = other;
   const speed = Math.sqrt(velocity.x * velocity.x + velocity.z * velocity.z);
   const pace = template.runStep * speedFactorOf(me, tick);
@@ -38,7 +38,7 @@ export function pursue(ctx: ThinkContext, isInReach: boolean): boolean {
   lineFromHere(ctx);
   line.toX = here.x + aimX;
   line.toZ = here.z + aimZ;
-  if (!line.walk(terrain, template.roamBody)) {
+  if (!navigation.trace(line, template.roamBody)) {
     const open = length * line.share - WALL_GAP;
     if (open < WORTH_RUNNING) return false;
     line.toX = here.x + (aimX * open) / length;
@@ -56,5 +56,5 @@ function hasLineToTarget(ctx: ThinkContext): boolean {
   lineFromHere(ctx);
   line.toX = other.x;
   line.toZ = other.z;
-  return line.walk(ctx.terrain, ctx.template.roamBody) && Math.abs(line.y - other.y) <= 1;
+  return ctx.navigation.trace(line, ctx.template.roamBody) && Math.abs(line.y - other.y) <= 1;
 }

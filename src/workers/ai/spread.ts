@@ -42,7 +42,7 @@ function moveIntoPosition(ctx: ThinkContext): void {
   const dz = spot.z - here.z;
   if (dx * dx + dz * dz < ARRIVED_WITHIN * ARRIVED_WITHIN || template.runStep === 0) return;
   lineFromHere(ctx);
-  if (!line.walk(ctx.terrain, template.roamBody)) return;
+  if (!ctx.navigation.trace(line, template.roamBody)) return;
   spot.y = line.y;
   const rise = spot.y - other.y;
   if (ring * ring + rise * rise > reach * reach || !ctx.seesOtherFrom(spot)) return;

@@ -6,11 +6,7 @@ import { type IntentStream, IntentKind } from '../../shared/jobs/intents.ts';
 import type { TaskBuffers, Work } from '../../shared/jobs/jobs.ts';
 import type { SharedState } from '../../shared/jobs/shared-state.ts';
 import { Leg } from '../../shared/motion/leg.ts';
-import { Nodes } from '../../shared/navigation/search/nodes.ts';
-import { PathSearch } from '../../shared/navigation/search/search.ts';
-import { Sight } from '../../shared/navigation/terrain/sight.ts';
-import type { Terrain } from '../../shared/navigation/terrain/terrain.ts';
-import { Line } from '../../shared/navigation/terrain/walk.ts';
+import { CORNER_CLEARANCE, Line, type Navigation, Route, Sight } from '../../shared/navigation/navigation.ts';
 import type { ScriptContext } from '../../shared/scripting/script-api.ts';
 import type { GateContext, Spot } from '../../shared/spawning/gates.ts';
 import type { Creatures } from '../../shared/tables/creatures/creatures.ts';
@@ -18,12 +14,6 @@ import { Nearby } from '../../shared/tables/creatures/nearby.ts';
 import type { Creature } from '../../shared/tables/creatures/record.ts';
 import { templateTags, type TemplateTags } from '../../shared/tables/creatures/tags.ts';
 import type { UserCalls } from './user-calls.ts';
-
-/** Keeps a planned line far enough from corners that no single tick's step passes one diagonally. */
-const CORNER_CLEARANCE = 0.35;
-const GREED = 1.5;
-/** A search ends within its job, so all the worlds on a thread share these. */
-const pathNodes = new Nodes(8);
 
 /** Whoever the creature is fighting, following or looking at. */
 export class Other extends Point {
@@ -42,7 +32,7 @@ export class Other extends Point {
 export class ThinkContext implements GateContext {
   readonly state: SharedState;
   readonly content: Content;
-  readonly terrain: Terrain;
+  readonly navigation: Navigation;
   readonly creatures: Creatures;
   readonly userCalls: UserCalls;
   readonly moment: Moment = { tick: 0, timerTick: 0, hour: 0.5, day: 0 };
@@ -66,7 +56,7 @@ export class ThinkContext implements GateContext {
 
   readonly dice: Dice;
   readonly line = new Line(CORNER_CLEARANCE);
-  readonly search: PathSearch;
+  readonly route = new Route();
   readonly nearby: Nearby;
   readonly tags: readonly TemplateTags[];
   readonly heading = new Point();
@@ -79,7 +69,7 @@ export class ThinkContext implements GateContext {
   constructor(state: SharedState, content: Content, userCalls: UserCalls) {
     this.state = state;
     this.content = content;
-    this.terrain = state.terrain;
+    this.navigation = state.navigation;
     this.creatures = state.creatures;
     this.userCalls = userCalls;
     this.buffers = state.taskBuffers[0];
@@ -88,7 +78,6 @@ export class ThinkContext implements GateContext {
     this.peer = state.creatures.at(0);
     this.template = content.templates[0];
     this.dice = new Dice(state.shape.seedKeys);
-    this.search = new PathSearch(state.terrain, GREED, pathNodes);
     this.nearby = new Nearby(state.creatures, state.pages);
     this.tags = templateTags(content);
     this.scriptApis = content.templates.map(() => undefined);
@@ -137,7 +126,7 @@ export class ThinkContext implements GateContext {
     sight.to.x = other.x;
     sight.to.y = other.y + other.eyes;
     sight.to.z = other.z;
-    return sight.isClear(this.terrain);
+    return this.navigation.see(sight);
   }
 
   conditionAllows(name: string, spot: Spot): boolean {

@@ -1,13 +1,15 @@
 /** Walking a route, one straight leg at a time. A creature does not think again until its leg ends. */
+import { LIMITS } from '../../shared/base/limits.ts';
 import { IntentKind } from '../../shared/jobs/intents.ts';
 import { MAX_LEG_TICKS } from '../../shared/motion/leg.ts';
 import { RouteEnd, Travel } from '../../shared/tables/creatures/codes.ts';
 import { nextSpeedChange, speedFactorOf } from '../../shared/tables/creatures/control.ts';
-import { cornerX, cornerZ } from '../../shared/tables/creatures/corners.ts';
+import { cornerX, cornerZ, HELD_CORNERS, holdCorners, packCorner } from '../../shared/tables/creatures/corners.ts';
 import type { ThinkContext } from '../context/think-context.ts';
 import { halt, startLeg, stride, turn } from './legs.ts';
 
 const ARRIVED_WITHIN = 1e-6;
+const corners = new Int32Array(LIMITS.pathNodes + 1);
 
 /** Gives the creature a route of one leg, to the end of `ctx.line`. */
 export function takeLine({ me, line }: ThinkContext): void {
@@ -19,6 +21,23 @@ export function takeLine({ me, line }: ThinkContext): void {
   me.dueTick = 0;
 }
 
+/** Gives the creature the route that a search has put in `ctx.route`. */
+export function takeRoute(ctx: ThinkContext): void {
+  const { me, route } = ctx;
+  const { x, z, length } = route;
+  me.wayX = x[0];
+  me.wayZ = z[0];
+  for (let i = 1; i < length; i++) corners[i] = packCorner((x[i] - x[i - 1]) | 0, (z[i] - z[i - 1]) | 0);
+  holdCorners(me, corners, 1, length);
+  me.routeEnd = route.endsOnGoal ? RouteEnd.goal : RouteEnd.stop;
+  me.travel = Travel.walking;
+  me.dueTick = 0;
+  if (length <= 1 + HELD_CORNERS) return;
+  const intent = ctx.request(IntentKind.storeRoute, me.routeEnd);
+  for (let i = 1 + HELD_CORNERS; i < length; i++) intent.push(corners[i]);
+  me.routeEnd = RouteEnd.stored;
+}
+
 /** Starts `ctx.line` where the creature stands. */
 export function lineFromHere({ line, here }: ThinkContext): void {
   line.fromX = here.x;
@@ -28,7 +47,7 @@ export function lineFromHere({ line, here }: ThinkContext): void {
 
 /** Starts the next leg of its route, at no more than `pace`. Returns false, and stops, at the end of the route. */
 export function advance(ctx: ThinkContext, running: boolean, pace = Infinity): boolean {
-  const { me, here, heading, template, terrain, tick } = ctx;
+  const { me, here, heading, template, navigation, tick } = ctx;
   for (;;) {
     heading.x = me.wayX - here.x;
     heading.z = me.wayZ - here.z;
@@ -40,7 +59,7 @@ export function advance(ctx: ThinkContext, running: boolean, pace = Infinity): b
       return false;
     }
   }
-  const swimming = terrain.isDeep(terrain.columnAt(Math.floor(here.x) | 0, Math.floor(here.z) | 0), here.y | 0);
+  const swimming = navigation.isDeep(here);
   const own = swimming ? template.swimStep : running ? template.runStep : template.walkStep;
   stride.pace = Math.min(pace, own * speedFactorOf(me, tick));
   stride.ticks = Math.min(MAX_LEG_TICKS, nextSpeedChange(me, tick) - tick);

@@ -1,16 +1,12 @@
 /** Starting and ending legs. Each is tried against the ground when it starts, which keeps creatures out of walls. */
 import { Point, yawOf } from '../../shared/base/geometry.ts';
 import { IntentKind } from '../../shared/jobs/intents.ts';
-import { ARRIVED, Leg, MAX_LEG_LENGTH, MAX_LEG_RISE } from '../../shared/motion/leg.ts';
-import { LAYERED, NO_FLOOR } from '../../shared/navigation/terrain/layout.ts';
-import { Terrain } from '../../shared/navigation/terrain/terrain.ts';
-import { type Body, Line, step } from '../../shared/navigation/terrain/walk.ts';
+import { ARRIVED, MAX_LEG_LENGTH } from '../../shared/motion/leg.ts';
 import { dropRoute } from '../../shared/tables/creatures/creatures.ts';
 import { PAGE_BITS } from '../../shared/tables/creatures/pages.ts';
 import type { ThinkContext } from '../context/think-context.ts';
 
 const next = new Point();
-const line = new Line(0);
 
 /** Stops the creature where it is. */
 export function halt(ctx: ThinkContext): void {
@@ -61,66 +57,9 @@ export function startLeg(ctx: ThinkContext): boolean {
     1 + Math.floor(MAX_LEG_LENGTH / stride.pace),
     toArrive + +(toArrive * leg.rate < ARRIVED),
   );
-  leg.ticks = traceLeg(ctx, most | 0);
+  leg.ticks = ctx.navigation.traceLeg(leg, ctx.template.body, most | 0);
   if (leg.ticks === 0) leg.stand(ctx.here, ctx.tick - 1);
   return leg.ticks > 0;
-}
-
-/**
- * Takes the leg's steps in advance, and notes where the floor changes. Returns how many ticks it lasts: it ends before
- * a wall, before more changes of floor than a leg can hold, and on entering or leaving deep fluid.
- */
-function traceLeg({ leg, terrain, template }: ThinkContext, most: number): number {
-  const { ground } = terrain.surface;
-  const { fromX, fromZ, rate } = leg;
-  const dx = leg.toX - fromX;
-  const dz = leg.toZ - fromZ;
-  let x = Math.floor(fromX) | 0;
-  let z = Math.floor(fromZ) | 0;
-  let y = leg.fromY | 0;
-  let firstY = y;
-  let column = terrain.columnAt(x, z);
-  const swims = terrain.isDeep(column, y);
-  for (let ticks = 1; ticks <= most; ticks++) {
-    // As `positionAfter` has it, to the last bit.
-    const share = ticks * rate;
-    const nextX = Math.floor(share >= ARRIVED ? leg.toX : fromX + dx * share) | 0;
-    const nextZ = Math.floor(share >= ARRIVED ? leg.toZ : fromZ + dz * share) | 0;
-    if (nextX === x && nextZ === z) continue;
-    const entered = terrain.columnAt(nextX, nextZ);
-    const isBeside = Math.abs(nextX - x) + Math.abs(nextZ - z) === 1;
-    const floor = isBeside
-      ? step(terrain, column, y, entered, template.body)
-      : walkSeveral(leg, ticks, y, terrain, template.body);
-    if (floor !== y) {
-      if (ticks === 1) firstY = floor;
-      const isFull = leg.firstStep !== leg.secondStep;
-      if (floor === NO_FLOOR || isFull || Math.abs(floor - firstY) > MAX_LEG_RISE) return ticks - 1;
-      if (leg.firstStep === 0) {
-        leg.firstStep = ticks;
-        leg.midY = floor;
-      }
-      leg.secondStep = ticks;
-      leg.endY = y = floor;
-    }
-    if ((swims || ground[entered] === LAYERED) && terrain.isDeep(entered, y) !== swims) return ticks;
-    x = nextX;
-    z = nextZ;
-    column = entered;
-  }
-  return most;
-}
-
-/** The floor after one tick's step that crosses more than one edge, or `NO_FLOOR`. */
-function walkSeveral(leg: Leg, ticks: number, y: number, terrain: Terrain, body: Body): number {
-  leg.positionAfter(ticks - 1, next);
-  line.fromX = next.x;
-  line.fromZ = next.z;
-  leg.positionAfter(ticks, next);
-  line.toX = next.x;
-  line.toZ = next.z;
-  line.y = y;
-  return line.walk(terrain, body) ? line.y : NO_FLOOR;
 }
 
 /** Hands the creature's new leg to the main thread. */

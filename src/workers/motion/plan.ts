@@ -1,26 +1,23 @@
 /** Finding a way: the straight line first, then a short search, then a long one that has to wait its turn. */
 import { IntentKind } from '../../shared/jobs/intents.ts';
-import { isLastTier, SHORT_SEARCH_NODES, tierNodes } from '../../shared/navigation/search/budget.ts';
-import { Outcome } from '../../shared/navigation/search/search.ts';
-import { NO_FLOOR } from '../../shared/navigation/terrain/layout.ts';
-import { floorNear } from '../../shared/navigation/terrain/standing.ts';
+import { isLastTier, SHORT_SEARCH_NODES, tierNodes } from '../../shared/navigation/budget.ts';
+import { NO_FLOOR, Outcome } from '../../shared/navigation/navigation.ts';
 import { Search, Travel } from '../../shared/tables/creatures/codes.ts';
 import type { ThinkContext } from '../context/think-context.ts';
-import { advance, lineFromHere, takeLine } from './follow.ts';
+import { advance, lineFromHere, takeLine, takeRoute } from './follow.ts';
 import { abandonTravel } from './legs.ts';
-import { takePath } from './smooth.ts';
 
 export const Plan = { found: 0, waiting: 1, noWay: 2 } as const;
 export const WalkResult = { underWay: 0, arrived: 1, noWay: 2 } as const;
 
-/** Looks for a route to `ctx.search.goal`. While it waits, the creature keeps any route that it had. */
+/** Looks for a route to `ctx.route.goal`. While it waits, the creature keeps any route that it had. */
 export function plan(ctx: ThinkContext): number {
   const { me, line, template } = ctx;
-  const { goal } = ctx.search;
+  const { goal } = ctx.route;
   lineFromHere(ctx);
   line.toX = goal.x;
   line.toZ = goal.z;
-  if (goal.floor !== NO_FLOOR && line.walk(ctx.terrain, template.body) && line.y === goal.floor) {
+  if (goal.floor !== NO_FLOOR && ctx.navigation.trace(line, template.body) && line.y === goal.floor) {
     me.search = Search.none;
     takeLine(ctx);
     return Plan.found;
@@ -34,24 +31,24 @@ function searchShort(ctx: ThinkContext): number {
   const outcome = runSearch(ctx, SHORT_SEARCH_NODES);
   if (outcome === Outcome.found) {
     ctx.me.searchTier = 0;
-    takePath(ctx);
+    takeRoute(ctx);
     return Plan.found;
   }
   return outcome === Outcome.noWay || isCutOff(ctx, SHORT_SEARCH_NODES) ? Plan.noWay : queue(ctx);
 }
 
 function searchLong(ctx: ThinkContext): number {
-  const { me, work, search } = ctx;
+  const { me, work, route } = ctx;
   const budget = ctx.state.shape.limits.pathNodesPerTick;
   const nodes = tierNodes(me.searchTier, budget);
   const nodesBefore = work.pathNodes;
   me.search = Search.none;
-  const outcome = isCutOff(ctx, nodes >> 3) ? Outcome.noWay : runSearch(ctx, nodes - search.expanded);
+  const outcome = isCutOff(ctx, nodes >> 3) ? Outcome.noWay : runSearch(ctx, nodes - route.expanded);
   work.longPathNodes += work.pathNodes - nodesBefore;
   if (outcome === Outcome.found) {
     // The next search for this goal starts at the size that this one needed.
-    if (me.searchTier > 0 && search.expanded * 2 < tierNodes(me.searchTier - 1, budget)) me.searchTier--;
-    takePath(ctx);
+    if (me.searchTier > 0 && route.expanded * 2 < tierNodes(me.searchTier - 1, budget)) me.searchTier--;
+    takeRoute(ctx);
     return Plan.found;
   }
   if (outcome === Outcome.noWay || isLastTier(me.searchTier, budget)) return Plan.noWay;
@@ -59,15 +56,15 @@ function searchLong(ctx: ThinkContext): number {
   return queue(ctx);
 }
 
-function runSearch({ search, here, template, work }: ThinkContext, nodes: number): number {
-  const outcome = search.run(Math.floor(here.x) | 0, here.y | 0, Math.floor(here.z) | 0, template.body, nodes);
-  work.pathNodes += search.expanded;
+function runSearch({ navigation, route, here, template, work }: ThinkContext, nodes: number): number {
+  const outcome = navigation.findRoute(route, here, template.body, nodes);
+  work.pathNodes += route.expanded;
   return outcome;
 }
 
-function isCutOff({ search, here, template, work }: ThinkContext, nodes: number): boolean {
-  const answer = search.isCutOff(Math.floor(here.x) | 0, here.y | 0, Math.floor(here.z) | 0, template.body, nodes);
-  work.pathNodes += search.expanded;
+function isCutOff({ navigation, route, here, template, work }: ThinkContext, nodes: number): boolean {
+  const answer = navigation.isCutOff(route, here, template.body, nodes);
+  work.pathNodes += route.expanded;
   return answer;
 }
 
@@ -94,7 +91,7 @@ export function walkToGoal(ctx: ThinkContext, running: boolean): number {
   if (me.travel === Travel.planning) {
     aimAtPlace(ctx);
     const canMove = (running ? template.runStep : template.walkStep) > 0 || isAtGoal(ctx);
-    const outcome = canMove && ctx.search.goal.floor !== NO_FLOOR ? plan(ctx) : Plan.noWay;
+    const outcome = canMove && ctx.route.goal.floor !== NO_FLOOR ? plan(ctx) : Plan.noWay;
     if (outcome === Plan.noWay) {
       abandonTravel(ctx);
       return WalkResult.noWay;
@@ -112,12 +109,12 @@ function isAtGoal({ me, here }: ThinkContext): boolean {
   return me.goalX === here.x && me.goalZ === here.z;
 }
 
-function aimAtPlace({ me, search, terrain, template }: ThinkContext): void {
-  const { goal } = search;
+function aimAtPlace({ me, route, navigation, template }: ThinkContext): void {
+  const { goal } = route;
   goal.x = me.goalX;
   goal.z = me.goalZ;
-  goal.floor = floorNear(terrain, terrain.columnUnder(goal), me.goalY, template.body);
-  goal.y = goal.floor;
+  goal.y = me.goalY;
+  goal.floor = navigation.stand(goal, template.body) ? goal.y | 0 : NO_FLOOR;
   goal.reach = 0;
-  search.fence.radius = Infinity;
+  route.fence.radius = Infinity;
 }

@@ -1,17 +1,17 @@
 /** What a custom script can find out. */
-import { distanceSquared, type Located, type Position, rowPoint } from '../../shared/base/geometry.ts';
+import { distanceSquared, type Located, Point, type Position, rowPoint } from '../../shared/base/geometry.ts';
 import { LIMITS } from '../../shared/base/limits.ts';
 import { byCodeUnit } from '../../shared/base/order.ts';
 import { moonPhase } from '../../shared/base/time.ts';
-import { NO_FLOOR } from '../../shared/navigation/terrain/layout.ts';
-import { PLAYER_EYES } from '../../shared/navigation/terrain/sight.ts';
-import { floorNear } from '../../shared/navigation/terrain/standing.ts';
+import { PLAYER_EYES } from '../../shared/navigation/navigation.ts';
 import type { NearbyPlayer, Neighbour, Place, ScriptContext } from '../../shared/scripting/script-api.ts';
 import { targetRow } from '../../shared/tables/creatures/codes.ts';
 import { healthOf } from '../../shared/tables/creatures/health.ts';
 import { STATE_NAMES } from '../../shared/tables/creatures/states.ts';
 import { considerTarget } from '../ai/others.ts';
 import type { ThinkContext } from '../context/think-context.ts';
+
+const place = new Point();
 
 const toPosition = ({ x, y, z }: Located): Position => [x, y, z];
 
@@ -144,14 +144,12 @@ export class Senses {
   }
 
   floorAt(x: number, z: number): number | null {
-    const { terrain, here, template } = this.ctx;
+    const { navigation, here, template } = this.ctx;
     const limit = LIMITS.coordinate;
-    const column = terrain.columnUnder({
-      x: checkNumber(x, 'x', -limit, limit),
-      z: checkNumber(z, 'z', -limit, limit),
-    });
-    const floor = floorNear(terrain, column, here.y, template.body);
-    return floor === NO_FLOOR ? null : floor;
+    place.x = checkNumber(x, 'x', -limit, limit);
+    place.z = checkNumber(z, 'z', -limit, limit);
+    place.y = here.y;
+    return navigation.stand(place, template.body) ? place.y : null;
   }
 
   canSee(at: Place): boolean {

@@ -9,7 +9,7 @@ import { stepTo } from '../../../src/shared/navigation/terrain/walk.ts';
 import { stage } from '../../support/world.ts';
 
 const BODY = { height: 2, stepHeight: 1, dropHeight: 3, swims: true };
-const terrainOf = (world: World) => world.internals.sim.state.terrain;
+const terrainOf = (world: World) => world.internals.sim.state.blockTerrain;
 
 function movesFrom(terrain: Terrain, [x, y, z]: Position) {
   const moves: { at: Position; cost: number }[] = [];

@@ -84,7 +84,7 @@ function blankArrays(count: number, cells: number): MapCreatures['arrays'] {
 }
 
 function dots(sim: Sim, { minX, minZ, cut }: FrameQuery, slots: Int32Array): MapCreatures {
-  const { creatures, terrain } = sim.state;
+  const { creatures } = sim.state;
   const arrays = blankArrays(slots.length, 0);
   const templates: MapCreatures['templates'] = {};
   const aims: number[] = [];
@@ -96,7 +96,7 @@ function dots(sim: Sim, { minX, minZ, cut }: FrameQuery, slots: Int32Array): Map
     arrays.z[i] = at[2] - minZ;
     arrays.yaw[i] = Math.round((yaw * HALF_TURN) / Math.PI);
     arrays.template[i] = creatures.hot.template[slot];
-    arrays.state[i] = STATES.indexOf(state) + (isOnShow(terrain, ...at, cut) ? 0 : OTHER_FLOOR);
+    arrays.state[i] = STATES.indexOf(state) + (isOnShow(sim, ...at, cut) ? 0 : OTHER_FLOOR);
     arrays.health[i] = Math.min(255, (255 * health) / maxHealth);
     templates[arrays.template[i]] ??= clip(template);
     if (target === null || aims.length >= MAX_AIMS * 4) return;

@@ -10,7 +10,7 @@ import { shownSpan } from './tiles.ts';
 export const MAX_RULES = 200;
 
 export function readGround(sim: Sim, { x, z, cut, filter }: GroundQuery): GroundReport {
-  const { terrain } = sim.state;
+  const terrain = sim.state.blockTerrain;
   const { spans } = terrain;
   const column = terrain.columnUnder({ x, z });
   const floors: number[] = [];

@@ -34,7 +34,7 @@ export function readSources(
   const players = (rows ?? []).map((row): FrameHead['players'][number] => {
     const { key, alive } = roster.byRow[row]!;
     const [x, y, z] = xyz(roster.table, row);
-    return { key, alive, at: [x, z], isOnShow: isOnShow(sim.state.terrain, x, y, z, area.cut) };
+    return { key, alive, at: [x, z], isOnShow: isOnShow(sim, x, y, z, area.cut) };
   });
   const sources = [
     ...ofKind('suppressor', suppressors(sim, index, area)),

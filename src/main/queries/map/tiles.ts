@@ -19,13 +19,14 @@ export function shownSpan(terrain: Terrain, column: number, cut: number): number
 }
 
 /** Whether something at this place is on the floor that the map shows. */
-export function isOnShow(terrain: Terrain, x: number, y: number, z: number, cut: number): boolean {
+export function isOnShow(sim: Sim, x: number, y: number, z: number, cut: number): boolean {
+  const terrain = sim.state.blockTerrain;
   const span = shownSpan(terrain, terrain.columnAt(Math.floor(x), Math.floor(z)), cut);
   return span >= 0 && terrain.spans.floor[span] <= y && y < terrain.spans.ceiling[span];
 }
 
 export function readTile(sim: Sim, query: TileQuery): Uint8Array {
-  const { terrain } = sim.state;
+  const terrain = sim.state.blockTerrain;
   const { spans } = terrain;
   const step = 1 << query.level;
   const size = (TILE + 1) * (TILE + 1);
@@ -62,7 +63,7 @@ export function readTile(sim: Sim, query: TileQuery): Uint8Array {
 /** The box round the loaded chunks, with heights from a sample of their columns. */
 export function readExtent(sim: Sim): Extent | null {
   const { chunks } = sim.terrain;
-  const { terrain } = sim.state;
+  const terrain = sim.state.blockTerrain;
   if (chunks.size === 0) return null;
   const box = { minX: Infinity, minZ: Infinity, maxX: -Infinity, maxZ: -Infinity, minY: Infinity, maxY: -Infinity };
   const samplesEach = Math.min(CHUNK_COLUMNS, HEIGHT_SAMPLES / chunks.size);

@@ -1,5 +1,4 @@
 /** How fights begin and end. */
-import { Sight } from '../../../shared/navigation/terrain/sight.ts';
 import { ScriptWalk } from '../../../shared/tables/creatures/codes.ts';
 import { endSlow } from '../../../shared/tables/creatures/control.ts';
 import { areAllies, isPet } from '../../../shared/tables/creatures/hostility.ts';
@@ -10,8 +9,6 @@ import type { ReturnReason } from '../../state/events.ts';
 import type { Sim } from '../../state/sim.ts';
 import { abandonTravel, calmState, isFree, setState, stateOf, templateOf, wake } from '../creatures/states.ts';
 import { cancelCast, dropTarget, setTarget } from '../creatures/targets.ts';
-
-const sight = new Sight();
 
 /** Starts a fight, which the creature's flock and anyone that it calls then join. */
 export function engage(sim: Sim, creature: Creature, target: number, flees: boolean): void {
@@ -81,15 +78,16 @@ export function startReturn(sim: Sim, creature: Creature, reason: ReturnReason):
 }
 
 function alliesInSight(sim: Sim, creature: Creature): number[] {
-  const { creatures, terrain } = sim.state;
+  const { creatures, navigation } = sim.state;
   const template = templateOf(sim, creature);
   const at = creatures.position(creature.slot);
-  Object.assign(sight.from, at).y += template.eyeHeight;
   return sim.regions.idsNear(at, template.helpRange, (slot) => {
     const other = sim.content.templates[creatures.hot.template[slot]];
     const state = creatures.hot.state[slot];
     if (!isAtPeace(state) || !areAllies(template, other)) return false;
-    Object.assign(sight.to, creatures.position(slot)).y += other.eyeHeight;
-    return !isPet(creatures, slot) && sight.isClear(terrain);
+    return (
+      !isPet(creatures, slot) &&
+      navigation.seeBetween(at, template.eyeHeight, creatures.position(slot), other.eyeHeight)
+    );
   });
 }

@@ -1,5 +1,5 @@
 /** The queue for long path searches, and routes that are too long for a record. */
-import { SEARCH_TIERS, tierNodes } from '../../../shared/navigation/search/budget.ts';
+import { SEARCH_TIERS, tierNodes } from '../../../shared/navigation/budget.ts';
 import { RouteEnd, Search, Travel } from '../../../shared/tables/creatures/codes.ts';
 import { isStunned } from '../../../shared/tables/creatures/control.ts';
 import { HELD_CORNERS, holdCorners } from '../../../shared/tables/creatures/corners.ts';

@@ -1,9 +1,8 @@
 import { Nodes, OpenList } from '../search/nodes.ts';
-import { Outcome } from '../search/search.ts';
 import { NO_FLOOR } from '../terrain/layout.ts';
 import type { Terrain } from '../terrain/terrain.ts';
 import { stepsAround, STRAIGHT_FIRST, WAY_X, WAY_Z } from '../terrain/walk.ts';
-import { PLAYER_BODY } from '../types.ts';
+import { Outcome, PLAYER_BODY } from '../types.ts';
 import { onlyFloor, ROUGH, type Tile } from './tile.ts';
 import { Tiles } from './tiles.ts';
 import { ALLOWED, lastWay, ONWARD } from './ways.ts';

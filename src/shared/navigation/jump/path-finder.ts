@@ -1,12 +1,12 @@
 import type { Position } from '../../base/geometry.ts';
 import { LIMITS } from '../../base/limits.ts';
 import { Nodes } from '../search/nodes.ts';
-import { Outcome, PathSearch } from '../search/search.ts';
+import { PathSearch } from '../search/search.ts';
 import { NO_FLOOR } from '../terrain/layout.ts';
 import { floorNear } from '../terrain/standing.ts';
 import type { Terrain } from '../terrain/terrain.ts';
 import { stepTo, WAY_X, WAY_Z } from '../terrain/walk.ts';
-import { type Path, PLAYER_BODY } from '../types.ts';
+import { Outcome, type Path, PLAYER_BODY, Route } from '../types.ts';
 import { type Cell, JumpSearch } from './jump-search.ts';
 import { onlyFloor } from './tile.ts';
 import { lastWay } from './ways.ts';
@@ -48,17 +48,18 @@ export class PathFinder {
   private placeOf(at: Position): Cell {
     const x = Math.floor(at[0]) | 0;
     const z = Math.floor(at[2]) | 0;
-    return [x, floorNear(this.terrain, this.terrain.columnAt(x, z), at[1], PLAYER_BODY), z];
+    return [x, floorNear(this.terrain, this.terrain.columnAt(x, z), { y: at[1] }, PLAYER_BODY), z];
   }
 
   private isReached(start: Cell, goal: Cell): boolean {
     const { search, probe } = this;
+    const route = new Route();
+    Object.assign(route.goal, { x: goal[0], y: goal[1], z: goal[2], floor: goal[1], reach: 0 });
     search.begin(start, goal);
     for (const [nodes, probeNodes] of STAGES) {
       const outcome = search.advance(nodes);
       if (outcome !== Outcome.outOfNodes) return outcome === Outcome.found;
-      Object.assign(probe.goal, { x: goal[0], y: goal[1], z: goal[2], floor: goal[1], reach: 0 });
-      if (probe.isCutOff(...start, PLAYER_BODY, probeNodes)) return false;
+      if (probe.isCutOff(route, { x: start[0], y: start[1], z: start[2] }, PLAYER_BODY, probeNodes)) return false;
     }
     throw new RangeError(`findPath gave up after ${LIMITS.findPathNodes} columns, which is its limit`);
   }

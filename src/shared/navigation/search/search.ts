@@ -1,43 +1,21 @@
-import { Point } from '../../base/geometry.ts';
+import type { Located } from '../../base/geometry.ts';
 import { NO_FLOOR } from '../terrain/layout.ts';
-import { Sight } from '../terrain/sight.ts';
+import { isClear } from '../terrain/sight.ts';
 import { fits } from '../terrain/standing.ts';
 import type { Terrain } from '../terrain/terrain.ts';
-import { type Body, step, stepsAround, STRAIGHT_FIRST, WAY_X, WAY_Z } from '../terrain/walk.ts';
+import { step, stepsAround, STRAIGHT_FIRST, WAY_X, WAY_Z } from '../terrain/walk.ts';
+import { type Body, Outcome, Route, Sight } from '../types.ts';
 import { type Nodes, OpenList } from './nodes.ts';
-
-export const Outcome = { found: 0, noWay: 1, outOfNodes: 2 } as const;
 
 /** Beyond this reach, too many places can see the goal for a look from its end to be cheap. */
 const MAX_PROBE_REACH = 6;
 
-/** Where a search ends: on the goal's own floor, or anywhere within `reach` of it that can see it. */
-export class Goal extends Point {
-  /** The floor under it, or `NO_FLOOR` if standing there would not do. */
-  floor = 0;
-  reach = 0.5;
-  /** Above the feet: those of the goal, and of the seeker. */
-  eyes = 0.5;
-  seekerEyes = 0.5;
-}
-
-class Fence {
-  x = 0.5;
-  z = 0.5;
-  radius = Infinity;
-}
-
-/** A* over spans, eight ways, cutting no corner. Set `goal` and `fence`, then `run`. */
+/** A* over spans, eight ways, cutting no corner. */
 export class PathSearch {
-  readonly goal = new Goal();
-  /** It stays within this distance of the fence's centre, measured along the ground. */
-  readonly fence = new Fence();
   readonly nodes: Nodes;
-  /** After a search: the nodes that it expanded, and the one that it ended on. */
-  expanded = 0;
+  /** The node that a search ended on. */
   end = 0;
-  /** Whether that is the goal's own column, as opposed to one within reach of it. */
-  endsOnGoal = false;
+  private route = new Route();
   private readonly terrain: Terrain;
   private readonly greed: number;
   private readonly open = new OpenList();
@@ -52,10 +30,10 @@ export class PathSearch {
     this.nodes = nodes;
   }
 
-  run(x: number, y: number, z: number, body: Body, maxNodes: number): number {
+  run(route: Route, from: Located, body: Body, maxNodes: number): number {
     const { nodes, open } = this;
-    this.begin();
-    const start = nodes.at(x, y, z);
+    this.begin(route);
+    const start = nodes.at(Math.floor(from.x) | 0, from.y | 0, Math.floor(from.z) | 0);
     nodes.cost[start] = 0;
     nodes.parent[start] = -1;
     open.size = 0;
@@ -65,9 +43,9 @@ export class PathSearch {
       if (nodes.closed[node] === 1) continue;
       this.end = node;
       if (this.isGoal(nodes.x[node], nodes.y[node], nodes.z[node])) return Outcome.found;
-      if (this.expanded === maxNodes) return Outcome.outOfNodes;
+      if (route.expanded === maxNodes) return Outcome.outOfNodes;
       nodes.closed[node] = 1;
-      this.expanded++;
+      route.expanded++;
       this.expand(node, body);
     }
     return Outcome.noWay;
@@ -77,24 +55,29 @@ export class PathSearch {
    * Floods backwards from the goal. A goal on a pillar or in a sealed room runs out of ground within a few nodes,
    * where a search from the other end would cover all the land that it can reach.
    */
-  isCutOff(x: number, y: number, z: number, body: Body, maxNodes: number): boolean {
+  isCutOff(route: Route, from: Located, body: Body, maxNodes: number): boolean {
     const { nodes, terrain } = this;
-    this.begin();
-    if (this.goal.reach > MAX_PROBE_REACH) return false;
+    this.begin(route);
+    if (route.goal.reach > MAX_PROBE_REACH) return false;
+    const x = Math.floor(from.x) | 0;
+    const z = Math.floor(from.z) | 0;
     this.addGoalNodes(body);
     for (let node = 0; node < nodes.count; node++) {
-      if (this.expanded === maxNodes || (nodes.x[node] === x && nodes.y[node] === y && nodes.z[node] === z)) {
+      if (
+        route.expanded === maxNodes ||
+        (nodes.x[node] === x && nodes.y[node] === (from.y | 0) && nodes.z[node] === z)
+      ) {
         return false;
       }
-      this.expanded++;
+      route.expanded++;
       const column = terrain.columnAt(nodes.x[node], nodes.z[node]);
       for (let way = 0; way < 8; way += 2) {
         const fromX = nodes.x[node] + WAY_X[way];
         const fromZ = nodes.z[node] + WAY_Z[way];
-        const from = terrain.columnAt(fromX, fromZ);
-        for (let span = terrain.lowestSpan(from); span >= 0; span = terrain.spanAbove(span)) {
+        const beside = terrain.columnAt(fromX, fromZ);
+        for (let span = terrain.lowestSpan(beside); span >= 0; span = terrain.spanAbove(span)) {
           const floor = terrain.spans.floor[span];
-          if (fits(terrain, span, body) && step(terrain, from, floor, column, body) === nodes.y[node]) {
+          if (fits(terrain, span, body) && step(terrain, beside, floor, column, body) === nodes.y[node]) {
             nodes.at(fromX, floor, fromZ);
           }
         }
@@ -103,16 +86,17 @@ export class PathSearch {
     return true;
   }
 
-  private begin(): void {
+  private begin(route: Route): void {
+    this.route = route;
     this.nodes.count = 0;
-    this.expanded = 0;
-    this.goalX = Math.floor(this.goal.x) | 0;
-    this.goalZ = Math.floor(this.goal.z) | 0;
+    route.expanded = 0;
+    this.goalX = Math.floor(route.goal.x) | 0;
+    this.goalZ = Math.floor(route.goal.z) | 0;
   }
 
   private addGoalNodes(body: Body): void {
     const { terrain, goalX, goalZ } = this;
-    const reach = Math.ceil(this.goal.reach) | 0;
+    const reach = Math.ceil(this.route.goal.reach) | 0;
     for (let z = goalZ - reach; z <= goalZ + reach; z++) {
       for (let x = goalX - reach; x <= goalX + reach; x++) {
         for (let span = terrain.lowestSpan(terrain.columnAt(x, z)); span >= 0; span = terrain.spanAbove(span)) {
@@ -124,9 +108,10 @@ export class PathSearch {
   }
 
   private isGoal(x: number, y: number, z: number): boolean {
-    const { goal, sight } = this;
-    this.endsOnGoal = x === this.goalX && z === this.goalZ && y === goal.floor;
-    if (this.endsOnGoal) return true;
+    const { route, sight } = this;
+    const { goal } = route;
+    route.endsOnGoal = x === this.goalX && z === this.goalZ && y === goal.floor;
+    if (route.endsOnGoal) return true;
     const dx = goal.x - (x + 0.5);
     const dy = goal.y - y;
     const dz = goal.z - (z + 0.5);
@@ -137,16 +122,17 @@ export class PathSearch {
     sight.to.x = goal.x;
     sight.to.y = goal.y + goal.eyes;
     sight.to.z = goal.z;
-    return sight.isClear(this.terrain);
+    return isClear(this.terrain, sight);
   }
 
   private expand(node: number, body: Body): void {
     const { nodes } = this;
+    const { fence } = this.route;
     const x = nodes.x[node];
     const z = nodes.z[node];
-    const fenceX = x + 0.5 - this.fence.x;
-    const fenceZ = z + 0.5 - this.fence.z;
-    if (fenceX * fenceX + fenceZ * fenceZ > this.fence.radius * this.fence.radius) return;
+    const fenceX = x + 0.5 - fence.x;
+    const fenceZ = z + 0.5 - fence.z;
+    if (fenceX * fenceX + fenceZ * fenceZ > fence.radius * fence.radius) return;
     const floors = stepsAround(this.terrain, x, nodes.y[node], z, body);
     for (let i = 0; i < 8; i++) {
       const way = STRAIGHT_FIRST[i];

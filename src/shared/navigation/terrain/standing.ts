@@ -1,7 +1,7 @@
 import type { Located } from '../../base/geometry.ts';
-import { DEEP_FLUID, NO_FLOOR } from './layout.ts';
+import type { Body, Goal } from '../types.ts';
+import { DEEP_FLUID, LAYERED, NO_FLOOR } from './layout.ts';
 import type { Terrain } from './terrain.ts';
-import type { Body } from './walk.ts';
 
 export function fits(terrain: Terrain, span: number, body: Body): boolean {
   const { floor, ceiling, depth } = terrain.spans;
@@ -9,7 +9,7 @@ export function fits(terrain: Terrain, span: number, body: Body): boolean {
 }
 
 /** The floor that "at height y" means in a column: that of the span y is in, else the nearest with room. */
-export function floorNear(terrain: Terrain, column: number, y: number, body: Body): number {
+export function floorNear(terrain: Terrain, column: number, { y }: { y: number }, body: Body): number {
   const { floor, ceiling } = terrain.spans;
   let best = NO_FLOOR;
   for (let span = terrain.lowestSpan(column); span >= 0; span = terrain.spanAbove(span)) {
@@ -18,6 +18,18 @@ export function floorNear(terrain: Terrain, column: number, y: number, body: Bod
     if (best === NO_FLOOR || Math.abs(floor[span] - y) < Math.abs(best - y)) best = floor[span];
   }
   return best;
+}
+
+export function groundGoal(terrain: Terrain, goal: Goal): boolean {
+  const column = terrain.columnAt(Math.floor(goal.x) | 0, Math.floor(goal.z) | 0);
+  let floor = terrain.surface.ground[column];
+  if (floor === LAYERED) {
+    const span = terrain.spanBelow(column, Math.round(goal.y));
+    floor = span >= 0 && goal.y + goal.eyes <= terrain.spans.ceiling[span] ? terrain.spans.floor[span] : NO_FLOOR;
+  }
+  // A target in the air or in the ground is out of reach even from its own column.
+  goal.floor = Math.abs(goal.y - floor) <= goal.reach && goal.y + goal.eyes >= floor ? floor : NO_FLOOR;
+  return floor !== NO_FLOOR && goal.y - floor > goal.reach;
 }
 
 const SEARCH_RADIUS = 48;
@@ -31,7 +43,7 @@ export function nearestStandingPlace(terrain: Terrain, at: Located, body: Body):
   for (let ring = 0; ring <= SEARCH_RADIUS && ring * ring < bestCost; ring++) {
     for (let dz = -ring; dz <= ring; dz++) {
       for (let dx = -ring; dx <= ring; dx += Math.abs(dz) === ring ? 1 : ring * 2) {
-        const y = floorNear(terrain, terrain.columnAt(centreX + dx, centreZ + dz), at.y, body);
+        const y = floorNear(terrain, terrain.columnAt(centreX + dx, centreZ + dz), at, body);
         // Falling is free, so a creature whose floor is dug away drops where it stands.
         const rise = ring === 0 ? Math.max(0, y - at.y) : y - at.y;
         const cost = dx * dx + dz * dz + rise * rise;

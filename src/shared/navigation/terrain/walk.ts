@@ -1,8 +1,6 @@
-import type { Body } from '../types.ts';
+import type { Body, Line } from '../types.ts';
 import { DEEP_FLUID, LAYERED, NO_FLOOR } from './layout.ts';
 import type { Terrain } from './terrain.ts';
-
-export type { Body };
 
 /** The floor that a body at `y` in column `from` comes to stand on in the column beside it, or `NO_FLOOR`. */
 export function step(terrain: Terrain, from: number, y: number, to: number, body: Body): number {
@@ -83,61 +81,43 @@ export function stepsAround(terrain: Terrain, x: number, y: number, z: number, b
   return floors;
 }
 
-/** A straight walk to be tried. Set its ends and `y`, then call `walk`. */
-export class Line {
-  fromX = 0.5;
-  fromZ = 0.5;
-  toX = 0.5;
-  toZ = 0.5;
-  /** The floor at the start; afterwards, the last floor reached. */
-  y = 0;
-  /** Afterwards, the share of the line that could be walked. */
-  share = 0.5;
-  private readonly clearance: number;
-
-  /** Passing a corner within `clearance` blocks, along the line, counts as a diagonal step. */
-  constructor(clearance: number) {
-    this.clearance = clearance;
-  }
-
-  walk(terrain: Terrain, body: Body): boolean {
-    const { fromX, fromZ } = this;
-    const dx = this.toX - fromX;
-    const dz = this.toZ - fromZ;
-    let x = Math.floor(fromX) | 0;
-    let z = Math.floor(fromZ) | 0;
-    const endX = Math.floor(this.toX) | 0;
-    const endZ = Math.floor(this.toZ) | 0;
-    const signX = dx > 0 ? 1 : -1;
-    const signZ = dz > 0 ? 1 : -1;
-    const strideX = 1 / Math.abs(dx);
-    const strideZ = 1 / Math.abs(dz);
-    let crossX = (dx > 0 ? x + 1 - fromX : fromX - x) * strideX;
-    let crossZ = (dz > 0 ? z + 1 - fromZ : fromZ - z) * strideZ;
-    const corner = this.clearance / Math.sqrt(dx * dx + dz * dz);
-    let column = terrain.columnAt(x, z);
-    let { y } = this;
-    while (x !== endX || z !== endZ) {
-      const diagonal = x !== endX && z !== endZ && Math.abs(crossX - crossZ) <= corner;
-      const alongX = z === endZ || (x !== endX && crossX < crossZ);
-      const nextX = diagonal || alongX ? x + signX : x;
-      const nextZ = diagonal || !alongX ? z + signZ : z;
-      const next = terrain.columnAt(nextX, nextZ);
-      const floor = diagonal ? stepTo(terrain, x, y, z, nextX, nextZ, body) : step(terrain, column, y, next, body);
-      if (floor === NO_FLOOR) {
-        this.y = y;
-        this.share = alongX ? crossX : crossZ;
-        return false;
-      }
-      if (nextX !== x) crossX += strideX;
-      if (nextZ !== z) crossZ += strideZ;
-      x = nextX;
-      z = nextZ;
-      column = next;
-      y = floor;
+export function traceLine(terrain: Terrain, line: Line, body: Body): boolean {
+  const { fromX, fromZ } = line;
+  const dx = line.toX - fromX;
+  const dz = line.toZ - fromZ;
+  let x = Math.floor(fromX) | 0;
+  let z = Math.floor(fromZ) | 0;
+  const endX = Math.floor(line.toX) | 0;
+  const endZ = Math.floor(line.toZ) | 0;
+  const signX = dx > 0 ? 1 : -1;
+  const signZ = dz > 0 ? 1 : -1;
+  const strideX = 1 / Math.abs(dx);
+  const strideZ = 1 / Math.abs(dz);
+  let crossX = (dx > 0 ? x + 1 - fromX : fromX - x) * strideX;
+  let crossZ = (dz > 0 ? z + 1 - fromZ : fromZ - z) * strideZ;
+  const corner = line.clearance / Math.sqrt(dx * dx + dz * dz);
+  let column = terrain.columnAt(x, z);
+  let { y } = line;
+  while (x !== endX || z !== endZ) {
+    const diagonal = x !== endX && z !== endZ && Math.abs(crossX - crossZ) <= corner;
+    const alongX = z === endZ || (x !== endX && crossX < crossZ);
+    const nextX = diagonal || alongX ? x + signX : x;
+    const nextZ = diagonal || !alongX ? z + signZ : z;
+    const next = terrain.columnAt(nextX, nextZ);
+    const floor = diagonal ? stepTo(terrain, x, y, z, nextX, nextZ, body) : step(terrain, column, y, next, body);
+    if (floor === NO_FLOOR) {
+      line.y = y;
+      line.share = alongX ? crossX : crossZ;
+      return false;
     }
-    this.y = y;
-    this.share = 1;
-    return true;
+    if (nextX !== x) crossX += strideX;
+    if (nextZ !== z) crossZ += strideZ;
+    x = nextX;
+    z = nextZ;
+    column = next;
+    y = floor;
   }
+  line.y = y;
+  line.share = 1;
+  return true;
 }

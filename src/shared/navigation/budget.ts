@@ -1,4 +1,4 @@
-import { LIMITS } from '../../base/limits.ts';
+import { LIMITS } from '../base/limits.ts';
 
 /** The nodes of the search that a creature may run without asking. */
 export const SHORT_SEARCH_NODES = 128;
