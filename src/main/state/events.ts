@@ -6,7 +6,8 @@ export type Actor = string | number;
 
 export type SpawnKind = 'point' | 'marker' | 'beacon' | 'world' | 'summon' | 'host';
 export type ReturnReason = 'leash' | 'targetLost' | 'unreachable';
-export type RemovalReason = 'corpse' | 'idle' | 'vacant' | 'far' | 'time' | 'unloaded' | 'host' | 'fault';
+export type RemovalReason =
+  'corpse' | 'idle' | 'vacant' | 'far' | 'time' | 'unloaded' | 'host' | 'fault' | 'script' | 'summoner';
 
 /** A triggered marker may also be refused by the name of a gate. */
 export type RefusalReason =
@@ -52,6 +53,8 @@ export type EventBody =
   | { type: 'castCancelled'; creature: number; spell: string; target: Actor | null; endsTick: number }
   | { type: 'custom'; creature: number; name: string; data: unknown }
   | { type: 'parked'; creature: number }
+  | { type: 'changed'; creature: number; template: string; at: Position; health: number; owner: string | null }
+  | { type: 'disengaged'; creature: number }
   | { type: 'unparked'; creature: number }
   | { type: 'returned'; creature: number }
   | { type: 'returning'; creature: number; reason: ReturnReason }

@@ -38,6 +38,10 @@ export const LIMITS = {
   /** Creatures that one beacon, chunk or player may be asked to hold. */
   spawnCap: 100_000,
   entriesPerRule: 1000,
+  /** Loot tables inside one another. */
+  lootNesting: 16,
+  /** Rolls that one death can make, through all its loot tables. */
+  lootRolls: 10_000,
   /** The weight of an entry or a flock size, or a moon phase's factor. */
   weight: 1_000_000_000_000,
   /** Environments, groups or patterns in one list of a rule, group or block set file. */

@@ -11,6 +11,15 @@ export interface Spell {
   castTicks: number;
 }
 
+export interface LootLine {
+  item?: string | undefined;
+  table?: string | undefined;
+  oneOf?: readonly (LootLine & { weight: number })[] | undefined;
+  chance: number;
+  count: Range;
+  rolls?: number | undefined;
+}
+
 export interface Template {
   name: string;
   /** The built-in script that it starts with, or `NO_ROUTINE`. */
@@ -52,7 +61,11 @@ export interface Template {
   evades: boolean;
   /** A share of `health`. */
   regenPerSecond: number;
-  loot: readonly { item: string; chance: number; count: Range }[];
+  loot: readonly LootLine[];
+  /** The JSON of the `with` that made it from the template of its name. */
+  overrides?: string | undefined;
+  /** The JSON of its `data`, if it has a script to read it. */
+  scriptData?: string | undefined;
 }
 
 export interface SpawnEntry {

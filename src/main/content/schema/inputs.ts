@@ -5,6 +5,7 @@ import { siteSchema } from './director.ts';
 import { day, durationMs, exactlyOne, experience, hour, name, points, position } from './fields.ts';
 import { jsonOf } from './json.ts';
 import { placedRuleSchema, spawnPointSchema } from './placed.ts';
+import { overridesSchema } from './templates.ts';
 import { checkPatch, chunkAt, chunkSchema, patchFields } from './terrain.ts';
 
 const player = name;
@@ -147,6 +148,10 @@ export const inputSchema = z.discriminatedUnion('type', [
     name: name.optional(),
     /** The key of the player whose pet it is. Default none. */
     owner: player.optional(),
+    /** Fields that it has in place of its template's. Default none. */
+    with: overridesSchema.optional(),
+    /** Whether killing it gives XP and loot. Default true, or false with `owner`. */
+    rewards: z.boolean().optional(),
   }),
   z.strictObject({
     /** Makes a creature attack the taunter for a time. */

@@ -3,6 +3,7 @@ import { LIMITS } from '../../../shared/base/limits.ts';
 import { WorkerPool } from '../../threads/shared-pool.ts';
 import { directorSchema } from './director.ts';
 import { day, distance, experience, hour, name } from './fields.ts';
+import { lootSchema } from './loot.ts';
 import { placedRuleSchema, spawnPointSchema } from './placed.ts';
 import { spellSchema, templateSchema } from './templates.ts';
 import { terrainSchema } from './terrain.ts';
@@ -74,6 +75,8 @@ export const optionsSchema = z.strictObject({
   templates: z.record(name, templateSchema).default({}),
   /** Spells, by the id that `spellIds` names. Default none. */
   spells: z.record(name, spellSchema).default({}),
+  /** Lists of loot, by the name that a line's `table` gives. Default none. */
+  lootTables: z.record(name, lootSchema).default({}),
   /** Paths or URLs of modules that export creature scripts and spawn conditions. Default none. */
   scripts: z.array(z.union([z.string().min(1), z.instanceof(URL)])).default([]),
   /** Runs scripts twice, and stops the world if the two runs differ. Default false. */
@@ -101,6 +104,16 @@ export const optionsSchema = z.strictObject({
     .default('lastHit'),
   /** Places that each keep some creatures of one template. Default none. */
   spawnPoints: z.array(spawnPointSchema).default([]),
+  /** Limits that spawn points share, by the name that their `spawnPool` gives. Default none. */
+  spawnPools: z
+    .record(
+      name,
+      z.strictObject({
+        /** The most creatures among its points, alive or waiting to respawn. Default 1. */
+        max: z.int().min(0).max(100_000_000).default(1),
+      }),
+    )
+    .default({}),
   /** Marker rules put at places. Default none. */
   markers: z.array(placedRuleSchema).default([]),
   /** Beacon rules put at places. Default none. */

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { LIMITS } from '../../../shared/base/limits.ts';
 import { checkRectangle, coordinate, distance, durationMs, name, position } from './fields.ts';
+import { overridesSchema } from './templates.ts';
 
 const corner = z.tuple([coordinate, coordinate]);
 const waypoint = z.union([
@@ -31,6 +32,10 @@ export const spawnPointSchema = z
     radius: distance.default(0),
     /** The creatures of all points with this name fight and reset as one. Default none. */
     encounter: name.optional(),
+    /** A key of the `spawnPools` option, whose `max` it shares with other points. Default none. */
+    spawnPool: name.optional(),
+    /** Fields that its creatures have in place of their template's. Default none. */
+    with: overridesSchema.optional(),
     /** The loop that the `patrol` script walks, each `[x, y, z]` or `{ at, waitMs }`. Default none. */
     waypoints: z.array(waypoint).max(LIMITS.waypoints).optional(),
   })

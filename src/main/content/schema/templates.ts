@@ -1,21 +1,12 @@
 import { z } from 'zod';
+import { MAX_JSON_DEPTH } from '../../../shared/base/json.ts';
 import { LIMITS } from '../../../shared/base/limits.ts';
 import { distance, durationMs, exactlyOne, experience, name, points } from './fields.ts';
+import { jsonOf } from './json.ts';
+import { lootSchema } from './loot.ts';
 
 const speed = z.number().min(0).max(LIMITS.speed);
 const blocks = z.number().min(0).max(LIMITS.height);
-
-const lootSchema = z.strictObject({
-  /** The item's name, which the `loot` event gives back. */
-  item: name,
-  /** How likely it is to drop, from 0 to 1. Default 1. */
-  chance: z.number().min(0).max(1).default(1),
-  /** How many drop, as `[min, max]`. Default `[1, 1]`. */
-  count: z
-    .tuple([points, points])
-    .refine(([min, max]) => min <= max, { message: 'must be [min, max], with min no greater than max' })
-    .default([1, 1]),
-});
 
 export const templateSchema = z.strictObject({
   /** XP for killing it. Default 20. */
@@ -75,10 +66,26 @@ export const templateSchema = z.strictObject({
   /** False makes a guard, which starts fights only with `hostileTo`. Default true. */
   attacksPlayers: z.boolean().default(true),
   /** What it may drop. Each line is rolled once for each death. Default none. */
-  loot: z.array(lootSchema).max(LIMITS.entriesPerRule).default([]),
-  /** Your own data, which comes back on `spawned` and from `world.creature`. Default none. */
+  loot: lootSchema.default([]),
+  /** Your own data, which comes back on `spawned` and from `world.creature`, and which its script reads. Default none. */
   data: z.unknown().optional(),
 });
+
+/** A template's fields, with their defaults filled in. */
+export type TemplateOptions = z.output<typeof templateSchema>;
+export type Overrides = Partial<TemplateOptions>;
+
+/** Any of a template's fields. Its `data` is plain JSON, since snapshots and recordings hold it. */
+export const overridesSchema = z.strictObject({
+  ...Object.fromEntries(
+    Object.entries(templateSchema.shape).map(([key, field]) => [
+      key,
+      field instanceof z.ZodDefault ? z.optional(field.unwrap()) : field,
+    ]),
+  ),
+  /** Your own data, in place of the template's: plain JSON, at most 1,000 deep. By default, the template's. */
+  data: jsonOf<unknown>(MAX_JSON_DEPTH).optional(),
+}) as z.ZodType<Overrides, Template>;
 
 export const spellSchema = z
   .strictObject({

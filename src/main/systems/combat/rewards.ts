@@ -1,5 +1,4 @@
 /** XP, levels and loot. */
-import { Purpose } from '../../../shared/base/random.ts';
 import type { Template } from '../../../shared/content/compiled.ts';
 import { describeThrow, ignoreRejection } from '../../../shared/scripting/user-code.ts';
 import type { CreditFunction } from '../../content/schema/options.ts';
@@ -7,6 +6,7 @@ import type { Actor, Damage } from '../../state/events.ts';
 import type { Player } from '../../state/roster.ts';
 import type { Fight } from '../../state/side-tables.ts';
 import type { Sim } from '../../state/sim.ts';
+import { rollLoot } from './loot.ts';
 
 interface Kill {
   id: number;
@@ -33,10 +33,7 @@ export function reward(sim: Sim, kill: Kill): void {
   for (const { player, experience } of shares) if (experience > 0) grantExperience(sim, player, experience);
   const first = shares.reduce((best, share) => (share.experience > best.experience ? share : best), shares[0]) as
     Share | undefined;
-  const dice = sim.dice.at(sim.tick, kill.id, Purpose.loot);
-  const items = kill.template.loot
-    .map(({ item, chance, count }) => ({ item, count: dice.unit() < chance ? dice.between(...count) : 0 }))
-    .filter(({ count }) => count > 0);
+  const items = rollLoot(sim, kill.id, kill.template);
   if (items.length > 0) sim.log.emit({ type: 'loot', creature: kill.id, player: first?.player.key ?? null, items });
 }
 
