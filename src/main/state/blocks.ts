@@ -17,6 +17,11 @@ export class Blocks {
     this.end = firstRow;
   }
 
+  /** Whether runs of this length in all can surely be had. Each is rounded up to a power of two. */
+  hasRoomFor(length: number): boolean {
+    return this.end + length * 2 <= this.memory.maxRowsOf(this.table);
+  }
+
   take(length = 1): number {
     const size = sizeClass(length);
     const reused = this.free[size]?.pop();

@@ -69,11 +69,11 @@ export class TerrainStore {
     return found.sort((a, b) => a.x - b.x || a.z - b.z);
   }
 
-  hasRoomFor(x: number, z: number, { palette }: Draft): boolean {
+  hasRoomFor(x: number, z: number, { palette }: Draft, moreSpans = 0): boolean {
     if (!this.chunkAt(x, z) && this.chunks.size >= this.state.shape.limits.chunks) return false;
-    return this.names.hasRoomFor(
-      palette.flatMap(({ spans }) => spans.flatMap((s) => [s.block, s.environment, s.fluid])),
-    );
+    const spans = palette.flatMap((column) => column.spans);
+    if (!this.spanRows.hasRoomFor(spans.length + moreSpans)) return false;
+    return this.names.hasRoomFor(spans.flatMap((s) => [s.block, s.environment, s.fluid]));
   }
 
   /** Loads a chunk, or replaces its columns. */

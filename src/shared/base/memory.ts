@@ -107,6 +107,10 @@ export class Memory {
     this.move(layout, buffer);
   }
 
+  maxRowsOf(table: AnyTable): number {
+    return this.layouts.get(table)!.maxRows;
+  }
+
   /** The buffers that a thread lacks if it last caught up at this `version`. */
   movedSince(version: number): Buffers | null {
     if (version === this.version) return null;

@@ -1,3 +1,4 @@
+import { LIMITS } from '../../../shared/base/limits.ts';
 import { chunkKey } from '../../../shared/navigation/chunks.ts';
 import type { InputOf } from '../../content/schema/inputs.ts';
 import { type Draft, fullColumn } from '../../content/terrain/columns.ts';
@@ -35,7 +36,10 @@ export function patch(sim: Sim, input: InputOf<'patch'>): Refusal {
   const { terrain } = sim;
   const chunks = terrain.chunksIn(input);
   if (chunks.length === 0) return 'unloaded';
-  if (!terrain.hasRoomFor(chunks[0].x, chunks[0].z, { palette: [fullColumn(input)], columns: [] })) return 'limit';
+  // Each kind of column may gain a patched twin.
+  const spans = chunks.reduce((sum, { spanCount }) => sum + spanCount * 2 + LIMITS.spansPerColumn, 0);
+  if (!terrain.hasRoomFor(chunks[0].x, chunks[0].z, { palette: [fullColumn(input)], columns: [] }, spans))
+    return 'limit';
   const areas = chunks.map((chunk) => {
     const area = overlap(input, chunkRectangle(chunk.x, chunk.z))!;
     terrain.write(chunk.x, chunk.z, applyPatches(terrain.read(chunk), area, [input]));

@@ -20,6 +20,7 @@ export function place(
   if (sim.sources.byName.has(name) || hasSite(sim, name)) return 'duplicate';
   if (site) return sim.director ? sim.director.addSite(site) : 'noDirector';
   if (sim.sources.placed >= sim.options.limits.sources) return 'limit';
+  if (spawnPoint?.waypoints && !sim.sources.rows.waypoints.hasRoomFor(spawnPoint.waypoints.length)) return 'limit';
   if (spawnPoint)
     return content.templateByName.has(spawnPoint.template) ? void placeSpawnPoint(sim, spawnPoint) : 'unknown';
   if (marker) return content.markers[catalogue.markers.find(marker.rule)] ? placeMarker(sim, marker) : 'unknown';
