@@ -19,6 +19,7 @@ export type RefusalReason =
   | 'protected'
   | 'untargetable'
   | 'unreachable'
+  | 'immune'
   | 'duplicate'
   | 'limit'
   | 'room'
@@ -26,6 +27,22 @@ export type RefusalReason =
   | 'notManual'
   | 'noDirector'
   | Gate;
+
+export type EffectEndReason = 'expired' | 'removed' | 'damage' | 'reset' | 'death';
+
+/** Whom an effect is on. One of the two is null. */
+interface EffectBearer {
+  creature: number | null;
+  player: string | null;
+}
+
+/** Each is there only if the blow has one. */
+interface BlowDetails {
+  /** What the `damage` function called it. */
+  tag?: string;
+  /** The effect whose pulse it was. */
+  effect?: string;
+}
 
 export interface Damage {
   by: Actor;
@@ -46,8 +63,20 @@ export type EventBody =
       data?: unknown;
     }
   | { type: 'aggro'; creature: number; target: Actor }
-  | { type: 'attack'; creature: number; target: Actor; damage: number; spell: string | null }
-  | { type: 'damaged'; creature: number; by: Actor | null; damage: number; health: number }
+  | ({
+      type: 'attack';
+      /** Null for a blow on a player that no creature dealt, such as a pulse of the host's poison. */
+      creature: number | null;
+      target: Actor;
+      damage: number;
+      spell: string | null;
+    } & BlowDetails)
+  | ({ type: 'damaged'; creature: number; by: Actor | null; damage: number; health: number } & BlowDetails)
+  | ({ type: 'effectStarted'; effect: string; by: Actor | null; stacks: number; endsTick: number } & EffectBearer)
+  | ({ type: 'effectEnded'; effect: string; reason: EffectEndReason } & EffectBearer)
+  | { type: 'areaStarted'; creature: number; spell: string; at: Position; radius: number; endsTick: number }
+  | { type: 'areaEnded'; creature: number; spell: string; at: Position }
+  | { type: 'playerHealed'; player: string; amount: number; health: number | null; effect: string }
   | { type: 'healed'; creature: number; amount: number; health: number }
   | { type: 'castStarted'; creature: number; spell: string; target: Actor; endsTick: number }
   | { type: 'castCancelled'; creature: number; spell: string; target: Actor | null; endsTick: number }
@@ -83,7 +112,7 @@ export type EventBody =
   | {
       type: 'fault';
       /** What failed, and for a script or a spawn condition its name and the hook. */
-      what: 'script' | 'condition' | 'credit' | 'director' | 'store';
+      what: 'script' | 'condition' | 'credit' | 'damage' | 'director' | 'store';
       script: string | null;
       hook: string | null;
       creature: number | null;

@@ -18,6 +18,7 @@ export type { Stats } from '../queries/stats.ts';
 export type { Recorder } from '../persistence/recording/recorder.ts';
 export type { ReplayOptions, ReplayResult } from './replay.ts';
 export type { ReloadOptions } from '../content/load/reloadable.ts';
+export type { Combatant, DamageFunction, Effect } from '../content/schema/effects.ts';
 export type { Input } from '../content/schema/inputs.ts';
 export type { CreditFunction, WorldOptions } from '../content/schema/options.ts';
 export type { PlacedRule, SpawnPoint } from '../content/schema/placed.ts';

@@ -22,6 +22,14 @@ export const LIMITS = {
   threads: 64,
   groupsPerPlayer: 64,
   spellsPerTemplate: 64,
+  spellRadius: 256,
+  /** Patches of ground that one caster keeps going. */
+  areasPerCaster: 16,
+  /** Effects on one creature or player, and in one list of a template or a spell. */
+  effectsAtOnce: 64,
+  stacks: 100,
+  /** Names in the `stats` of one creature or player. */
+  stats: 256,
   /** Numbers in one script's memory. */
   scriptMemory: 256,
   /** Summons, events and attacks that one creature's script may ask for in one tick. */

@@ -1,5 +1,6 @@
 /** Templates and rules compiled for the hot loops: names are indexes, durations are ticks, speeds are per tick. */
 import type { Body } from '../navigation/navigation.ts';
+import type { Effect } from './effects.ts';
 import type { BeaconRule, Flock, Habitat, MarkerRule, Range, WorldRule } from './rules.ts';
 
 export interface Spell {
@@ -9,6 +10,12 @@ export interface Spell {
   range: number;
   cooldownTicks: number;
   castTicks: number;
+  applies: readonly string[];
+  /** False if it only applies effects, and so is no blow and no heal. */
+  hasAmount: boolean;
+  radius: number;
+  lingerTicks: number;
+  everyTicks: number;
 }
 
 export interface LootLine {
@@ -48,6 +55,10 @@ export interface Template {
   reach: number;
   attackDamage: number;
   attackTicks: number;
+  attackApplies: readonly string[];
+  immuneTo: readonly string[];
+  keepDistance: number;
+  stats: Readonly<Record<string, number>>;
   spells: readonly Spell[];
   /** How many of `spells` it casts unprompted; the rest are its script's. */
   ownSpells: number;
@@ -106,6 +117,8 @@ export interface Content {
   sleepDistance: number | null;
   templates: readonly Template[];
   templateByName: ReadonlyMap<string, number>;
+  /** In order of name. */
+  effects: ReadonlyMap<string, Effect>;
   beacons: readonly (CompiledBeaconRule | undefined)[];
   world: readonly (CompiledWorldRule | undefined)[];
   markers: readonly (CompiledMarkerRule | undefined)[];

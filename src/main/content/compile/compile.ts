@@ -4,6 +4,7 @@ import type { Entry, Habitat, MarkerRule, Range, Wait } from '../../../shared/co
 import { NO_PERCEPTION } from '../../../shared/tables/creatures/codes.ts';
 import type { LoadedContent } from '../load/load.ts';
 import type { TerrainNames } from '../terrain/names.ts';
+import { compileEffects } from './effects.ts';
 import { compileTemplate } from './templates.ts';
 
 const SECONDS_IN_A_DAY = 86_400;
@@ -100,6 +101,7 @@ export function compileContent(
     sleepDistance: options.sleepDistance ?? null,
     templates,
     templateByName,
+    effects: compileEffects(options),
     beacons: byIndex(beacons),
     world: byIndex(world),
     markers: byIndex(markers),

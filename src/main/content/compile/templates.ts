@@ -50,16 +50,25 @@ export function compileTemplate(name: string, { options, spawnRules, code }: Loa
     reach: given.attackRange + given.radius,
     attackDamage: given.attackDamage,
     attackTicks: ticks(given.attackIntervalMs),
+    attackApplies: [given.attackApplies].flat(),
+    immuneTo: given.immuneTo,
+    keepDistance: given.keepDistance,
+    stats: given.stats,
     spells: [...new Set([...ownSpells, ...(custom?.spells ?? [])])].map((id): Spell => {
-      const { damage, heal, range, cooldownMs, castMs } = options.spells[id];
-      const amount = damage ?? heal!;
+      const { damage, heal, range, cooldownMs, castMs, applies, radius, lingerMs, everyMs } = options.spells[id];
+      const amount = damage ?? heal ?? 0;
       return {
         id,
-        heals: damage === undefined,
+        heals: heal !== undefined,
         amount,
         range,
         cooldownTicks: ticks(cooldownMs),
         castTicks: ticks(castMs),
+        applies: [applies].flat(),
+        hasAmount: (damage ?? heal) !== undefined,
+        radius,
+        lingerTicks: ticks(lingerMs),
+        everyTicks: Math.max(1, ticks(everyMs)),
       };
     }),
     ownSpells: ownSpells.size,

@@ -7,6 +7,7 @@ import { RULE_KINDS } from '../schema/assets.ts';
 import { isFields } from '../schema/introspect.ts';
 import type { Options } from '../schema/options.ts';
 import { asPacks, keepAsWritten, type WrittenAssets } from './as-written.ts';
+import { checkEffects } from './effect-checks.ts';
 import { checkLeashes, checkPlaced, checkSizes, checkTemplates, checkWaypoints } from './cross-checks.ts';
 import { looksLikeGame } from './game-signs.ts';
 import { checkTerrainNames } from './near-misses.ts';
@@ -71,6 +72,7 @@ export async function examineContent(
 
   const roles = spawnRules.groupsByRole;
   checkTemplates(options, code, spawnRules, top, report);
+  checkEffects(options, top, report);
   checkLeashes(options, top, report);
   checkWaypoints(options, roles, top, report);
   if (options.terrain) checkTerrainNames(options.terrain, spawnRules, top, report);

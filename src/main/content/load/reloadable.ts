@@ -7,6 +7,7 @@ export const RELOADABLE = [
   'rules',
   'templates',
   'spells',
+  'effects',
   'lootTables',
   'dialect',
   'groups',

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { MAX_JSON_DEPTH } from '../../../shared/base/json.ts';
 import { LIMITS } from '../../../shared/base/limits.ts';
 import { siteSchema } from './director.ts';
+import { statsSchema } from './effects.ts';
 import { day, durationMs, exactlyOne, experience, hour, name, points, position } from './fields.ts';
 import { jsonOf } from './json.ts';
 import { placedRuleSchema, spawnPointSchema } from './placed.ts';
@@ -42,6 +43,8 @@ export const inputSchema = z.discriminatedUnion('type', [
     experience: experience.optional(),
     /** Full health, in whole points. By default the host keeps the player's health. */
     health: points.min(1).optional(),
+    /** Named numbers, for the `damage` function. Default none. */
+    stats: statsSchema.optional(),
   }),
   z.strictObject({
     /** Takes a player out of the world. */
@@ -84,6 +87,8 @@ export const inputSchema = z.discriminatedUnion('type', [
     team: name.nullable().optional(),
     /** Full health, in whole points. By default it is unchanged. */
     maxHealth: points.min(1).optional(),
+    /** Named numbers to set. Those that it leaves out are unchanged. */
+    stats: statsSchema.optional(),
   }),
   z.strictObject({
     /** Gives a player XP. */
@@ -191,6 +196,22 @@ export const inputSchema = z.discriminatedUnion('type', [
       speedFactor: z.number().min(0).max(10).optional(),
     })
     .superRefine(exactlyOne('stun', 'speedFactor')),
+  z
+    .strictObject({
+      /** Applies an effect to a creature or a player, or removes it. */
+      type: z.literal('effect'),
+      /** The creature's id, or `{ source }`. Give this or `player`. */
+      creature: creature.optional(),
+      /** The player's key. Give this or `creature`. */
+      player: player.optional(),
+      /** A key of the `effects` option. */
+      effect: name,
+      /** Who applies it, and deals its damage: a player's key or a creature's id. By default nobody. */
+      by: actor.optional(),
+      /** True ends the effect, with all its stacks. Default false. */
+      remove: z.boolean().optional(),
+    })
+    .superRefine(exactlyOne('creature', 'player')),
   z.strictObject({
     /** Slides a creature along the ground, as far as a wall. */
     type: z.literal('push'),

@@ -2,7 +2,8 @@ import { z } from 'zod';
 import { LIMITS } from '../../../shared/base/limits.ts';
 import { WorkerPool } from '../../threads/shared-pool.ts';
 import { directorSchema } from './director.ts';
-import { day, distance, experience, hour, name } from './fields.ts';
+import { type DamageFunction, effectSchema } from './effects.ts';
+import { callback, day, distance, experience, hour, name } from './fields.ts';
 import { lootSchema } from './loot.ts';
 import { placedRuleSchema, spawnPointSchema } from './placed.ts';
 import { spellSchema, templateSchema } from './templates.ts';
@@ -77,6 +78,10 @@ export const optionsSchema = z.strictObject({
   spells: z.record(name, spellSchema).default({}),
   /** Lists of loot, by the name that a line's `table` gives. Default none. */
   lootTables: z.record(name, lootSchema).default({}),
+  /** Effects, by name. Default none. */
+  effects: z.record(name, effectSchema).default({}),
+  /** Decides the amount, threat and tag of every blow. By default a blow lands as it was dealt. */
+  damage: callback<DamageFunction>().optional(),
   /** Paths or URLs of modules that export creature scripts and spawn conditions. Default none. */
   scripts: z.array(z.union([z.string().min(1), z.instanceof(URL)])).default([]),
   /** Runs scripts twice, and stops the world if the two runs differ. Default false. */

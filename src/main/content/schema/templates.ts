@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import { MAX_JSON_DEPTH } from '../../../shared/base/json.ts';
 import { LIMITS } from '../../../shared/base/limits.ts';
-import { distance, durationMs, exactlyOne, experience, name, points } from './fields.ts';
+import { effectList, effectNames, statsSchema } from './effects.ts';
+import { distance, durationMs, experience, name, points } from './fields.ts';
 import { jsonOf } from './json.ts';
 import { lootSchema } from './loot.ts';
 
@@ -45,6 +46,14 @@ export const templateSchema = z.strictObject({
   attackIntervalMs: durationMs.default(2250),
   /** Keys of the `spells` option, in order of preference. Default none. */
   spellIds: z.array(name).max(LIMITS.spellsPerTemplate).default([]),
+  /** The effect, or effects, that its melee attack applies. Default none. */
+  attackApplies: effectNames.default([]),
+  /** The effects that never start on it. `control` may be one. Default none. */
+  immuneTo: effectList.default([]),
+  /** How far it stays from its target, in blocks, while it can strike from there. Default 0. */
+  keepDistance: distance.default(0),
+  /** Named numbers, for the `damage` function and for scripts. Default none. */
+  stats: statsSchema.default({}),
   /** What it does when it is hit. Default `'fight'`. */
   whenHit: z.enum(['fight', 'flee', 'ignore']).default('fight'),
   /** The share of its health, from 0 to 1, below which it runs. Default 0. */
@@ -89,9 +98,9 @@ export const overridesSchema = z.strictObject({
 
 export const spellSchema = z
   .strictObject({
-    /** The damage that it deals, in whole points. Give this or `heal`. */
+    /** The damage that it deals, in whole points. Give this, `heal` or `applies`. */
     damage: points.optional(),
-    /** The health that it restores, in whole points. Give this or `damage`. */
+    /** The health that it restores, in whole points. Give this, `damage` or `applies`. */
     heal: points.optional(),
     /** How far it reaches, in blocks. Default 10. */
     range: distance.default(10),
@@ -99,8 +108,23 @@ export const spellSchema = z
     cooldownMs: durationMs.default(5000),
     /** How long the caster stands still before it lands, in milliseconds. Default 0. */
     castMs: durationMs.default(0),
+    /** The effect, or effects, that it applies to each that it reaches. Default none. */
+    applies: effectNames.default([]),
+    /** It reaches every enemy, or for a heal every ally, within this many blocks of its target. Default 0. */
+    radius: z.number().min(0).max(LIMITS.spellRadius).default(0),
+    /** How long the ground within `radius` goes on doing the same, in milliseconds. Default 0. */
+    lingerMs: durationMs.default(0),
+    /** The time between the pulses of that ground, in milliseconds. Default 1,000. */
+    everyMs: durationMs.positive().default(1000),
   })
-  .superRefine(exactlyOne('damage', 'heal'));
+  .superRefine(({ damage, heal, applies, radius, lingerMs }, context) => {
+    const refuse = (field: string, message: string): void =>
+      context.addIssue({ code: 'custom', path: [field], message });
+    if (damage !== undefined && heal !== undefined) refuse('heal', 'give exactly one of damage, heal');
+    if ((damage ?? heal) === undefined && applies.length === 0)
+      refuse('damage', 'give exactly one of damage, heal, or give applies');
+    if (lingerMs > 0 && radius === 0) refuse('lingerMs', 'needs a radius');
+  });
 
 /** One of the `templates` option. */
 export type Template = z.input<typeof templateSchema>;

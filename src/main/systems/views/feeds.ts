@@ -138,10 +138,10 @@ function encodeEvents(sim: Sim, events: readonly WorldEvent[], firstEvent: Int32
     const row = typeof concerned === 'string' ? (roster.byKey.get(concerned)?.row ?? -1) : -1;
     const at = beginEntry(out, -1, row, firstEvent && row >= 0 ? firstEvent[row] : -1);
     if (firstEvent && row >= 0) firstEvent[row] = at;
-    const slot = isPrivate ? -1 : slotById.get(event.creature);
+    const slot = isPrivate ? -1 : slotById.get(event.creature ?? 0);
     for (let word = 0; word < Filed.stamp; word++) out.words[at + word] = 0;
     if (slot >= 0) writeMidpoint(sim, slot, out.words, at);
-    else if (!isPrivate) out.words.set(viewState.departures.get(event.creature) ?? [], at);
+    else if (!isPrivate) out.words.set(viewState.departures.get(event.creature ?? 0) ?? [], at);
     writeEvent(out, event);
     endEntry(out, at);
   }

@@ -29,6 +29,7 @@ const HANDLERS: { [Type in CheckedInput['type']]: (sim: Sim, input: InputOf<Type
   taunt: creatures.taunt,
   threat,
   control: creatures.control,
+  effect: () => 'unknown',
   push: creatures.push,
   spawn: creatures.spawn,
   place,
