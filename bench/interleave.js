@@ -1,4 +1,4 @@
-import { percentiles } from './measure.js';
+import { lengths, percentiles } from './measure.js';
 
 /** A step that ticks a world. Its inputs and events are on the clock, and its bots' thinking is not. */
 export function ticker({ world, bots }) {
@@ -19,7 +19,8 @@ export function ticker({ world, bots }) {
  * its work once and gives the milliseconds that it took. The first `settle` steps of a turn are not counted, since they
  * refill the processor's caches. Returns the percentiles of each.
  */
-export async function interleave(steps, { warmUp, count, turn = 20, settle = 3 }) {
+export async function interleave(steps, { turn = 20, settle = 3, ...usual }) {
+  const { warmUp, ticks: count = usual.count } = lengths(usual);
   const samples = steps.map(() => []);
   for (const step of steps) for (let i = 0; i < warmUp; i++) await step();
   for (let round = 0; round * turn < count; round++) {

@@ -6,6 +6,9 @@ export function percentiles(samples) {
   return { p50: at(0.5), p99: at(0.99), max: at(1) };
 }
 
+/** The usual `warmUp` and `ticks`, unless the command line gave others. */
+export const lengths = (usual) => ({ ...usual, ...JSON.parse(process.env.TEEMING_BENCH_LENGTHS ?? '{}') });
+
 /** Times `count` calls, one by one. `prepare` runs before each, off the clock. */
 export async function timeCalls(count, call, prepare) {
   const bench = new Bench({ iterations: count, time: 0, warmup: false, retainSamples: true, throws: true });
@@ -18,22 +21,25 @@ const megabytes = (bytes) => Math.round(bytes / 2 ** 20);
 const NO_BOTS = { think: () => Promise.resolve(), send() {} };
 
 /**
- * Times a world's ticks. Sending the bots' inputs and going through the events are on the clock; the bots' thinking
- * is not. The world is closed afterwards.
+ * Times a world's ticks. Sending the bots' inputs, going through the events and `serve`, which follows each tick, are
+ * on the clock; the bots' thinking is not. The world is closed afterwards.
  */
-export async function measureTicks(world, { bots = NO_BOTS, warmUp, ticks }) {
+export async function measureTicks(world, { bots = NO_BOTS, serve = () => {}, afterWarmUp = () => {}, ...usual }) {
+  const { warmUp, ticks } = lengths(usual);
   let events = [];
   let counts = {};
   const tick = async () => {
     bots.send();
     ({ events } = await world.tick());
     for (const { type } of events) counts[type] = (counts[type] ?? 0) + 1;
+    serve();
   };
   for (let i = 0; i < warmUp; i++) {
     await bots.think(events);
     await tick();
   }
   counts = {};
+  afterWarmUp();
   const before = world.stats();
   const samples = [];
   const watched = watchSome(world, before.spawned);
@@ -58,7 +64,8 @@ export async function measureTicks(world, { bots = NO_BOTS, warmUp, ticks }) {
     ...tickMs,
     creatures: Math.round(mean(({ alive }) => alive)),
     threads: after.threads,
-    mainShare: percentiles(seen.map(({ ms, stats }) => 1 - stats.thinkMs / ms)).p50,
+    mainShare: percentiles(seen.map(({ ms, stats }) => 1 - stats.phaseMs.think / ms)).p50,
+    phases: medianPhases(seen),
     ...(before.alive > 0 && {
       moving: mean(({ moving }) => moving),
       leastMoving: Math.min(...seen.map(({ stats }) => stats.moving)),
@@ -80,7 +87,17 @@ export async function measureTicks(world, { bots = NO_BOTS, warmUp, ticks }) {
 
 function summarise({ alive, byState, phaseMs }) {
   const share = (count) => (alive === 0 ? 0 : count / alive);
-  return { alive, inCombat: share(byState.combat), thinkMs: phaseMs.think };
+  return { alive, inCombat: share(byState.combat), phaseMs: { ...phaseMs } };
+}
+
+/** `host` is the rest of the timed tick: sending inputs, going through events and taking feeds. */
+function medianPhases(samples) {
+  const ticks = samples.map(({ ms, stats: { phaseMs } }) => {
+    const { intake, think, commit, publish } = phaseMs;
+    return [intake, think, commit, publish, ms - intake - think - commit - publish];
+  });
+  const names = ['intake', 'think', 'commit', 'publish', 'host'];
+  return Object.fromEntries(names.map((name, i) => [name, percentiles(ticks.map((phases) => phases[i])).p50]));
 }
 
 /** Follows a thousand creatures, spread over the ids, as any host could: by where they are from tick to tick. */

@@ -3,6 +3,7 @@ import { writeFileSync } from 'node:fs';
 import { cpus } from 'node:os';
 import { fileURLToPath } from 'node:url';
 import { Argument, InvalidArgumentError, program } from 'commander';
+import { buildSync } from 'esbuild';
 import { dataPath, hasData } from './data.js';
 import { SUITES } from './suites/index.js';
 import { formatTable } from './table.js';
@@ -12,10 +13,23 @@ function parseCount(text) {
   return Number(text);
 }
 
+function parseWhole(text) {
+  if (!/^\d+$/.test(text)) throw new InvalidArgumentError('Give a whole number.');
+  return Number(text);
+}
+
+function parseTicks(text) {
+  if (parseWhole(text) < 2) throw new InvalidArgumentError('Give at least 2.');
+  return Number(text);
+}
+
 program
   .name('npm run bench --')
   .addArgument(new Argument('[names...]', 'the benchmarks to run; all by default').choices(Object.keys(SUITES)))
   .option('--creatures <count>', 'one size, for the benchmarks that have several', parseCount)
+  .option('--threads <count>', 'one number of workers, for the benchmarks that have several', parseWhole)
+  .option('--ticks <count>', 'how many ticks to time', parseTicks)
+  .option('--warm-up <count>', 'how many ticks to run first', parseWhole)
   .option('--brief', 'small and short, only to see that they work')
   .option('--json', 'print the rows as data')
   .option('--out <file>', 'also write the rows as data to this file, as they are measured')
@@ -24,6 +38,17 @@ program
 const options = program.opts();
 const script = fileURLToPath(new URL('row.js', import.meta.url));
 const rows = [];
+// For `lengths` in measure.js, in this process and in each row's.
+process.env.TEEMING_BENCH_LENGTHS = JSON.stringify({ warmUp: options.warmUp, ticks: options.ticks });
+
+// Ahead of time, since a TypeScript loader in a row's process would add 50 MB to the memory that it reports.
+buildSync({
+  absWorkingDir: fileURLToPath(new URL('.', import.meta.url)),
+  entryPoints: ['workloads/*.ts'],
+  outdir: 'workloads',
+  outExtension: { '.js': '.built.js' },
+  format: 'esm',
+});
 
 function measureApart(label, settings) {
   if (process.stderr.isTTY) console.error(`Measuring ${label}…`);

@@ -10,6 +10,8 @@ const COLUMNS = [
   ['p99 ms', 'p99', ms],
   ['Max ms', 'max', ms],
   ['Start ms', 'startMs', ms],
+  ['Intake, think, commit, publish, host ms', 'phases', (phases) => Object.values(phases).map(ms).join(', ')],
+  ['Feed B/s', 'feedBytes', (value) => whole(Math.round(value))],
   ['Main', 'mainShare', percent],
   ['MB', 'memoryMb', whole],
   ['Peak MB', 'peakMemoryMb', whole],

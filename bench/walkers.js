@@ -45,6 +45,7 @@ export function createWalkers(world, { count, width, hitTicks, damage }) {
   }
 
   return {
+    keys: [...byKey.keys()],
     think(events) {
       tick++;
       for (const event of events) if (event.type === 'attack') byKey.get(event.target).attacker = event.creature;

@@ -1,13 +1,13 @@
-import { againstPeer, inlineAndOnTwo } from '../rows.js';
+import { againstPeer, onEachThreadCount } from '../rows.js';
 
 export default {
   data: 'movingai',
-  async run(row, { brief }) {
+  async run(row, { threads, brief }) {
     const creatures = brief ? 200 : 2000;
-    const inline = await inlineAndOnTwo(row, 'dungeon', { workload: 'dungeon', creatures });
+    const [first] = await onEachThreadCount(row, 'dungeon', { workload: 'dungeon', creatures }, threads);
     for (const avoids of brief ? [true] : [true, false]) {
       const label = avoids ? 'DetourCrowd' : 'DetourCrowd, no avoidance';
-      againstPeer(inline, await row(label, { peer: 'detour', creatures, avoids }));
+      againstPeer(first, await row(label, { peer: 'detour', creatures, avoids }));
     }
   },
 };

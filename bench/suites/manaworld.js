@@ -1,6 +1,6 @@
-import { inlineAndOnTwo } from '../rows.js';
+import { onEachThreadCount } from '../rows.js';
 
 export default {
   data: 'manaworld',
-  run: (row) => inlineAndOnTwo(row, 'manaworld', { workload: 'manaworld' }),
+  run: (row, { threads }) => onEachThreadCount(row, 'manaworld', { workload: 'manaworld' }, threads),
 };

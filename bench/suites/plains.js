@@ -1,11 +1,11 @@
-import { againstFloor, inlineAndOnTwo } from '../rows.js';
+import { againstFloor, onEachThreadCount } from '../rows.js';
 
 export default {
-  async run(row, { creatures, brief }) {
+  async run(row, { creatures, threads, brief }) {
     for (const size of creatures ? [creatures] : brief ? [2000] : [10_000, 100_000, 1_000_000]) {
       const floor = await row('floor', { workload: 'floor', creatures: size });
-      const inline = await inlineAndOnTwo(row, 'plains', { workload: 'plains', creatures: size });
-      inline.note = againstFloor(inline, floor);
+      const [first] = await onEachThreadCount(row, 'plains', { workload: 'plains', creatures: size }, threads);
+      first.note = againstFloor(first, floor);
     }
   },
 };

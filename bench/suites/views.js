@@ -2,8 +2,8 @@
 const VIEW_RADIUS = 32;
 
 export default {
-  async run(row, { creatures, brief }) {
-    for (const threads of [0, 2]) {
+  async run(row, { creatures, threads: only, brief }) {
+    for (const threads of only === undefined ? [0, 2] : [only]) {
       const settings = { workload: 'views', creatures: creatures ?? (brief ? 2000 : 100_000), threads };
       const bare = await row('no views', settings);
       for (const read of ['packed', 'objects']) {

@@ -26,6 +26,13 @@ export const content = {
   },
 };
 
+const withWolf = (more) => ({ ...content.templates, Wolf: { ...content.templates.Wolf, ...more } });
+
+const VARIANTS = {
+  spell: { spells: { bolt: { damage: 10, castMs: 1000 } }, templates: withWolf({ spellIds: ['bolt'] }) },
+  hostile: { templates: { ...withWolf({ hostileTo: ['Bandits'] }), Bandit: { groups: ['Bandits'] } } },
+};
+
 /** The world and its players, before their first tick. `options` add to its own. */
 export async function openPlains({ creatures, threads, options }) {
   const chunksWide = Math.ceil(Math.sqrt(creatures * COLUMNS_EACH) / CHUNK_SIZE);
@@ -37,8 +44,8 @@ export async function openPlains({ creatures, threads, options }) {
   return { world, bots };
 }
 
-export async function measure({ creatures, threads, brief }) {
-  const { world, bots } = await openPlains({ creatures, threads });
+export async function measure({ creatures, threads, variant, brief }) {
+  const { world, bots } = await openPlains({ creatures, threads, options: VARIANTS[variant] });
   return measureTicks(world, { bots, warmUp: brief ? 20 : 500, ticks: brief ? 20 : 600 });
 }
 

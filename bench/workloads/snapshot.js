@@ -3,7 +3,7 @@ import { mkdtempSync, rmSync, statSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { createWorld } from 'teeming';
-import { percentiles } from '../measure.js';
+import { lengths, percentiles } from '../measure.js';
 import { content, openPlains } from './plains.js';
 
 export async function measure({ creatures, brief }) {
@@ -18,7 +18,8 @@ export async function measure({ creatures, brief }) {
     return performance.now() - start;
   }
   const before = [];
-  for (let i = 0; i < (brief ? 20 : 400); i++) before.push(await timeTick());
+  const { warmUp } = lengths({ warmUp: brief ? 20 : 400 });
+  for (let i = 0; i <= warmUp; i++) before.push(await timeTick());
   const { p50 } = percentiles(before.slice(-100));
 
   const folder = mkdtempSync(join(tmpdir(), 'teeming-'));
