@@ -3,6 +3,7 @@ export { defineCondition, defineScript } from './shared/scripting/script-api.ts'
 
 export type { Position } from './shared/base/geometry.ts';
 export type {
+  Attack,
   CreatureScript,
   Hit,
   NearbyPlayer,
@@ -10,4 +11,6 @@ export type {
   ScriptContext,
   SpawnCondition,
   SpawnPlace,
+  SummonOptions,
+  ThreatEntry,
 } from './shared/scripting/script-api.ts';

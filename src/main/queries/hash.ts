@@ -54,7 +54,7 @@ export function contentDigest({ loaded, content }: Sim): Digest {
     loaded.options;
   if (!contentDigests.has(content)) {
     const templates = content.templates
-      .filter(({ name }) => content.templateByName.has(name))
+      .filter(({ name, overrides }) => overrides === undefined && content.templateByName.has(name))
       .sort((a, b) => byCodeUnit(a.name, b.name));
     const conditions = director?.conditions.map(({ name }) => name);
     const settings = [
@@ -68,10 +68,15 @@ export function contentDigest({ loaded, content }: Sim): Digest {
       worldSpawns,
       autoBeacons,
     ];
+    // Spells too, since a variant may name one that no template does.
+    const { lootTables, spawnPools, spells } = loaded.options;
+    const named = [lootTables, spawnPools, spells].map((all) =>
+      Object.entries(all).sort(([a], [b]) => byCodeUnit(a, b)),
+    );
     const bounds = { ...limits, scriptTimeoutMs: 0, jobTimeoutMs: 0 };
     contentDigests.set(
       content,
-      new Digest().data([settings, bounds, director?.rules, conditions, templates, loaded.spawnRules]),
+      new Digest().data([settings, named, bounds, director?.rules, conditions, templates, loaded.spawnRules]),
     );
   }
   return contentDigests.get(content)!;

@@ -25,6 +25,8 @@ export type RefusalReason =
   | 'room'
   | 'unloaded'
   | 'notManual'
+  | 'noOwner'
+  | 'noScript'
   | 'noDirector'
   | Gate;
 

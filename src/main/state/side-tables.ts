@@ -28,29 +28,47 @@ export class SideTable<Entry, Saved = Entry> extends Map<number, Entry> {
   }
 }
 
-/** The key of each living pet's owner, so an owner who leaves and comes back still has them. */
-class Pets extends SideTable<string> {
-  private readonly byOwner = new Map<string, Set<number>>();
+/** A table that also lists its creatures by their entry. */
+class IndexedTable<Key> extends SideTable<Key> {
+  private readonly byKey = new Map<Key, Set<number>>();
 
-  /** In order of id. */
-  of(key: string): Iterable<number> {
-    return (this.byOwner.size > 0 && this.byOwner.get(key)) || [];
+  /** In the order that they were set. */
+  of(key: Key): Iterable<number> {
+    return (this.byKey.size > 0 && this.byKey.get(key)) || [];
   }
 
-  override set(id: number, key: string): this {
-    this.byOwner.set(key, (this.byOwner.get(key) ?? new Set()).add(id));
+  override set(id: number, key: Key): this {
+    this.byKey.set(key, (this.byKey.get(key) ?? new Set()).add(id));
     return super.set(id, key);
   }
 
   override delete(id: number): boolean {
     const key = this.get(id);
     if (key === undefined) return false;
-    const pets = this.byOwner.get(key)!;
-    pets.delete(id);
-    if (pets.size === 0) this.byOwner.delete(key);
+    const ids = this.byKey.get(key)!;
+    ids.delete(id);
+    if (ids.size === 0) this.byKey.delete(key);
     return super.delete(id);
   }
+}
 
+/** The summoner of each living summon that is to go with it. */
+class Summoners extends IndexedTable<number> {
+  /** Those that are removed before this phase of the tick ends. */
+  readonly dismissed: number[] = [];
+
+  dismiss(summoner: number): void {
+    if (this.size > 0) for (const id of this.of(summoner)) this.dismissed.push(id);
+  }
+}
+
+/** Whether its death gives XP and loot. One that is not listed does, unless it is a pet. */
+class Pays extends SideTable<boolean> {
+  override readonly outlivesDeath = true;
+}
+
+/** The key of each living pet's owner, so an owner who leaves and comes back still has them. */
+class Pets extends IndexedTable<string> {
   override hash(digest: Digest, creature: Creature, actors: Actors): void {
     if (creature.linkedPlayer !== 0) digest.data([linkedPlayerOf(actors, creature)?.key, this.get(creature.id)]);
   }
@@ -160,11 +178,14 @@ export interface PendingHit {
   damage: number;
 }
 
-/** Hits land in commit, and hooks run in think. This holds them in between. */
-class PendingHits extends SideTable<PendingHit[]> {
+/** The JSON of `[hook, ...arguments]`. */
+export type PendingCall = string;
+
+/** Hits and messages land in intake and commit, and hooks run in think. This holds them in between, in order. */
+class PendingHits extends SideTable<(PendingHit | PendingCall)[]> {
   override readonly outlivesDeath = true;
 
-  override save(hits: PendingHit[]): PendingHit[] {
+  override save(hits: (PendingHit | PendingCall)[]): (PendingHit | PendingCall)[] {
     return [...hits];
   }
 }
@@ -195,5 +216,9 @@ export class SideTables {
   readonly hits = new PendingHits();
   readonly idleLimits = new IdleLimits();
   readonly idleTimers = new IdleTimers();
+  readonly summoners = new Summoners();
+  readonly pays = new Pays();
+  /** The key of the template that it had before its script first changed that in this fight. */
+  readonly firstTemplates = new SideTable<string>();
   readonly sideTables = Object.entries(this) as [name: string, table: SideTable<unknown, unknown>][];
 }

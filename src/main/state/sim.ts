@@ -17,6 +17,7 @@ import { EventLog } from './events.ts';
 import { Flocks } from './flocks.ts';
 import { Regions } from './regions.ts';
 import { Roster } from './roster.ts';
+import { ScriptReads } from './script-reads.ts';
 import { SideTables } from './side-tables.ts';
 import { SourceRegistry, type SpawnPoint } from './sources.ts';
 import { StoppedScripts } from './stopped-scripts.ts';
@@ -56,6 +57,7 @@ export class Sim extends SideTables implements ReadableWorld {
 
   nextId = 1;
   readonly flocks: Flocks;
+  readonly scriptReads: ScriptReads;
   readonly stoppedScripts = new StoppedScripts();
   readonly attackers = new Attackers();
   /** Each published value, as JSON. */
@@ -97,6 +99,7 @@ export class Sim extends SideTables implements ReadableWorld {
     this.roster = new Roster(this.state);
     this.sources = new SourceRegistry(this.state);
     this.flocks = new Flocks(this.state.creatures);
+    this.scriptReads = new ScriptReads(this.state);
     this.content = compileContent(loaded, this.catalogue, this.terrain.names);
   }
 

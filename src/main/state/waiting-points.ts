@@ -12,6 +12,8 @@ export class WaitingPoints {
   readonly toFill = new Set<SpawnPoint>();
   /** The terrain's version when each last found no room at all. Looking again before it changes would be wasted. */
   readonly barrenAt = new Map<SpawnPoint, number>();
+  /** The points of each pool, by its name. */
+  readonly pools = new Map<string, Set<SpawnPoint>>();
   private readonly byCell = new Map<number, Set<SpawnPoint>>();
 
   noRoom(point: SpawnPoint, terrainVersion: number): void {
@@ -27,6 +29,21 @@ export class WaitingPoints {
       points.delete(point);
       if (points.size === 0) this.byCell.delete(cell);
     }
+  }
+
+  joinPool(point: SpawnPoint): void {
+    const { spawnPool } = point.options;
+    if (spawnPool !== undefined) this.pools.set(spawnPool, (this.pools.get(spawnPool) ?? new Set()).add(point));
+  }
+
+  /** The others try for the places that it held. */
+  leavePool(point: SpawnPoint): void {
+    const name = point.options.spawnPool;
+    if (name === undefined) return;
+    const pool = this.pools.get(name)!;
+    pool.delete(point);
+    if (pool.size === 0) this.pools.delete(name);
+    else this.toFill.add(pool.values().next().value!);
   }
 
   /** `area` lies within one chunk. */

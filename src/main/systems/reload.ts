@@ -2,9 +2,7 @@
 import { LIMITS } from '../../shared/base/limits.ts';
 import { byCodeUnit } from '../../shared/base/order.ts';
 import type { Template } from '../../shared/content/compiled.ts';
-import { Change, Pending } from '../../shared/tables/creatures/codes.ts';
-import type { Creature } from '../../shared/tables/creatures/record.ts';
-import { isStill, State } from '../../shared/tables/creatures/states.ts';
+import { State } from '../../shared/tables/creatures/states.ts';
 import { compileContent, terrainNamesOf } from '../content/compile/compile.ts';
 import type { LoadedContent } from '../content/load/load.ts';
 import { pickReloadable } from '../content/load/reloadable.ts';
@@ -12,10 +10,11 @@ import { wholeFile, within } from '../content/problems/location.ts';
 import { problemAt } from '../content/problems/problem-list.ts';
 import { ContentError } from '../content/problems/problem.ts';
 import type { Sim } from '../state/sim.ts';
-import { markIfTransient, updatePerception } from './creatures/birth.ts';
-import { migrateExtras } from './creatures/extras.ts';
-import { abandonTravel, isFree, noteStatus, replan, settle, stateOf, templateOf } from './creatures/states.ts';
+import { markIfTransient } from './creatures/birth.ts';
+import { refit } from './creatures/refit.ts';
+import { noteStatus, replan, stateOf, templateOf } from './creatures/states.ts';
 import { cancelCast } from './creatures/targets.ts';
+import { dataOf } from './creatures/variants.ts';
 import { fitExclusion, fitSuppressor } from './spawning/placing.ts';
 
 function overLimit(field: string, message: string): ContentError {
@@ -83,33 +82,10 @@ export function tooManyNames(field: string): ContentError {
 }
 
 /** A template that the content has lost keeps the `data` that it had. */
-export function takeTemplateData({ content, options, templateData }: Sim): void {
+export function takeTemplateData(sim: Sim): void {
+  const { content, options, templateData } = sim;
   for (const [name, index] of content.templateByName) templateData[index] = options.templates[name]?.data;
-}
-
-function refit(sim: Sim, creature: Creature, before: Template): void {
-  const template = templateOf(sim, creature);
-  migrateExtras(sim, creature, before, template);
-  updatePerception(sim, creature);
-  const hasNewScript = template.routine !== before.routine || template.customScript !== before.customScript;
-  if (hasNewScript) {
-    creature.pending = 0;
-    sim.hits.delete(creature.id);
-  }
-  sim.state.creatures.markDirty(creature.slot, Change.template);
-  if (stateOf(sim, creature) === State.dead) return;
-  creature.health = creature.health === before.health ? template.health : Math.min(creature.health, template.health);
-  if (hasNewScript) {
-    creature.routine = template.routine;
-    creature.scriptTick = 0;
-    if (template.customScript !== null) creature.pending = Pending.spawn;
-    abandonTravel(sim, creature);
-    updatePerception(sim, creature);
-  }
-  // One that stood still for good may now have somewhere to go.
-  if (creature.dueTick === Infinity) creature.dueTick = 0;
-  replan(sim, creature);
-  if (isFree(sim, creature) && !isStill(stateOf(sim, creature))) settle(sim, creature);
+  content.templates.forEach((template, index) => template.overrides && (templateData[index] = dataOf(sim, template)));
 }
 
 function refitSources(sim: Sim): void {
@@ -121,4 +97,6 @@ function refitSources(sim: Sim): void {
   // A template's body may now fit where it did not.
   sim.terrain.version++;
   for (const point of sim.points.barrenAt.keys()) sim.points.toFill.add(point);
+  // A restored world may have other limits for its pools.
+  for (const [point] of sim.points.pools.values()) sim.points.toFill.add(point);
 }

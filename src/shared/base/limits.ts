@@ -34,7 +34,9 @@ export const LIMITS = {
   scriptMemory: 256,
   /** Summons, events and attacks that one creature's script may ask for in one tick. */
   scriptRequests: 1000,
-  /** Characters of JSON in one event from a script. */
+  /** Messages that may wait for one creature's script. */
+  scriptMessages: 1000,
+  /** Characters of JSON in one event from a script, or one message to it. */
   customEventLength: 65_536,
   /** Nodes that one path search may expand before its goal counts as out of reach. */
   pathNodes: 32_768,

@@ -12,6 +12,7 @@ export const Purpose = {
   script: 10,
   rest: 11,
   follow: 12,
+  spawnPool: 20,
 } as const;
 
 /** The two words that the user's seed becomes. */

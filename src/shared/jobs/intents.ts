@@ -38,9 +38,15 @@ const PHASE_OF = {
   startCast: 'attacks',
   finishCast: 'attacks',
   cancelCast: 'attacks',
+  // What a script changes at once. These follow the attacks, which name spells by their place in the old template.
+  teleport: 'changes',
+  /** `value` is the template, and `detail` 1 if it was fighting. */
+  become: 'changes',
+  /** A pet has no way to its owner. */
+  recall: 'changes',
   /** `value` indexes `LEAVE_REASONS`. */
   despawn: 'despawns',
-  /** `value` is the template, and `detail` how many idle ticks it lasts, or -1. */
+  /** `value` is the template, and `detail` how many idle ticks it lasts, or -1. `data` is its `SummonFlag` bits. */
   summon: 'summons',
   // Sources. `who` is a row, and `slot` a rule. A spawn's `value` is the entry, and `detail` its place in its flock.
   markerActivity: 'activity',
@@ -79,7 +85,9 @@ export type ScriptMessage =
   | { type: 'fault'; name: string; hook: string; message: string; stack: string[] };
 
 export const RETURN_REASONS = ['leash', 'targetLost', 'unreachable'] as const;
-export const LEAVE_REASONS = ['time', 'far', 'idle', 'fault'] as const;
+export const LEAVE_REASONS = ['time', 'far', 'idle', 'fault', 'script'] as const;
+/** `atDeath` is for one made by a dead creature, and `inFight` by one that is fighting. */
+export const SummonFlag = { stays: 1, rewards: 2, noRewards: 4, atDeath: 8, inFight: 16 } as const;
 export const RULE_KINDS = ['beacons', 'world', 'markers'] as const;
 
 export interface Intent extends Located {

@@ -1,5 +1,5 @@
 import type { Limits } from '../base/limits.ts';
-import { type Buffers, Memory, type Table } from '../base/memory.ts';
+import { type Buffers, Memory } from '../base/memory.ts';
 import type { SeedKeys } from '../base/random.ts';
 import type { Moment } from '../base/time.ts';
 import type { Content } from '../content/compiled.ts';
@@ -10,6 +10,7 @@ import { Nearby } from '../tables/creatures/nearby.ts';
 import { maxPages, PAGE_SLOTS, Pages } from '../tables/creatures/pages.ts';
 import { Players } from '../tables/players.ts';
 import { Published } from '../tables/published.ts';
+import { ScriptFacts } from '../tables/script-facts.ts';
 import { Sources } from '../tables/sources.ts';
 import { Views } from '../tables/views/views.ts';
 import { JobBoard, TaskBuffers } from './jobs.ts';
@@ -24,9 +25,6 @@ export interface MemoryLayout {
   viewRadius?: number | undefined;
 }
 
-/** Hits that scripts have yet to hear of. `by` is a target, and `next` a row plus one. */
-const HIT_TABLE = { by: Float64Array, damage: Float64Array, next: Int32Array };
-
 /** All of a world that threads share. Each thread has its own instance, over the same buffers. */
 export class SharedState {
   readonly shape: MemoryLayout;
@@ -40,7 +38,7 @@ export class SharedState {
   readonly players: Players;
   readonly sources: Sources;
   readonly published: Published;
-  readonly hitQueue: Table<typeof HIT_TABLE>;
+  readonly scriptFacts: ScriptFacts;
   readonly views: Views | null;
   readonly jobs: JobBoard;
   readonly taskBuffers: TaskBuffers[];
@@ -59,7 +57,7 @@ export class SharedState {
     this.pages = new Pages(memory, limits.creatures, shape.regionSize);
     this.sources = new Sources(memory, limits.sources);
     this.published = new Published(memory);
-    this.hitQueue = memory.table('hitQueue', HIT_TABLE, 1 << 25);
+    this.scriptFacts = new ScriptFacts(memory, limits.players, limits.creatures);
     this.jobs = new JobBoard(memory);
     this.taskBuffers = Array.from(
       { length: shape.taskCount },

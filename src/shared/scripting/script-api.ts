@@ -23,6 +23,11 @@ export interface NearbyPlayer {
   distance: number;
   /** False for one who is protected, or whom the host has hidden. */
   targetable: boolean;
+  level: number;
+  /** Both are null if the host keeps the player's health. */
+  health: number | null;
+  maxHealth: number | null;
+  groups: string[];
 }
 
 /** A hit that a creature has taken. */
@@ -31,6 +36,35 @@ export interface Hit {
   by: string | number | null;
   damage: number;
 }
+
+/** A blow that a creature has dealt. */
+export interface Attack {
+  /** A player's key or a creature's id. */
+  target: string | number;
+  damage: number;
+  /** Null for melee. */
+  spell: string | null;
+}
+
+export interface ThreatEntry {
+  /** A player's key or a creature's id. */
+  by: string | number;
+  threat: number;
+}
+
+export interface SummonOptions {
+  /** Where it appears, or as near as has room. By default, where its summoner is. */
+  at?: Place;
+  /** It goes after this many milliseconds without a fight. By default there is no such limit. */
+  idleDespawnMs?: number;
+  /** Whether it outlasts its summoner's reset, death or removal. Default false; one made in `onDeath` always does. */
+  stays?: boolean;
+  /** Whether killing it gives XP and loot. Default false, but true in the `onDeath` of one that gave them itself. */
+  rewards?: boolean;
+}
+
+/** The hooks that the main thread asks for by name. */
+export type CalledHook = 'onMessage' | 'onEngage' | 'onReset' | 'onAttack';
 
 /** The world as one creature's script sees it, during one call. Keep nothing between calls, except in `memory`. */
 export interface ScriptContext<Memory = Record<string, number>> {
@@ -48,6 +82,12 @@ export interface ScriptContext<Memory = Record<string, number>> {
   readonly casting: string | null;
   /** This creature's own numbers, as the script declared them. They are hashed and saved with the world. */
   readonly memory: Memory;
+  /** Its template's `data`, as JSON holds it, and frozen. */
+  readonly data: unknown;
+  /** Its template's `stats`, and over them those that the host has set. */
+  readonly stats: Record<string, number>;
+  /** Those whom it is fighting, highest threat first. */
+  readonly threat: ThreatEntry[];
   readonly tick: number;
   readonly tickRate: number;
   readonly hour: number;
@@ -75,8 +115,14 @@ export interface ScriptContext<Memory = Record<string, number>> {
   readonly attack: (target: string | number) => void;
   /** Casts at its target, or heals itself. False if the spell is on cooldown or out of range, or another is under way. */
   readonly cast: (spell: string) => boolean;
-  /** The new creature joins its summoner's fight. With `idleDespawnMs`, it goes after that long without one. */
-  readonly summon: (template: string, options?: { at?: Place; idleDespawnMs?: number }) => void;
+  /** The new creature joins its summoner's fight, and goes when that resets, dies or is removed. */
+  readonly summon: (template: string, options?: SummonOptions) => void;
+  /** Puts it at the nearest place to `at` that has room, and ends its walk. Its home and its fight stay. */
+  readonly teleport: (at: Place) => void;
+  /** Gives it another template, with the same share of full health. A change made in a fight ends with a reset. */
+  readonly become: (template: string) => void;
+  /** Removes it, with no corpse and no reward. Its source replaces it as after a death. */
+  readonly despawn: () => void;
   /** Lets a built-in script move it whenever it is not fighting. The hooks go on being called; null takes over again. */
   readonly handOver: (script: 'idle' | 'patrol' | 'rangeDetector' | 'combat' | null) => void;
   /** Sends the host a `custom` event. `data` goes as JSON. */
@@ -97,6 +143,16 @@ export interface CreatureScript<Memory = Record<string, number>> {
   onHit?(creature: ScriptContext<Memory>, hit: Hit): void;
   /** When a `walkTo` ends; `reached` is false if there was no way. Not for a walk that a fight or an action cut short. */
   onArrive?(creature: ScriptContext<Memory>, reached: boolean): void;
+  /** For each `tell` input, when it next thinks. `data` is null if there was none. */
+  onMessage?(creature: ScriptContext<Memory>, name: string, data: unknown): void;
+  /** When it has gone from peace into a fight, or into flight, with this first target. */
+  onEngage?(creature: ScriptContext<Memory>, target: string | number): void;
+  /** When it is home again after a fight. Its summons have gone by then. */
+  onReset?(creature: ScriptContext<Memory>): void;
+  /** For each blow that it has dealt, when it next thinks. */
+  onAttack?(creature: ScriptContext<Memory>, attack: Attack): void;
+  /** Before it attacks what it has seen. Returning false declines. It cannot walk, wait, cast or hand over here. */
+  onNotice?(creature: ScriptContext<Memory>, target: string | number): boolean | void;
   /** Once. Only `summon` and `emit` have any effect here. */
   onDeath?(creature: ScriptContext<Memory>): void;
 }

@@ -2,7 +2,18 @@ import { stringifyWithin } from '../base/json.ts';
 import { byCodeUnit } from '../base/order.ts';
 import type { CreatureScript, SpawnCondition } from './script-api.ts';
 
-export const HOOKS = ['onSpawn', 'onUpdate', 'onHit', 'onArrive', 'onDeath'] as const;
+export const HOOKS = [
+  'onSpawn',
+  'onUpdate',
+  'onHit',
+  'onArrive',
+  'onDeath',
+  'onMessage',
+  'onEngage',
+  'onReset',
+  'onAttack',
+  'onNotice',
+] as const;
 
 export type UserExport = { name: string; module: number } & (
   { kind: 'script'; value: CreatureScript } | { kind: 'condition'; value: SpawnCondition }

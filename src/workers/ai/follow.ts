@@ -1,6 +1,7 @@
 /** Keeps a flock near its leader, and a pet near its owner. */
 import { Point } from '../../shared/base/geometry.ts';
 import { Purpose } from '../../shared/base/random.ts';
+import { IntentKind } from '../../shared/jobs/intents.ts';
 import { NO_FLOOR } from '../../shared/navigation/navigation.ts';
 import { Trait, Travel } from '../../shared/tables/creatures/codes.ts';
 import type { ThinkContext } from '../context/think-context.ts';
@@ -16,7 +17,9 @@ const spot = new Point();
 /** Returns false if the creature has nobody to follow. */
 export function follow(ctx: ThinkContext): boolean {
   const { me, tick, template } = ctx;
-  const isPet = (ctx.creatures.hot.traits[me.slot] & Trait.pet) !== 0;
+  const traits = ctx.creatures.hot.traits[me.slot];
+  if ((traits & Trait.stays) !== 0) return holdPlace(ctx);
+  const isPet = (traits & Trait.pet) !== 0;
   if (!isPet && (me.leader === 0 || me.leader === me.id || template.roamRadius === 0)) return false;
   let pause = ctx.content.pollTicks;
   if (me.travel === Travel.resting) {
@@ -27,18 +30,31 @@ export function follow(ctx: ThinkContext): boolean {
   if (me.travel !== Travel.resting) {
     const progress = walkToGoal(ctx, isPet);
     if (progress === WalkResult.underWay) return true;
+    if (isPet && progress === WalkResult.noWay) ctx.request(IntentKind.recall);
     pause = progress === WalkResult.arrived ? 1 : pause * 3;
   }
   me.dueTick = tick + pause;
   return true;
 }
 
-/** An owner beyond its leash has left it behind. */
+/** A pet that has been told to stay walks back after a fight. */
+function holdPlace(ctx: ThinkContext): true {
+  const { me, here } = ctx;
+  if (me.travel === Travel.resting && me.dueTick !== Infinity && (here.x !== me.homeX || here.z !== me.homeZ)) {
+    spot.x = me.homeX;
+    spot.y = me.homeY;
+    spot.z = me.homeZ;
+    setOut(ctx, spot);
+  }
+  if (me.travel === Travel.resting || walkToGoal(ctx, true) !== WalkResult.underWay) me.dueTick = Infinity;
+  return true;
+}
+
 function considerOwner(ctx: ThinkContext): boolean {
   const row = linkedPlayerRow(ctx);
   if (row < 0) return false;
   considerPlayer(ctx, row);
-  return ctx.isWithin(ctx.template.leash);
+  return true;
 }
 
 function headForLeader(ctx: ThinkContext): void {

@@ -10,14 +10,25 @@ import { considerCreature, considerPlayer } from './others.ts';
 
 const best = { target: 0.5, distanceSquared: 0.5 };
 
+/** Those whom its script's `onNotice` has turned down in this look. */
+const declined = new Set<number>();
+
 export function detect(ctx: ThinkContext): void {
   const { me, template } = ctx;
   const playerRange = playerRangeOf(ctx, me);
-  best.target = 0;
-  best.distanceSquared = Infinity;
-  if (playerRange > 0) lookForPlayers(ctx, playerRange);
-  if (template.creatureRange > 0) lookForCreatures(ctx);
-  if (best.target !== 0 && !isStunned(me, ctx.tick)) ctx.request(IntentKind.aggro, best.target);
+  if (declined.size > 0) declined.clear();
+  for (;;) {
+    best.target = 0;
+    best.distanceSquared = Infinity;
+    if (playerRange > 0) lookForPlayers(ctx, playerRange);
+    if (template.creatureRange > 0) lookForCreatures(ctx);
+    const { target } = best;
+    if (target === 0 || isStunned(me, ctx.tick)) return;
+    const answer = template.customScript === null || ctx.askScript(ctx, target);
+    if (answer) ctx.request(IntentKind.aggro, target);
+    if (answer !== false) return;
+    declined.add(target);
+  }
 }
 
 function lookForPlayers(ctx: ThinkContext, range: number): void {
@@ -34,6 +45,7 @@ function lookForPlayers(ctx: ThinkContext, range: number): void {
     const distance = dx * dx + dy * dy + dz * dz;
     if (distance > limit || table.life[row] === 0) continue;
     if (distance === limit && nearest >= 0 && table.rank[nearest] < table.rank[row]) continue;
+    if (declined.size > 0 && declined.has(playerTarget(row))) continue;
     considerPlayer(ctx, row);
     if (!ctx.seesOtherFrom(here)) continue;
     nearest = row;
@@ -55,6 +67,7 @@ function lookForCreatures(ctx: ThinkContext): void {
     if (slot === me.slot || distance > best.distanceSquared || !isAttackable(hot.state[slot])) continue;
     if (!isHostileTo(ctx, me, peer.select(slot)) || (distance === best.distanceSquared && best.target < peer.id))
       continue;
+    if (declined.size > 0 && declined.has(peer.id)) continue;
     considerCreature(ctx, slot);
     if (!ctx.seesOtherFrom(here)) continue;
     best.target = peer.id;

@@ -62,6 +62,8 @@ export class ThinkContext implements GateContext {
   readonly heading = new Point();
   /** What custom scripts are handed, by template. */
   readonly scriptApis: (ScriptContext | undefined)[];
+  /** Asks a custom script whether to attack what it has noticed; null if it throws. The runner provides it. */
+  askScript: (ctx: ThinkContext, target: number) => boolean | null = () => true;
   jobNumber = 0;
   taskIndex = 0;
   private readonly sight = new Sight();

@@ -8,6 +8,7 @@ import { drawPages } from '../../shared/views/draw.ts';
 import { reportViews } from '../../shared/views/report.ts';
 import { ThinkContext } from '../context/think-context.ts';
 import { UserCalls } from '../context/user-calls.ts';
+import { notice } from '../scripts/hooks.ts';
 import { raiseBeacons, runBeacons } from '../spawning/beacons.ts';
 import { runMarkers } from '../spawning/markers.ts';
 import { runChunks } from '../spawning/world.ts';
@@ -36,6 +37,7 @@ export class Runner {
     this.version = setup.version;
     this.state = state;
     this.ctx = new ThinkContext(state, setup.content, new UserCalls(code, setup.terrainNames));
+    this.ctx.askScript = notice;
     this.checksDeterminism = setup.checkDeterminism && code.exports.length > 0;
   }
 

@@ -2,15 +2,15 @@
 import { Point } from '../../shared/base/geometry.ts';
 import { stringifyWithin } from '../../shared/base/json.ts';
 import { LIMITS } from '../../shared/base/limits.ts';
-import { Dice, Purpose } from '../../shared/base/random.ts';
+import { Dice, nameKey, Purpose } from '../../shared/base/random.ts';
 import { secondsToTicks } from '../../shared/base/time.ts';
 import { builtInScript } from '../../shared/content/built-in-scripts.ts';
 import type { Template } from '../../shared/content/compiled.ts';
-import { IntentKind, type ScriptMessage } from '../../shared/jobs/intents.ts';
-import type { CreatureScript, Place, ScriptContext } from '../../shared/scripting/script-api.ts';
+import { IntentKind, LEAVE_REASONS, type ScriptMessage, SummonFlag } from '../../shared/jobs/intents.ts';
+import type { CreatureScript, Place, ScriptContext, SummonOptions } from '../../shared/scripting/script-api.ts';
 import { ScriptWalk } from '../../shared/tables/creatures/codes.ts';
 import { NO_ROUTINE } from '../../shared/tables/creatures/record.ts';
-import { State } from '../../shared/tables/creatures/states.ts';
+import { isFighting, State } from '../../shared/tables/creatures/states.ts';
 import { cast } from '../ai/spells.ts';
 import type { ThinkContext } from '../context/think-context.ts';
 import { abandonTravel } from '../motion/legs.ts';
@@ -20,7 +20,18 @@ import { checkNumber, readPosition, Senses } from './senses.ts';
 const place = new Point();
 
 const SENSES = ['random', 'published', 'neighbours', 'players', 'floorAt', 'canSee'] as const;
-const ACTIONS = ['walkTo', 'wait', 'attack', 'cast', 'summon', 'handOver', 'emit'] as const;
+const ACTIONS = [
+  'walkTo',
+  'wait',
+  'attack',
+  'cast',
+  'summon',
+  'handOver',
+  'emit',
+  'teleport',
+  'become',
+  'despawn',
+] as const;
 
 export class ScriptApi extends Senses implements ScriptContext {
   readonly memory: Record<string, number>;
@@ -32,7 +43,10 @@ export class ScriptApi extends Senses implements ScriptContext {
   /** When `onUpdate` is next due. */
   resumeTick = 0;
   hasCast = false;
-  private isAlive = true;
+  /** False once it is dead, and in `onNotice`. */
+  private canMove = true;
+  /** Keeps apart the draws of its turn and of each `onNotice`. */
+  private drawsFor = 0;
   private requests = 0;
   private hasDrawn = false;
   private readonly dice: Dice;
@@ -51,10 +65,15 @@ export class ScriptApi extends Senses implements ScriptContext {
   begin(state: number): void {
     const { scriptTick } = this.ctx.me;
     this.resumeTick = scriptTick === Infinity ? 0 : scriptTick;
-    this.isAlive = state !== State.dead;
+    this.canMove = state !== State.dead;
     this.hasCast = false;
     this.hasDrawn = false;
-    this.requests = 0;
+    this.requests = this.drawsFor = 0;
+  }
+
+  beginNotice(target: number): void {
+    this.begin(State.dead);
+    this.drawsFor = 1 + nameKey(`${this.ctx.me.id} ${this.actor(target)}`);
   }
 
   during(hook: string): this {
@@ -63,14 +82,14 @@ export class ScriptApi extends Senses implements ScriptContext {
   }
 
   random(): number {
-    if (!this.hasDrawn) this.dice.at(this.ctx.tick, this.ctx.me.id, Purpose.script);
+    if (!this.hasDrawn) this.dice.at(this.ctx.tick, this.drawsFor || this.ctx.me.id, Purpose.script);
     this.hasDrawn = true;
     return this.dice.unit();
   }
 
   walkTo(at: Place, options?: { run?: boolean }): void {
     readPosition(at, 'at', place);
-    if (!this.isAlive) return;
+    if (!this.canMove) return;
     setOut(this.ctx, place);
     this.ctx.me.scriptWalk = options?.run ? ScriptWalk.run : ScriptWalk.walk;
   }
@@ -91,17 +110,37 @@ export class ScriptApi extends Senses implements ScriptContext {
     const { ctx } = this;
     const index = ctx.template.spells.findIndex(({ id }) => id === spell);
     if (index < 0) throw new RangeError(`"${spell}" is in neither the template's spellIds nor the script's spells`);
-    if (!this.isAlive || this.hasCast || ctx.me.casting !== 0) return false;
+    if (!this.canMove || this.hasCast || ctx.me.casting !== 0) return false;
     this.hasCast = cast(ctx, index, true);
     return this.hasCast;
   }
 
-  summon(template: string, options: { at?: Place; idleDespawnMs?: number } = {}): void {
-    const index = this.ctx.content.templateByName.get(template);
-    if (index === undefined) throw new RangeError(`There is no template "${template}"`);
-    const at = options.at === undefined ? this.ctx.here : readPosition(options.at, 'at', place);
+  summon(template: string, options: SummonOptions = {}): void {
+    const { ctx } = this;
+    const index = this.templateIndex(template);
+    const at = options.at === undefined ? ctx.here : readPosition(options.at, 'at', place);
     const idleTicks = options.idleDespawnMs === undefined ? -1 : this.ticks(options.idleDespawnMs, 'idleDespawnMs');
-    this.request(IntentKind.summon, index, idleTicks).at(at);
+    const rewards = checkFlag(options.rewards, 'rewards');
+    const flags =
+      (checkFlag(options.stays, 'stays') ? SummonFlag.stays : 0) |
+      (rewards === undefined ? 0 : rewards ? SummonFlag.rewards : SummonFlag.noRewards) |
+      (this.state === 'dead' ? SummonFlag.atDeath : 0) |
+      (this.isFighting() ? SummonFlag.inFight : 0);
+    this.request(IntentKind.summon, index, idleTicks).at(at).push(flags);
+  }
+
+  teleport(at: Place): void {
+    readPosition(at, 'at', place);
+    this.request(IntentKind.teleport).at(place);
+    if (this.canMove) abandonTravel(this.ctx);
+  }
+
+  become(template: string): void {
+    this.request(IntentKind.become, this.templateIndex(template), +this.isFighting());
+  }
+
+  despawn(): void {
+    this.request(IntentKind.despawn, LEAVE_REASONS.indexOf('script'));
   }
 
   handOver(script: string | null): void {
@@ -109,7 +148,7 @@ export class ScriptApi extends Senses implements ScriptContext {
     if (routine === undefined) throw new RangeError(`"${script}" is not a built-in script`);
     const { ctx } = this;
     const { me } = ctx;
-    if (!this.isAlive || routine === me.routine) return;
+    if (!this.canMove || routine === me.routine) return;
     me.routine = routine;
     abandonTravel(ctx);
     this.request(IntentKind.wake);
@@ -124,9 +163,19 @@ export class ScriptApi extends Senses implements ScriptContext {
     this.request(IntentKind.report).text(json);
   }
 
+  private isFighting(): boolean {
+    return isFighting(this.ctx.creatures.hot.state[this.ctx.me.slot]);
+  }
+
+  private templateIndex(template: string): number {
+    const index = this.ctx.content.templateByName.get(template);
+    if (index === undefined) throw new RangeError(`There is no template "${template}"`);
+    return index;
+  }
+
   private request(kind: number, value = 0, detail = 0): ReturnType<ThinkContext['request']> {
     if (++this.requests > LIMITS.scriptRequests) {
-      throw new RangeError(`A creature may summon, emit or attack ${LIMITS.scriptRequests} times in one tick`);
+      throw new RangeError(`A creature may summon, emit, attack or change ${LIMITS.scriptRequests} times in one tick`);
     }
     return this.ctx.request(kind, value, detail);
   }
@@ -135,6 +184,11 @@ export class ScriptApi extends Senses implements ScriptContext {
     const finite = durationMs === Infinity ? LIMITS.durationMs : durationMs;
     return secondsToTicks(checkNumber(finite, name, 0, LIMITS.durationMs) / 1000, this.ctx.content.tickRate);
   }
+}
+
+function checkFlag(value: boolean | undefined, name: string): boolean | undefined {
+  if (value === undefined || typeof value === 'boolean') return value;
+  throw new TypeError(`${name} must be true or false, not ${String(value)}`);
 }
 
 /** Reads and writes the thinking creature's extras. A name that was not declared cannot be written. */

@@ -1,11 +1,12 @@
 /** Gives a custom script its turn. */
 import { IntentKind, LEAVE_REASONS, type ScriptMessage } from '../../shared/jobs/intents.ts';
 import { TaskStatus } from '../../shared/jobs/jobs.ts';
-import type { CreatureScript } from '../../shared/scripting/script-api.ts';
+import type { CalledHook, CreatureScript } from '../../shared/scripting/script-api.ts';
 import { describeThrow, HOOKS, STOPPED } from '../../shared/scripting/user-code.ts';
 import { refusePromise } from '../../shared/spawning/conditions.ts';
 import { Pending, ScriptWalk } from '../../shared/tables/creatures/codes.ts';
 import { isFighting, isSleeping, State } from '../../shared/tables/creatures/states.ts';
+import { InboxRow, readJson } from '../../shared/tables/script-facts.ts';
 import { staysInFight } from '../ai/combat.ts';
 import type { ThinkContext } from '../context/think-context.ts';
 import { abandonTravel } from '../motion/legs.ts';
@@ -28,23 +29,51 @@ export function runScript(ctx: ThinkContext, state: number): boolean {
     if (isSleeping(state)) ctx.request(IntentKind.wake);
     else if (state !== State.dead) busy = takeTurn(ctx, api.script, api, state);
   } catch (thrown) {
-    // Nothing that it asked for on this tick happens.
-    intents.end = intentsFrom;
     abandonTravel(ctx);
-    // How far a runaway recursion got depends on the thread, and a corpse's memory is still hashed.
-    for (const { name, initial } of template.memory) api.memory[name] = initial;
-    const report: ScriptMessage = {
-      type: 'fault',
-      name: template.customScript!,
-      hook: api.hook,
-      ...describeThrow(thrown),
-    };
-    ctx.request(IntentKind.report).text(JSON.stringify(report));
-    if (state !== State.dead) ctx.request(IntentKind.despawn, LEAVE_REASONS.indexOf('fault'));
+    fail(ctx, api, intentsFrom, thrown);
   }
   userCalls.leave(ctx);
   userCalls.traceTurn(ctx, api.index, intentsFrom);
   return busy;
+}
+
+/** Asks `onNotice`, outside the creature's turn, so nothing there may move it. Null if it throws. */
+export function notice(ctx: ThinkContext, target: number): boolean | null {
+  const { me, template, userCalls, intents } = ctx;
+  const api = apiFor(ctx);
+  if (!api.script.onNotice) return true;
+  const intentsFrom = intents.end;
+  ctx.buffers.undoLog.saveExtras(me.extras + template.spells.length, template.memory.length);
+  api.beginNotice(target);
+  userCalls.enter(ctx, api.index);
+  let accepts: boolean | null = null;
+  try {
+    const answer = api.script.onNotice(during(ctx, api, 'onNotice'), api.actor(target)!);
+    refusePromise(answer);
+    accepts = answer !== false;
+  } catch (thrown) {
+    fail(ctx, api, intentsFrom, thrown);
+  }
+  userCalls.leave(ctx);
+  userCalls.traceTurn(ctx, api.index, intentsFrom);
+  userCalls.trace?.push([api.index, String(accepts)]);
+  return accepts;
+}
+
+/** Nothing that it asked for in this call happens. */
+function fail(ctx: ThinkContext, api: ScriptApi, intentsFrom: number, thrown: unknown): void {
+  const { template } = ctx;
+  ctx.intents.end = intentsFrom;
+  // How far a runaway recursion got depends on the thread, and a corpse's memory is still hashed.
+  for (const { name, initial } of template.memory) api.memory[name] = initial;
+  const report: ScriptMessage = {
+    type: 'fault',
+    name: template.customScript!,
+    hook: api.hook,
+    ...describeThrow(thrown),
+  };
+  ctx.request(IntentKind.report).text(JSON.stringify(report));
+  if (api.state !== 'dead') ctx.request(IntentKind.despawn, LEAVE_REASONS.indexOf('fault'));
 }
 
 function during({ buffers }: ThinkContext, api: ScriptApi, hook: (typeof HOOKS)[number]): ScriptApi {
@@ -58,10 +87,16 @@ function callEventHooks(ctx: ThinkContext, script: CreatureScript, api: ScriptAp
   // One that is born while its script is stopped still begins with `onSpawn`, after a reload.
   me.pending = script === STOPPED.script ? pending & Pending.spawn : 0;
   if ((pending & Pending.spawn) !== 0) refusePromise(script.onSpawn?.(during(ctx, api, 'onSpawn')));
-  const { hitQueue } = ctx.state;
-  for (let row = me.firstHit - 1; row >= 0; row = hitQueue.next[row] - 1) {
-    const hit = { by: api.actor(hitQueue.by[row]), damage: hitQueue.damage[row] };
-    refusePromise(script.onHit?.(during(ctx, api, 'onHit'), hit));
+  const { inbox, calls } = ctx.state.scriptFacts;
+  for (let row = me.firstHit - 1; row >= 0; row = inbox.next[row] - 1) {
+    if (inbox.kind[row] === InboxRow.hit) {
+      const hit = { by: api.actor(inbox.by[row]), damage: inbox.amount[row] };
+      refusePromise(script.onHit?.(during(ctx, api, 'onHit'), hit));
+    } else if (inbox.kind[row] === InboxRow.call) {
+      const [hook, ...given] = readJson(calls, inbox.by[row]) as [CalledHook, ...unknown[]];
+      const hooks = script as Record<CalledHook, ((...all: unknown[]) => unknown) | undefined>;
+      refusePromise(hooks[hook]?.(during(ctx, api, hook), ...given));
+    }
   }
   if ((pending & Pending.death) !== 0) refusePromise(script.onDeath?.(during(ctx, api, 'onDeath')));
 }

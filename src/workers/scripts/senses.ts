@@ -4,10 +4,11 @@ import { LIMITS } from '../../shared/base/limits.ts';
 import { byCodeUnit } from '../../shared/base/order.ts';
 import { moonPhase } from '../../shared/base/time.ts';
 import { PLAYER_EYES } from '../../shared/navigation/navigation.ts';
-import type { NearbyPlayer, Neighbour, Place, ScriptContext } from '../../shared/scripting/script-api.ts';
+import type { NearbyPlayer, Neighbour, Place, ScriptContext, ThreatEntry } from '../../shared/scripting/script-api.ts';
 import { targetRow } from '../../shared/tables/creatures/codes.ts';
 import { healthOf } from '../../shared/tables/creatures/health.ts';
 import { STATE_NAMES } from '../../shared/tables/creatures/states.ts';
+import { groupsKey, InboxRow, statsKey } from '../../shared/tables/script-facts.ts';
 import { considerTarget } from '../ai/others.ts';
 import type { ThinkContext } from '../context/think-context.ts';
 
@@ -36,6 +37,7 @@ export function readPosition<P extends { x: number; y: number; z: number }>(at: 
 
 export class Senses {
   protected readonly ctx: ThinkContext;
+  private parsedData: unknown;
 
   constructor(ctx: ThinkContext) {
     this.ctx = ctx;
@@ -81,6 +83,30 @@ export class Senses {
   get casting(): string | null {
     const { me, template } = this.ctx;
     return me.casting === 0 ? null : template.spells[me.casting - 1].id;
+  }
+
+  /** Frozen, since one copy serves all the creatures of a template on this thread. */
+  get data(): unknown {
+    const { scriptData } = this.ctx.template;
+    if (scriptData === undefined) return undefined;
+    return (this.parsedData ??= JSON.parse(scriptData, (_, value: unknown) => Object.freeze(value)));
+  }
+
+  get stats(): Record<string, number> {
+    const { template, state, me } = this.ctx;
+    return { ...template.stats, ...(state.scriptFacts.read(statsKey(me.id)) as object | undefined) };
+  }
+
+  get threat(): ThreatEntry[] {
+    const { inbox } = this.ctx.state.scriptFacts;
+    const list: ThreatEntry[] = [];
+    for (let row = this.ctx.me.firstHit - 1; row >= 0; row = inbox.next[row] - 1) {
+      if (inbox.kind[row] === InboxRow.threat) list.push({ by: this.actor(inbox.by[row])!, threat: inbox.amount[row] });
+    }
+    list.reverse();
+    const { target } = this;
+    if (target !== null && !list.some(({ by }) => by === target)) list.push({ by: target, threat: 0 });
+    return list.sort((a, b) => b.threat - a.threat);
   }
 
   get tick(): number {
@@ -130,7 +156,8 @@ export class Senses {
 
   players(radius: number): NearbyPlayer[] {
     const { here, state } = this.ctx;
-    const { players } = state;
+    const { players, scriptFacts } = state;
+    const { level, health, maxHealth } = scriptFacts.players;
     const rows = Array.from(players.grid.around(here, checkNumber(radius, 'radius', 0, LIMITS.radius)));
     const list = rows
       .filter((row) => players.distanceSquared(row, here) <= radius * radius)
@@ -139,6 +166,10 @@ export class Senses {
         at: toPosition(rowPoint(players.table, row)),
         distance: Math.sqrt(players.distanceSquared(row, here)),
         targetable: players.table.life[row] !== 0,
+        level: level[row],
+        health: health[row] < 0 ? null : health[row],
+        maxHealth: maxHealth[row] < 0 ? null : maxHealth[row],
+        groups: (scriptFacts.read(groupsKey(row)) ?? []) as string[],
       }));
     return list.sort((a, b) => a.distance - b.distance || byCodeUnit(a.key, b.key));
   }

@@ -1,11 +1,13 @@
 import { secondsToTicks } from '../../../shared/base/time.ts';
-import type { CompiledHabitat, Content, SpawnEntry } from '../../../shared/content/compiled.ts';
+import type { CompiledHabitat, Content, SpawnEntry, Template } from '../../../shared/content/compiled.ts';
 import type { Entry, Habitat, MarkerRule, Range, Wait } from '../../../shared/content/rules.ts';
 import { NO_PERCEPTION } from '../../../shared/tables/creatures/codes.ts';
 import type { LoadedContent } from '../load/load.ts';
+import { problemWith } from '../load/overrides.ts';
 import type { TerrainNames } from '../terrain/names.ts';
 import { compileEffects } from './effects.ts';
 import { compileTemplate } from './templates.ts';
+import { overridesOf } from './variants.ts';
 
 const SECONDS_IN_A_DAY = 86_400;
 
@@ -44,7 +46,7 @@ export function compileContent(
     [...spawnRules.groupsByRole.keys()].map((name) => [name, catalogue.templates.of(name)]),
   );
   const templates = catalogue.templates.names.map((name, index) =>
-    templateByName.has(name) ? compileTemplate(name, loaded) : previous!.templates[index],
+    templateByName.has(name) ? compileTemplate(name, loaded) : recompileVariant(previous!.templates[index], loaded),
   );
   const blockSets = new Indexes();
   for (const name of spawnRules.blockSets.keys()) blockSets.of(name);
@@ -118,6 +120,12 @@ export function compileContent(
       nearPlayers: worldSpawns.nearPlayers ?? null,
     },
   };
+}
+
+/** A variant follows its template, unless that or something that it names has gone. */
+function recompileVariant(old: Template, loaded: LoadedContent): Template {
+  const stands = loaded.spawnRules.groupsByRole.has(old.name) && !problemWith(overridesOf(old), loaded);
+  return stands ? compileTemplate(old.name, loaded, old.overrides) : old;
 }
 
 /** Every name that compiling will give a number to. */

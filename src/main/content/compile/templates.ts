@@ -4,15 +4,23 @@ import type { Spell, Template } from '../../../shared/content/compiled.ts';
 import { NO_ROUTINE } from '../../../shared/tables/creatures/record.ts';
 import type { LoadedContent } from '../load/load.ts';
 import { templateSchema } from '../schema/templates.ts';
+import { dataJson, overridesOf } from './variants.ts';
 
 const EYE_SHARE = 0.75;
 const DEFAULTS = templateSchema.parse({});
 
 /** A role that no template defines gets the defaults, and is aggressive if it is in that group. */
-export function compileTemplate(name: string, { options, spawnRules, code }: LoadedContent): Template {
-  const groups = spawnRules.groupsByRole.get(name) ?? [];
-  const aggressive = groups.includes('Aggressive') ? { detectionRange: DEFAULT_DETECTION_RANGE } : {};
-  const given = Object.hasOwn(options.templates, name) ? options.templates[name] : { ...DEFAULTS, ...aggressive };
+export function compileTemplate(name: string, loaded: LoadedContent, overrides?: string): Template {
+  const { options, spawnRules, code } = loaded;
+  const allGroups = spawnRules.groupsByRole.get(name) ?? [];
+  const aggressive = allGroups.includes('Aggressive') ? { detectionRange: DEFAULT_DETECTION_RANGE } : {};
+  const base = Object.hasOwn(options.templates, name) ? options.templates[name] : { ...DEFAULTS, ...aggressive };
+  const given = overrides === undefined ? base : { ...base, ...overridesOf({ overrides }) };
+  // A variant stays in the groups whose patterns match its name.
+  const groups =
+    given.groups === base.groups
+      ? allGroups
+      : [...new Set([...allGroups.filter((group) => !base.groups.includes(group)), ...given.groups])];
   const { tickRate } = options;
   const ticks = (ms: number): number => secondsToTicks(ms / 1000, tickRate);
   const routine = builtInScript(given.script) ?? NO_ROUTINE;
@@ -82,5 +90,7 @@ export function compileTemplate(name: string, { options, spawnRules, code }: Loa
     evades: given.evades ?? options.evades,
     regenPerSecond: given.regenPerSecond ?? options.regenPerSecond,
     loot: given.loot,
+    overrides,
+    scriptData: custom ? dataJson(given.data) : undefined,
   };
 }

@@ -66,8 +66,8 @@ export function checkLeashes(options: Options, top: FieldLocation, report: Probl
 
 /** Only the `patrol` script reads waypoints, and without them it idles. */
 export function checkWaypoints(options: Options, roles: Known['roles'], top: FieldLocation, report: ProblemList): void {
-  options.spawnPoints.forEach(({ template, waypoints = [] }, index) => {
-    const patrols = builtInScript(options.templates[template]?.script ?? 'idle') === Script.patrol;
+  options.spawnPoints.forEach(({ template, waypoints = [], with: overrides }, index) => {
+    const patrols = builtInScript(overrides?.script ?? options.templates[template]?.script ?? 'idle') === Script.patrol;
     if (patrols === waypoints.length > 0 || !roles.has(template)) return;
     if (patrols) {
       const message = `template ${quote(template)} patrols, but there are no waypoints, so it will idle`;
@@ -92,11 +92,13 @@ export function checkSizes(options: Options, roles: number, top: FieldLocation, 
   const placed = LISTS.reduce((sum, list) => sum + options[list].length, 0);
   if (placed > limits.sources) {
     const [longest] = LISTS.toSorted((a, b) => options[b].length - options[a].length);
-    const fix = 'FieldLocation fewer, or raise the limit.';
+    const fix = 'Place fewer, or raise the limit.';
     refuse(longest, counted(placed, 'placed thing'), `limits.sources (${limits.sources})`, fix);
   }
-  if (roles > LIMITS.templates) {
-    refuse('templates', `${counted(roles, 'template')} and roles`, `the limit of ${LIMITS.templates}`, 'Use fewer.');
+  const varied = options.spawnPoints.filter((point) => point.with);
+  const all = roles + new Set(varied.map((point) => JSON.stringify([point.template, point.with]))).size;
+  if (all > LIMITS.templates) {
+    refuse('templates', `${counted(all, 'template')} and roles`, `the limit of ${LIMITS.templates}`, 'Use fewer.');
   }
 }
 

@@ -11,6 +11,7 @@ import { checkEffects } from './effect-checks.ts';
 import { checkLeashes, checkPlaced, checkSizes, checkTemplates, checkWaypoints } from './cross-checks.ts';
 import { looksLikeGame } from './game-signs.ts';
 import { checkTerrainNames } from './near-misses.ts';
+import { checkLootAndPoints } from './overrides.ts';
 import { readPacks } from './packs.ts';
 import { readOptions } from './read-options.ts';
 import { loadScripts, toModuleUrl } from './scripts.ts';
@@ -73,6 +74,7 @@ export async function examineContent(
   const roles = spawnRules.groupsByRole;
   checkTemplates(options, code, spawnRules, top, report);
   checkEffects(options, top, report);
+  checkLootAndPoints({ options, code }, top, report);
   checkLeashes(options, top, report);
   checkWaypoints(options, roles, top, report);
   if (options.terrain) checkTerrainNames(options.terrain, spawnRules, top, report);

@@ -159,6 +159,41 @@ export const inputSchema = z.discriminatedUnion('type', [
     rewards: z.boolean().optional(),
   }),
   z.strictObject({
+    /** Changes what it names of a living creature, which keeps its id and its source. */
+    type: z.literal('setCreature'),
+    /** A creature's id, or `{ source }` for that source's living creature with the lowest id. */
+    creature,
+    /** Where to put it: `[x, y, z]` in blocks, at the feet. By default it stays where it is. */
+    at: position.optional(),
+    /** Where it idles and returns to: `[x, y, z]` in blocks, at the feet. By default that is unchanged. */
+    home: position.optional(),
+    /** The name of its new template. It keeps its share of full health. By default it is unchanged. */
+    template: name.optional(),
+    /** The key of the player whose pet it is, or null for none. By default it is unchanged. */
+    owner: player.nullable().optional(),
+    /** Its health, in whole points, from 1. More than its full health fills it. By default it is unchanged. */
+    health: points.min(1).optional(),
+    /** Named numbers to set, over its template's. Those that it leaves out are unchanged. */
+    stats: statsSchema.optional(),
+    /** Whether a pet follows and fights, only follows, or holds its place. By default it is unchanged. */
+    stance: z.enum(['assist', 'passive', 'stay']).optional(),
+  }),
+  z.strictObject({
+    /** Calls the `onMessage` of a creature's script. */
+    type: z.literal('tell'),
+    /** A creature's id, or `{ source }` for that source's living creature with the lowest id. */
+    creature,
+    /** The message's name. */
+    name,
+    /** Plain JSON data, of at most 65,536 characters. Default null. */
+    data: jsonOf<z.core.util.JSONType>(MAX_JSON_DEPTH)
+      .refine(
+        (data) => JSON.stringify(data).length <= LIMITS.customEventLength,
+        `may hold ${LIMITS.customEventLength} characters of JSON`,
+      )
+      .optional(),
+  }),
+  z.strictObject({
     /** Makes a creature attack the taunter for a time. */
     type: z.literal('taunt'),
     /** A creature's id, or `{ source }` for that source's living creature with the lowest id. */

@@ -1,6 +1,6 @@
 /** A world's content as a recording holds it: the options with their defaults, and rules as they were written. */
-import { stringifyWithin } from '../../../shared/base/json.ts';
 import { quote } from '../../../shared/base/text.ts';
+import { dataJson } from '../../content/compile/variants.ts';
 import { assetsOf, formOf } from '../../content/load/as-written.ts';
 import type { LoadedContent } from '../../content/load/load.ts';
 import { pickReloadable } from '../../content/load/reloadable.ts';
@@ -11,7 +11,6 @@ import type { RecordedContent, Start } from './format.ts';
 /** The options that may be code, which no file can hold. */
 export type Functions = Pick<WorldOptions, 'credit' | 'director'>;
 
-const MAX_DATA_VALUES = 1_000_000;
 const CALLBACKS = ['enemies', 'friends', 'occupants', 'canSee'] as const;
 const LEFT_OUT: readonly (keyof Options)[] = [
   // These change nothing that happens, and a store's URL may hold a password.
@@ -48,13 +47,10 @@ function plainOptions(options: Pick<Options, 'templates'>): Fields {
   return { ...Object.fromEntries(kept), templates: Object.fromEntries(templates) };
 }
 
-/** A template's `data` changes nothing that happens, so what JSON cannot hold is left out. */
+/** What JSON cannot hold is left out, as it is from what a script reads. */
 function asJson(data: unknown): unknown {
-  try {
-    return JSON.parse(stringifyWithin(data, MAX_DATA_VALUES));
-  } catch {
-    return undefined;
-  }
+  const json = dataJson(data);
+  return json && JSON.parse(json);
 }
 
 /** The recorded options, with their functions taken from those given. Throws if one is missing. */

@@ -50,7 +50,7 @@ export function saveHead(sim: Sim): Iterable<Part>[] {
       sources: sim.sources.placed,
     },
     totals: { spawned, killed, removed },
-    templates: sim.content.templates,
+    templates: [...sim.content.templates],
     rules: {
       beacons: [...beacons.names],
       world: [...world.names],

@@ -1,6 +1,7 @@
 /** Reads the `restore` option, and says why if it cannot be used. */
 import { readFile } from 'node:fs/promises';
 import { quote } from '../../../shared/base/text.ts';
+import { templateKey } from '../../content/compile/variants.ts';
 import { wholeFile, within } from '../../content/problems/location.ts';
 import { problemAt } from '../../content/problems/problem-list.ts';
 import { ContentError, type Problem } from '../../content/problems/problem.ts';
@@ -56,7 +57,7 @@ export function restoreWarnings(sim: Sim, { head, problem }: OpenSnapshot, optio
   const lost = head.templates.filter(({ name }) => !sim.content.templateByName.has(name));
   if (lost.length === 0) return warnings;
   const used = new Set(Array.from(sim.regions.slots(), (slot) => sim.state.creatures.hot.template[slot]));
-  for (const { name } of lost.filter((template) => used.has(sim.catalogue.templates.find(template.name)))) {
+  for (const { name } of lost.filter((template) => used.has(sim.catalogue.templates.find(templateKey(template))))) {
     const message = `has creatures of the template ${quote(name)}, which the world no longer defines`;
     warnings.push(problem('snapshot-template', message, 'They stay as they were saved.'));
   }

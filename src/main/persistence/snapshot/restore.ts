@@ -2,15 +2,19 @@
 import { Script } from '../../../shared/content/built-in-scripts.ts';
 import type { Template } from '../../../shared/content/compiled.ts';
 import { State } from '../../../shared/tables/creatures/states.ts';
+import { templateKey } from '../../content/compile/variants.ts';
 import { listOf, type PartReader } from '../../files/snapshot-parts.ts';
 import { contentDigest } from '../../queries/hash.ts';
 import { Digest } from '../../state/digest.ts';
 import type { InputQueue } from '../../state/input-queue.ts';
 import type { Sim } from '../../state/sim.ts';
+import { tendPet } from '../../systems/combat/pets.ts';
 import { updatePerception } from '../../systems/creatures/birth.ts';
+import { noteFighter } from '../../systems/creatures/pending-hits.ts';
 import { settle, stateOf } from '../../systems/creatures/states.ts';
+import { dismissOrphans } from '../../systems/creatures/summons.ts';
 import { queueRespawn } from '../../systems/players/respawns.ts';
-import { swapContent } from '../../systems/reload.ts';
+import { swapContent, takeTemplateData } from '../../systems/reload.ts';
 import { restored } from '../store/stamp.ts';
 import { restoreCreatures } from './creatures.ts';
 import { type Head, restoreHead } from './head.ts';
@@ -30,9 +34,14 @@ export function restore(sim: Sim, read: PartReader, head: Head): InputQueue {
   const sources = restoreSources(sim, read, head);
   restoreCreatures(sim, read, { head, playerRows, sources });
   restoreSideTables(sim, read);
+  dismissOrphans(sim);
+  const cursor = sim.state.creatures.at(0);
+  for (const slot of sim.regions.slots()) noteFighter(sim, cursor.select(slot));
   for (const [name, digest] of listOf<[string, string]>(read, 'furnished')) sim.initialDigests.set(name, digest);
   if (!isSameContent) adoptContent(sim, head);
   retireLostScripts(sim);
+  // Format 1 left pets in the world after their owners had gone.
+  for (const [id, owner] of sim.pets) if (!sim.roster.byKey.has(owner)) tendPet(sim, id);
   const inputs = restoreInputs(sim, read);
   const { stamp, seed, content, moment, nextId, totals, size } = head;
   const identity = new Digest().data([seed, content, moment, nextId, totals, size]).toString();
@@ -42,8 +51,9 @@ export function restore(sim: Sim, read: PartReader, head: Head): InputQueue {
 
 function useSavedTemplates(sim: Sim, saved: readonly Template[]): void {
   const templates = [...sim.content.templates];
-  for (const template of saved) templates[sim.catalogue.templates.of(template.name)] = template;
+  for (const template of saved) templates[sim.catalogue.templates.of(templateKey(template))] = template;
   sim.content = { ...sim.content, templates };
+  takeTemplateData(sim);
 }
 
 /** A template that only the snapshot has may name a script that this world has not loaded. It then just roams. */

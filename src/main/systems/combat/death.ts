@@ -33,7 +33,7 @@ export function settleKill(sim: Sim, creature: Creature, by: Actor | null): void
     by,
     damageBy: listDamage(fight),
   });
-  reward(sim, { id, template, fight, by, credited });
+  if (sim.pays.get(id) !== false) reward(sim, { id, template, fight, by, credited });
 }
 
 /** A custom script gets one last turn, for its `onDeath`. */

@@ -1,17 +1,21 @@
 /** How fights begin and end. */
-import { ScriptWalk } from '../../../shared/tables/creatures/codes.ts';
+import { ScriptWalk, Trait } from '../../../shared/tables/creatures/codes.ts';
 import { endSlow } from '../../../shared/tables/creatures/control.ts';
+import { healthOf } from '../../../shared/tables/creatures/health.ts';
 import { areAllies, isPet } from '../../../shared/tables/creatures/hostility.ts';
 import type { Creature } from '../../../shared/tables/creatures/record.ts';
 import { isAtPeace, isFighting, State } from '../../../shared/tables/creatures/states.ts';
 import { toActor } from '../../state/actors.ts';
 import type { ReturnReason } from '../../state/events.ts';
 import type { Sim } from '../../state/sim.ts';
-import { abandonTravel, calmState, isFree, setState, stateOf, templateOf, wake } from '../creatures/states.ts';
+import { undoScriptedFight } from '../creatures/fight-end.ts';
+import { noteFighter, postCall } from '../creatures/pending-hits.ts';
+import { abandonTravel, calmState, isFree, setState, settle, stateOf, templateOf, wake } from '../creatures/states.ts';
 import { cancelCast, dropTarget, setTarget } from '../creatures/targets.ts';
 
 /** Starts a fight, which the creature's flock and anyone that it calls then join. */
 export function engage(sim: Sim, creature: Creature, target: number, flees: boolean): void {
+  if (isPassive(sim, creature)) return;
   enterFight(sim, creature, target, flees);
   const { creatures } = sim.state;
   const called = templateOf(sim, creature).helpRange > 0 && !flees ? alliesInSight(sim, creature) : [];
@@ -23,8 +27,12 @@ export function engage(sim: Sim, creature: Creature, target: number, flees: bool
 /** Answers a call, and does not pass it on. */
 export function joinFight(sim: Sim, creature: Creature, target: number): void {
   const { whenHit } = templateOf(sim, creature);
-  if (whenHit !== 'ignore' && isFree(sim, creature)) enterFight(sim, creature, target, whenHit === 'flee');
+  if (whenHit !== 'ignore' && isFree(sim, creature) && !isPassive(sim, creature))
+    enterFight(sim, creature, target, whenHit === 'flee');
 }
+
+const isPassive = ({ state }: Sim, { slot }: Creature): boolean =>
+  (state.creatures.hot.traits[slot] & Trait.passive) !== 0;
 
 function enterFight(sim: Sim, creature: Creature, target: number, flees: boolean): void {
   const { creatures } = sim.state;
@@ -38,6 +46,9 @@ function enterFight(sim: Sim, creature: Creature, target: number, flees: boolean
   enterState(sim, creature, flees ? State.fleeing : State.combat);
   retarget(sim, creature, target);
   fleeIfAfraid(sim, creature, false);
+  if (templateOf(sim, creature).customScript === null) return;
+  noteFighter(sim, creature);
+  postCall(sim, creature, 'onEngage', toActor(sim, target));
 }
 
 /** It runs when badly hurt or, if that is its nature, when provoked at all. A taunt holds it until it ends. */
@@ -69,12 +80,30 @@ export function retarget(sim: Sim, creature: Creature, target: number): void {
 export function startReturn(sim: Sim, creature: Creature, reason: ReturnReason): void {
   if (!isFighting(stateOf(sim, creature))) return;
   const { id } = creature;
+  if (sim.pets.has(id)) return disengage(sim, creature);
   dropTarget(sim, creature);
   sim.fights.delete(id);
-  sim.hits.delete(id);
   endSlow(creature);
   enterState(sim, creature, State.returning);
   sim.log.add({ tick: sim.tick, seq: sim.log.seq, type: 'returning', creature: id, reason });
+  undoScriptedFight(sim, creature);
+}
+
+/** Ends a fight, or a return, where it stands. It is neither healed nor immune. */
+export function disengage(sim: Sim, creature: Creature): void {
+  const state = stateOf(sim, creature);
+  const wasIn = state === State.parked ? creature.parkedState : state;
+  if (!isFighting(wasIn) && wasIn !== State.returning) return;
+  creature.health = healthOf(sim, creature);
+  dropTarget(sim, creature);
+  sim.fights.delete(creature.id);
+  if (state === State.parked) creature.parkedState = State.idle;
+  else {
+    enterState(sim, creature, State.idle);
+    settle(sim, creature);
+  }
+  sim.log.emit({ type: 'disengaged', creature: creature.id });
+  if (wasIn !== State.returning) undoScriptedFight(sim, creature);
 }
 
 function alliesInSight(sim: Sim, creature: Creature): number[] {

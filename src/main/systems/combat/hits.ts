@@ -1,5 +1,6 @@
 /** Damage and healing, whoever deals them. Intake and commit both come through here. */
 import { distanceSquared } from '../../../shared/base/geometry.ts';
+import { Trait } from '../../../shared/tables/creatures/codes.ts';
 import { areAllies } from '../../../shared/tables/creatures/hostility.ts';
 import type { Creature } from '../../../shared/tables/creatures/record.ts';
 import { isFighting, State } from '../../../shared/tables/creatures/states.ts';
@@ -96,7 +97,8 @@ function setPetsOn(sim: Sim, owner: string, enemy: number): void {
   const { creatures } = sim.state;
   for (const id of sim.pets.of(owner)) {
     const pet = creatures.byId(id)!;
-    if (id === enemy || toTarget(sim, enemy) === 0) continue;
+    const stays = (creatures.hot.traits[pet.slot] & Trait.stays) !== 0;
+    if (stays || sim.pets.get(enemy) === owner || toTarget(sim, enemy) === 0) continue;
     const { leash } = templateOf(sim, pet);
     const gap = distanceSquared(creatures.position(pet.slot), targetPosition(sim, enemy));
     if (gap <= leash * leash) joinFight(sim, pet, enemy);
@@ -109,12 +111,25 @@ function hitPlayer(sim: Sim, player: Player, by: Actor | null, damage: number): 
   else if (typeof by === 'number') setPetsOn(sim, player.key, by);
 }
 
+/** After its health has been set, by no blow and no heal. */
+export function reactToHealth(sim: Sim, creature: Creature): void {
+  fleeIfAfraid(sim, creature, false);
+  rally(sim, creature);
+  if (creature.health < templateOf(sim, creature).health) wakeHealers(sim, creature);
+}
+
 export function healCreature(sim: Sim, creature: Creature, offered: number): void {
-  const { health, fleeHealth, whenHit } = templateOf(sim, creature);
+  const { health } = templateOf(sim, creature);
   const amount = Math.min(offered, health - creature.health);
   creature.health += amount;
   noteStatus(sim, creature);
   sim.log.emit({ type: 'healed', creature: creature.id, amount, health: creature.health });
+  rally(sim, creature);
+}
+
+/** One that ran for want of health fights again once it has enough. */
+function rally(sim: Sim, creature: Creature): void {
+  const { fleeHealth, whenHit } = templateOf(sim, creature);
   if (stateOf(sim, creature) !== State.fleeing || whenHit === 'flee' || creature.health < fleeHealth) return;
   enterState(sim, creature, State.combat);
   const fight = sim.fights.get(creature.id);

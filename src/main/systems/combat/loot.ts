@@ -1,3 +1,4 @@
+import { LIMITS } from '../../../shared/base/limits.ts';
 import { type Dice, Purpose } from '../../../shared/base/random.ts';
 import type { LootLine, Template } from '../../../shared/content/compiled.ts';
 import type { Sim } from '../../state/sim.ts';
@@ -11,8 +12,10 @@ interface Drop {
 export function rollLoot(sim: Sim, id: number, { loot }: Template): Drop[] {
   const dice = sim.dice.at(sim.tick, id, Purpose.loot);
   const drops: Drop[] = [];
+  // Loading has checked this, but not for a template that a reload has dropped.
+  let budget = LIMITS.lootRolls * (LIMITS.lootNesting + 1) * 2;
   function roll({ item, table, oneOf, chance, count, rolls = 1 }: LootLine): void {
-    for (let i = 0; i < rolls; i++) {
+    for (let i = 0; i < rolls && budget-- > 0; i++) {
       if (dice.unit() >= chance) continue;
       if (oneOf) roll(pick(oneOf, dice));
       // A template that a reload has dropped may name a table that went with it.

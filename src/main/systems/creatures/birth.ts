@@ -103,6 +103,8 @@ export function updatePerception(sim: Sim, creature: Creature): void {
 
 /** Whether perception has to ask if a world rule's creature should go. */
 export function markIfTransient(sim: Sim, creature: Creature): void {
+  // One that has been tamed is no longer the rule's.
+  if (creature.worldRule === 0) return;
   const { traits } = sim.state.creatures.hot;
   const mayLeave =
     sim.content.worldSpawns.nearPlayers !== null || Boolean(sim.content.world[creature.worldRule - 1]?.despawn);

@@ -1,4 +1,5 @@
 /** The end of a life, and of a corpse. */
+import { statsKey } from '../../../shared/tables/script-facts.ts';
 import { Filed } from '../../../shared/tables/views/feeds.ts';
 import { Change } from '../../../shared/tables/creatures/codes.ts';
 import type { Creature } from '../../../shared/tables/creatures/record.ts';
@@ -18,6 +19,8 @@ export function endLife(sim: Sim, creature: Creature): void {
   const { timerTick } = sim.moment;
   dropTarget(sim, creature);
   abandonTravel(sim, creature);
+  sim.summoners.dismiss(id);
+  if (sim.pets.has(id) && !sim.pays.has(id)) sim.pays.set(id, false);
   for (const [, table] of sim.sideTables) if (!table.outlivesDeath) table.delete(id);
   sim.flocks.leave(creature);
   linkPlayer(sim, creature, undefined);
@@ -26,7 +29,9 @@ export function endLife(sim: Sim, creature: Creature): void {
   if (!source) return;
   const living = sim.sources.countLiving(source, -1);
   if (source.kind === 'point') {
-    sim.timers.set({ due: timerTick + templateOf(sim, creature).respawnTicks, id, kind: Due.respawn, point: source });
+    // The point's own, whatever the creature has become.
+    const { respawnTicks } = sim.content.templates[source.template];
+    sim.timers.set({ due: timerTick + respawnTicks, id, kind: Due.respawn, point: source });
   } else if (source.kind === 'marker' && living === 0) {
     sim.state.sources.markers.table.dueTimerTick[source.row] = timerTick + source.respawnTicks;
   }
@@ -46,6 +51,7 @@ export function removeCreature(sim: Sim, creature: Creature, reason: RemovalReas
   if (state !== State.dead) endLife(sim, creature);
   takeExtras(sim, creature, templateOf(sim, creature));
   for (const [, table] of sim.sideTables) if (table.outlivesDeath) table.delete(id);
+  sim.scriptReads.share(statsKey(id));
   sim.counts.byState[state]--;
   sim.counts.removed++;
   noteDeparture(sim, creature);

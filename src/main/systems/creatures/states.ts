@@ -99,7 +99,8 @@ export function resume(sim: Sim, creature: Creature): void {
 /** What it is when it has nothing to fight: idle, on patrol, or asleep because its marker is. */
 export function settle(sim: Sim, creature: Creature): void {
   const source = sim.sources.of(creature);
-  if (source?.kind === 'marker' && sim.state.sources.markers.table.active[source.row] === 0) {
+  const isDormant = source?.kind === 'marker' && sim.state.sources.markers.table.active[source.row] === 0;
+  if (isDormant && !sim.pets.has(creature.id)) {
     setState(sim, creature, State.dormant);
     freeze(sim, creature);
     return;
@@ -113,6 +114,7 @@ export function calmState(creature: Creature): number {
 }
 
 export function putToSleep(sim: Sim, creature: Creature, state: number): void {
+  if (sim.pets.has(creature.id)) return;
   if (!isCalm(stateOf(sim, creature)) && stateOf(sim, creature) !== State.asleep) return;
   setState(sim, creature, state);
   freeze(sim, creature);

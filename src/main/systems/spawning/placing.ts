@@ -12,6 +12,7 @@ import type { Sim } from '../../state/sim.ts';
 import { type Beacon, blankSource, type ChunkSource, type Source, type SpawnPoint } from '../../state/sources.ts';
 import type { LoadedChunk } from '../../state/terrain-store.ts';
 import { removeCreature } from '../creatures/removal.ts';
+import { findVariant } from '../creatures/variants.ts';
 
 type Kind = 'markers' | 'beacons' | 'suppressors';
 
@@ -36,13 +37,14 @@ export function placeSpawnPoint(sim: Sim, options: SpawnPointOptions): SpawnPoin
     kind: 'point',
     ...blankSource(options.name),
     options,
-    template: sim.catalogue.templates.find(options.template),
+    template: findVariant(sim, options.template, options.with),
     route: addRoute(sim, options.waypoints ?? []),
     missing: options.count,
     retryTick: 0,
     retryTicks: 0,
     cause: sim.log.cause,
   });
+  sim.points.joinPool(point);
   sim.points.toFill.add(point);
   return point;
 }
@@ -139,6 +141,7 @@ export function removeSource(sim: Sim, source: Source, reason: RemovalReason | n
   if (source.number !== 0) sources.delete(source);
   if (source.kind === 'point') {
     sim.points.forget(source);
+    sim.points.leavePool(source);
     if (source.route !== 0) sources.rows.waypoints.release(source.route - 1, source.options.waypoints!.length);
   } else if (source.kind === 'marker') {
     sources.markers[source.row] = undefined;

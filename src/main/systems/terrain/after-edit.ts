@@ -1,7 +1,7 @@
 /** What becomes of creatures and sources when the ground changes under them. */
 import { rowPoint } from '../../../shared/base/geometry.ts';
 import { CHUNK_SIZE } from '../../../shared/navigation/chunks.ts';
-import { hasRoute, RouteEnd } from '../../../shared/tables/creatures/codes.ts';
+import { hasRoute, RouteEnd, Trait } from '../../../shared/tables/creatures/codes.ts';
 import { cornerX, cornerZ } from '../../../shared/tables/creatures/corners.ts';
 import type { Creature } from '../../../shared/tables/creatures/record.ts';
 import { isStill, State } from '../../../shared/tables/creatures/states.ts';
@@ -44,6 +44,7 @@ function cutRoutes(sim: Sim, area: Rectangle): void {
 
 /** One with nowhere to stand is parked until there is somewhere. */
 function putOnItsFeet(sim: Sim, creature: Creature): void {
+  if ((sim.state.creatures.hot.traits[creature.slot] & Trait.away) !== 0) return;
   const at = sim.state.creatures.position(creature.slot);
   const place = sim.state.navigation.nearestStandingPlace(at, templateOf(sim, creature).body);
   if (!place) return park(sim, creature);
@@ -85,12 +86,13 @@ export function beforeUnload(sim: Sim, chunk: LoadedChunk): void {
     .filter((row) => table.automatic[row] === 1 && isInside(row))
     .map((row): Source => sim.sources.beacons[row]!)
     .concat(sim.sources.chunks[chunk.row] ?? []);
-  const ids = new Set([...sim.regions.idsIn(toBox(area)), ...going.flatMap((source) => source.members)]);
+  const standing = new Set(sim.regions.idsIn(toBox(area)));
+  const ids = new Set([...standing, ...going.flatMap((source) => source.members)]);
   for (const id of [...ids].sort((a, b) => a - b)) {
     const creature = creatures.byId(id);
     if (!creature) continue;
-    if (sim.sources.of(creature)?.name === null) removeCreature(sim, creature, 'unloaded');
-    else park(sim, creature);
+    if (sim.sources.of(creature)?.name === null && !sim.pets.has(id)) removeCreature(sim, creature, 'unloaded');
+    else if (standing.has(id)) park(sim, creature);
   }
   for (const source of going) removeSource(sim, source, null);
   cutRoutes(sim, area);

@@ -8,6 +8,7 @@ import type { Actor } from '../../state/events.ts';
 import type { Sim } from '../../state/sim.ts';
 import { healCreature, resolveBlow } from '../../systems/combat/hits.ts';
 import { reconsider } from '../../systems/combat/threat.ts';
+import { postCall } from '../../systems/creatures/pending-hits.ts';
 import { stateOf, templateOf, wake } from '../../systems/creatures/states.ts';
 import { cancelCast, endCast } from '../../systems/creatures/targets.ts';
 import { handle, type Handlers, type Intents } from './intents.ts';
@@ -53,8 +54,10 @@ function melee(sim: Sim, creature: Creature, { detail }: Intent): void {
 }
 
 /** The victim is the creature's target. */
-function strike(sim: Sim, { id, target }: Creature, victim: Actor, damage: number, spell: string | null): void {
+function strike(sim: Sim, creature: Creature, victim: Actor, damage: number, spell: string | null): void {
+  const { id, target } = creature;
   sim.log.add({ tick: sim.tick, seq: sim.log.seq, type: 'attack', creature: id, target: victim, damage, spell });
+  postCall(sim, creature, 'onAttack', { target: victim, damage, spell });
   const struck = target < 0 ? sim.roster.byRow[targetRow(target)] : sim.state.creatures.byId(target);
   resolveBlow(sim, { by: id, victim: struck!, damage });
 }

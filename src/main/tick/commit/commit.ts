@@ -2,15 +2,17 @@
 import type { Sim } from '../../state/sim.ts';
 import { grantSearches, refillRoute, requestSearch, storeRoute } from '../../systems/creatures/routes.ts';
 import { alertAttackers } from '../../systems/creatures/states.ts';
+import { removeDismissed } from '../../systems/creatures/summons.ts';
 import { releaseAttackers } from '../../systems/creatures/targets.ts';
 import { respawnPlayers } from '../../systems/players/respawns.ts';
 import { landAttacks } from './attacks.ts';
+import { changeCreatures } from './changes.ts';
 import { despawn } from './despawns.ts';
 import { handle, type Handlers, type Intents } from './intents.ts';
 import { fillSpawnPoints } from './points.ts';
 import { countRefusals, spawnFromBeacons, spawnFromMarkers, spawnFromWorldRules } from './rule-spawns.ts';
 import { changeActivity, changeStates } from './states.ts';
-import { summon } from './summons.ts';
+import { summon, unpaidSummoners } from './summons.ts';
 import { fireTimers } from './timers.ts';
 
 const MOVES: Handlers<'storage'> = {
@@ -34,15 +36,17 @@ export function commit(sim: Sim, intents: Intents): void {
 
   // 2. Attacks and heals. Each death is settled at once.
   landAttacks(sim, intents);
+  changeCreatures(sim, intents);
 
   // 3. Despawns.
   despawn(sim, intents);
 
   // 4. Corpse and respawn timers.
+  const unpaid = unpaidSummoners(sim, intents);
   fireTimers(sim);
 
   // 5. Spawns.
-  summon(sim, intents);
+  summon(sim, intents, unpaid);
   fillSpawnPoints(sim);
   spawnFromMarkers(sim, intents);
   spawnFromBeacons(sim, intents);
@@ -51,6 +55,8 @@ export function commit(sim: Sim, intents: Intents): void {
 
   // 6. Players whose respawn is due.
   respawnPlayers(sim);
+
+  removeDismissed(sim);
 
   // Last, so that only those who still want a search are given one.
   intents.forCreatures('routes', (creature, intent) => handle(ROUTES, sim, creature, intent));

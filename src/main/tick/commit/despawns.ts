@@ -5,26 +5,29 @@ import type { RemovalReason } from '../../state/events.ts';
 import type { Sim } from '../../state/sim.ts';
 import { removeCreature } from '../../systems/creatures/removal.ts';
 import { isFree, stateOf } from '../../systems/creatures/states.ts';
+import { removeDismissed } from '../../systems/creatures/summons.ts';
 import { removeSource } from '../../systems/spawning/placing.ts';
 import type { Intents } from './intents.ts';
 
-/** No rule removes a creature that is fighting. A script's fault removes it whatever it is doing. */
+/** No rule removes a creature that is fighting. A script, or its fault, removes it whatever it is doing. */
 export function despawn(sim: Sim, intents: Intents): void {
   const { creatures, sources } = sim.state;
   const going = new Map<number, RemovalReason>();
   const expired = intents.of('activity').filter(({ kind }) => kind === IntentKind.beaconExpired);
   for (const { who: row } of expired) {
     for (const creature of sim.sources.membersOf(sim.sources.beacons[row]!)) {
+      if (sim.pets.has(creature.id)) continue;
       if (isFree(sim, creature) || stateOf(sim, creature) === State.parked) going.set(creature.id, 'vacant');
     }
   }
   for (const id of idleTooLong(sim)) going.set(id, 'idle');
   intents.forCreatures('despawns', (creature, { value }) => {
     const reason = LEAVE_REASONS[value];
-    if (reason === 'fault' ? stateOf(sim, creature) !== State.dead : isFree(sim, creature))
+    if (reason === 'fault' || reason === 'script' ? stateOf(sim, creature) !== State.dead : isFree(sim, creature))
       going.set(creature.id, reason);
   });
   for (const [id, reason] of [...going].sort(([a], [b]) => a - b)) removeCreature(sim, creatures.byId(id)!, reason);
+  removeDismissed(sim);
 
   const { automatic, living } = sources.beacons.table;
   for (const { who: row } of expired) {

@@ -6,34 +6,47 @@ import type { SpawnPoint } from '../../state/sources.ts';
 import { reportLimit, roomForCreatures, spawnCreature } from '../../systems/creatures/birth.ts';
 import { Due } from '../../systems/creatures/removal.ts';
 import { SpotFinder } from '../../systems/spawning/point-spots.ts';
+import { fillPool } from './pools.ts';
 
 /** The wait after a try that finds no room starts at a second and doubles, up to this. */
 const MAX_RETRY_SECONDS = 32;
 
 export function respawn(sim: Sim, point: SpawnPoint, deadId: number): void {
+  if (point.options.spawnPool !== undefined) {
+    point.missing++;
+    sim.points.toFill.add(point);
+    return;
+  }
   if (populate(sim, point, 1, sim.dice.at(sim.tick, deadId, Purpose.spawnPoint)) === 1) return;
   if (point.missing++ === 0) retryLater(sim, point);
 }
 
 export function fillSpawnPoints(sim: Sim): void {
-  const { points, log } = sim;
-  for (const point of [...points.toFill].sort((a, b) => byCodeUnit(a.name, b.name))) {
-    log.cause = point.cause;
-    point.cause = 0;
-    point.missing -= populate(
-      sim,
-      point,
-      point.missing,
-      sim.dice.at(sim.tick, nameKey(point.name), Purpose.spawnPoint),
-    );
-    if (point.missing > 0) retryLater(sim, point);
-    else {
-      point.retryTick = point.retryTicks = 0;
-      points.forget(point);
-    }
+  const { toFill } = sim.points;
+  if (toFill.size === 0) return;
+  const points = [...toFill].sort((a, b) => byCodeUnit(a.name, b.name));
+  const pools = new Set<string>();
+  for (const point of points) {
+    if (point.options.spawnPool === undefined) fill(sim, point, point.missing);
+    else pools.add(point.options.spawnPool);
   }
-  log.cause = 0;
-  points.toFill.clear();
+  for (const name of [...pools].sort(byCodeUnit)) fillPool(sim, name, (point, count) => fill(sim, point, count));
+  for (const point of points) point.cause = 0;
+  sim.log.cause = 0;
+  toFill.clear();
+}
+
+/** Returns how many it spawned. If that is too few, it tries again later. */
+function fill(sim: Sim, point: SpawnPoint, count: number): number {
+  sim.log.cause = point.cause;
+  const made = populate(sim, point, count, sim.dice.at(sim.tick, nameKey(point.name), Purpose.spawnPoint));
+  point.missing -= made;
+  if (made < count) retryLater(sim, point);
+  else {
+    point.retryTick = point.retryTicks = 0;
+    sim.points.forget(point);
+  }
+  return made;
 }
 
 /** Returns how many it found room for. */

@@ -1,15 +1,23 @@
+import { SummonFlag } from '../../../shared/jobs/intents.ts';
+import { isAttackable, isFighting } from '../../../shared/tables/creatures/states.ts';
 import { targetOf, toTarget } from '../../state/actors.ts';
 import type { Sim } from '../../state/sim.ts';
 import { joinFight } from '../../systems/combat/engage.ts';
 import { reportLimit, roomForCreatures, spawnCreature } from '../../systems/creatures/birth.ts';
+import { stateOf } from '../../systems/creatures/states.ts';
 import { limitIdleTime } from './despawns.ts';
 import type { Intents } from './intents.ts';
 
-/** A summons holds even if its summoner has died or gone since, as one made in `onDeath` always has. */
-export function summon(sim: Sim, intents: Intents): void {
+/** A summon that would go with its summoner is not made if that has died, gone or reset since it asked. */
+export function summon(sim: Sim, intents: Intents, unpaid: ReadonlySet<number>): void {
   const { creatures, navigation } = sim.state;
   for (const intent of intents.of('summons').sort((a, b) => a.who - b.who)) {
     const { value: template, detail: idleTicks } = intent;
+    const flags = intent.data![0];
+    const summoner = creatures.byId(intent.who);
+    const stays = (flags & (SummonFlag.stays | SummonFlag.atDeath)) !== 0;
+    const isStillAtIt = (flags & SummonFlag.inFight) === 0 ? isAttackable : isFighting;
+    if (!stays && !(summoner && isStillAtIt(stateOf(sim, summoner)))) continue;
     if (roomForCreatures(sim) === 0) return reportLimit(sim);
     const at = navigation.nearestStandingPlace(intent, sim.content.templates[template].body);
     if (!at) {
@@ -18,8 +26,20 @@ export function summon(sim: Sim, intents: Intents): void {
     }
     const creature = spawnCreature(sim, { template, at, kind: 'summon', source: null, rule: null, leader: 0 });
     if (idleTicks >= 0) limitIdleTime(sim, creature, idleTicks);
-    const summoner = creatures.byId(intent.who);
+    if (!stays) sim.summoners.set(creature.id, intent.who);
+    if (!pays(flags, unpaid.has(intent.who))) sim.pays.set(creature.id, false);
     const enemy = summoner ? targetOf(sim, summoner) : null;
     if (enemy !== null && toTarget(sim, enemy) !== 0) joinFight(sim, creature, toTarget(sim, enemy));
   }
+}
+
+/** The summoners that give no reward themselves. Call before corpses are removed. */
+export function unpaidSummoners(sim: Sim, intents: Intents): Set<number> {
+  return new Set(intents.of('summons').flatMap(({ who }) => (sim.pays.get(who) === false ? [who] : [])));
+}
+
+/** A death happens once, so what it calls up pays, unless the one that died could be called up at will. */
+function pays(flags: number, isSummonerUnpaid: boolean): boolean {
+  if ((flags & (SummonFlag.rewards | SummonFlag.noRewards)) !== 0) return (flags & SummonFlag.rewards) !== 0;
+  return (flags & SummonFlag.atDeath) !== 0 && !isSummonerUnpaid;
 }

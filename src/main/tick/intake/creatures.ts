@@ -18,6 +18,7 @@ import { adopt } from '../../systems/creatures/owners.ts';
 import { removeCreature } from '../../systems/creatures/removal.ts';
 import { forfeitSearch, isFree, relocate, resume, stateOf, stop, templateOf } from '../../systems/creatures/states.ts';
 import { cancelCast } from '../../systems/creatures/targets.ts';
+import { variantOf } from '../../systems/creatures/variants.ts';
 import { hasSite } from '../../systems/players/respawns.ts';
 import { isKnown, noteAttack } from './players.ts';
 
@@ -27,7 +28,7 @@ type Reference = InputOf<'kill'>['creature'];
 const WALL_GAP = 0.01;
 const line = new Line(0);
 
-function find({ sources, state }: Sim, reference: Reference): Creature | undefined {
+export function find({ sources, state }: Sim, reference: Reference): Creature | undefined {
   if (typeof reference === 'number') return state.creatures.byId(reference);
   const source = sources.byName.get(reference.source);
   return source && sources.representative(source);
@@ -116,15 +117,17 @@ export function push(sim: Sim, { creature: reference, offset }: InputOf<'push'>)
 /** Several creatures may share a name, but not with something placed. */
 export function spawn(sim: Sim, input: InputOf<'spawn'>): Refusal {
   const { name } = input;
-  const template = sim.content.templateByName.get(input.template);
   const owner = input.owner === undefined ? null : sim.roster.byKey.get(input.owner);
-  if (template === undefined || owner === undefined) return 'unknown';
+  if (!sim.content.templateByName.has(input.template) || owner === undefined) return 'unknown';
   const named = name === undefined ? undefined : sim.sources.byName.get(name);
   if (named ? named.kind !== 'host' : name !== undefined && hasSite(sim, name)) return 'duplicate';
   if (roomForCreatures(sim) === 0) return 'limit';
+  const template = variantOf(sim, input.template, input.with);
+  if (typeof template === 'string') return template;
   const at = { ...locate(input.at) };
   if (!sim.state.navigation.stand(at, sim.content.templates[template].body)) return 'room';
   const source = named ?? (name === undefined ? null : sim.sources.add({ kind: 'host', ...blankSource(name) }));
   const creature = spawnCreature(sim, { template, at, kind: 'host', source, rule: null, leader: 0 });
   if (owner) adopt(sim, creature, owner);
+  if (owner || input.rewards === false) sim.pays.set(creature.id, input.rewards ?? false);
 }

@@ -3,11 +3,14 @@ import type { CheckedInput, InputOf } from '../../content/schema/inputs.ts';
 import type { Refusal } from '../../state/events.ts';
 import type { InputBatch } from '../../state/input-queue.ts';
 import type { Sim } from '../../state/sim.ts';
+import { tendAllPets } from '../../systems/combat/pets.ts';
 import { deliverHits } from '../../systems/creatures/pending-hits.ts';
+import { removeDismissed } from '../../systems/creatures/summons.ts';
 import { releaseAttackers } from '../../systems/creatures/targets.ts';
 import { updateCourses } from '../../systems/players/courses.ts';
 import { startWaiting } from '../../systems/spawning/waits.ts';
 import * as terrain from '../../systems/terrain/edits.ts';
+import * as changes from './changes.ts';
 import * as creatures from './creatures.ts';
 import * as places from './places.ts';
 import * as players from './players.ts';
@@ -32,6 +35,8 @@ const HANDLERS: { [Type in CheckedInput['type']]: (sim: Sim, input: InputOf<Type
   effect: () => 'unknown',
   push: creatures.push,
   spawn: creatures.spawn,
+  setCreature: changes.setCreature,
+  tell: changes.tell,
   place,
   trigger: places.trigger,
   remove: places.remove,
@@ -65,8 +70,10 @@ export function intake(sim: Sim, batch: InputBatch): void {
   log.cause = 0;
   world.sharePublished(sim);
   sim.roster.index();
-  sim.regions.tidyTags();
   updateCourses(sim);
+  tendAllPets(sim);
+  removeDismissed(sim);
+  sim.regions.tidyTags();
   releaseAttackers(sim);
   deliverHits(sim);
 }

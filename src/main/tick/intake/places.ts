@@ -1,7 +1,9 @@
 import type { InputOf } from '../../content/schema/inputs.ts';
+import type { SpawnPointOptions } from '../../content/schema/placed.ts';
 import { locate } from '../../content/schema/positions.ts';
 import type { Refusal } from '../../state/events.ts';
 import type { Sim } from '../../state/sim.ts';
+import { variantOf } from '../../systems/creatures/variants.ts';
 import { hasSite } from '../../systems/players/respawns.ts';
 import {
   placeBeacon,
@@ -21,8 +23,7 @@ export function place(
   if (site) return sim.director ? sim.director.addSite(site) : 'noDirector';
   if (sim.sources.placed >= sim.options.limits.sources) return 'limit';
   if (spawnPoint?.waypoints && !sim.sources.rows.waypoints.hasRoomFor(spawnPoint.waypoints.length)) return 'limit';
-  if (spawnPoint)
-    return content.templateByName.has(spawnPoint.template) ? void placeSpawnPoint(sim, spawnPoint) : 'unknown';
+  if (spawnPoint) return placePoint(sim, spawnPoint);
   if (marker) return content.markers[catalogue.markers.find(marker.rule)] ? placeMarker(sim, marker) : 'unknown';
   if (suppressor) {
     return content.suppression[catalogue.suppression.find(suppressor.rule)]
@@ -31,6 +32,12 @@ export function place(
   }
   const rule = content.beacons[catalogue.beacons.find(beacon!.rule)];
   return rule ? placeBeacon(sim, name, rule, locate(beacon!.at)) : 'unknown';
+}
+
+function placePoint(sim: Sim, options: SpawnPointOptions): Refusal {
+  if (options.spawnPool !== undefined && !(options.spawnPool in sim.options.spawnPools)) return 'unknown';
+  const template = variantOf(sim, options.template, options.with);
+  return typeof template === 'string' ? template : void placeSpawnPoint(sim, options);
 }
 
 /** The marker spawns in this tick's commit, or the trigger is refused then, with the gate that stopped it. */

@@ -5,6 +5,7 @@ import type { Player } from '../../state/roster.ts';
 import type { Sim } from '../../state/sim.ts';
 import { killPlayer } from '../../systems/combat/death.ts';
 import { resolveBlow } from '../../systems/combat/hits.ts';
+import { tendPetsOf } from '../../systems/combat/pets.ts';
 import { grantExperience as grant } from '../../systems/combat/rewards.ts';
 import { linkPlayer } from '../../systems/creatures/owners.ts';
 import { endRespawn, revive as bringBack } from '../../systems/players/respawns.ts';
@@ -31,6 +32,7 @@ export function join(sim: Sim, input: InputOf<'join'>): Refusal {
   const player = roster.join(fields, locate(input.at));
   if (!isNew) roster.unclaimed.add(player.key);
   for (const id of sim.pets.of(player.key)) linkPlayer(sim, sim.state.creatures.byId(id)!, player);
+  tendPetsOf(sim, player.key);
 }
 
 /** A player whom a snapshot brought back has connected again. What the join leaves out stays as it was saved. */
@@ -49,6 +51,7 @@ export function leave(sim: Sim, input: InputOf<'leave'>): Refusal {
   if (!player) return 'unknown';
   endRespawn(sim, player);
   sim.roster.leave(player);
+  tendPetsOf(sim, player.key);
 }
 
 export function die(sim: Sim, input: InputOf<'die'>): Refusal {

@@ -15,8 +15,8 @@ export const RouteEnd = { stop: 0, goal: 1, stored: 2 } as const;
 /** Where its request for a long path search stands. */
 export const Search = { none: 0, queued: 1, granted: 2 } as const;
 
-/** Bits of the `traits` column: what once-a-second perception has to look at. */
-export const Trait = { leaves: 1, pet: 2 } as const;
+/** Bits of the `traits` column. `passive` and `stays` are a pet's stance, and `away` one parked for want of its owner. */
+export const Trait = { leaves: 1, pet: 2, passive: 32, stays: 64, away: 128 } as const;
 
 /** Added to the `watchPhase` of a creature that has nothing to look for, so that its turn never comes. */
 export const NO_PERCEPTION = 128;

@@ -13,7 +13,7 @@ export function sharesGroup(a: readonly string[], b: readonly string[]): boolean
 
 /** Whether one helps and heals the other: they share a group, or are the same kind of creature. */
 export function areAllies(a: Template, b: Template): boolean {
-  return a === b || sharesGroup(a.groups, b.groups);
+  return a.name === b.name || sharesGroup(a.groups, b.groups);
 }
 
 /** What these rules need of a world. */

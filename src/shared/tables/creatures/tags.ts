@@ -17,12 +17,19 @@ export interface TemplateTags {
   healerRange: number;
 }
 
-const cache = new WeakMap<Content, readonly TemplateTags[]>();
+const cache = new WeakMap<Content, TemplateTags[]>();
 
 /** By template. */
 export function templateTags(content: Content): readonly TemplateTags[] {
   if (!cache.has(content)) cache.set(content, compileTags(content.templates));
   return cache.get(content)!;
+}
+
+/** For a `content` whose one new template is on the same sides as another, which spares compiling them all again. */
+export function carryTags(before: Content, content: Content, like: number): void {
+  const tags = cache.get(before)!;
+  tags.push(tags[like]);
+  cache.set(content, tags);
 }
 
 function compileTags(templates: readonly Template[]): TemplateTags[] {
