@@ -1,7 +1,12 @@
 // Adds this version's recording to test/fixtures/stored: npx tsx scripts/stored-recording.ts [--force]
 import { existsSync } from 'node:fs';
-import { createWorld } from '../src/index.ts';
 import { CURRENT, playRealm, REALM } from '../test/main/persistence/recording/realm.ts';
+import './build.ts';
+
+// Workers run only the built package.
+const { createWorld }: typeof import('../src/index.ts') = await import(
+  new URL('../dist/index.js', import.meta.url).href
+);
 
 if (existsSync(CURRENT) && !process.argv.includes('--force')) {
   console.error(`${CURRENT} exists. Raise SIMULATION_VERSION, or use --force if it has never been released.`);

@@ -1,15 +1,11 @@
 /** The one database thread of the process. It lives while any world has a store open. */
-import { extname } from 'node:path';
 import { MessageChannel, type MessagePort, Worker } from 'node:worker_threads';
 import { type Endpoint, transfer, wrap } from 'comlink';
 import type { Address } from '../content/load/store-address.ts';
 import { workerOptions } from '../threads/worker-options.ts';
 import type { ThreadControl } from './worker/entry.ts';
 
-const EXTENSION = extname(new URL(import.meta.url).pathname);
-const ENTRY = new URL(`./worker/entry${EXTENSION}`, import.meta.url);
-/** For tests. On Node 20, `--import tsx` does not reach what a worker imports. */
-const FROM_SOURCE = `import('tsx/esm/api').then((tsx) => (tsx.register(), import(${JSON.stringify(ENTRY.href)})))`;
+const ENTRY = new URL('./worker/entry.js', import.meta.url);
 
 let current: DatabaseThread | null = null;
 
@@ -27,8 +23,7 @@ export class DatabaseThread {
 
   constructor() {
     const { port1, port2 } = new MessageChannel();
-    this.worker = new Worker(EXTENSION === '.ts' ? FROM_SOURCE : ENTRY, {
-      eval: EXTENSION === '.ts',
+    this.worker = new Worker(ENTRY, {
       name: 'teeming-store',
       workerData: port2,
       transferList: [port2],

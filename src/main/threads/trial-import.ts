@@ -3,11 +3,9 @@ import { Worker } from 'node:worker_threads';
 import { messageOf } from '../../shared/base/text.ts';
 import type { Preload } from '../../shared/scripting/user-code.ts';
 import { START_TIMEOUT_MS } from './watchdog.ts';
-import { hostPreloads, IS_SOURCE, workerOptions } from './worker-options.ts';
+import { hostPreloads, workerOptions } from './worker-options.ts';
 
-const ENTRY = new URL(`../../workers/run/trial-import.${IS_SOURCE ? 'ts' : 'js'}`, import.meta.url);
-/** For tests. On Node 20, `--import tsx` does not reach what a worker imports. */
-const FROM_SOURCE = `import('tsx/esm/api').then((tsx) => (tsx.register(), import(${JSON.stringify(ENTRY.href)})))`;
+const ENTRY = new URL('../../workers/run/trial-import.js', import.meta.url);
 
 export interface Trial {
   /** The module whose import never ended, or ended its thread. */
@@ -46,8 +44,8 @@ async function withFewestPreloads(urls: readonly string[], timeoutMs: number): P
 }
 
 async function attempt(urls: readonly string[], preloads: Preload[], timeoutMs: number): Promise<Trial> {
-  const options = { ...workerOptions(), eval: IS_SOURCE, workerData: { urls, preloads }, stdout: true, stderr: true };
-  const worker = new Worker(IS_SOURCE ? FROM_SOURCE : ENTRY, options);
+  const options = { ...workerOptions(), workerData: { urls, preloads }, stdout: true, stderr: true };
+  const worker = new Worker(ENTRY, options);
   let timer: NodeJS.Timeout | undefined;
   const trial = await new Promise<Trial>((resolve) => {
     let module = -1;

@@ -1,5 +1,4 @@
 /** The one file that knows piscina and comlink. */
-import { extname } from 'node:path';
 import { type MessagePort, receiveMessageOnPort } from 'node:worker_threads';
 import { type Endpoint, expose } from 'comlink';
 import { Piscina } from 'piscina';
@@ -14,8 +13,7 @@ import type {
 } from '../../shared/jobs/protocol.ts';
 import { workerOptions } from './worker-options.ts';
 
-const EXTENSION = extname(new URL(import.meta.url).pathname);
-const ENTRY = new URL(`../../workers/run/entry${EXTENSION}`, import.meta.url).href;
+const ENTRY = new URL('../../workers/run/entry.js', import.meta.url).href;
 
 /** How far a worker has caught up with one world. */
 interface Versions {

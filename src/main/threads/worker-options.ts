@@ -1,5 +1,4 @@
 /** The flags and environment that every thread of this package starts with. */
-import { extname } from 'node:path';
 import type { Preload } from '../../shared/scripting/user-code.ts';
 
 interface Flag {
@@ -16,19 +15,17 @@ const MODULE_LOADER = /^tsx(\/|$)|[\\/]tsx[\\/]dist[\\/]|\.pnp\.c?js$/;
 const MODULE_FLAG =
   /^(--(experimental-)?loader|--conditions|-C|--enable-source-maps|--preserve-symlinks|--no-warnings|--no-deprecation|--(no-)?experimental-(strip-types|transform-types|require-module|detect-module|wasm-modules|import-meta-resolve))$/;
 
-export const IS_SOURCE = extname(new URL(import.meta.url).pathname) === '.ts';
-
 /**
  * A worker would run the host's preloads again, and one that opens a port would then keep it from starting. So workers
  * start without them, apart from the module loaders that this package itself may need.
  */
 export function workerOptions(): { execArgv?: string[]; env?: Record<string, string> } {
   const flags = hostFlags();
-  if (!IS_SOURCE && !flags.some(({ name }) => PRELOAD_FLAG.test(name) || name === '--input-type')) return {};
+  if (!flags.some(({ name }) => PRELOAD_FLAG.test(name) || name === '--input-type')) return {};
   const execArgv = flags
     .filter(({ name, value }) => (PRELOAD_FLAG.test(name) ? MODULE_LOADER.test(value!) : MODULE_FLAG.test(name)))
     .flatMap(({ name, value }) => (value === undefined ? [name] : [name, value]));
-  return { execArgv: IS_SOURCE ? ['--import', 'tsx'] : execArgv, env: { ...process.env, NODE_OPTIONS: '' } };
+  return { execArgv, env: { ...process.env, NODE_OPTIONS: '' } };
 }
 
 /** The preloads that workers start without, in the order that Node runs them. */

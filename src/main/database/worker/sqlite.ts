@@ -1,14 +1,13 @@
 /** Connections to SQLite, which runs in a process of its own: see sqlite-entry.ts. */
 import { type ChildProcess, fork } from 'node:child_process';
 import { existsSync, statSync } from 'node:fs';
-import { dirname, extname } from 'node:path';
+import { dirname } from 'node:path';
 import type { QueryResult } from 'kysely';
 import { workerOptions } from '../../threads/worker-options.ts';
 import type { Connection } from './connection.ts';
 import type { Reply, Request } from './sqlite-entry.ts';
 
-const EXTENSION = extname(new URL(import.meta.url).pathname);
-const ENTRY = new URL(`./sqlite-entry${EXTENSION}`, import.meta.url);
+const ENTRY = new URL('./sqlite-entry.js', import.meta.url);
 
 export class SqliteProcess {
   hasEnded = false;

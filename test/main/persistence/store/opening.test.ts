@@ -124,7 +124,7 @@ test('a database worker that dies is replaced, and nothing is lost', async () =>
   expect((await storedPlayers(url)).get('ada')).toEqual([1, 42]);
 });
 
-test('the store runs from source too, beside simulation workers', async () => {
+test('the store runs beside simulation workers', async () => {
   const store = join(tempFolder(), 'realm.db');
   const { world, step } = await stage({ store, threads: 1 });
   world.send({ type: 'join', player: 'ada', at: AT, level: 3 });
