@@ -1,5 +1,6 @@
+import { readdirSync, readFileSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
-import { dirname, join, relative, resolve } from 'node:path';
+import { dirname, join, relative, resolve, sep } from 'node:path';
 import { defineConfig, defineProject, type Plugin } from 'vitest/config';
 
 /** Tests import from src, for its types, and get the built file: Node and its workers load that with no compiler. */
@@ -15,6 +16,15 @@ const builtPackage: Plugin = {
 
 /** Colyseus has one matchmaker for a process, and cannot start it twice. */
 const COLYSEUS = 'test/main/tools/colyseus/*.test.ts';
+
+/** The test files that have a long run. */
+function longRuns(): string[] {
+  return readdirSync(join(import.meta.dirname, 'test'), { recursive: true, encoding: 'utf8' })
+    .map((path) => `test/${path.replaceAll(sep, '/')}`)
+    .filter(
+      (path) => path.endsWith('.test.ts') && /\bisLong\b/.test(readFileSync(join(import.meta.dirname, path), 'utf8')),
+    );
+}
 
 function project(name: string, settings: { include: string[]; exclude?: string[]; isolate: boolean }) {
   return defineProject({
@@ -40,10 +50,13 @@ export default defineConfig(({ mode }) => ({
     // A watcher would not see a change in src, and would run the tests on the old build.
     watch: false,
     maxWorkers: availableParallelism(),
-    projects: [
-      // Loading the package and warming it up for each file would take longer than most files' tests.
-      project('main', { include: ['test/**/*.test.ts'], exclude: [COLYSEUS], isolate: false }),
-      project('colyseus', { include: [COLYSEUS], isolate: true }),
-    ],
+    projects:
+      mode === 'long'
+        ? [project('long', { include: longRuns(), isolate: false })]
+        : [
+            // Loading the package and warming it up for each file would take longer than most files' tests.
+            project('main', { include: ['test/**/*.test.ts'], exclude: [COLYSEUS], isolate: false }),
+            project('colyseus', { include: [COLYSEUS], isolate: true }),
+          ],
   },
 }));

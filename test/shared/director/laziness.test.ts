@@ -10,6 +10,7 @@ import {
   type Site,
   type Spot,
 } from '../../../src/director.ts';
+import { isLong } from '../../support/long.ts';
 import { apart, MODES, pick, row } from './support.ts';
 
 type Point = readonly number[];
@@ -172,5 +173,5 @@ test('choose and explain agree with a reference that measures everything, and ch
     expect(expected.length > 0 ? acceptable : ['none']).toContainEqual(answer);
     expect(rays.length).toBeLessThanOrEqual(everyRay.length);
   });
-  fc.assert(property, { seed: 5, numRuns: 3000 });
+  fc.assert(property, { seed: 5, numRuns: isLong ? 3000 : 300 });
 });

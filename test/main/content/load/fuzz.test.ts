@@ -5,6 +5,7 @@ import { expect, test } from 'vitest';
 import { examineContent } from '../../../../src/main/content/load/load.ts';
 import { parseWorldFile } from '../../../../src/main/content/load/world-file.ts';
 import { formatProblem } from '../../../../src/main/content/problems/problem.ts';
+import { isLong } from '../../../support/long.ts';
 import { checkContent, folderOf, habitat, NPCs } from './support.ts';
 
 const at = [0, 64, 0];
@@ -55,7 +56,7 @@ test('options with any values swapped in give problems or sound rules, and never
     );
     expect(unsound).toEqual([]);
   });
-  await fc.assert(survives, { seed: 1, numRuns: 1500 });
+  await fc.assert(survives, { seed: 1, numRuns: isLong ? 1500 : 150 });
 });
 
 test('a world file with any bytes changed gives problems that have a position, and never a crash', async () => {
@@ -72,5 +73,5 @@ test('a world file with any bytes changed gives problems that have a position, a
     expect([...errors, ...warnings].filter(({ file, line }) => file !== path || line === null)).toEqual([]);
     expect(changes.length > 0 ? [] : errors).toEqual([]);
   });
-  await fc.assert(survives, { seed: 1, numRuns: 1000 });
+  await fc.assert(survives, { seed: 1, numRuns: isLong ? 1000 : 100 });
 });

@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { createWorld } from '../../../../dist/index.js';
+import { isLong } from '../../../support/long.ts';
 import { type Story, tell } from '../../threads/busy-world.ts';
 
 async function reopen(world, options) {
@@ -60,7 +61,7 @@ test('a world saved at random ticks, with inputs queued, goes on as one that nev
       expect(unbroken.stats.killed).toBeGreaterThan(10);
       expect(await playWithStops(story, new Map(stopList))).toEqual(unbroken);
     }),
-    { seed: 6, numRuns: 8, endOnFailure: true },
+    { seed: 6, numRuns: isLong ? 8 : 2, endOnFailure: true },
   );
 });
 
