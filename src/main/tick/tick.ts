@@ -1,4 +1,6 @@
 import { JobKind, jobSize, MAX_JOB_PAGES } from '../../shared/jobs/jobs.ts';
+import { listDue } from '../../shared/tables/creatures/due.ts';
+import { PAGE_BITS, PAGE_SLOTS } from '../../shared/tables/creatures/pages.ts';
 import type { WorldEvent } from '../state/events.ts';
 import type { InputBatch } from '../state/input-queue.ts';
 import type { Sim } from '../state/sim.ts';
@@ -48,9 +50,23 @@ async function think(sim: Sim, pool: Pool): Promise<void> {
   jobs.post(JobKind.markers, sources.rows.markers.end, SOURCES_PER_JOB);
   jobs.post(JobKind.creatures, regions.pageCount, jobSize(regions.pageCount, pool.threads, MAX_JOB_PAGES));
   const rows = creatures.slotById.size + sources.placed + sim.terrain.chunks.size;
+  announceThinkers(sim);
   stoppedScripts.beginTick();
   await pool.run(rows, 'think', (failure) => stoppedScripts.stop(sim.loaded.code, failure));
   stoppedScripts.report(sim.log);
+}
+
+/** Workers cannot call whatever watches the creatures, so it is told beforehand of those that jobs may change. */
+function announceThinkers({ state, regions, tick }: Sim): void {
+  const { creatures, pages, players } = state;
+  const { watcher } = creatures.views;
+  if (watcher === null) return;
+  const due = new Int32Array(PAGE_SLOTS);
+  for (let page = 0; page < regions.pageCount; page++) {
+    const first = page << PAGE_BITS;
+    const count = listDue(creatures, players.turns.hasTurned, tick, first, first + pages.table.count[page], due, 0);
+    for (let i = 0; i < count; i++) watcher(due[i]);
+  }
 }
 
 /** Moves every creature on by a tick. No host code runs between here and the end of commit. */

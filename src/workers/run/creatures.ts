@@ -1,6 +1,7 @@
 /** The per-creature loop. A few pages are swept in short passes, each of which does one thing to all that need it. */
 import { LEG_WORDS } from '../../shared/motion/leg-list.ts';
 import { LEG_REACH } from '../../shared/motion/leg.ts';
+import { listDue } from '../../shared/tables/creatures/due.ts';
 import { PAGE_BITS, PAGE_SLOTS } from '../../shared/tables/creatures/pages.ts';
 import { RECORD_WORDS } from '../../shared/tables/creatures/record.ts';
 import { isStill, State } from '../../shared/tables/creatures/states.ts';
@@ -32,6 +33,7 @@ export function runPages(ctx: ThinkContext, from: number, to: number): void {
 
 function sweep(ctx: ThinkContext, pages: number): void {
   const { count, quiet } = ctx.state.pages.table;
+  const { hasTurned } = ctx.state.players.turns;
   const watchPhase = ctx.tick % ctx.content.pollTicks;
   const intentsBefore = ctx.intents.end;
   let wokenCount = 0;
@@ -39,7 +41,7 @@ function sweep(ctx: ThinkContext, pages: number): void {
   for (let i = 0; i < pages; i++) {
     const first = batch[i] << PAGE_BITS;
     const before = wokenCount;
-    wokenCount = listWoken(ctx, first, first + count[batch[i]], wokenCount);
+    wokenCount = listDue(ctx.creatures, hasTurned, ctx.tick, first, first + count[batch[i]], woken, wokenCount);
     if (wokenCount > before) wakeful |= 1 << i;
   }
   prefetch(ctx, wokenCount);
@@ -56,18 +58,6 @@ function sweep(ctx: ThinkContext, pages: number): void {
     const isUnchanged = (wakeful & (1 << i)) === 0 && ctx.intents.end === intentsBefore;
     if (isUnchanged && isAllStill(ctx, first, end)) quiet[page] = 1;
   }
-}
-
-function listWoken({ creatures, state, tick }: ThinkContext, first: number, end: number, listed: number): number {
-  const { wakeTick, chases } = creatures.hot;
-  const { hasTurned } = state.players.turns;
-  let count = listed;
-  // Adding the comparison avoids a branch that cannot be predicted.
-  for (let slot = first; slot < end; slot++) {
-    woken[count] = slot;
-    count += +(wakeTick[slot] <= tick) | hasTurned[chases[slot]];
-  }
-  return count;
 }
 
 /** Compares four phases at a time. */

@@ -3,15 +3,15 @@ import { Point } from '../../../shared/base/geometry.ts';
 import { LegList } from '../../../shared/motion/leg-list.ts';
 import { Leg } from '../../../shared/motion/leg.ts';
 import { playerTarget, targetRow } from '../../../shared/tables/creatures/codes.ts';
-import { PAGE_BITS, PAGE_SLOTS } from '../../../shared/tables/creatures/pages.ts';
 import { type Creature, FIELDS, RECORD_WORDS } from '../../../shared/tables/creatures/record.ts';
 import { State } from '../../../shared/tables/creatures/states.ts';
 import { storedName } from '../../../shared/tables/stored-names.ts';
-import { type Column, type Columns, onlyPart, type Part, type PartReader } from '../../files/snapshot-parts.ts';
+import { type Column, onlyPart, type Part, type PartReader } from '../../files/snapshot-parts.ts';
 import type { Sim } from '../../state/sim.ts';
 import { extrasLength } from '../../systems/creatures/extras.ts';
 import { noteStatus, templateOf } from '../../systems/creatures/states.ts';
 import { indexTarget } from '../../systems/creatures/targets.ts';
+import type { CreatureCopy } from './creature-copy.ts';
 import { FORMAT_ONE_FIELDS, formatOneLegs, resumeFormatOne } from './format-one.ts';
 import type { Head } from './head.ts';
 import type { Restored } from './sources.ts';
@@ -39,45 +39,13 @@ const LAYOUT: Layout = {
   fields: FIELDS.map(({ name, type, index }) => ({ name: storedName(name), type, index })),
 };
 const VIEWS = { f64: Float64Array, f32: Float32Array, i32: Int32Array, i16: Int16Array, u8: Uint8Array };
-const PAGES_PER_PART = 256;
 
-export function saveCreatures(sim: Sim): Iterable<Part>[] {
-  const values = sim.state.creatures.extras.values.slice(0, sim.extraRows.end);
-  const groups: Part[][] = [[{ name: 'records', data: LAYOUT, columns: { extras: values } }]];
-  for (let page = 0; page < sim.regions.pageCount; page += PAGES_PER_PART) {
-    const runs = runsOf(sim, page, Math.min(sim.regions.pageCount, page + PAGES_PER_PART));
-    const { records } = sim.state.creatures;
-    const columns: Columns = { records: gather(records.words, runs, RECORD_WORDS) };
-    for (const { name, values, width, mark } of sim.state.creatures.columns) {
-      if (mark !== 'derived') columns[name] = gather(values, runs, width);
-    }
-    groups.push([{ name: 'creatures', data: null, columns }]);
+export function saveCreatures(sim: Sim, copy: CreatureCopy): Iterable<Part>[] {
+  const extras = sim.state.creatures.extras.values.slice(0, sim.extraRows.end);
+  function* slices(): Generator<Part> {
+    for (const columns of copy.read()) yield { name: 'creatures', data: null, columns };
   }
-  return groups;
-}
-
-/** The stretches of slots that are in use. */
-function runsOf({ state }: Sim, fromPage: number, toPage: number): [from: number, to: number][] {
-  const { count } = state.pages.table;
-  const runs: [number, number][] = [];
-  for (let page = fromPage; page < toPage; page++) {
-    if (page > fromPage && count[page - 1] === PAGE_SLOTS) runs.at(-1)![1] += count[page];
-    else runs.push([page << PAGE_BITS, (page << PAGE_BITS) + count[page]]);
-  }
-  return runs;
-}
-
-function gather(column: Column, runs: [number, number][], width: number): Column {
-  const length = runs.reduce((sum, [from, to]) => sum + to - from, 0) * width;
-  // Every byte is about to be written, so there is no need to clear them first.
-  const { buffer } = Buffer.allocUnsafeSlow(length * column.BYTES_PER_ELEMENT);
-  const copy = new (column.constructor as Int32ArrayConstructor)(buffer);
-  let at = 0;
-  for (const [from, to] of runs) {
-    copy.set(column.subarray(from * width, to * width), at);
-    at += (to - from) * width;
-  }
-  return copy;
+  return [[{ name: 'records', data: LAYOUT, columns: { extras } }], slices()];
 }
 
 export function restoreCreatures(sim: Sim, read: PartReader, renumbering: Renumbering): void {

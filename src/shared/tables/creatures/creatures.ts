@@ -2,6 +2,7 @@ import { type Located, Point } from '../../base/geometry.ts';
 import { type Columns, Memory, type Table } from '../../base/memory.ts';
 import { NumberMap } from '../../base/number-map.ts';
 import { LEG_WORDS } from '../../motion/leg-list.ts';
+import type { Leg } from '../../motion/leg.ts';
 import { Motion } from '../../motion/motion.ts';
 import { RouteEnd, ScriptWalk, Search, Travel } from './codes.ts';
 import { type Creature, cursorOver, RECORD_WORDS, type RecordViews } from './record.ts';
@@ -36,6 +37,21 @@ export interface SlotColumn {
   mark?: 'job' | 'derived' | undefined;
 }
 
+/** Gives notice of each change of leg. */
+class WatchedMotion extends Motion {
+  private readonly views: RecordViews;
+
+  constructor(memory: Memory, maxSlots: number, views: RecordViews) {
+    super(memory, maxSlots);
+    this.views = views;
+  }
+
+  override startLeg(slot: number, leg: Leg): void {
+    this.views.watcher?.(slot);
+    super.startLeg(slot, leg);
+  }
+}
+
 /** Every creature, by slot. A slot is only where it is stored, and may change in any commit. */
 export class Creatures {
   readonly hot: Table<HotTypes>;
@@ -50,16 +66,33 @@ export class Creatures {
   watchPhaseWords: Int32Array = new Int32Array(0);
   changeWords: Int32Array = new Int32Array(0);
   readonly views: RecordViews & { i64: BigInt64Array };
+  private readonly watchers = new Set<(slot: number) => void>();
   private readonly memory: Memory;
 
   constructor(memory: Memory, maxSlots: number, maxCreatures: number) {
     this.memory = memory;
-    this.motion = new Motion(memory, maxSlots);
     this.hot = memory.table('hot', HOT_TYPES, maxSlots);
     this.records = memory.table('records', { words: Int32Array }, maxSlots * RECORD_WORDS);
     this.extras = memory.table('extras', { values: Float64Array }, Infinity);
     this.slotById = new NumberMap(memory, 'ids', maxCreatures);
-    this.views = viewsOf(this.records.words);
+    this.views = { ...viewsOf(this.records.words), watcher: null };
+    this.motion = new WatchedMotion(memory, maxSlots, this.views);
+  }
+
+  /**
+   * Calls `watcher` with a slot before this thread can change its record or its leg, and at times when it only reads
+   * them. Returns the function that stops that.
+   */
+  watch(watcher: (slot: number) => void): () => void {
+    const update = (): void => {
+      const all = [...this.watchers];
+      this.views.watcher = all.length > 1 ? (slot) => all.forEach((each) => each(slot)) : (all[0] ?? null);
+    };
+    this.watchers.add(watcher);
+    update();
+    return () => {
+      if (this.watchers.delete(watcher)) update();
+    };
   }
 
   reserve(slots: number): void {
@@ -100,6 +133,7 @@ export class Creatures {
   }
 
   copy(from: number, to: number): void {
+    this.views.watcher?.(to);
     for (const { values, width } of this.columns) {
       for (let i = 0; i < width; i++) values[to * width + i] = values[from * width + i];
     }
@@ -124,7 +158,7 @@ export function dropRoute(creature: Creature): void {
 const wordsOf = ({ buffer, byteOffset, length }: Uint8Array): Int32Array =>
   new Int32Array(buffer, byteOffset, length / 4);
 
-function viewsOf(i32: Int32Array): Creatures['views'] {
+function viewsOf(i32: Int32Array): Omit<Creatures['views'], 'watcher'> {
   const { buffer, byteOffset, length } = i32;
   return {
     f64: new Float64Array(buffer, byteOffset, length / 2),

@@ -129,6 +129,8 @@ export interface RecordViews {
   i32: Int32Array;
   f32: Float32Array;
   u8: Uint8Array;
+  /** Told of each slot that a cursor is put on, which every write to a record follows. See `Creatures.watch`. */
+  watcher: ((slot: number) => void) | null;
 }
 
 class Cursor {
@@ -144,6 +146,7 @@ class Cursor {
   }
 
   select(slot: number): this {
+    if (this.views.watcher !== null) this.views.watcher(slot);
     this.slot = slot;
     this.at64 = slot * (RECORD_BYTES / 8);
     this.at32 = slot * (RECORD_BYTES / 4);
