@@ -20,16 +20,22 @@ const FILES = {
   'imp.js': `import { defineScript } from 'teeming/script';
     export const imp = defineScript({ memory: { n: 41 }, onSpawn: (c) => c.emit('answer', ++c.memory.n) });`,
   'app.js': `import { createWorld } from 'teeming';
+    import { createMirror } from 'teeming/client';
     import { SpawnDirector } from 'teeming/director';
     const world = await createWorld({
       threads: 2,
+      viewRadius: 8,
       store: 'realm.db',
       terrain: { min: [0, 0], max: [8, 8] },
       scripts: ['imp.js'],
       templates: { Imp: { script: 'imp' } },
     });
     world.send({ type: 'spawn', template: 'Imp', at: [1, 64, 1] });
+    world.send({ type: 'join', player: 'ada', at: [2, 64, 2], level: 1 });
     for (const event of (await world.tick()).events) if (event.type === 'custom') console.log(event.data);
+    const mirror = createMirror();
+    mirror.apply(world.feed('ada') ?? new Uint8Array());
+    console.log(mirror.creatures.get(1)?.template);
     const inspector = await world.inspect({ port: 0 });
     console.log((await fetch(inspector.url)).status, typeof SpawnDirector);
     await world.close();`,
@@ -59,7 +65,7 @@ function checkInstall(label, specifier) {
   assert.equal(onWorkers.threads, 2);
   assert.match(onWorkers.hash, /^[0-9a-f]+$/);
   assert.equal(onWorkers.hash, inline.hash);
-  assert.equal(run(project, process.execPath, 'app.js'), '42\n200 function\n');
+  assert.equal(run(project, process.execPath, 'app.js'), '42\nImp\n200 function\n');
 
   for (const [module, resolution] of [
     ['nodenext', 'nodenext'],

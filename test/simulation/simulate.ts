@@ -14,6 +14,7 @@ import {
   type WorldOptions,
 } from '../../dist/index.js';
 import { watchClients } from '../main/systems/views/client.ts';
+import { watchMirrors } from '../main/systems/views/mirrors.ts';
 import { Checker } from './checker/checker.ts';
 import { inventContent, inventWorld } from './content.ts';
 import { diceOf } from './dice.ts';
@@ -50,6 +51,7 @@ export async function simulate(seed: string, { ticks, faults = true, listen = ()
   });
   const newClients = () => (first.viewRadius ? watchClients(first.viewRadius) : null);
   let clients = newClients();
+  const mirrors = first.viewRadius ? watchMirrors(first.viewRadius, seed) : null;
   let options = first;
   let calm: World | undefined;
   let troubled: World | undefined;
@@ -104,11 +106,13 @@ export async function simulate(seed: string, { ticks, faults = true, listen = ()
     tally.events += result.events.length;
     if (tick % 20 === 0) compareReads(calm!, checker);
     for (const { type, input } of result.events) if (type === 'refused') leaves.delete(input);
+    if (!troubled) mirrors?.check(calm!, result);
     if (!troubled) return clients?.check(calm!, [...leaves.values()]);
     const ticking = troubled.tick();
     const saving = chance(0.005) ? troubled.save() : null;
     const [outcome] = await Promise.all([ticking, saving, chance(0.015) && killWorkers()]);
     assert.deepEqual(outcome, result);
+    mirrors?.check(troubled, result);
     clients?.check(troubled, [...leaves.values()]);
     // A restored world shows its players everything afresh, so it does not know who was lingering in the margin.
     if (clients && tally.restores === 0) assert.deepEqual(viewsOf(troubled), viewsOf(calm!));

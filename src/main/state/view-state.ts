@@ -40,6 +40,8 @@ export class ViewState {
   content: Content | null = null;
 
   hasReadFeed = false;
+  /** The content when the last tick was published, or when a restored world's first feed was read. */
+  feedContent: Content | null = null;
   /** Until this tick, changes are encoded and creatures' midpoints kept up to date. */
   feedsUntilTick = -1;
   readonly subscribers = new Map<string, Subscriber>();

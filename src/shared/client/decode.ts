@@ -94,7 +94,7 @@ class Reader {
     for (let scale = 1; scale <= Number.MAX_SAFE_INTEGER; scale *= 128) {
       const byte = this.byte();
       value += (byte & 127) * scale;
-      if (byte < 128) return value;
+      if (byte < 128 && value <= Number.MAX_SAFE_INTEGER) return value;
     }
     return damaged('is damaged: a number is too long');
   }
@@ -200,7 +200,10 @@ function readEvent(reader: Reader, tag: number, tick: number): FeedEvent {
   const [type, fields] = EVENTS[tag - RecordTag.firstEvent] ?? damaged('is damaged: a record is of no known kind');
   const event: Record<string, unknown> = { tick, seq: reader.number(), type };
   for (const [name, kind] of Object.entries(fields)) {
-    event[name] = kind === 'number' ? reader.number() : kind === 'items' ? reader.items() : reader.value();
+    const value = kind === 'number' ? reader.number() : kind === 'items' ? reader.items() : reader.value();
+    if (typeof value === (kind === 'name' ? 'number' : kind === 'numberOrNull' ? 'string' : 'undefined'))
+      damaged(`is damaged: an event's ${name} is of the wrong type`);
+    event[name] = value;
   }
   return event as FeedEvent;
 }

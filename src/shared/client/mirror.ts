@@ -61,6 +61,28 @@ export function createMirror(): Mirror {
     return list?.find((leg) => (leg.isTeleport ? leg.sentTick : leg.startTick) <= when) ?? list?.at(-1);
   }
 
+  function positionAt(id: number, when: number): ReturnType<Mirror['positionAt']> {
+    const leg = legAt(id, when);
+    if (!leg) return undefined;
+    const { from, offset, steps, duration } = leg;
+    const age = Math.max(0, when - leg.startTick);
+    const share = age >= duration ? 1 : age / duration;
+    let y = from[1] + offset[1] * share;
+    if (steps) {
+      // Each change of floor takes the tick that it happens in.
+      const climbed = (step: number): number => Math.max(0, Math.min(1, age - step + 1));
+      y = from[1] + (steps[2] - from[1]) * climbed(steps[0]) + (from[1] + offset[1] - steps[2]) * climbed(steps[1]);
+    }
+    return [from[0] + offset[0] * share, y, from[2] + offset[2] * share];
+  }
+
+  /** A stop does not say when in its tick it came, so the creature is eased there, and is not drawn running past. */
+  function easeInto(id: number, stop: MirrorLeg): MirrorLeg {
+    const from = positionAt(id, tick - 1);
+    if (!from || stop.duration > 0 || stop.isTeleport) return stop;
+    return { ...stop, startTick: tick - 1, duration: 1, from, offset: stop.from.map((to, axis) => to - from[axis]) };
+  }
+
   return {
     creatures,
     get tick() {
@@ -68,7 +90,8 @@ export function createMirror(): Mirror {
     },
 
     apply(bytes, nowMs = performance.now()) {
-      if (!ArrayBuffer.isView(bytes)) throw new TypeError('bytes: must be a Uint8Array');
+      if (!ArrayBuffer.isView(bytes) || bytes.BYTES_PER_ELEMENT !== 1)
+        throw new TypeError('bytes: must be a Uint8Array');
       if (bytes.length === 0) return [];
       const message = decode(bytes);
       check(message);
@@ -78,7 +101,7 @@ export function createMirror(): Mirror {
       if (isFull) legs.clear();
       for (const { id, leg, fields } of message.updates) {
         creatures.set(id, Object.assign(creatures.get(id) ?? ({ id } as MirrorCreature), fields));
-        if (leg) legs.set(id, [leg, ...(legs.get(id) ?? [])].slice(0, KEPT_LEGS));
+        if (leg) legs.set(id, [easeInto(id, leg), ...(legs.get(id) ?? [])].slice(0, KEPT_LEGS));
       }
       for (const id of isFull ? [...creatures.keys()].filter((held) => !sent.has(held)) : message.left) {
         creatures.delete(id);
@@ -87,20 +110,7 @@ export function createMirror(): Mirror {
       return message.events.sort((a, b) => a.seq - b.seq);
     },
 
-    positionAt(id, when) {
-      const leg = legAt(id, when);
-      if (!leg) return undefined;
-      const { from, offset, steps, duration } = leg;
-      const age = Math.max(0, when - leg.startTick);
-      const share = age >= duration ? 1 : age / duration;
-      let y = from[1] + offset[1] * share;
-      if (steps) {
-        // Each change of floor takes the tick that it happens in.
-        const climbed = (step: number): number => Math.max(0, Math.min(1, age - step + 1));
-        y = from[1] + (steps[2] - from[1]) * climbed(steps[0]) + (from[1] + offset[1] - steps[2]) * climbed(steps[1]);
-      }
-      return [from[0] + offset[0] * share, y, from[2] + offset[2] * share];
-    },
+    positionAt,
 
     yawAt: (id, when) => legAt(id, when)?.yaw,
 

@@ -27,8 +27,10 @@ export function readFeed(sim: Sim, key: string, isFull: boolean, isTicking: bool
   viewState.hasReadFeed = true;
   const player = roster.byKey.get(key);
   if (!player) return undefined;
+  // During a tick and after a reload, the world has changes that have not been published, so the next message is full too.
+  const isPublished = !isTicking && (viewState.feedContent ??= sim.content) === sim.content;
   // Other clients of this player may be following the changes, so it keeps its anchor.
-  const hasAnchor = !isTicking && known?.player === player && known.isInStep && known.tick === viewState.tick;
+  const hasAnchor = isPublished && known?.player === player && known.isInStep && known.tick === viewState.tick;
   const { x, y, z } = state.views.feeds.subscribers;
   const anchor = hasAnchor ? [x[player.row], y[player.row], z[player.row]] : anchorAt(roster.position(player));
   const events = isTicking ? new Int32Array(0) : (viewState.eventEntries ??= encodeEvents(sim, viewState.events, null));
@@ -36,18 +38,17 @@ export function readFeed(sim: Sim, key: string, isFull: boolean, isTicking: bool
   const tick = state.creatures.motion.tick;
   if (hasAnchor) known.readTick = tick;
   else {
-    // While a tick runs, the world has changes that have not been published, so the next message is full too.
     const buffer = message.buffer.slice(0) as ArrayBuffer;
     viewState.subscribers.set(key, {
       player,
       readTick: tick,
-      isInStep: !isTicking,
+      isInStep: isPublished,
       tick,
       buffer,
       from: 0,
       to: message.length,
     });
-    if (!isTicking) subscribe(sim, player.row, anchor);
+    if (isPublished) subscribe(sim, player.row, anchor);
   }
   return message;
 }

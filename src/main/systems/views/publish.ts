@@ -48,6 +48,7 @@ export async function publishViews(sim: Sim, pool: Pool, events: readonly WorldE
   creatures.changeWords.fill(0, 0, (regions.pageCount * PAGE_SLOTS) / 4);
   viewState.departures.clear();
   viewState.tick = sim.tick - 1;
+  viewState.feedContent = sim.content;
   viewState.events = feedEvents;
   viewState.eventEntries = eventEntries;
 }

@@ -10,6 +10,7 @@ import { Runner } from '../../../../src/workers/run/runner.ts';
 import { stage } from '../../../support/world.ts';
 import { tell } from '../../threads/busy-world.ts';
 import { watchClients } from './client.ts';
+import { watchMirrors } from './mirrors.ts';
 
 class Death extends Error {}
 
@@ -23,7 +24,10 @@ function tap(owner: object, beforeStore: () => void, seen = new Set<object>()) {
       continue;
     }
     const tapped = new Proxy(value, {
-      get: (array, name) => Reflect.get(array, name),
+      get(array, name) {
+        const member = Reflect.get(array, name);
+        return typeof member === 'function' ? member.bind(array) : member;
+      },
       set(array, name, number) {
         beforeStore();
         return Reflect.set(array, name, number);
@@ -33,20 +37,22 @@ function tap(owner: object, beforeStore: () => void, seen = new Set<object>()) {
   }
 }
 
-test('a job that is cut short at any store gives the same views when it is run again', async () => {
-  const story = { seed: 'cut', reach: 60, origin: 0, creatures: 150, players: 5, ticks: 150 };
+test('a job that is cut short at any store gives the same views and feeds when it is run again', async () => {
+  const story = { seed: 'cut', reach: 60, origin: 0, creatures: 150, players: 5, ticks: 80 };
   const { worldOptions, sendInputs } = tell(story);
-  const { world, run } = await stage({ ...(worldOptions as object), viewRadius: 25, regionSize: 1 });
+  const { world } = await stage({ ...(worldOptions as object), viewRadius: 25, regionSize: 1 });
   const { sim } = world.internals;
   const random = seedrandom('deaths');
-  const deaths = { [JobKind.portraits]: 0, [JobKind.views]: 0 } as Record<number, number>;
+  const deaths = Object.fromEntries(
+    [JobKind.changes, JobKind.shown, JobKind.feeds, JobKind.views].map((kind) => [kind, 0]),
+  );
 
   /** As a new worker would, with its own objects over the same memory. */
   function attempt(stores: number) {
     const state = new SharedState(sim.state.shape, sim.state.memory.buffers);
     state.memory.onMove = (moved) => sim.state.memory.adopt(moved);
     state.refresh();
-    state.refresh = state.views!.portraits.refresh = () => {};
+    state.refresh = state.views!.shown.refresh = () => {};
     tap(state.views!, () => {
       if (stores-- === 0) throw new Death();
     });
@@ -56,23 +62,25 @@ test('a job that is cut short at any store gives the same views when it is run a
       new Runner(state, setup as never, sim.loaded.code).run({ taskIndex: 0, moment: sim.moment } as never);
     } catch (error) {
       if (!(error instanceof Death)) throw error;
-      deaths[state.jobs.table.kind[0]]++;
+      deaths[state.jobs.table.kind[state.jobs.table.done.indexOf(0)]]++;
     }
   }
 
   const { prototype } = Pool;
   const runJobs = Reflect.get(prototype, 'run');
   const spy = vi.spyOn(prototype, 'run').mockImplementation(function (this: Pool, rows, phase, stop) {
-    if (phase === 'publish') for (let i = 0; i < 3; i++) attempt(Math.floor(random() * 150));
+    if (phase === 'publish') for (let i = 0; i < 8; i++) attempt(Math.floor(random() * random() * 400));
     return runJobs.call(this, rows, phase, stop);
   });
   onTestFinished(() => spy.mockRestore());
   const { check } = watchClients(25);
+  const mirrors = watchMirrors(25, story.seed);
   for (let tick = 1; tick <= story.ticks; tick++) {
     sendInputs(world as never, tick);
-    await run(1, () => check(world));
+    mirrors.check(world as never, await world.tick());
+    check(world);
   }
-  expect(Math.min(...Object.values(deaths))).toBeGreaterThan(200);
+  expect(Math.min(...Object.values(deaths))).toBeGreaterThan(20);
 });
 
 test('while workers publish, and die at it, the host reads whole views and a whole world', async () => {
@@ -80,13 +88,14 @@ test('while workers publish, and die at it, the host reads whole views and a who
   const add = (worker: Worker) => workers.add(worker.once('exit', () => workers.delete(worker)));
   process.on('worker', add);
   onTestFinished(() => void process.off('worker', add));
-  const story = { seed: 'storm', reach: 120, origin: 0, creatures: 2000, players: 10, ticks: 60 };
+  const story = { seed: 'storm', reach: 120, origin: 0, creatures: 2000, players: 10, ticks: 30 };
   const { worldOptions, sendInputs } = tell(story);
   const world = await createWorld({ ...worldOptions, threads: 2, viewRadius: 50 });
   onTestFinished(() => world.close());
   const keys = Array.from({ length: story.players }, (_, i) => `player ${i}`);
   const allViews = () => JSON.stringify(keys.map((key) => world.view(key)));
   const { check } = watchClients(50);
+  const mirrors = watchMirrors(50, story.seed);
   const { sim } = world.internals;
   let readsInPublish = 0;
   let kills = 0;
@@ -104,11 +113,11 @@ test('while workers publish, and die at it, the host reads whole views and a who
         kills++;
         void [...workers][0].terminate();
       }
-      readsInPublish++;
+      if (readsInPublish++ % 50 === 0) mirrors.interrupt(world);
       if (tick > 1) worlds.add(allViews());
       worlds.add(JSON.stringify(world.creaturesNear([0, 64, 0], 30)));
     }
-    await ticked;
+    mirrors.check(world, await ticked);
     const after = JSON.stringify(world.creaturesNear([0, 64, 0], 30));
     expect([...worlds].filter((text) => text !== before && text !== after)).toEqual([]);
     check(world as never);

@@ -142,7 +142,7 @@ test('without viewRadius there are no views, and no memory is taken for them', a
   const { world, step } = await stage();
   await step(join('ada'));
   expect(() => world.view('ada')).toThrow('viewRadius');
-  expect(Object.keys(world.internals.sim.state.memory.buffers).join()).not.toMatch(/view|portrait|strip/);
+  expect(Object.keys(world.internals.sim.state.memory.buffers).join()).not.toMatch(/view|shown|feed/);
 });
 
 test('after a restore, everything enters on the first tick', async () => {
