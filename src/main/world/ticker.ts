@@ -157,7 +157,10 @@ export class Ticker {
     await this.pool.close();
     outcomes.unshift(...(await Promise.allSettled([...this.observers].map(async (observer) => observer.close?.()))));
     this.isClosed = true;
-    for (const outcome of outcomes) if (outcome.status === 'rejected') throw outcome.reason;
+    const errors = outcomes.flatMap((outcome): unknown[] => (outcome.status === 'rejected' ? [outcome.reason] : []));
+    // Each names something that was lost, so none may hide another.
+    if (errors.length > 1) throw new AggregateError(errors, errors.map(messageOf).join('\n'));
+    if (errors.length > 0) throw errors[0];
   }
 
   /**
