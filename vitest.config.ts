@@ -14,8 +14,13 @@ const builtPackage: Plugin = {
   },
 };
 
-/** Colyseus has one matchmaker for a process, and cannot start it twice. */
-const COLYSEUS = 'test/main/tools/colyseus/*.test.ts';
+/** Test files that need a process of their own. */
+const ISOLATED = [
+  // Colyseus has one matchmaker for a process, and cannot start it twice.
+  'test/main/tools/colyseus/*.test.ts',
+  // It replaces `fs.rename` before the package is imported.
+  'test/main/files/replacing.test.ts',
+];
 
 /** The test files that have a long run. */
 function longRuns(): string[] {
@@ -55,8 +60,8 @@ export default defineConfig(({ mode }) => ({
         ? [project('long', { include: longRuns(), isolate: false })]
         : [
             // Loading the package and warming it up for each file would take longer than most files' tests.
-            project('main', { include: ['test/**/*.test.ts'], exclude: [COLYSEUS], isolate: false }),
-            project('colyseus', { include: [COLYSEUS], isolate: true }),
+            project('main', { include: ['test/**/*.test.ts'], exclude: ISOLATED, isolate: false }),
+            project('isolated', { include: ISOLATED, isolate: true }),
           ],
   },
 }));

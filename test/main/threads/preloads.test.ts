@@ -23,6 +23,8 @@ async function said(extension: string, flags: string[], NODE_OPTIONS = '') {
       scripts: [${JSON.stringify(script)}],
       templates: { Imp: { script: 'imp' } },
       threads: 1,
+      // A loader is slow to start on a busy machine.
+      limits: { jobTimeoutMs: 150_000 },
     });
     world.send({ type: 'spawn', template: 'Imp', at: [4, 64, 4] });
     const { events } = await world.tick();

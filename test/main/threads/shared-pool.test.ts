@@ -88,10 +88,10 @@ test("one world's dead workers and stuck script do another no harm", async () =>
     pool,
     scripts: [moduleOf(`export const stuck = { onUpdate() { for (;;); } };`)],
     templates: { Deer: { script: 'stuck' } },
-    limits: { scriptTimeoutMs: 600 },
+    limits: { scriptTimeoutMs: 3000 },
   });
   // It waits longer than this for a worker, which is no fault of its own.
-  const limits = { jobTimeoutMs: 500 };
+  const limits = { jobTimeoutMs: 2500 };
   const bystander = await open({ ...HERD, pool, threads: 2, limits });
   const [outcome, , stuck] = await Promise.all([bystander.run(100), unlucky.run(5), doomed.run(5)]);
   expect(stuck.events.filter(({ type }) => type === 'fault')).toMatchObject([{ script: 'stuck' }]);

@@ -35,7 +35,7 @@ onBoth((fresh) => {
   test('worlds that open an empty database together migrate it once', async () => {
     const url = await fresh();
     await Promise.all(['a', 'b', 'c', 'd'].map((world) => runHost({ url, world })));
-    expect(await query(url, 'select * from teeming_format')).toEqual([{ version: 1 }]);
+    expect(await query(url, 'select * from teeming_format')).toEqual([{ version: 2 }]);
   });
 
   test('a migration that fails leaves nothing behind, and a newer format is refused', async () => {
