@@ -38,6 +38,7 @@ export interface PlayerInfo {
   /** Null if the host keeps it. */
   health: number | null;
   alive: boolean;
+  groups: string[];
 }
 
 /** Reads only what think leaves alone, so it is safe while workers run. */
@@ -74,5 +75,6 @@ export function describePlayer(sim: Sim, player: Player): PlayerInfo {
     required: requiredAt(sim, level),
     health,
     alive,
+    groups: [...player.groups],
   };
 }

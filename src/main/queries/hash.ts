@@ -32,6 +32,8 @@ export function hashOf(sim: Sim): string {
     const { table } = sim.roster;
     add(part.data([player, table.takenPositions[row], PLAYER_MOTION.map((name) => table[name][row])]));
   }
+  for (const departed of sim.roster.departed) add(part.text('departed').data(departed));
+  for (const wait of sim.sources.beaconWaits.list(sim.tick)) add(part.text('wait').data(wait));
   for (const source of sim.sources.all()) {
     if (source.kind !== 'world' && source.kind !== 'host') add(part.text(source.label).data(sourceState(sim, source)));
   }

@@ -2,7 +2,7 @@ import { type Located, rowPoint } from '../../shared/base/geometry.ts';
 import { byCodeUnit } from '../../shared/base/order.ts';
 import { nameKey } from '../../shared/base/random.ts';
 import type { SharedState } from '../../shared/jobs/shared-state.ts';
-import { JUST_JOINED, type Players } from '../../shared/tables/players.ts';
+import { JUST_JOINED, NO_GROUPS, type Players } from '../../shared/tables/players.ts';
 import { Blocks } from './blocks.ts';
 
 export interface Player {
@@ -12,6 +12,8 @@ export interface Player {
   readonly serial: number;
   team: string | null;
   class: string | null;
+  /** Set it with `setGroups`. */
+  groups: readonly string[];
   level: number;
   experience: number;
   /** Both null if the host keeps its health. */
@@ -37,10 +39,14 @@ export class Roster {
   lastNumber = 0;
   /** The rows of those who have died, left or hidden, and whose attackers have yet to be told. */
   readonly lostTargets: number[] = [];
+  /** For each who has just left, the last tick on which a blow in that name still lands. The oldest comes first. */
+  readonly departed = new Map<string, number>();
   readonly table: Players['table'];
   private readonly players: Players;
   private readonly rows: Blocks;
   private readonly keyRows: Blocks;
+  private readonly groupRows: Blocks;
+  private groupsVersion = 0;
   private sorted: Player[] = [];
   private newcomers: Player[] = [];
   private readonly moveKeys: string[] = [];
@@ -54,19 +60,22 @@ export class Roster {
     this.table = players.table;
     this.rows = new Blocks(memory, players.table);
     this.keyRows = new Blocks(memory, players.keys);
+    this.groupRows = new Blocks(memory, players.groups);
+    memory.reserve(players.grouped, 1);
   }
 
   get rowCount(): number {
     return this.rows.end;
   }
 
-  join(fields: Omit<Player, 'row' | 'serial'>, at: Located, serial = this.nextNumber()): Player {
+  join(fields: Omit<Player, 'row' | 'serial' | 'groups'>, at: Located, serial = this.nextNumber()): Player {
     const { key } = fields;
     // Spelled out, since a spread would keep most fields in a second object, a cache miss away.
     const player: Player = {
       key,
       team: fields.team,
       class: fields.class,
+      groups: NO_GROUPS,
       level: fields.level,
       experience: fields.experience,
       health: fields.health,
@@ -84,6 +93,7 @@ export class Roster {
     table.keyLength[player.row] = key.length;
     table.serial[player.row] = player.serial;
     table.phase[player.row] = JUST_JOINED;
+    this.departed.delete(key);
     this.byKey.set(key, player);
     this.byRow[player.row] = player;
     this.sorted.push(player);
@@ -94,7 +104,31 @@ export class Roster {
     return player;
   }
 
-  leave({ key, row }: Player): void {
+  setGroups(player: Player, groups: readonly string[]): void {
+    const { groupsAt, groupsLength, groupsVersion } = this.table;
+    const { row } = player;
+    if (player.groups.length > 0) this.groupRows.release(groupsAt[row], groupsLength[row]);
+    this.players.grouped.count[0] += Math.sign(groups.length) - Math.sign(player.groups.length);
+    player.groups = groups;
+    groupsVersion[row] = groups.length === 0 ? 0 : ++this.groupsVersion;
+    if (groups.length === 0) return;
+    const json = JSON.stringify(groups);
+    groupsAt[row] = this.groupRows.take(json.length);
+    groupsLength[row] = json.length;
+    for (let i = 0; i < json.length; i++) this.players.groups.units[groupsAt[row] + i] = json.charCodeAt(i);
+  }
+
+  /** Call at the start of a tick. */
+  forgetDeparted(tick: number): void {
+    for (const [key, lastTick] of this.departed) {
+      if (lastTick >= tick) return;
+      this.departed.delete(key);
+    }
+  }
+
+  leave(player: Player): void {
+    const { key, row } = player;
+    this.setGroups(player, NO_GROUPS);
     this.keyRows.release(this.table.keyAt[row], key.length);
     this.rows.release(row);
     this.lostTargets.push(row);

@@ -4,29 +4,12 @@
  */
 import { RouteEnd, Search } from '../../shared/tables/creatures/codes.ts';
 import type { Creature } from '../../shared/tables/creatures/record.ts';
-import { type Actors, isCurrent, linkedPlayerOf } from './actors.ts';
+import { type Actors, linkedPlayerOf } from './actors.ts';
 import { Digest } from './digest.ts';
 import type { Actor } from './events.ts';
+import { Fights } from './fights.ts';
+import { SideTable } from './side-table.ts';
 import { type Timer, Timers } from './timers.ts';
-
-/** Its entries keep their order through a snapshot. */
-export class SideTable<Entry, Saved = Entry> extends Map<number, Entry> {
-  /** An entry goes when its creature dies or, if this is true, when the corpse is removed. */
-  readonly outlivesDeath: boolean = false;
-
-  /** A copy that JSON can hold, and that later ticks leave alone. */
-  save(entry: Entry): Saved {
-    return entry as unknown as Saved;
-  }
-
-  restore(id: number, saved: Saved): void {
-    this.set(id, saved as unknown as Entry);
-  }
-
-  hash(digest: Digest, creature: Creature, _actors: Actors): void {
-    if (this.has(creature.id)) digest.data(this.get(creature.id));
-  }
-}
 
 /** A table that also lists its creatures by their entry. */
 class IndexedTable<Key> extends SideTable<Key> {
@@ -108,68 +91,6 @@ class Routes extends SideTable<Route<Int32Array>, Route<number[]>> {
 
   override hash(digest: Digest, creature: Creature): void {
     if (creature.routeEnd === RouteEnd.stored) digest.data(this.get(creature.id));
-  }
-}
-
-export interface Threat {
-  amount: number;
-  /** A player's `life` when it last made threat. Dying or leaving clears its threat. */
-  life: number;
-  /** It is passed over until then, because no path led to it. */
-  unreachableUntilTick: number;
-}
-
-interface Contribution {
-  damage: number;
-  /** A player's `serial` when it last dealt damage. One who has left since gets no XP. */
-  serial: number;
-}
-
-/** What a creature remembers of those who have hit it. One that nobody has hit has none. */
-export class Fight {
-  /** Both are in order of first appearance. */
-  readonly threats = new Map<Actor, Threat>();
-  readonly damage = new Map<Actor, Contribution>();
-  tauntedUntilTick = 0;
-}
-
-interface SavedFight {
-  tauntedUntilTick: number;
-  threats: ({ by: Actor } & Threat)[];
-  damage: ({ by: Actor } & Contribution)[];
-}
-
-class Fights extends SideTable<Fight, SavedFight> {
-  readonly tauntTimers = new Timers<Timer>();
-
-  override save({ tauntedUntilTick, threats, damage }: Fight): SavedFight {
-    return {
-      tauntedUntilTick,
-      threats: Array.from(threats, ([by, threat]) => ({ by, ...threat })),
-      damage: Array.from(damage, ([by, dealt]) => ({ by, ...dealt })),
-    };
-  }
-
-  override restore(id: number, { tauntedUntilTick, threats, damage }: SavedFight): void {
-    const fight = Object.assign(new Fight(), { tauntedUntilTick });
-    for (const { by, ...threat } of threats) fight.threats.set(by, threat);
-    for (const { by, ...dealt } of damage) fight.damage.set(by, dealt);
-    this.set(id, fight);
-    if (tauntedUntilTick > 0) this.tauntTimers.set({ due: tauntedUntilTick, id, kind: 0 });
-  }
-
-  override hash(digest: Digest, { id }: Creature, actors: Actors): void {
-    const fight = this.get(id);
-    if (!fight) return;
-    const isSameVisit = (actor: Actor, serial: number): boolean =>
-      actors.roster.byKey.get(actor as string)?.serial === serial;
-    digest.data([
-      [...fight.threats].map(
-        ([actor, threat]) => isCurrent(actors, actor, threat) && [actor, threat.amount, threat.unreachableUntilTick],
-      ),
-      [...fight.damage].map(([actor, { damage, serial }]) => [actor, damage, isSameVisit(actor, serial)]),
-      fight.tauntedUntilTick,
-    ]);
   }
 }
 

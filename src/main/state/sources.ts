@@ -3,6 +3,7 @@ import type { SharedState } from '../../shared/jobs/shared-state.ts';
 import type { Creature } from '../../shared/tables/creatures/record.ts';
 import { State } from '../../shared/tables/creatures/states.ts';
 import type { SpawnPointOptions } from '../content/schema/placed.ts';
+import { BeaconWaits } from './beacon-waits.ts';
 import { Blocks } from './blocks.ts';
 
 interface Common {
@@ -72,11 +73,18 @@ export function blankSource<Name extends string | null>(name: Name, label = `"${
   return { name, label, number: 0, members: [], firstAlive: 0, size: 0 };
 }
 
+export function encounterOf(source: Source | undefined): string | undefined {
+  return source?.kind === 'point' ? source.options.encounter : undefined;
+}
+
 export class SourceRegistry {
   readonly byName = new Map<string, Source>();
   readonly markers: (Marker | undefined)[] = [];
   readonly beacons: (Beacon | undefined)[] = [];
   readonly chunks: (ChunkSource | undefined)[] = [];
+  readonly beaconWaits = new BeaconWaits();
+  /** The spawn points of each `encounter`, in an order that means nothing. */
+  readonly encounters = new Map<string, Set<SpawnPoint>>();
   readonly rows: Record<'markers' | 'beacons' | 'suppressors' | 'waypoints', Blocks>;
   /** How many count against `limits.sources`. */
   placed = 0;
@@ -108,6 +116,9 @@ export class SourceRegistry {
     this.byNumber[source.number] = source;
     if (source.name !== null) this.byName.set(source.name, source);
     if (source.kind !== 'world' && source.kind !== 'host') this.placed++;
+    const encounter = encounterOf(source);
+    if (encounter !== undefined)
+      this.encounters.set(encounter, (this.encounters.get(encounter) ?? new Set()).add(source as SpawnPoint));
     return source;
   }
 
@@ -119,6 +130,9 @@ export class SourceRegistry {
     source.number = 0;
     if (source.name !== null) this.byName.delete(source.name);
     if (source.kind !== 'world' && source.kind !== 'host') this.placed--;
+    const encounter = encounterOf(source);
+    const points = encounter === undefined ? undefined : this.encounters.get(encounter);
+    if (points?.delete(source as SpawnPoint) && points.size === 0) this.encounters.delete(encounter!);
   }
 
   addMember(source: Source, creature: Creature): void {

@@ -18,6 +18,7 @@ import { type Resumed, Store } from '../persistence/store/store.ts';
 import { type CreatureInfo, describeCreature, describePlayer, type PlayerInfo } from '../queries/creatures.ts';
 import { explainSpawn, type Explanation } from '../queries/explain.ts';
 import { hashOf } from '../queries/hash.ts';
+import { describeThreat, type ThreatInfo } from '../queries/threat.ts';
 import { Queries } from '../queries/queries.ts';
 import { type Stats, statsOf } from '../queries/stats.ts';
 import { readView, type View } from '../queries/view.ts';
@@ -159,6 +160,11 @@ export class World {
     const centre = locate(checkArgument(position, at, 'at'));
     const ids = this.#sim.regions.idsNear(centre, checkArgument(radiusSchema, radius, 'radius'), () => true);
     return ids.map((id) => this.creature(id)!);
+  }
+
+  /** A creature's threat list, highest first. It is empty if the creature is not there, or not in a fight. */
+  threat(id: number): ThreatInfo[] {
+    return describeThreat(this.#sim, id);
   }
 
   player(key: string): PlayerInfo | undefined {

@@ -33,6 +33,10 @@ const PLAYER_TABLE = {
   /** Where its key is in `keys`. */
   keyAt: Int32Array,
   keyLength: Int32Array,
+  /** Where the JSON of its groups is in `groups`, and a new number each time that they change; 0 if it has none. */
+  groupsAt: Int32Array,
+  groupsLength: Int32Array,
+  groupsVersion: Float64Array,
   /** The tick of each second on which it may raise a beacon; `JUST_JOINED` means at once. */
   phase: Uint8Array,
   alive: Uint8Array,
@@ -57,6 +61,7 @@ export const PLAYER_MOTION = [
 ] as const;
 
 export const JUST_JOINED = 255;
+export const NO_GROUPS: readonly string[] = Object.freeze([]);
 
 /** What workers know of players. */
 export class Players {
@@ -66,17 +71,36 @@ export class Players {
   readonly turns: Table<{ hasTurned: Uint8ArrayConstructor }>;
   /** The living ones. */
   readonly grid: Grid;
+  readonly groups: Table<{ units: Uint16ArrayConstructor }>;
+  /** What this thread has read of `groups`, by row. */
+  private readonly parsedGroups: ({ version: number; groups: readonly string[] } | undefined)[] = [];
+
+  /** How many players have groups. With none, a creature that is hostile only to groups looks for no player. */
+  readonly grouped: Table<{ count: Int32ArrayConstructor }>;
 
   constructor(memory: Memory, maxPlayers: number) {
     this.table = memory.table('players', PLAYER_TABLE, maxPlayers);
     this.keys = memory.table('playerKeys', { units: Uint16Array }, maxPlayers * 2048);
+    this.groups = memory.table('playerGroups', { units: Uint16Array }, Infinity);
     this.turns = memory.table('playerTurns', { hasTurned: Uint8Array }, maxPlayers + 1);
+    this.grouped = memory.table('groupedPlayers', { count: Int32Array }, 1);
     this.grid = new Grid(memory, 'playerGrid', this.table, maxPlayers);
   }
 
   keyOf(row: number): string {
     const at = this.table.keyAt[row];
     return String.fromCharCode(...this.keys.units.subarray(at, at + this.table.keyLength[row]));
+  }
+
+  groupsOf(row: number): readonly string[] {
+    const { groupsAt, groupsLength, groupsVersion } = this.table;
+    if (groupsVersion[row] === 0) return NO_GROUPS;
+    if (this.parsedGroups[row]?.version !== groupsVersion[row]) {
+      let json = '';
+      for (let i = 0; i < groupsLength[row]; i++) json += String.fromCharCode(this.groups.units[groupsAt[row] + i]);
+      this.parsedGroups[row] = { version: groupsVersion[row], groups: JSON.parse(json) as string[] };
+    }
+    return this.parsedGroups[row]!.groups;
   }
 
   distanceSquared(row: number, at: Located): number {

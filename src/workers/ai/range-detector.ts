@@ -3,7 +3,7 @@ import { distanceSquared } from '../../shared/base/geometry.ts';
 import { IntentKind } from '../../shared/jobs/intents.ts';
 import { playerTarget } from '../../shared/tables/creatures/codes.ts';
 import { isStunned } from '../../shared/tables/creatures/control.ts';
-import { isHostileTo, playerRangeOf } from '../../shared/tables/creatures/hostility.ts';
+import { isHostileTo, playerRangeOf, rangeAgainstGroups } from '../../shared/tables/creatures/hostility.ts';
 import { isAttackable } from '../../shared/tables/creatures/states.ts';
 import type { ThinkContext } from '../context/think-context.ts';
 import { considerCreature, considerPlayer } from './others.ts';
@@ -15,12 +15,13 @@ const declined = new Set<number>();
 
 export function detect(ctx: ThinkContext): void {
   const { me, template } = ctx;
-  const playerRange = playerRangeOf(ctx, me);
+  const hasGroups = ctx.state.players.grouped.count[0] > 0;
+  const playerRange = Math.max(playerRangeOf(ctx, me), hasGroups ? template.creatureRange : 0);
   if (declined.size > 0) declined.clear();
   for (;;) {
     best.target = 0;
     best.distanceSquared = Infinity;
-    if (playerRange > 0) lookForPlayers(ctx, playerRange);
+    if (playerRange > 0) lookForPlayers(ctx, playerRange, hasGroups);
     if (template.creatureRange > 0) lookForCreatures(ctx);
     const { target } = best;
     if (target === 0 || isStunned(me, ctx.tick)) return;
@@ -31,7 +32,7 @@ export function detect(ctx: ThinkContext): void {
   }
 }
 
-function lookForPlayers(ctx: ThinkContext, range: number): void {
+function lookForPlayers(ctx: ThinkContext, range: number, hasGroups: boolean): void {
   const { here } = ctx;
   const { grid, table } = ctx.state.players;
   const count = grid.collect(Math.floor(here.x) | 0, Math.floor(here.z) | 0, Math.ceil(range) | 0);
@@ -46,6 +47,10 @@ function lookForPlayers(ctx: ThinkContext, range: number): void {
     if (distance > limit || table.life[row] === 0) continue;
     if (distance === limit && nearest >= 0 && table.rank[nearest] < table.rank[row]) continue;
     if (declined.size > 0 && declined.has(playerTarget(row))) continue;
+    if (hasGroups) {
+      const own = rangeAgainstGroups(ctx, ctx.me, ctx.state.players.groupsOf(row));
+      if (own === 0 || distance > own * own) continue;
+    }
     considerPlayer(ctx, row);
     if (!ctx.seesOtherFrom(here)) continue;
     nearest = row;

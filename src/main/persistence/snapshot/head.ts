@@ -62,7 +62,11 @@ export function saveHead(sim: Sim): Iterable<Part>[] {
     events,
     stamp: stampers.get(sim)?.(),
   };
-  return [[{ name: 'head', data, columns: {} }], listParts('furnished', [...sim.initialDigests])];
+  return [
+    [{ name: 'head', data, columns: {} }],
+    listParts('furnished', [...sim.initialDigests]),
+    listParts('beaconWaits', sim.sources.beaconWaits.list(sim.tick)),
+  ];
 }
 
 export function restoreHead(sim: Sim, head: Head): void {

@@ -18,11 +18,12 @@ interface Whole {
   lastNumber: number;
   unclaimed: string[];
   firstNewInput?: number;
+  departed?: [key: string, lastTick: number][];
 }
 
 export function savePlayers({ roster }: Sim): Iterable<Part>[] {
   const { lastNumber, unclaimed, firstNewInput } = roster;
-  const data: Whole = { lastNumber, unclaimed: [...unclaimed], firstNewInput };
+  const data: Whole = { lastNumber, unclaimed: [...unclaimed], firstNewInput, departed: [...roster.departed] };
   const players = Array.from(roster.byKey.values(), (player) => ({ ...player }));
   return [[{ name: 'roster', data, columns: copyColumns(roster.table, COLUMNS) }], listParts('players', players)];
 }
@@ -35,6 +36,8 @@ export function restorePlayers(sim: Sim, read: PartReader): number[] {
   for (const { row, serial, ...fields } of listOf<Player>(read, 'players')) {
     const at = rowPoint(columns as unknown as typeof roster.table, row);
     rows[row] = roster.join(fields, at, serial).row;
+    // Format 1 has no groups.
+    if (Object.hasOwn(fields, 'groups')) roster.setGroups(roster.byRow[rows[row]]!, fields.groups);
     copyRow(columns, row, roster.table, rows[row], COLUMNS);
   }
   // A target that has left is given row 0, which must then be there to be read.
@@ -42,6 +45,7 @@ export function restorePlayers(sim: Sim, read: PartReader): number[] {
   roster.lastNumber = data.lastNumber;
   roster.firstNewInput = data.firstNewInput ?? 0;
   for (const key of data.unclaimed) roster.unclaimed.add(key);
+  for (const [key, lastTick] of data.departed ?? []) roster.departed.set(key, lastTick);
   roster.settleNewcomers(sim.content.pollTicks);
   roster.index();
   return rows;

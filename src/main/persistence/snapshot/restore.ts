@@ -5,6 +5,7 @@ import { State } from '../../../shared/tables/creatures/states.ts';
 import { templateKey } from '../../content/compile/variants.ts';
 import { listOf, type PartReader } from '../../files/snapshot-parts.ts';
 import { contentDigest } from '../../queries/hash.ts';
+import type { BeaconWait } from '../../state/beacon-waits.ts';
 import { Digest } from '../../state/digest.ts';
 import type { InputQueue } from '../../state/input-queue.ts';
 import type { Sim } from '../../state/sim.ts';
@@ -38,6 +39,7 @@ export function restore(sim: Sim, read: PartReader, head: Head): InputQueue {
   const cursor = sim.state.creatures.at(0);
   for (const slot of sim.regions.slots()) noteFighter(sim, cursor.select(slot));
   for (const [name, digest] of listOf<[string, string]>(read, 'furnished')) sim.initialDigests.set(name, digest);
+  for (const wait of listOf<BeaconWait>(read, 'beaconWaits')) sim.sources.beaconWaits.add(wait, sim.tick);
   if (!isSameContent) adoptContent(sim, head);
   retireLostScripts(sim);
   // Format 1 left pets in the world after their owners had gone.

@@ -5,7 +5,7 @@ import { State } from '../../../shared/tables/creatures/states.ts';
 import { toPosition } from '../../content/schema/positions.ts';
 import type { Actor } from '../../state/events.ts';
 import type { Player } from '../../state/roster.ts';
-import { Fight } from '../../state/side-tables.ts';
+import { Fight } from '../../state/fights.ts';
 import type { Sim } from '../../state/sim.ts';
 import { creditedFor } from '../creatures/owners.ts';
 import { Due, endLife } from '../creatures/removal.ts';
@@ -17,7 +17,7 @@ import { listDamage, reward } from './rewards.ts';
 export function settleKill(sim: Sim, creature: Creature, by: Actor | null): void {
   const { id } = creature;
   const template = templateOf(sim, creature);
-  const fight = sim.fights.get(id) ?? new Fight();
+  const fight = sim.fights.get(id) ?? new Fight(id);
   // First, since a pet that the host has made hit itself has no owner once it is dead.
   const credited = by === null ? null : creditedFor(sim, by);
   endLife(sim, creature);

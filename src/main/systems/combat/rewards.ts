@@ -4,7 +4,7 @@ import { describeThrow, ignoreRejection } from '../../../shared/scripting/user-c
 import type { CreditFunction } from '../../content/schema/options.ts';
 import type { Actor, Damage } from '../../state/events.ts';
 import type { Player } from '../../state/roster.ts';
-import type { Fight } from '../../state/side-tables.ts';
+import type { Fight } from '../../state/fights.ts';
 import type { Sim } from '../../state/sim.ts';
 import { rollLoot } from './loot.ts';
 
@@ -22,6 +22,24 @@ interface Share {
   experience: number;
 }
 
+/** What players and their pets dealt, of all the damage that anyone did. */
+interface Part {
+  dealt: number;
+  total: number;
+}
+
+const WHOLE: Part = { dealt: 1, total: 1 };
+
+function playersPart({ id, fight }: Kill): Part {
+  let dealt = fight.forgotten?.byPlayers ?? 0;
+  let byCreatures = fight.forgotten?.byCreatures ?? 0;
+  for (const [by, { damage }] of fight.damage) {
+    if (typeof by === 'string') dealt += damage;
+    else if (by !== id) byCreatures += damage;
+  }
+  return byCreatures === 0 ? WHOLE : { dealt, total: dealt + byCreatures };
+}
+
 export function listDamage(fight: Fight): Damage[] {
   return Array.from(fight.damage, ([by, { damage }]) => ({ by, damage }));
 }
@@ -29,8 +47,10 @@ export function listDamage(fight: Fight): Damage[] {
 /** The loot goes to whoever has the largest share of the credit. */
 export function reward(sim: Sim, kill: Kill): void {
   const { credit } = sim.options;
-  const shares = typeof credit === 'function' ? askHost(sim, kill, credit) : shareOut(sim, kill, credit);
+  const part = typeof credit === 'function' || credit === 'lastHit' ? WHOLE : playersPart(kill);
+  const shares = typeof credit === 'function' ? askHost(sim, kill, credit) : shareOut(sim, kill, credit, part);
   for (const { player, experience } of shares) if (experience > 0) grantExperience(sim, player, experience);
+  if (part.dealt * 2 < part.total) return;
   const first = shares.reduce((best, share) => (share.experience > best.experience ? share : best), shares[0]) as
     Share | undefined;
   const items = rollLoot(sim, kill.id, kill.template);
@@ -43,8 +63,9 @@ function claimant(sim: Sim, { fight }: Kill, actor: Actor | null | undefined): P
   return player && (fight.damage.get(player.key)?.serial ?? player.serial) === player.serial ? player : undefined;
 }
 
-function shareOut(sim: Sim, kill: Kill, policy: 'lastHit' | 'firstHit' | 'mostDamage' | 'shared'): Share[] {
-  const { experience } = kill.template;
+function shareOut(sim: Sim, kill: Kill, policy: 'lastHit' | 'firstHit' | 'mostDamage' | 'shared', part: Part): Share[] {
+  const whole = kill.template.experience;
+  const experience = part === WHOLE ? whole : Number((BigInt(whole) * BigInt(part.dealt)) / BigInt(part.total));
   const players = listDamage(kill.fight).filter(({ by }) => typeof by === 'string');
   if (policy === 'shared') {
     const present = players.filter(({ by }) => claimant(sim, kill, by));
@@ -55,6 +76,10 @@ function shareOut(sim: Sim, kill: Kill, policy: 'lastHit' | 'firstHit' | 'mostDa
     return present.map(({ by }, i) => ({ player: claimant(sim, kill, by)!, experience: parts[i] }));
   }
   if (policy === 'mostDamage') players.sort((a, b) => b.damage - a.damage);
+  // One who has left keeps the claim, and so nobody has it.
+  const { forgotten } = kill.fight;
+  if (policy === 'firstHit' && forgotten?.hasFirst) return [];
+  if (policy === 'mostDamage' && forgotten && forgotten.most > (players.at(0)?.damage ?? 0)) return [];
   const winner = policy === 'lastHit' ? kill.credited : players.at(0)?.by;
   const player = claimant(sim, kill, winner);
   return player ? [{ player, experience }] : [];

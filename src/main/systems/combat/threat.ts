@@ -3,12 +3,13 @@ import { distanceSquared } from '../../../shared/base/geometry.ts';
 import { GIVE_UP_SECONDS } from '../../../shared/content/built-in-scripts.ts';
 import type { Creature } from '../../../shared/tables/creatures/record.ts';
 import { State } from '../../../shared/tables/creatures/states.ts';
-import { isCurrent, lifeOf, targetOf, targetPosition, toTarget } from '../../state/actors.ts';
+import { isCurrent, targetOf, targetPosition, toTarget } from '../../state/actors.ts';
 import type { Actor } from '../../state/events.ts';
-import { Fight, type Threat } from '../../state/side-tables.ts';
+import type { Fight, Threat } from '../../state/fights.ts';
 import type { Sim } from '../../state/sim.ts';
 import { stateOf } from '../creatures/states.ts';
 import { reachTo } from '../creatures/targets.ts';
+import { listEnemy } from './enemies.ts';
 import { retarget, startReturn } from './engage.ts';
 
 /** The tenths of the current target's threat that another must pass, in melee range and out of it. */
@@ -16,16 +17,15 @@ const TENTHS_NEAR = 11;
 const TENTHS_FAR = 13;
 
 export function fightOf(sim: Sim, { id }: Creature): Fight {
-  let fight = sim.fights.get(id);
-  if (!fight) sim.fights.set(id, (fight = new Fight()));
-  return fight;
+  return sim.fights.open(id);
 }
 
-/** The actor must be able to be a target. */
+/** The actor must be able to be a target. One who is new becomes the enemy of its whole pack. */
 export function threatOf(sim: Sim, fight: Fight, actor: Actor): Threat {
-  const life = lifeOf(sim, toTarget(sim, actor));
-  let threat = fight.threats.get(actor);
-  if (threat?.life !== life) fight.threats.set(actor, (threat = { amount: 0, life, unreachableUntilTick: 0 }));
+  if (!fight.pack) return listEnemy(sim, fight, actor);
+  const before = fight.threats.get(actor);
+  const threat = listEnemy(sim, fight, actor);
+  if (threat !== before) for (const mate of fight.pack.members) if (mate.id !== actor) listEnemy(sim, mate, actor);
   return threat;
 }
 
@@ -58,7 +58,7 @@ export function reconsider(
 export function loseTarget(sim: Sim, creature: Creature): void {
   const fight = sim.fights.get(creature.id);
   const lost = targetOf(sim, creature);
-  if (fight && lost !== null) fight.threats.delete(lost);
+  if (fight && lost !== null) sim.fights.dropThreat(fight, lost);
   const next = fight ? strongest(sim, fight, fight.threats.keys(), () => true) : 0;
   if (!fight || next === 0) return startReturn(sim, creature, 'targetLost');
   fight.tauntedUntilTick = 0;

@@ -99,7 +99,8 @@ export function placeBeacon(sim: Sim, name: string | null, rule: CompiledBeaconR
   table.placedTick[row] = sim.tick;
   table.automatic[row] = +(name === null);
   const wait = sim.dice.at(0, table.key[row] + sim.tick, Purpose.beaconWait).between(...rule.firstWaitTicks);
-  table.retryTick[row] = sim.tick + wait;
+  const inherited = name === null ? sim.sources.beaconWaits.endNear(rule.id, at, rule.beaconRadius) : 0;
+  table.retryTick[row] = Math.max(sim.tick + wait, inherited);
   sim.sources.beacons[row] = beacon;
   fitSuppressor(sim, beacon);
 }
@@ -133,6 +134,12 @@ export function chunkSource(sim: Sim, row: number): ChunkSource {
   }));
 }
 
+function keepWait({ state, sources, catalogue, tick }: Sim, { row }: Beacon): void {
+  const { x, y, z, rule, retryTick } = state.sources.beacons.table;
+  const id = catalogue.beacons.names[rule[row] - 1];
+  sources.beaconWaits.add({ rule: id, x: x[row], y: y[row], z: z[row], untilTick: retryTick[row] }, tick);
+}
+
 /** With a reason, its creatures go with it; with none, they stay and belong to nothing. */
 export function removeSource(sim: Sim, source: Source, reason: RemovalReason | null): void {
   const { sources } = sim;
@@ -147,6 +154,7 @@ export function removeSource(sim: Sim, source: Source, reason: RemovalReason | n
     sources.markers[source.row] = undefined;
     dropRow(sim, 'markers', source.row);
   } else if (source.kind === 'beacon') {
+    if (source.name === null) keepWait(sim, source);
     sources.beacons[source.row] = undefined;
     dropRow(sim, 'beacons', source.row);
     if (source.suppressor >= 0) dropRow(sim, 'suppressors', source.suppressor);

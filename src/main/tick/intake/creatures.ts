@@ -20,7 +20,7 @@ import { forfeitSearch, isFree, relocate, resume, stateOf, stop, templateOf } fr
 import { cancelCast } from '../../systems/creatures/targets.ts';
 import { variantOf } from '../../systems/creatures/variants.ts';
 import { hasSite } from '../../systems/players/respawns.ts';
-import { isKnown, noteAttack } from './players.ts';
+import { isKnown, noteAttack, noteHeal, wasKnown } from './players.ts';
 
 type Reference = InputOf<'kill'>['creature'];
 
@@ -44,7 +44,7 @@ const ticksOf = (sim: Sim, durationMs: number): number => secondsToTicks(duratio
 
 export function hit(sim: Sim, { creature: reference, by, damage, threat }: Omit<InputOf<'hit'>, 'type'>): Refusal {
   return actOn(sim, reference!, (creature) => {
-    if (!isKnown(sim, by)) return 'unknown';
+    if (!wasKnown(sim, by)) return 'unknown';
     noteAttack(sim, by);
     return resolveBlow(sim, { by: by ?? null, victim: creature, damage, threat });
   });
@@ -55,7 +55,11 @@ export function kill(sim: Sim, { creature, by }: InputOf<'kill'>): Refusal {
 }
 
 export function heal(sim: Sim, input: InputOf<'heal'>): Refusal {
-  return actOn(sim, input.creature!, (creature) => healCreature(sim, creature, input.amount));
+  return actOn(sim, input.creature!, (creature) => {
+    if (!wasKnown(sim, input.by)) return 'unknown';
+    healCreature(sim, creature, input.amount);
+    return noteHeal(sim, creature.id, input.by, input.amount);
+  });
 }
 
 export function despawn(sim: Sim, input: InputOf<'despawn'>): Refusal {

@@ -57,6 +57,7 @@ function place(sim: Sim, input: InputOf<'place'>): Refusal {
 
 export function intake(sim: Sim, batch: InputBatch): void {
   const { log } = sim;
+  sim.roster.forgetDeparted(sim.tick);
   for (const { number, input } of batch.late) {
     log.cause = number;
     const reason = handle(sim, input);

@@ -3,12 +3,16 @@ import { locate } from '../../content/schema/positions.ts';
 import type { Actor, Refusal } from '../../state/events.ts';
 import type { Player } from '../../state/roster.ts';
 import type { Sim } from '../../state/sim.ts';
+import { fightersOf, makeHealingThreat } from '../../systems/combat/change-threat.ts';
 import { killPlayer } from '../../systems/combat/death.ts';
 import { resolveBlow } from '../../systems/combat/hits.ts';
 import { tendPetsOf } from '../../systems/combat/pets.ts';
 import { grantExperience as grant } from '../../systems/combat/rewards.ts';
 import { linkPlayer } from '../../systems/creatures/owners.ts';
 import { endRespawn, revive as bringBack } from '../../systems/players/respawns.ts';
+
+/** A blow that is on its way when its player leaves still lands, for this long. */
+const DEPARTED_SECONDS = 10;
 
 export function join(sim: Sim, input: InputOf<'join'>): Refusal {
   const { roster } = sim;
@@ -30,6 +34,7 @@ export function join(sim: Sim, input: InputOf<'join'>): Refusal {
     isProtected: false,
   };
   const player = roster.join(fields, locate(input.at));
+  if (input.groups) roster.setGroups(player, input.groups);
   if (!isNew) roster.unclaimed.add(player.key);
   for (const id of sim.pets.of(player.key)) linkPlayer(sim, sim.state.creatures.byId(id)!, player);
   tendPetsOf(sim, player.key);
@@ -39,6 +44,7 @@ export function join(sim: Sim, input: InputOf<'join'>): Refusal {
 function rejoin(sim: Sim, player: Player, input: InputOf<'join'>): void {
   player.team = input.team ?? player.team;
   player.class = input.class ?? player.class;
+  if (input.groups) sim.roster.setGroups(player, input.groups);
   player.experience = input.experience ?? (input.level === undefined ? player.experience : 0);
   player.level = input.level ?? player.level;
   if (input.health !== undefined) player.maxHealth = input.health;
@@ -51,6 +57,7 @@ export function leave(sim: Sim, input: InputOf<'leave'>): Refusal {
   if (!player) return 'unknown';
   endRespawn(sim, player);
   sim.roster.leave(player);
+  sim.roster.departed.set(player.key, sim.tick + Math.ceil(DEPARTED_SECONDS * sim.content.tickRate));
   tendPetsOf(sim, player.key);
 }
 
@@ -78,11 +85,15 @@ export function revive(sim: Sim, input: InputOf<'revive'>): Refusal {
   bringBack(sim, player, locate(input.at));
 }
 
-export function setPlayer(sim: Sim, { player: key, targetable, team, maxHealth }: InputOf<'setPlayer'>): Refusal {
+export function setPlayer(
+  sim: Sim,
+  { player: key, groups, targetable, team, maxHealth }: InputOf<'setPlayer'>,
+): Refusal {
   const player = sim.roster.byKey.get(key);
   if (!player) return 'unknown';
   if (targetable !== undefined) player.targetable = targetable;
   if (team !== undefined) player.team = team;
+  if (groups) sim.roster.setGroups(player, groups);
   if (maxHealth !== undefined) {
     player.maxHealth = maxHealth;
     player.health = player.alive ? Math.min(player.health ?? maxHealth, maxHealth) : 0;
@@ -98,7 +109,7 @@ export function grantExperience(sim: Sim, input: InputOf<'grantExperience'>): Re
 
 export function hit(sim: Sim, input: InputOf<'hit'>): Refusal {
   const player = sim.roster.byKey.get(input.player!);
-  if (!player || !isKnown(sim, input.by)) return 'unknown';
+  if (!player || !wasKnown(sim, input.by)) return 'unknown';
   if (!player.alive) return 'dead';
   if (player.isProtected) return 'protected';
   noteAttack(sim, input.by);
@@ -108,12 +119,27 @@ export function hit(sim: Sim, input: InputOf<'hit'>): Refusal {
 export function heal(sim: Sim, input: InputOf<'heal'>): Refusal {
   const player = sim.roster.byKey.get(input.player!);
   if (!player?.alive) return player ? 'dead' : 'unknown';
+  if (!wasKnown(sim, input.by)) return 'unknown';
   if (player.health !== null) player.health = Math.min(player.maxHealth!, player.health + input.amount);
+  noteHeal(sim, player.key, input.by, input.amount);
 }
 
 /** Whether an input's `by`, if it has one, names someone. */
 export function isKnown({ roster, state }: Sim, by: Actor | undefined): boolean {
   return by === undefined || (typeof by === 'string' ? roster.byKey.has(by) : state.creatures.slotById.get(by) >= 0);
+}
+
+/** The same, for a blow or a heal, which may outlast its maker: a player who has just left, or a removed creature. */
+export function wasKnown(sim: Sim, by: Actor | undefined): boolean {
+  return typeof by === 'number' ? by < sim.nextId : isKnown(sim, by) || sim.roster.departed.has(by!);
+}
+
+/** To heal someone who is in a fight is to join it. */
+export function noteHeal(sim: Sim, healed: Actor, by: Actor | undefined, amount: number): void {
+  if (by === undefined || amount === 0) return;
+  if (typeof by === 'string' && sim.roster.byKey.get(by)?.isProtected && fightersOf(sim, healed).length > 0)
+    noteAttack(sim, by);
+  makeHealingThreat(sim, healed, by, amount);
 }
 
 /** Attacking ends a player's protection. */

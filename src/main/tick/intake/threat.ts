@@ -5,12 +5,11 @@ import type { Refusal } from '../../state/events.ts';
 import type { Sim } from '../../state/sim.ts';
 import { changeThreat } from '../../systems/combat/change-threat.ts';
 import { stateOf } from '../../systems/creatures/states.ts';
+import { find } from './creatures.ts';
 import { isKnown, noteAttack } from './players.ts';
 
 export function threat(sim: Sim, { creature: reference, by, add = 0, scale = 1 }: InputOf<'threat'>): Refusal {
-  const source = typeof reference === 'number' ? undefined : sim.sources.byName.get(reference.source);
-  const creature =
-    typeof reference === 'number' ? sim.state.creatures.byId(reference) : source && sim.sources.representative(source);
+  const creature = find(sim, reference);
   if (!creature || !isKnown(sim, by)) return 'unknown';
   const immunity = immunityIn(stateOf(sim, creature));
   if (immunity) return immunity;

@@ -24,18 +24,32 @@ interface Population {
 
 export const isPet = ({ hot }: Creatures, slot: number): boolean => (hot.traits[slot] & Trait.pet) !== 0;
 
-/** How far off it attacks a player on sight; 0 if it never does. */
+/** How far off it attacks a player of no group on sight; 0 if it never does. */
 export function playerRangeOf({ creatures, content }: Population, { slot, routine }: Creature): number {
   const { playerRange, customScript } = content.templates[creatures.hot.template[slot]];
   const standsGuard = customScript !== null && routine === Script.rangeDetector;
   return isPet(creatures, slot) ? 0 : playerRange || (standsGuard ? DEFAULT_DETECTION_RANGE : 0);
 }
 
+/** How far off it attacks a player of these groups on sight; 0 if it never does. */
+export function rangeAgainstGroups(world: Population, creature: Creature, groups: readonly string[]): number {
+  const template = world.content.templates[world.creatures.hot.template[creature.slot]];
+  if (isFriendlyTo(template, groups) || isPet(world.creatures, creature.slot)) return 0;
+  const range = playerRangeOf(world, creature);
+  return sharesGroup(template.hostileTo, groups) ? Math.max(range, template.creatureRange) : range;
+}
+
+/** Whether it never starts a fight with one who has these groups. That outweighs `hostileTo`. */
+export function isFriendlyTo({ friendlyTo }: Template, groups: readonly string[]): boolean {
+  return sharesGroup(friendlyTo, groups);
+}
+
 /** Whether it attacks the other on sight. Members of one flock never do, nor pets of one owner. */
 export function isHostileTo({ creatures, content }: Population, one: Creature, other: Creature): boolean {
   const { template } = creatures.hot;
-  const { hostileTo } = content.templates[template[one.slot]];
-  if (!sharesGroup(hostileTo, content.templates[template[other.slot]].groups)) return false;
+  const own = content.templates[template[one.slot]];
+  const { groups } = content.templates[template[other.slot]];
+  if (!sharesGroup(own.hostileTo, groups) || isFriendlyTo(own, groups)) return false;
   if (one.leader !== 0 && one.leader === other.leader) return false;
   return !(isPet(creatures, one.slot) && isPet(creatures, other.slot) && one.linkedSerial === other.linkedSerial);
 }
