@@ -35,10 +35,24 @@ export function inventPatch(dice: Dice, at: Position) {
   return { min: [x, z] as [number, number], max: [x + width, z + depth] as [number, number], ...column };
 }
 
+/** Only fields that the checker does not read. */
+export function inventOverrides({ pick, chance }: Dice) {
+  return {
+    speedRun: pick([2, 9]),
+    ...(chance(0.5) && { hostileTo: [pick(['Aggressive', 'Prey'])], detectionRange: 9 }),
+  };
+}
+
 export function inventPoint(dice: Dice, land: Land, name: string, templates = ROLES) {
   const { pick, chance, between, several } = dice;
   const waypoints = several(1, 3, () => ({ at: placeIn(dice, land), waitMs: pick([0, 300]) }));
-  const point = { name, template: pick(templates), at: placeIn(dice, land) };
+  const point = {
+    name,
+    template: pick(templates),
+    at: placeIn(dice, land),
+    ...(chance(0.2) && { spawnPool: pick(['rare', 'common']) }),
+    ...(chance(0.2) && { with: inventOverrides(dice) }),
+  };
   return { ...point, count: between(0, pick([2, 8, 40])), radius: pick([0, 3, 12]), ...(chance(0.5) && { waypoints }) };
 }
 
@@ -144,6 +158,7 @@ export function inventWorld(dice: Dice, seed: string): { land: Land; options: Wo
     scripts: hasScripts ? [new URL('../main/threads/busy-scripts.js', import.meta.url)] : [],
     ...inventContent(dice, hasScripts),
     ...sources,
+    spawnPools: { rare: { max: 1 }, common: { max: between(0, 12) } },
     autoBeacons,
     worldSpawns: {
       perChunk: pick([0, 1, 3]),

@@ -1,6 +1,6 @@
 /** A careless host: it sends every kind of input, many of them about things that are dead, gone or never were. */
 import type { Input, Position, World } from '../../dist/index.js';
-import { inventPatch, inventPoint, type Land, placeIn, TEMPLATES } from './content.ts';
+import { inventOverrides, inventPatch, inventPoint, type Land, placeIn, TEMPLATES } from './content.ts';
 import type { Dice } from './dice.ts';
 
 const KEYS = ['ada', 'Bo', '__proto__', 'o\'hara "x"', 'two\nlines', '7', 'é'];
@@ -61,6 +61,20 @@ export function hostOf(dice: Dice, land: Land) {
         at,
         name: chance(0.5) ? someName() : undefined,
         owner: chance(0.5) ? player : undefined,
+        rewards: pick([undefined, undefined, true, false]),
+        with: chance(0.3) ? { ...inventOverrides(dice), data: between(0, 3) } : undefined,
+      }),
+      () => ({ type: 'tell', creature, name: pick(['blink', 'shift', 'shift', 'vanish', 'hello']), data: at }),
+      () => ({ type: 'setCreature', creature, stance: pick(['assist', 'passive', 'stay'] as const) }),
+      () => ({
+        type: 'setCreature',
+        creature,
+        ...(chance(0.3) && { at: anywhere() }),
+        ...(chance(0.2) && { home: anywhere() }),
+        ...(chance(0.3) && { template: pick(TEMPLATES) }),
+        ...(chance(0.4) && { owner: chance(0.7) ? player : null }),
+        ...(chance(0.3) && { health: between(1, 90) }),
+        ...(chance(0.2) && { stats: { armour: between(0, 50) } }),
       }),
       () => (chance(0.5) ? { type: 'leave', player } : [{ type: 'leave', player }, ...join(player)]),
       () => join(player),

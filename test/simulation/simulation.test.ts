@@ -19,7 +19,7 @@ test("a pet's last hit is its owner's, even on itself", async () => {
   const { step } = await stage({ templates: { Dog: {} } });
   const events = await step(
     { type: 'join', player: 'ada', at: [0, 64, 0] },
-    { type: 'spawn', template: 'Dog', at: [0, 64, 0], owner: 'ada' },
+    { type: 'spawn', template: 'Dog', at: [0, 64, 0], owner: 'ada', rewards: true },
     { type: 'kill', creature: 1, by: 1 },
   );
   expect(events.slice(2)).toMatchObject([

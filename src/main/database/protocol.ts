@@ -85,6 +85,7 @@ export type ForeignPlayers = string[] | null;
 /** A field's column: `speedWalk` is `speed_walk`. */
 export function columnOf(field: string): string {
   if (field === 'bodyRemoveTimerMs') return 'remove_timer_ms';
-  // GROUPS is a word of SQL.
+  // WITH and GROUPS are words of SQL.
+  if (field === 'with') return 'overrides';
   return field === 'groups' ? 'group_names' : field.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
 }

@@ -86,7 +86,7 @@ export type ScriptMessage =
 
 export const RETURN_REASONS = ['leash', 'targetLost', 'unreachable'] as const;
 export const LEAVE_REASONS = ['time', 'far', 'idle', 'fault', 'script'] as const;
-/** `atDeath` is for one made by a dead creature, and `inFight` by one that is fighting. */
+/** `atDeath` is for one made in `onDeath`, and `inFight` by one that is fighting. */
 export const SummonFlag = { stays: 1, rewards: 2, noRewards: 4, atDeath: 8, inFight: 16 } as const;
 export const RULE_KINDS = ['beacons', 'world', 'markers'] as const;
 

@@ -124,7 +124,7 @@ export class ScriptApi extends Senses implements ScriptContext {
     const flags =
       (checkFlag(options.stays, 'stays') ? SummonFlag.stays : 0) |
       (rewards === undefined ? 0 : rewards ? SummonFlag.rewards : SummonFlag.noRewards) |
-      (this.state === 'dead' ? SummonFlag.atDeath : 0) |
+      (this.hook === 'onDeath' ? SummonFlag.atDeath : 0) |
       (this.isFighting() ? SummonFlag.inFight : 0);
     this.request(IntentKind.summon, index, idleTicks).at(at).push(flags);
   }

@@ -21,6 +21,16 @@ export const warlock = {
   onHit(creature) {
     if (++creature.memory.hits === 2) creature.summon('Wolf', { idleDespawnMs: 3000 });
   },
+  onMessage(creature, name, at) {
+    if (name === 'blink') creature.teleport(at);
+    else if (name === 'shift') creature.become('Wolf');
+    else if (name === 'vanish') creature.despawn();
+    else creature.emit(name, [creature.threat, creature.stats, creature.data, creature.players(30)]);
+  },
+  onNotice: (creature) => creature.random() < 0.7,
+  onEngage: (creature, target) => creature.emit('engaged', target),
+  onAttack: (creature, { target }) => creature.emit('struck', [target, creature.threat]),
+  onReset: (creature) => creature.emit('reset'),
   onDeath(creature) {
     creature.emit('lastWords', { ...creature.memory });
   },

@@ -1,4 +1,5 @@
 import type { Input, TickResult, WorldEvent, WorldOptions } from '../../../dist/index.js';
+import { changed, disengaged } from './changes.ts';
 import { attack, immunityOf } from './fights.ts';
 import { HANDLERS, place, respawn } from './inputs.ts';
 import { demand, type EventOf, Ledger, type Template, Violation } from './ledger.ts';
@@ -132,6 +133,8 @@ export class Checker {
     if (event.type === 'removed') return removed(ledger, creature, event);
     if (event.type === 'fault') return void (creature.hasFailed = true);
     if (event.type === 'custom') return;
+    if (event.type === 'changed') return changed(ledger, creature, event);
+    if (event.type === 'disengaged') return disengaged(creature);
     const state = immunityOf(creature) ?? 'present';
     const needed = { unparked: /parked/, returned: /returning/, parked: /present|returning/ }[event.type as string];
     demand((needed ?? /present/).test(state), `a creature that is ${state} cannot do this`);
@@ -144,6 +147,7 @@ export class Checker {
         demand(this.isThere(event.target), 'a target is alive');
         return void (creature.target = event.target);
       case 'returning':
+        demand(creature.owner === null, 'a pet never evades');
         demand(!creature.cast, 'returning cancels a cast');
         creature.damageBy.clear();
         return void Object.assign(creature, { isReturning: true, target: null });

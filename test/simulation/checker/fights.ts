@@ -21,8 +21,10 @@ export function wound(ledger: Ledger, creature: Creature, by: Actor | null, deal
   const { bodyRemoveTimerMs, script } = ledger.templateOf(creature);
   // A script has its last word in the think that follows.
   const notBefore = ledger.tick + (script === 'warlock' || script === 'clumsy' ? +(ledger.phase === 'commit') : 0);
+  const pays = creature.pays ?? creature.owner === null;
   endLife(ledger, creature);
   creature.corpse = { due: ledger.timerTick + ledger.ticksOf(bodyRemoveTimerMs), notBefore };
+  if (!pays) return;
   const shares = shareOut(ledger, creature, credited);
   for (const { player, gain } of shares) if (gain > 0) earn(ledger, player, gain);
   dropLoot(ledger, creature, shares.toSorted((a, b) => b.gain - a.gain).at(0)?.player.key ?? null);

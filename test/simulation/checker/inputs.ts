@@ -1,7 +1,7 @@
 /** For each input: why it must be refused or, if it must not, what it does. */
 import type { Input } from '../../../dist/index.js';
 import { earn, immunityOf, killPlayer, wound, woundPlayer } from './fights.ts';
-import { type Actor, chunkOf, type Creature, type EventOf, type Ledger, type Player } from './ledger.ts';
+import { type Actor, chunkOf, type Creature, demand, type EventOf, type Ledger, type Player } from './ledger.ts';
 import { addSource, born, removed, ruleOf } from './lives.ts';
 
 type InputOf<Type> = Input & { type: Type };
@@ -49,7 +49,7 @@ export function place(ledger: Ledger, { spawnPoint, marker, beacon, suppressor }
   if ([...ledger.sources.values()].filter(({ kind }) => kind !== 'host').length >= ledger.limit('sources'))
     return 'limit';
   if (!(spawnPoint ? Object.hasOwn(ledger.options.templates!, uses) : ruleOf(ledger, kind, uses))) return 'unknown';
-  return void addSource(ledger, name, kind, at!, uses, spawnPoint?.count);
+  addSource(ledger, name, kind, at!, uses, spawnPoint?.count).pool = spawnPoint?.spawnPool;
 }
 
 export const HANDLERS: { [Type in Input['type']]: Handler<Type> } = {
@@ -112,15 +112,50 @@ export const HANDLERS: { [Type in Input['type']]: Handler<Type> } = {
       creature.stunnedUntil = Math.max(creature.stunnedUntil, ledger.tick + ledger.ticksOf(input.durationMs));
     }),
   push: (ledger, input) => onCreature(ledger, input, () => {}),
-  spawn(ledger, { template, at, name, owner }, number) {
+  spawn(ledger, { template, at, name, owner, rewards, with: overrides }, number) {
     if (!Object.hasOwn(ledger.options.templates!, template) || !isKnown(ledger, owner)) return 'unknown';
     const named = ledger.sources.get(name!);
     if (named && named.kind !== 'host') return 'duplicate';
     if (ledger.creatures.size >= ledger.limit('creatures')) return 'limit';
     if (!ledger.chunks.has(chunkOf(at)) || says(ledger, number, 'room')) return 'room';
     if (name && !named) addSource(ledger, name, 'host', at, template);
-    const event = ledger.take('spawn', 'spawned', { template, kind: 'host', source: name ?? null });
-    return void (born(ledger, event).owner = owner ?? null);
+    const event = ledger.take('spawn', 'spawned', {
+      template,
+      kind: 'host',
+      source: name ?? null,
+      data: overrides?.data,
+    });
+    const pays = owner || rewards === false ? (rewards ?? false) : null;
+    return void Object.assign(born(ledger, event), { owner: owner ?? null, pays });
+  },
+  setCreature(ledger, { creature: reference, template, owner, stance, at, home, health }, number) {
+    const creature = find(ledger, reference);
+    if (!creature || creature.corpse) return creature ? 'dead' : 'unknown';
+    if ((template && !Object.hasOwn(ledger.options.templates!, template)) || !isKnown(ledger, owner ?? undefined))
+      return 'unknown';
+    const keeper = owner === undefined ? creature.owner : owner;
+    if (stance && keeper === null) return 'noOwner';
+    if (at && creature.owner !== null && creature.isParked && says(ledger, number, 'parked')) return 'parked';
+    if ((at || home) && says(ledger, number, 'room')) return 'room';
+    if (keeper !== creature.owner) {
+      Object.assign(creature, { owner: keeper, stays: false });
+      creature.damageBy.clear();
+    }
+    if (stance) creature.stays = stance === 'stay';
+    const told = ledger.events.findLast(
+      (event) => event.type === 'changed' && event.input === number && event.creature === creature.id,
+    ) as EventOf<'changed'> | undefined;
+    demand(told?.owner === keeper, 'a change is announced, with its owner');
+    // A pet that is then fetched leaves its fight, which may take back what its script had made it.
+    if (keeper !== null) return;
+    demand(told.template === (template ?? told.template), 'a change is announced, with its template');
+    const full = ledger.templates.get(told.template)!.health;
+    demand(!health || told.health === Math.min(health, full), 'health adds up: the host has set it');
+  },
+  tell(ledger, input) {
+    const creature = find(ledger, input.creature);
+    if (!creature || creature.corpse) return creature ? 'dead' : 'unknown';
+    return ledger.templateOf(creature).script === 'warlock' ? undefined : 'noScript';
   },
   place,
   trigger(ledger, { name }, number) {

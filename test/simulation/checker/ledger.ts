@@ -25,6 +25,7 @@ export interface Source {
   at: Place;
   /** A spawn point's template, or the id of a rule. */
   uses: string;
+  pool?: string | undefined;
   /** When each of its respawns falls due, on the timer clock. */
   dues: number[];
   /** The ticks since which a spawn point has owed each creature that is due. */
@@ -56,6 +57,10 @@ export interface Creature {
   /** The chunk that a world rule made it for. */
   chunk: string | null;
   owner: string | null;
+  /** Whether it is a pet that has been told to stay. */
+  stays: boolean;
+  /** Whether its death gives rewards; null if that depends on its being a pet. */
+  pays: boolean | null;
   health: number;
   isReturning: boolean;
   isParked: boolean;

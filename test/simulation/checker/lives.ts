@@ -41,6 +41,8 @@ export function born(ledger: Ledger, event: EventOf<'spawned'>) {
     source,
     chunk: kind === 'world' ? (leader?.chunk ?? chunkOf(event.at)) : null,
     owner: null,
+    stays: false,
+    pays: kind === 'summon' ? false : null,
     health: ledger.templates.get(template)!.health,
     isReturning: false,
     isParked: false,
@@ -61,6 +63,11 @@ function fromPoint(ledger: Ledger, point: Source, { template }: EventOf<'spawned
   demand(template === point.uses, 'a spawn point makes its own template');
   noteDues(ledger, point);
   demand(point.owed.pop(), 'timers are exact: the spawn point owes nothing yet');
+  if (point.pool === undefined) return;
+  const sharing = [...ledger.sources.values()].filter(({ pool }) => pool === point.pool);
+  const waiting = sharing.flatMap(({ dues }) => dues).filter((due) => due > ledger.timerTick);
+  const held = ledger.living(({ source }) => source?.pool === point.pool).length + waiting.length;
+  demand(held < ledger.options.spawnPools![point.pool].max!, 'caps hold: a spawn pool');
 }
 
 function noteDues(ledger: Ledger, point: Source) {
@@ -104,7 +111,7 @@ export function endLife(ledger: Ledger, creature: Creature) {
   creature.cast = creature.owner = creature.target = null;
   if (source?.kind === 'marker') source.dues = [ledger.timerTick + source.respawnTicks];
   if (source?.kind !== 'point') return;
-  source.dues.push(ledger.timerTick + ledger.ticksOf(ledger.templateOf(creature).respawnTimerMs));
+  source.dues.push(ledger.timerTick + ledger.ticksOf(ledger.templates.get(source.uses)!.respawnTimerMs));
 }
 
 const isDue = ({ tick, timerTick }: Ledger, { corpse }: Creature) =>
@@ -115,6 +122,9 @@ export function removed(ledger: Ledger, creature: Creature, { reason, input }: E
   demand((reason === 'host' || reason === 'unloaded') === (input !== undefined), 'only an input removes as the host');
   if (reason === 'corpse') demand(isDue(ledger, creature), 'timers are exact: the corpse goes early');
   else if (reason === 'fault') demand(hasFailed, 'a removal for a fault follows a fault');
+  else if (reason === 'summoner')
+    demand(kind === 'summon' && !corpse && !creature.owner, 'only a living summon is dismissed');
+  else if (reason === 'script') demand(!corpse, 'a script removes only a living creature');
   else if (reason === 'unloaded') demand(!source && /world|beacon/.test(kind), 'what was placed is parked');
   else if (reason !== 'host') {
     const kinds = { idle: /beacon|summon/, vacant: /beacon/, far: /world/, time: /world/ }[reason];
@@ -132,6 +142,8 @@ export function checkNothingIsLate(ledger: Ledger) {
   const { tick, limitTick } = ledger;
   for (const creature of ledger.creatures.values()) {
     demand(!isDue(ledger, creature), `timers are exact: the corpse of ${creature.id} is still there`);
+    const isLeft = creature.owner !== null && !creature.stays && !ledger.players.has(creature.owner);
+    demand(!isLeft || creature.isParked, `the pet ${creature.id} is in the world, and its owner is not`);
     demand(!creature.hasFailed || creature.corpse, `${creature.id} is still there after its fault`);
     demand((creature.cast?.endsTick ?? Infinity) > tick, `timers are exact: the cast of ${creature.id} has not ended`);
   }
@@ -142,7 +154,7 @@ export function checkNothingIsLate(ledger: Ledger) {
     point.trigger = null;
     if (point.kind !== 'point') continue;
     noteDues(ledger, point);
-    if (point.owed.length === 0 || !hasOpenGround(ledger, point.at)) continue;
+    if (point.owed.length === 0 || point.pool !== undefined || !hasOpenGround(ledger, point.at)) continue;
     const late = point.owed.includes(tick) ? limitTick < tick : tick - limitTick > ledger.ticksOf(LONGEST_RETRY_MS);
     demand(!late, `timers are exact: ${point.name} owes a creature, and no limit held it back`);
   }

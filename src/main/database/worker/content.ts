@@ -1,5 +1,7 @@
 /** Templates, level thresholds and spawn points, between their rows and the shape of the options. */
 import type { Fields } from '../../content/schema/introspect.ts';
+import type { SpawnPointOptions } from '../../content/schema/placed.ts';
+import type { TemplateOptions } from '../../content/schema/templates.ts';
 import { columnOf, type StoredContent } from '../protocol.ts';
 import { fromText, toKey, toText } from '../text.ts';
 import { type Database, type Row, upsert } from './tables.ts';
@@ -60,8 +62,24 @@ const TEMPLATE = {
   attacksPlayers: flag,
   loot: json,
   data: json,
-};
-const POINT = { name: text, template: text, count: whole, radius: number, waypoints: json };
+  friendlyTo: json,
+  evades: flag,
+  regenPerSecond: number,
+  attackApplies: json,
+  immuneTo: json,
+  keepDistance: number,
+  stats: json,
+} satisfies Record<keyof TemplateOptions, Codec>;
+const POINT = {
+  name: text,
+  template: text,
+  count: whole,
+  radius: number,
+  waypoints: json,
+  encounter: text,
+  spawnPool: text,
+  with: json,
+} satisfies Record<Exclude<keyof SpawnPointOptions, 'at' | 'min' | 'max'>, Codec>;
 const POINT_PLACES = Object.entries({ at: ['x', 'y', 'z'], min: ['min_x', 'min_z'], max: ['max_x', 'max_z'] });
 
 function toRow(codecs: Record<string, Codec>, fields: Fields): Row {

@@ -4,7 +4,7 @@ import type { Address } from '../../content/load/store-address.ts';
 import type { Database } from './tables.ts';
 
 /** Each is SQL that both databases read alike. */
-const MIGRATIONS: string[][] = [
+export const MIGRATIONS: string[][] = [
   [
     `create table creature_templates (
       name text not null primary key,
@@ -122,6 +122,16 @@ const MIGRATIONS: string[][] = [
     )`,
     `alter table player_places add column level bigint`,
     `alter table player_places add column experience bigint`,
+    `alter table creature_templates add column friendly_to text not null default '[]'`,
+    `alter table creature_templates add column evades boolean`,
+    `alter table creature_templates add column regen_per_second double precision`,
+    `alter table creature_templates add column attack_applies text not null default '[]'`,
+    `alter table creature_templates add column immune_to text not null default '[]'`,
+    `alter table creature_templates add column keep_distance double precision not null default 0`,
+    `alter table creature_templates add column stats text not null default '{}'`,
+    `alter table spawn_points add column encounter text`,
+    `alter table spawn_points add column spawn_pool text`,
+    `alter table spawn_points add column overrides text`,
   ],
 ];
 

@@ -6,6 +6,7 @@ import { playerTarget, targetRow } from '../../../shared/tables/creatures/codes.
 import { type Creature, FIELDS, RECORD_WORDS } from '../../../shared/tables/creatures/record.ts';
 import { State } from '../../../shared/tables/creatures/states.ts';
 import { storedName } from '../../../shared/tables/stored-names.ts';
+import { templateKey } from '../../content/compile/variants.ts';
 import { type Column, onlyPart, type Part, type PartReader } from '../../files/snapshot-parts.ts';
 import type { Sim } from '../../state/sim.ts';
 import { extrasLength } from '../../systems/creatures/extras.ts';
@@ -50,7 +51,7 @@ export function saveCreatures(sim: Sim, copy: CreatureCopy): Iterable<Part>[] {
 
 export function restoreCreatures(sim: Sim, read: PartReader, renumbering: Renumbering): void {
   const { data: layout, columns: whole } = onlyPart<Layout>(read, 'records');
-  const templates = renumbering.head.templates.map(({ name }) => sim.catalogue.templates.find(name));
+  const templates = renumbering.head.templates.map((template) => sim.catalogue.templates.find(templateKey(template)));
   sim.state.creatures.motion.advanceTo(sim.tick - 1);
   const { creatures } = sim.state;
   const flockMembers: number[] = [];

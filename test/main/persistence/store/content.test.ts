@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { parseWorldFile } from '../../../../dist/main/content/load/world-file.js';
 import { templateSchema } from '../../../../dist/main/content/schema/templates.js';
+import { MIGRATIONS } from '../../../../dist/main/database/worker/migrations.js';
 import { importWorld } from '../../../../dist/main/tools/cli/import.js';
 import { AT, grant, kill, LAIR, onBoth, open, query, spawnTicks, tempFolder } from './support.ts';
 
@@ -35,8 +36,20 @@ const DRAKE = {
   attacksPlayers: false,
   loot: [{ item: 'scale', chance: 0.5, count: [1, 2] }],
   data: { model: 'drake' },
+  friendlyTo: ['Drakes'],
+  evades: false,
+  regenPerSecond: 0.5,
+  attackApplies: ['burn'],
+  immuneTo: ['burn'],
+  keepDistance: 1.5,
+  stats: { armour: 30 },
 };
-const spells = { fire: { damage: 5 } };
+/** What the rows name, and the store does not hold. */
+const named = {
+  spells: { fire: { damage: 5 } },
+  effects: { burn: { durationMs: 1000 } },
+  spawnPools: { rare: { max: 5 } },
+};
 
 function writeWorld(fields) {
   const path = join(tempFolder(), 'world.json');
@@ -81,17 +94,27 @@ onBoth((fresh) => {
     const url = await fresh();
     const spawnPoints = [
       { name: 'a', template: 'Drake', at: [1.5, 64, 2], count: 2, radius: 3, waypoints: [AT, { at: AT, waitMs: 5 }] },
-      { name: 'b', template: 'Drake', min: [-4, -5], max: [6, 7], count: 1, radius: 0 },
+      {
+        name: 'b',
+        template: 'Drake',
+        min: [-4, -5],
+        max: [6, 7],
+        count: 1,
+        radius: 0,
+        encounter: 'nest',
+        spawnPool: 'rare',
+        with: { health: 9, stats: { armour: 1 } },
+      },
       { name: 'c', template: 'Drake', at: AT, count: 9, radius: 0 },
     ];
     await importing(writeWorld({ levels: [1, 2, 3], templates: { Drake: {} } }), url);
     const { status, text } = await importing(
-      writeWorld({ templates: { Drake: DRAKE }, spells, levels: [10, 20], spawnPoints }),
+      writeWorld({ templates: { Drake: DRAKE }, ...named, levels: [10, 20], spawnPoints }),
       url,
     );
     expect([status, text]).toEqual([0, expect.stringContaining('1 template, 2 level thresholds and 3 spawn points')]);
 
-    const { world, step } = await open(url, { spells, spawnPoints: [{ ...spawnPoints[2], count: 0 }] });
+    const { world, step } = await open(url, { ...named, spawnPoints: [{ ...spawnPoints[2], count: 0 }] });
     expect(templatesOf(world).Drake).toEqual(DRAKE);
     expect(['a', 'b'].map((name) => world.internals.sim.sources.byName.get(name).options)).toEqual(
       spawnPoints.slice(0, 2),
@@ -99,9 +122,36 @@ onBoth((fresh) => {
     expect(spawnTicks(await step({ type: 'join', player: 'ada', at: AT, level: 1 }, grant('ada', 99)))).toHaveLength(3);
     expect(world.player('ada')).toMatchObject({ level: 3, experience: 69, required: null });
 
-    const elsewhere = await open({ url, world: 'elsewhere' }, { spells, levels: [7] });
+    await world.reload();
+    expect(world.creatures().map(({ maxHealth }) => maxHealth)).toEqual([7, 7, 9]);
+
+    const elsewhere = await open({ url, world: 'elsewhere' }, { ...named, levels: [7] });
     expect(await elsewhere.step({ type: 'join', player: 'bob', at: AT, level: 1 })).toEqual([]);
     expect(elsewhere.world.player('bob').required).toBe(7);
+  });
+
+  test('rows of format 1 gain the new columns, with their defaults', async () => {
+    const url = await fresh();
+    const old = [
+      ...MIGRATIONS[0],
+      'create table teeming_format (version integer not null)',
+      'insert into teeming_format values (1)',
+      `insert into creature_templates (name, health) values ('Wolf', 60)`,
+      `insert into spawn_points (name, template, x, y, z) values ('den', 'Wolf', 0, 64, 0)`,
+    ];
+    await query(url, old.join(';'));
+    const first = await open(url);
+    expect(templatesOf(first.world).Wolf).toEqual(templateSchema.parse({ health: 60 }));
+    await first.world.close();
+
+    await query(url, `update creature_templates set stats = '{"armour":3}', evades = false, keep_distance = 8`);
+    await query(url, `update spawn_points set overrides = '{"health":0}'`);
+    await expect(open(url)).rejects.toThrow(/spawn_points\.den\.overrides\.health/);
+    await query(url, `update spawn_points set overrides = '{"health":70}'`);
+    const { world, step } = await open(url);
+    await step();
+    expect(templatesOf(world).Wolf).toMatchObject({ stats: { armour: 3 }, evades: false, keepDistance: 8 });
+    expect(world.creatures()).toMatchObject([{ template: 'Wolf', source: 'den', health: 70 }]);
   });
 
   test('each bad row is named by its database, table, row and column', async () => {
