@@ -5,10 +5,23 @@ import { type CreatureState, STATE_NAMES } from '../../shared/tables/creatures/s
 import type { Position } from '../content/schema/fields.ts';
 import { toPosition } from '../content/schema/positions.ts';
 import { targetOf, toTarget } from '../state/actors.ts';
+import type { RunningEffect } from '../state/effects.ts';
 import type { Actor } from '../state/events.ts';
 import type { Player } from '../state/roster.ts';
 import type { Sim } from '../state/sim.ts';
 import { requiredAt } from '../systems/combat/rewards.ts';
+import { effectsOf, namesOf } from '../systems/creatures/effects.ts';
+import { templateOf } from '../systems/creatures/states.ts';
+import { statsOf } from '../systems/creatures/stats.ts';
+
+/** An effect that is running. */
+export interface EffectInfo {
+  name: string;
+  stacks: number;
+  endsTick: number;
+  /** Who applied it last. */
+  by: Actor | null;
+}
 
 /** A copy of a creature, as it was when asked for. */
 export interface CreatureInfo {
@@ -22,6 +35,9 @@ export interface CreatureInfo {
   maxHealth: number;
   state: CreatureState;
   target: Actor | null;
+  casting: { spell: string; endsTick: number } | null;
+  effects: EffectInfo[];
+  stats: Record<string, number>;
   source: string | null;
   /** The template's `data`, if it has any. */
   data?: unknown;
@@ -38,6 +54,8 @@ export interface PlayerInfo {
   /** Null if the host keeps it. */
   health: number | null;
   alive: boolean;
+  effects: EffectInfo[];
+  stats: Record<string, number>;
   groups: string[];
 }
 
@@ -46,8 +64,6 @@ export function describeCreature(sim: Sim, creature: Creature): CreatureInfo {
   const { motion, hot } = sim.state.creatures;
   const { slot } = creature;
   const template = sim.content.templates[hot.template[slot]];
-  // It learns that a creature has died or gone only when it next thinks.
-  const target = targetOf(sim, creature);
   const info: CreatureInfo = {
     id: creature.id,
     template: template.name,
@@ -57,7 +73,10 @@ export function describeCreature(sim: Sim, creature: Creature): CreatureInfo {
     health: healthOf(sim, creature),
     maxHealth: template.health,
     state: STATE_NAMES[hot.state[slot]],
-    target: target !== null && toTarget(sim, target) !== 0 ? target : null,
+    target: describeTarget(sim, creature),
+    casting: describeCast(sim, creature),
+    effects: describeEffects(effectsOf(sim, creature)),
+    stats: { ...statsOf(sim, creature) },
     source: sim.sources.of(creature)?.name ?? null,
   };
   const data = sim.templateData[hot.template[slot]];
@@ -75,6 +94,29 @@ export function describePlayer(sim: Sim, player: Player): PlayerInfo {
     required: requiredAt(sim, level),
     health,
     alive,
+    effects: describeEffects(player.effects),
+    stats: { ...player.stats },
     groups: [...player.groups],
   };
+}
+
+/** It learns that a creature has died or gone only when it next thinks. */
+export function describeTarget(sim: Sim, creature: Creature): Actor | null {
+  const target = targetOf(sim, creature);
+  return target !== null && toTarget(sim, target) !== 0 ? target : null;
+}
+
+export function describeCast(sim: Sim, creature: Creature): CreatureInfo['casting'] {
+  if (creature.casting === 0) return null;
+  return { spell: templateOf(sim, creature).spells[creature.casting - 1].id, endsTick: creature.castEndsTick };
+}
+
+/** Several controls are shown as one, which lasts as long as the longest. */
+function describeEffects(effects: readonly RunningEffect[]): EffectInfo[] {
+  return namesOf(effects).map((name) => {
+    const { appliers, endTick } = effects
+      .filter(({ effect }) => effect.name === name)
+      .reduce((longest, each) => (each.endTick > longest.endTick ? each : longest));
+    return { name, stacks: appliers.length, endsTick: endTick, by: appliers.at(-1) ?? null };
+  });
 }

@@ -78,7 +78,16 @@ export function contentDigest({ loaded, content }: Sim): Digest {
     const bounds = { ...limits, scriptTimeoutMs: 0, jobTimeoutMs: 0 };
     contentDigests.set(
       content,
-      new Digest().data([settings, named, bounds, director?.rules, conditions, templates, loaded.spawnRules]),
+      new Digest().data([
+        settings,
+        named,
+        bounds,
+        director?.rules,
+        conditions,
+        templates,
+        content.effects,
+        loaded.spawnRules,
+      ]),
     );
   }
   return contentDigests.get(content)!;

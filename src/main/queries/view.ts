@@ -1,9 +1,13 @@
-import { type CreatureState, STATE_NAMES } from '../../shared/tables/creatures/states.ts';
+import { type CreatureState, isFighting, STATE_NAMES } from '../../shared/tables/creatures/states.ts';
 import { VIEW_STRIDE, ViewField } from '../../shared/tables/views/buffers.ts';
 import type { Position } from '../content/schema/fields.ts';
+import { NO_EFFECTS } from '../state/effects.ts';
+import type { Actor } from '../state/events.ts';
 import type { Sim } from '../state/sim.ts';
-import { type PublishedViews, ViewState } from '../state/view-state.ts';
+import type { PublishedViews } from '../state/view-state.ts';
+import { namesOf } from '../systems/creatures/effects.ts';
 import { startViews } from '../systems/views/views.ts';
+import { describeCast, describeTarget } from './creatures.ts';
 
 /** What a player is shown of a creature. */
 export interface SeenCreature {
@@ -17,6 +21,11 @@ export interface SeenCreature {
   health: number;
   maxHealth: number;
   state: CreatureState;
+  /** A player's key or a creature's id. */
+  target: Actor | null;
+  casting: { spell: string; endsTick: number } | null;
+  /** The names of its effects, oldest first. */
+  effects: readonly string[];
 }
 
 /** A view as numbers. The arrays lie in the world's own memory: copy what must outlast the next `tick()`. */
@@ -57,7 +66,7 @@ export function readView(sim: Sim, key: string): View | undefined {
   if (!viewState.latest) startViews(sim);
   const published = viewState.latest!;
   const player = published.players.get(key);
-  return player && new LazyView(viewState, published, player.row);
+  return player && new LazyView(sim, published, player.row);
 }
 
 function packedView(
@@ -77,14 +86,14 @@ function emptyView(): View {
 
 class LazyView implements View {
   // The lists are own properties, so that a view spreads, clones and turns to JSON as the plain object that it seems.
-  static readonly #ENTERED = list((view) => (view.#entered ??= unpack(view.packed, 'entered')));
-  static readonly #CHANGED = list((view) => (view.#changed ??= unpack(view.packed, 'changed')));
+  static readonly #ENTERED = list((view) => (view.#entered ??= unpack(view.#sim, view.packed, 'entered')));
+  static readonly #CHANGED = list((view) => (view.#changed ??= unpack(view.#sim, view.packed, 'changed')));
   static readonly #LEFT = list((view) => (view.#left ??= idsOf(view.packed.left)));
 
   declare readonly entered: SeenCreature[];
   declare readonly changed: SeenCreature[];
   declare readonly left: number[];
-  readonly #viewState: ViewState;
+  readonly #sim: Sim;
   readonly #published: PublishedViews;
   readonly #row: number;
   #entered: SeenCreature[] | undefined;
@@ -92,8 +101,8 @@ class LazyView implements View {
   #left: number[] | undefined;
   #packed: PackedView | undefined;
 
-  constructor(viewState: ViewState, published: PublishedViews, row: number) {
-    this.#viewState = viewState;
+  constructor(sim: Sim, published: PublishedViews, row: number) {
+    this.#sim = sim;
     this.#published = published;
     this.#row = row;
     Object.defineProperty(this, 'entered', LazyView.#ENTERED);
@@ -102,7 +111,7 @@ class LazyView implements View {
   }
 
   get packed(): PackedView {
-    if (this.#viewState.latest !== this.#published)
+    if (this.#sim.viewState.latest !== this.#published)
       throw new Error('This view is of an earlier tick; read it before the next tick(), or call view() again');
     if (this.#packed) return this.#packed;
     const { index, news } = this.#published.buffers;
@@ -115,7 +124,7 @@ class LazyView implements View {
   }
 
   [Symbol.for('nodejs.util.inspect.custom')](): unknown {
-    if (this.#viewState.latest !== this.#published) return '[View of an earlier tick]';
+    if (this.#sim.viewState.latest !== this.#published) return '[View of an earlier tick]';
     return { entered: this.entered, changed: this.changed, left: this.left };
   }
 }
@@ -135,13 +144,13 @@ function idsOf(values: Float64Array): number[] {
   return ids;
 }
 
-function unpack(packed: PackedView, which: 'entered' | 'changed'): SeenCreature[] {
+function unpack(sim: Sim, packed: PackedView, which: 'entered' | 'changed'): SeenCreature[] {
   const { [which]: values, templates } = packed;
   const { id, x, y, z, yaw, velocityX, velocityZ, health, state, template } = ViewField;
   const creatures: SeenCreature[] = [];
   for (let at = 0; at < values.length; at += VIEW_STRIDE) {
     const kind = templates[values[at + template]];
-    creatures.push({
+    const seen: SeenCreature = {
       id: values[at + id],
       template: kind.name,
       at: [values[at + x], values[at + y], values[at + z]],
@@ -150,7 +159,19 @@ function unpack(packed: PackedView, which: 'entered' | 'changed'): SeenCreature[
       health: values[at + health],
       maxHealth: kind.maxHealth,
       state: STATE_NAMES[values[at + state]],
-    });
+      target: null,
+      casting: null,
+      effects: NO_EFFECTS,
+    };
+    // Few have any of these, and to look at the rest would cost a cache miss each.
+    const mayCast = sim.content.templates[values[at + template]].spells.length > 0;
+    const creature = (isFighting(values[at + state]) || mayCast) && sim.state.creatures.byId(seen.id);
+    if (creature) {
+      seen.target = describeTarget(sim, creature);
+      seen.casting = describeCast(sim, creature);
+    }
+    if (sim.effects.size > 0) seen.effects = namesOf(sim.effects.get(seen.id) ?? NO_EFFECTS);
+    creatures.push(seen);
   }
   return creatures;
 }

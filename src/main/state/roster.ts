@@ -4,6 +4,7 @@ import { nameKey } from '../../shared/base/random.ts';
 import type { SharedState } from '../../shared/jobs/shared-state.ts';
 import { JUST_JOINED, NO_GROUPS, type Players } from '../../shared/tables/players.ts';
 import { Blocks } from './blocks.ts';
+import type { NamedNumbers, RunningEffect } from './effects.ts';
 
 export interface Player {
   readonly key: string;
@@ -22,6 +23,8 @@ export interface Player {
   alive: boolean;
   targetable: boolean;
   isProtected: boolean;
+  stats: NamedNumbers;
+  effects: readonly RunningEffect[];
 }
 
 /** A player counts as moving for this long after a move, since a host may send fewer than one a tick. */
@@ -83,6 +86,8 @@ export class Roster {
       alive: fields.alive,
       targetable: fields.targetable,
       isProtected: fields.isProtected,
+      stats: fields.stats,
+      effects: fields.effects,
       row: this.rows.take(),
       serial,
     };

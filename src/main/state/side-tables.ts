@@ -6,6 +6,7 @@ import { RouteEnd, Search } from '../../shared/tables/creatures/codes.ts';
 import type { Creature } from '../../shared/tables/creatures/record.ts';
 import { type Actors, linkedPlayerOf } from './actors.ts';
 import { Digest } from './digest.ts';
+import type { Area, NamedNumbers, RunningEffect } from './effects.ts';
 import type { Actor } from './events.ts';
 import { Fights } from './fights.ts';
 import { SideTable } from './side-table.ts';
@@ -128,6 +129,11 @@ class IdleTimers extends SideTable<Timer> {
   }
 }
 
+/** A caster's ground burns on after its death. */
+class Areas extends SideTable<readonly Area[]> {
+  override readonly outlivesDeath = true;
+}
+
 /** A table's name here is the name of its part in a snapshot. */
 export class SideTables {
   readonly pets = new Pets();
@@ -141,5 +147,9 @@ export class SideTables {
   readonly pays = new Pays();
   /** The key of the template that it had before its script first changed that in this fight. */
   readonly firstTemplates = new SideTable<string>();
+  readonly effects = new SideTable<readonly RunningEffect[]>();
+  readonly areas = new Areas();
+  /** The stats that a creature has in place of its template's. */
+  readonly ownStats = new SideTable<NamedNumbers>();
   readonly sideTables = Object.entries(this) as [name: string, table: SideTable<unknown, unknown>][];
 }

@@ -13,10 +13,12 @@ import type { Options } from '../content/schema/options.ts';
 import { Attackers } from './attackers.ts';
 import { Blocks } from './blocks.ts';
 import { Clock } from './clock.ts';
-import { EventLog } from './events.ts';
+import { DamageCalls } from './effects.ts';
+import { type Actor, EventLog } from './events.ts';
 import { Flocks } from './flocks.ts';
 import { Regions } from './regions.ts';
 import { Roster } from './roster.ts';
+import { Schedule } from './schedule.ts';
 import { ScriptReads } from './script-reads.ts';
 import { SideTables } from './side-tables.ts';
 import { SourceRegistry, type SpawnPoint } from './sources.ts';
@@ -40,11 +42,14 @@ export class Sim extends SideTables implements ReadableWorld {
   readonly clock: Clock;
   readonly moment: Moment;
   readonly dice: Dice;
+  /** The host's code draws from these, whenever it likes. */
+  readonly damageDice: Dice;
   readonly log: EventLog;
 
   readonly terrain: TerrainStore;
   readonly regions: Regions;
   readonly extraRows: Blocks;
+  readonly effectRows: Blocks;
   readonly roster: Roster;
   readonly sources: SourceRegistry;
   readonly points = new WaitingPoints();
@@ -64,6 +69,9 @@ export class Sim extends SideTables implements ReadableWorld {
   published = new Map<string, string>();
   /** Corpses and respawns, on the timer clock. */
   readonly timers = new Timers<Timer & { point: SpawnPoint | null }>();
+  readonly effectSchedule = new Schedule<Actor>();
+  readonly areaSchedule = new Schedule<number>();
+  readonly damageCalls = new DamageCalls();
   limitReportedTick = 0;
 
   /** For `stats`; nothing here affects what happens. */
@@ -93,9 +101,11 @@ export class Sim extends SideTables implements ReadableWorld {
     this.moment = this.clock.moment;
     this.log = new EventLog(this.moment);
     this.dice = new Dice(seedKeys);
+    this.damageDice = new Dice(seedKeys);
     this.terrain = new TerrainStore(this.state);
     this.regions = new Regions(this.state);
     this.extraRows = new Blocks(this.state.memory, this.state.creatures.extras);
+    this.effectRows = new Blocks(this.state.memory, this.state.creatures.effectLists, 1);
     this.roster = new Roster(this.state);
     this.sources = new SourceRegistry(this.state);
     this.flocks = new Flocks(this.state.creatures);

@@ -11,7 +11,7 @@ export type { Actor, EventOf, WorldEvent } from '../state/events.ts';
 export type { Inspector, InspectorOptions } from './inspector-types.ts';
 export type { Loop, OnTick } from './loop.ts';
 export type { Problem } from '../content/problems/problem.ts';
-export type { CreatureInfo, PlayerInfo } from '../queries/creatures.ts';
+export type { CreatureInfo, EffectInfo, PlayerInfo } from '../queries/creatures.ts';
 export type { Explanation } from '../queries/explain.ts';
 export type { Path } from '../../shared/navigation/navigation.ts';
 export type { Stats } from '../queries/stats.ts';

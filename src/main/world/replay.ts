@@ -5,6 +5,7 @@ import { checkArgument } from '../content/schema/check-input.ts';
 import { callback } from '../content/schema/fields.ts';
 import { optionsSchema, type WorldOptions } from '../content/schema/options.ts';
 import { withFunctions } from '../persistence/recording/content.ts';
+import { RecordedDamage } from '../persistence/recording/damage.ts';
 import { digestEvents } from '../persistence/recording/event-digest.ts';
 import type { Entry, Start } from '../persistence/recording/format.ts';
 import { queueInputs } from '../persistence/recording/inputs.ts';
@@ -66,12 +67,13 @@ export async function replay(path: string, options: ReplayOptions = {}): Promise
   try {
     const { start, snapshot } = await readStart(entries, path);
     const behaviourChanged = start.simulation !== SIMULATION_VERSION;
-    const opened = await openCopy(path, start, snapshot, options).catch((cause: unknown) => {
+    const damage = new RecordedDamage();
+    const opened = await openCopy(path, start, snapshot, options, damage).catch((cause: unknown) => {
       const age = behaviourChanged ? ` (it was made by version ${start.version}, and behaviour has changed since)` : '';
       throw cannotReplay(path, reasonOf(cause) + age, cause);
     });
     world = opened.world;
-    const { ending, difference = null } = await follow(world, start, entries, options);
+    const { ending, difference = null } = await follow(world, start, entries, options, damage);
     const lastTick = world.internals.sim.tick - 1;
     return {
       matches: difference === null,
@@ -112,8 +114,10 @@ async function openCopy(
   start: Start,
   restore: Buffer,
   options: ReplayOptions,
+  damage: RecordedDamage,
 ): Promise<{ world: World; changedScripts: string[] }> {
   const recorded = withFunctions(start, options);
+  if (start.functions.includes('damage')) recorded.damage = damage.formula;
   const { urls, changed } = await findScripts(start.scripts, path, options.scripts);
   const own = { threads: options.threads, regionSize: options.regionSize, pool: options.pool };
   const all = { ...recorded, ...own, scripts: urls.map((url) => new URL(url)), store: undefined, assets: [], restore };
@@ -126,6 +130,7 @@ async function follow(
   start: Start,
   entries: AsyncIterable<Entry>,
   { onTick, signal }: ReplayOptions,
+  damage: RecordedDamage,
 ): Promise<Pick<ReplayResult, 'ending'> & Partial<ReplayResult>> {
   const { sim, inputs } = world.internals;
   let stateMatchedAt: number | null = null;
@@ -157,10 +162,12 @@ async function follow(
       swapContent(sim, await loadContent(options, undefined, header.assets));
     } else if (header.type === 'tick') {
       sim.stoppedScripts.recorded = header.stopped ?? [];
+      damage.beginTick(header.damage);
       const { events, digest } = await step();
       if (events !== header.events) outcome = differs('events', `the count is ${events}, and was ${header.events}`);
       else if (digest !== header.digest) outcome = differs('events', `there are as many (${events}), but not the same`);
     } else if (header.type === 'end') {
+      damage.beginTick();
       if (header.failed) await step();
       return { ending: header.failed ? 'failed' : 'whole' };
     }

@@ -13,6 +13,7 @@ export const Purpose = {
   rest: 11,
   follow: 12,
   spawnPool: 20,
+  damage: 20,
 } as const;
 
 /** The two words that the user's seed becomes. */

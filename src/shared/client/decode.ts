@@ -8,6 +8,7 @@ import {
   type FeedEventType,
   type FieldKind,
   HALF_TURN_PARTS,
+  HAS_EFFECTS,
   Holds,
   RecordTag,
   TICK_PARTS,
@@ -20,6 +21,8 @@ interface FieldTypes {
   name: string | null;
   actor: Value;
   numberOrNull: number | null;
+  length: number;
+  place: number[];
   items: { item: string; count: number }[];
 }
 
@@ -53,6 +56,8 @@ export interface MirrorCreature {
   /** A player's key or a creature's id. */
   target: string | number | null;
   casting: { spell: string; endsTick: number } | null;
+  /** The names of its effects, oldest first. */
+  effects: string[];
 }
 
 export interface Update {
@@ -161,10 +166,13 @@ function readCreature(reader: Reader, tag: number, tick: number): Update {
   const leg = tag & Holds.leg ? readLeg(reader, tag, tick) : null;
   const fields: Update['fields'] = {};
   if (tag & Holds.status) {
-    fields.state = FEED_STATES[reader.byte()] ?? damaged('is damaged: a state is unknown');
+    const state = reader.byte();
+    fields.state = FEED_STATES[state & ~HAS_EFFECTS] ?? damaged('is damaged: a state is unknown');
     fields.health = reader.number();
     fields.target = reader.value();
     fields.casting = tag & Holds.cast ? { spell: reader.text(), endsTick: reader.number() } : null;
+    fields.effects = [];
+    for (let left = state & HAS_EFFECTS ? reader.number() : 0; left > 0; left--) fields.effects.push(reader.text());
   }
   if (tag & Holds.template) {
     fields.template = reader.text();
@@ -200,7 +208,7 @@ function readEvent(reader: Reader, tag: number, tick: number): FeedEvent {
   const [type, fields] = EVENTS[tag - RecordTag.firstEvent] ?? damaged('is damaged: a record is of no known kind');
   const event: Record<string, unknown> = { tick, seq: reader.number(), type };
   for (const [name, kind] of Object.entries(fields)) {
-    const value = kind === 'number' ? reader.number() : kind === 'items' ? reader.items() : reader.value();
+    const value = kind === 'name' || kind === 'actor' || kind === 'numberOrNull' ? reader.value() : reader[kind]();
     if (typeof value === (kind === 'name' ? 'number' : kind === 'numberOrNull' ? 'string' : 'undefined'))
       damaged(`is damaged: an event's ${name} is of the wrong type`);
     event[name] = value;

@@ -58,6 +58,7 @@ export interface Template {
   attackApplies: readonly string[];
   immuneTo: readonly string[];
   keepDistance: number;
+  attacksPlayers: boolean;
   stats: Readonly<Record<string, number>>;
   spells: readonly Spell[];
   /** How many of `spells` it casts unprompted; the rest are its script's. */

@@ -5,11 +5,11 @@
 import { Point } from '../base/geometry.ts';
 import type { PublishScene, ReadableWorld } from '../jobs/shared-state.ts';
 import { Leg, LEG_REACH } from '../motion/leg.ts';
-import { Change } from '../tables/creatures/codes.ts';
+import { Change, targetRow } from '../tables/creatures/codes.ts';
 import { healthOf } from '../tables/creatures/health.ts';
 import { PAGE_BITS } from '../tables/creatures/pages.ts';
 import type { Creature } from '../tables/creatures/record.ts';
-import { State } from '../tables/creatures/states.ts';
+import { isAttackable, State } from '../tables/creatures/states.ts';
 import * as field from '../tables/views/shown.ts';
 import type { Views } from '../tables/views/views.ts';
 
@@ -61,13 +61,17 @@ function isWatched({ state }: ReadableWorld, { viewers, reach }: Views, page: nu
 
 /** What seldom changes, and needs the record. */
 function drawStatus(scene: ReadableWorld, { shown }: Views, creature: Creature): void {
-  const { f64, i32, i16 } = shown;
+  const { f64, i32, i16, fights } = shown;
   const { hot } = scene.state.creatures;
   const { slot } = creature;
   const state = hot.state[slot] === State.dormant ? State.asleep : hot.state[slot];
   const health = healthOf(scene, creature);
   const maxHealth = scene.content.templates[hot.template[slot]].health;
+  const target = targetShown(scene, creature);
   if (
+    (hot.changes[slot] & Change.effects) === 0 &&
+    fights.target[slot] === target &&
+    fights.castEndsTick[slot] === creature.castEndsTick &&
     f64[slot * WIDE + ID] === creature.id &&
     i32[slot * WORDS + HEALTH] === health &&
     i32[slot * WORDS + MAX_HEALTH] === maxHealth &&
@@ -81,6 +85,14 @@ function drawStatus(scene: ReadableWorld, { shown }: Views, creature: Creature):
   i32[slot * WORDS + MAX_HEALTH] = maxHealth;
   i16[slot * HALVES + STATE] = state;
   i16[slot * HALVES + TEMPLATE] = hot.template[slot];
+  fights.target[slot] = target;
+  fights.castEndsTick[slot] = creature.castEndsTick;
+}
+
+function targetShown({ state: { creatures, players } }: ReadableWorld, { target, targetLife }: Creature): number {
+  if (target < 0) return players.table.life[targetRow(target)] === targetLife ? -targetLife : 0;
+  const slot = target === 0 ? -1 : creatures.slotById.get(target);
+  return slot >= 0 && isAttackable(creatures.hot.state[slot]) ? target : 0;
 }
 
 /** Returns whether it has just taken a step. */

@@ -14,15 +14,18 @@ export const RecordTag = { end: 0, leave: 1, firstEvent: 2, creature: 0x80 } as 
 /** What a creature's record holds, as bits added to its tag. */
 export const Holds = { template: 1, status: 2, leg: 4, teleport: 8, movement: 16, steps: 32, cast: 64 } as const;
 
+/** Added to the byte of a creature's state, when the names of its effects end its status. */
+export const HAS_EFFECTS = 0x80;
+
 export const FEED_STATES = ['idle', 'patrol', 'combat', 'fleeing', 'returning', 'asleep', 'dead'] as const;
 
 /** A `name` is a text or null, and an `actor` a player's key, a creature's id or null. */
-export type FieldKind = 'number' | 'name' | 'actor' | 'numberOrNull' | 'items';
+export type FieldKind = 'number' | 'name' | 'place' | 'length' | 'actor' | 'numberOrNull' | 'items';
 
 /** The events that a client is told of, and their fields in order. A new one goes last. */
 export const FEED_EVENTS = {
-  attack: { creature: 'number', target: 'actor', damage: 'number', spell: 'name' },
-  damaged: { creature: 'number', by: 'actor', damage: 'number', health: 'number' },
+  attack: { creature: 'numberOrNull', target: 'actor', damage: 'number', spell: 'name', tag: 'name', effect: 'name' },
+  damaged: { creature: 'number', by: 'actor', damage: 'number', health: 'number', tag: 'name', effect: 'name' },
   healed: { creature: 'number', amount: 'number', health: 'number' },
   castStarted: { creature: 'number', spell: 'name', target: 'actor', endsTick: 'number' },
   castCancelled: { creature: 'number', spell: 'name', target: 'actor', endsTick: 'number' },
@@ -31,6 +34,18 @@ export const FEED_EVENTS = {
   levelUp: { player: 'name', level: 'number', required: 'numberOrNull' },
   loot: { creature: 'number', player: 'name', items: 'items' },
   playerDied: { player: 'name', by: 'actor' },
+  effectStarted: {
+    creature: 'numberOrNull',
+    player: 'name',
+    effect: 'name',
+    by: 'actor',
+    stacks: 'number',
+    endsTick: 'number',
+  },
+  effectEnded: { creature: 'numberOrNull', player: 'name', effect: 'name', reason: 'name' },
+  areaStarted: { creature: 'number', spell: 'name', at: 'place', radius: 'length', endsTick: 'number' },
+  areaEnded: { creature: 'number', spell: 'name', at: 'place' },
+  playerHealed: { player: 'name', amount: 'number', health: 'numberOrNull', effect: 'name' },
 } as const satisfies Record<string, Record<string, FieldKind>>;
 
 export type FeedEventType = keyof typeof FEED_EVENTS;

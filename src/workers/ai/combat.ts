@@ -9,6 +9,7 @@ import { advance } from '../motion/follow.ts';
 import { abandonTravel, halt } from '../motion/legs.ts';
 import { Plan, plan } from '../motion/plan.ts';
 import { ticksUntilBeyond, ticksUntilWithin } from './foresight.ts';
+import { holdingRange, keepDistance } from './keep-distance.ts';
 import { considerTarget } from './others.ts';
 import { pursue } from './pursue.ts';
 import { castFirstReady, nextSpellTick } from './spells.ts';
@@ -50,12 +51,22 @@ export function combat(ctx: ThinkContext): number {
   const isInReach = ctx.isWithin(template.reach) && ctx.seesOtherFrom(ctx.here);
   const strikes = isInReach && tick >= me.nextAttackTick;
   if (strikes) ctx.request(IntentKind.melee, 0, me.target);
-  const moveTick = isInReach ? stayInReach(ctx, strikes) : chase(ctx);
+  const moveTick =
+    template.keepDistance > 0 ? holdRange(ctx, strikes) : isInReach ? stayInReach(ctx, strikes) : chase(ctx);
   let blowTick = strikes ? tick + template.attackTicks : me.nextAttackTick;
   // One that runs at a standing target stops as soon as it is in reach, whether or not a blow is due.
   if (!isInReach)
     blowTick = Math.max(me.travel === Travel.pursuing ? blowTick : 0, tick + ticksUntilWithin(ctx, template.reach));
   return Math.min(moveTick, blowTick, template.ownSpells > 0 ? nextSpellTick(ctx) : Infinity);
+}
+
+function holdRange(ctx: ThinkContext, strikes: boolean): number {
+  const range = holdingRange(ctx);
+  if (!ctx.isWithin(range) || !ctx.seesOtherFrom(ctx.here)) {
+    return Math.min(chase(ctx), ctx.tick + ticksUntilWithin(ctx, holdingRange(ctx)));
+  }
+  ctx.me.stuckSinceTick = 0;
+  return keepDistance(ctx, range, strikes);
 }
 
 function stayInReach(ctx: ThinkContext, strikes: boolean): number {

@@ -1,6 +1,7 @@
 /** Runs from its target, in short dashes. */
 import { BEARING_X, BEARING_Z, BEARINGS } from '../../shared/tables/creatures/attack-positions.ts';
 import { Travel } from '../../shared/tables/creatures/codes.ts';
+import { isFeared } from '../../shared/tables/creatures/effect-lists.ts';
 import type { ThinkContext } from '../context/think-context.ts';
 import { advance, lineFromHere, takeLine } from '../motion/follow.ts';
 import { giveUp } from './combat.ts';
@@ -13,7 +14,9 @@ const PANIC_SECONDS = 10;
 /** Returns the tick on which it next has something to decide. */
 export function flee(ctx: ThinkContext): number {
   const { me, tick, content } = ctx;
-  const calmTick = me.sinceTick + Math.ceil(PANIC_SECONDS * content.tickRate);
+  const calmTick = isFeared(ctx.creatures, me.slot)
+    ? Infinity
+    : me.sinceTick + Math.ceil(PANIC_SECONDS * content.tickRate);
   if (tick >= calmTick) giveUp(ctx, 'targetLost');
   else if (tick >= me.dueTick && !(me.travel === Travel.walking && advance(ctx, true))) {
     if (!chooseDash(ctx) || !advance(ctx, true)) me.dueTick = tick + Math.ceil(content.pollTicks / 2);

@@ -1,5 +1,6 @@
 import { IntentKind } from '../../shared/jobs/intents.ts';
 import { NO_PERCEPTION } from '../../shared/tables/creatures/codes.ts';
+import { mayCast } from '../../shared/tables/creatures/effect-lists.ts';
 import { areAllies } from '../../shared/tables/creatures/hostility.ts';
 import { isPresent, State } from '../../shared/tables/creatures/states.ts';
 import { PATIENT_MARGIN, Tag } from '../../shared/tables/creatures/tags.ts';
@@ -18,7 +19,7 @@ export function castFirstReady(ctx: ThinkContext): boolean {
 export function cast(ctx: ThinkContext, index: number, ordered: boolean): boolean {
   const { me, template } = ctx;
   const spell = template.spells[index];
-  if (ctx.tick < ctx.creatures.extras.values[me.extras + index]) return false;
+  if (ctx.tick < ctx.creatures.extras.values[me.extras + index] || !mayCast(ctx.creatures, me.slot)) return false;
   if (spell.heals) {
     const patient = ordered || me.health < template.health ? me.id : findPatient(ctx, spell.range);
     considerTarget(ctx);
@@ -37,6 +38,8 @@ export function cast(ctx: ThinkContext, index: number, ordered: boolean): boolea
 /** When one of its own spells may next be cast. `ctx.other` must be its target, and none must be castable now. */
 export function nextSpellTick(ctx: ThinkContext): number {
   const { me, template, tick } = ctx;
+  // The end of a silence wakes it.
+  if (!mayCast(ctx.creatures, me.slot)) return Infinity;
   let next = Infinity;
   for (let index = 0; index < template.ownSpells; index++) {
     const { heals, range } = template.spells[index];

@@ -1,5 +1,6 @@
 /** What a creature does when its time comes. Each state's handler returns the tick on which it next has to run. */
 import { isStunned, stunEnd } from '../../shared/tables/creatures/control.ts';
+import { isFeared } from '../../shared/tables/creatures/effect-lists.ts';
 import { isFighting, State, STATE_KEYS, type StateKey } from '../../shared/tables/creatures/states.ts';
 import { combat, staysInFight } from '../ai/combat.ts';
 import { flee } from '../ai/flee.ts';
@@ -30,7 +31,7 @@ function fight(ctx: ThinkContext, state: number): number {
   // A heal is not aimed at the target, so it lands on time even as that is lost.
   else if (!staysInFight(ctx) && me.castOn === 0) return tick + 1;
   else if (me.casting !== 0) continueCast(ctx);
-  else wakeTick = state === State.fleeing ? flee(ctx) : combat(ctx);
+  else wakeTick = state === State.fleeing || isFeared(ctx.creatures, me.slot) ? flee(ctx) : combat(ctx);
   if (ctx.awaitsCommit) return tick + 1;
   return Math.min(wakeTick, tick + ticksUntilLeash(ctx), scripted ? me.scriptTick : Infinity);
 }

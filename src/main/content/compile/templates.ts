@@ -61,7 +61,8 @@ export function compileTemplate(name: string, loaded: LoadedContent, overrides?:
     attackApplies: [given.attackApplies].flat(),
     immuneTo: given.immuneTo,
     keepDistance: given.keepDistance,
-    stats: given.stats,
+    attacksPlayers: given.attacksPlayers,
+    stats: Object.freeze({ ...given.stats }),
     spells: [...new Set([...ownSpells, ...(custom?.spells ?? [])])].map((id): Spell => {
       const { damage, heal, range, cooldownMs, castMs, applies, radius, lingerMs, everyMs } = options.spells[id];
       const amount = damage ?? heal ?? 0;

@@ -29,6 +29,10 @@ export function describeContent({ options, spawnRules }: LoadedContent): Recorde
     functions.push('credit');
     delete plain.credit;
   }
+  if (options.damage) {
+    functions.push('damage');
+    delete plain.damage;
+  }
   if (director) {
     // A condition of the user's own leaves its name, to keep its place in the order.
     const conditions = director.conditions.map((condition) => formOf(condition) ?? condition.name);

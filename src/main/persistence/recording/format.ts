@@ -5,6 +5,7 @@
 import { createHash } from 'node:crypto';
 import type { WrittenAssets } from '../../content/load/as-written.ts';
 import type { Fields } from '../../content/schema/introspect.ts';
+import type { RecordedAnswer } from '../../state/effects.ts';
 import type { ScriptStop } from '../../state/stopped-scripts.ts';
 
 export const FORMAT_VERSION = 1;
@@ -53,7 +54,14 @@ export type Header =
   | Start
   | Inputs
   | { type: 'snapshot' }
-  | { type: 'tick'; tick: number; events: number; digest: string; stopped?: ScriptStop[] | undefined }
+  | {
+      type: 'tick';
+      tick: number;
+      events: number;
+      digest: string;
+      stopped?: ScriptStop[] | undefined;
+      damage?: RecordedAnswer[] | undefined;
+    }
   | { type: 'state'; hash: string }
   | ({ type: 'reload' } & RecordedContent)
   /** `failed`: the world stopped inside the tick whose inputs came last. */

@@ -68,7 +68,10 @@ class Recording implements TickObserver {
   }
 
   beforeTick(inputs: InputBatch): void {
+    const { damageCalls, tick } = this.internals.sim;
     this.isInTick = true;
+    damageCalls.recordedTick = tick;
+    damageCalls.answers = [];
     this.attempt(() => writeInputs(this.writer, inputs));
   }
 
@@ -77,7 +80,8 @@ class Recording implements TickObserver {
     const things = sim.state.creatures.slotById.size + sim.sources.placed + sim.terrain.chunks.size;
     this.isInTick = false;
     const stopped = sim.stoppedScripts.latest.length > 0 ? sim.stoppedScripts.latest : undefined;
-    this.attempt(() => this.writer.add({ type: 'tick', tick, ...digestEvents(events), stopped }));
+    const damage = sim.damageCalls.answers.length > 0 ? sim.damageCalls.answers : undefined;
+    this.attempt(() => this.writer.add({ type: 'tick', tick, ...digestEvents(events), stopped, damage }));
     if (tick - this.hashedTick >= Math.max(HASH_EVERY.ticks, things / HASH_EVERY.thingsPerTick)) this.writeState();
   }
 

@@ -9,10 +9,12 @@ import {
   type Part,
   type PartReader,
 } from '../../files/snapshot-parts.ts';
+import { NO_EFFECTS, NO_STATS } from '../../state/effects.ts';
 import type { Player } from '../../state/roster.ts';
 import type { Sim } from '../../state/sim.ts';
 
 const COLUMNS = [...PLAYER_MOTION, 'life', 'takenPositions', 'capCount'] as const;
+const SINCE_FORMAT_ONE = { stats: NO_STATS, effects: NO_EFFECTS };
 
 interface Whole {
   lastNumber: number;
@@ -35,7 +37,7 @@ export function restorePlayers(sim: Sim, read: PartReader): number[] {
   const rows: number[] = [];
   for (const { row, serial, ...fields } of listOf<Player>(read, 'players')) {
     const at = rowPoint(columns as unknown as typeof roster.table, row);
-    rows[row] = roster.join(fields, at, serial).row;
+    rows[row] = roster.join({ ...SINCE_FORMAT_ONE, ...fields }, at, serial).row;
     // Format 1 has no groups.
     if (Object.hasOwn(fields, 'groups')) roster.setGroups(roster.byRow[rows[row]]!, fields.groups);
     copyRow(columns, row, roster.table, rows[row], COLUMNS);

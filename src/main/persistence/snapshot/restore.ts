@@ -10,6 +10,7 @@ import { Digest } from '../../state/digest.ts';
 import type { InputQueue } from '../../state/input-queue.ts';
 import type { Sim } from '../../state/sim.ts';
 import { tendPet } from '../../systems/combat/pets.ts';
+import { resumePulses } from '../../systems/combat/pulses.ts';
 import { updatePerception } from '../../systems/creatures/birth.ts';
 import { noteFighter } from '../../systems/creatures/pending-hits.ts';
 import { settle, stateOf } from '../../systems/creatures/states.ts';
@@ -18,6 +19,7 @@ import { queueRespawn } from '../../systems/players/respawns.ts';
 import { swapContent, takeTemplateData } from '../../systems/reload.ts';
 import { restored } from '../store/stamp.ts';
 import { restoreCreatures } from './creatures.ts';
+import { upgradeTemplate } from './format-one.ts';
 import { type Head, restoreHead } from './head.ts';
 import { restoreInputs } from './inputs.ts';
 import { restorePlayers } from './players.ts';
@@ -35,6 +37,7 @@ export function restore(sim: Sim, read: PartReader, head: Head): InputQueue {
   const sources = restoreSources(sim, read, head);
   restoreCreatures(sim, read, { head, playerRows, sources });
   restoreSideTables(sim, read);
+  resumePulses(sim);
   dismissOrphans(sim);
   const cursor = sim.state.creatures.at(0);
   for (const slot of sim.regions.slots()) noteFighter(sim, cursor.select(slot));
@@ -53,7 +56,10 @@ export function restore(sim: Sim, read: PartReader, head: Head): InputQueue {
 
 function useSavedTemplates(sim: Sim, saved: readonly Template[]): void {
   const templates = [...sim.content.templates];
-  for (const template of saved) templates[sim.catalogue.templates.of(templateKey(template))] = template;
+  for (const template of saved) {
+    const index = sim.catalogue.templates.of(templateKey(template));
+    templates[index] = upgradeTemplate(template, templates[index], sim.options);
+  }
   sim.content = { ...sim.content, templates };
   takeTemplateData(sim);
 }

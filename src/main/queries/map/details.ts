@@ -8,7 +8,7 @@ import { isCurrent, targetPosition, toTarget } from '../../state/actors.ts';
 import type { Sim } from '../../state/sim.ts';
 import { Due } from '../../systems/creatures/removal.ts';
 import { stateOf, templateOf } from '../../systems/creatures/states.ts';
-import { describeCreature, describePlayer } from '../creatures.ts';
+import { describeCreature, describePlayer, type EffectInfo } from '../creatures.ts';
 import { round } from '../reasons.ts';
 import { clip, type Details, type Xz } from './protocol.ts';
 
@@ -22,7 +22,7 @@ const coordinates = (at: readonly number[]): string => at.map(round).join(', ');
 export function creatureDetails(sim: Sim, id: number): Details | null {
   const creature = sim.state.creatures.byId(id);
   if (!creature) return null;
-  const { at, home, health, maxHealth, state, target } = describeCreature(sim, creature);
+  const { at, home, health, maxHealth, state, target, casting, effects } = describeCreature(sim, creature);
   const template = templateOf(sim, creature);
   const source = sim.sources.of(creature);
   const rule = sim.content.world[creature.worldRule - 1]?.id;
@@ -35,6 +35,8 @@ export function creatureDetails(sim: Sim, id: number): Details | null {
     ['Source', source ? `${source.kind} ${clip(source.name ?? rule ?? '(automatic)')}` : 'none'],
     ['Path', travelOf(creature, [[at[0], at[2]], ...path])],
   ];
+  if (casting) facts.push(['Casting', clip(casting.spell)]);
+  if (effects.length > 0) facts.push(['Effects', listEffects(effects)]);
   if (creature.leader !== 0) facts.push(['Flock', creature.leader === id ? 'leader' : `follows #${creature.leader}`]);
   if (template.customScript !== null) facts.push(['Script', clip(template.customScript)]);
   const memory = creature.extras + template.spells.length;
@@ -62,10 +64,18 @@ export function creatureDetails(sim: Sim, id: number): Details | null {
     facts,
     target: target === null || !aim ? null : { actor: target, at: [aim.x, aim.z] },
     threat: threat.slice(0, MAX_THREATS),
-    timers: timersOf(sim, creature),
+    timers: [...timersOf(sim, creature), ...effectTimers(sim, effects)],
     path,
     rings: rings.filter(({ radius }) => radius > 0 && radius < Infinity),
   };
+}
+
+function listEffects(effects: EffectInfo[]): string {
+  return clip(effects.map(({ name, stacks }) => (stacks > 1 ? `${name} ×${stacks}` : name)).join(', '));
+}
+
+function effectTimers({ tick }: Sim, effects: EffectInfo[]): Details['timers'] {
+  return effects.map(({ name, endsTick }) => ({ name: clip(`${name} ends`), ticks: endsTick - tick + 1 }));
 }
 
 function pathOf(sim: Sim, creature: Creature): Xz[] {
@@ -124,7 +134,7 @@ function timersOf(sim: Sim, creature: Creature): Details['timers'] {
 export function playerDetails(sim: Sim, key: string): Details | null {
   const player = sim.roster.byKey.get(key);
   if (!player) return null;
-  const { at, level, experience, required, alive } = describePlayer(sim, player);
+  const { at, level, experience, required, alive, effects } = describePlayer(sim, player);
   const status = !alive ? 'dead' : player.isProtected ? 'protected' : player.targetable ? 'alive' : 'not targetable';
   const facts: Details['facts'] = [
     ['Position', coordinates(at)],
@@ -134,6 +144,7 @@ export function playerDetails(sim: Sim, key: string): Details | null {
   ];
   if (player.team !== null) facts.push(['Team', clip(player.team)]);
   if (player.class !== null) facts.push(['Class', clip(player.class)]);
+  if (effects.length > 0) facts.push(['Effects', listEffects(effects)]);
   const { health, maxHealth } = player;
   return {
     title: clip(key),
@@ -143,7 +154,7 @@ export function playerDetails(sim: Sim, key: string): Details | null {
     facts,
     target: null,
     threat: [],
-    timers: [],
+    timers: effectTimers(sim, effects),
     path: [],
     rings: [],
   };

@@ -1,5 +1,4 @@
 import { Pending } from '../../../shared/tables/creatures/codes.ts';
-import { endStun } from '../../../shared/tables/creatures/control.ts';
 import type { Creature } from '../../../shared/tables/creatures/record.ts';
 import { State } from '../../../shared/tables/creatures/states.ts';
 import { toPosition } from '../../content/schema/positions.ts';
@@ -7,6 +6,7 @@ import type { Actor } from '../../state/events.ts';
 import type { Player } from '../../state/roster.ts';
 import { Fight } from '../../state/fights.ts';
 import type { Sim } from '../../state/sim.ts';
+import { clearEffects } from '../creatures/effects.ts';
 import { creditedFor } from '../creatures/owners.ts';
 import { Due, endLife } from '../creatures/removal.ts';
 import { freeze, setState, templateOf, wake } from '../creatures/states.ts';
@@ -20,6 +20,7 @@ export function settleKill(sim: Sim, creature: Creature, by: Actor | null): void
   const fight = sim.fights.get(id) ?? new Fight(id);
   // First, since a pet that the host has made hit itself has no owner once it is dead.
   const credited = by === null ? null : creditedFor(sim, by);
+  clearEffects(sim, creature, 'death');
   endLife(sim, creature);
   stopScript(sim, creature);
   sim.timers.set({ due: sim.moment.timerTick + template.corpseTicks, id, kind: Due.corpse, point: null });
@@ -42,12 +43,12 @@ function stopScript(sim: Sim, creature: Creature): void {
   freeze(sim, creature);
   if (templateOf(sim, creature).customScript === null) return;
   creature.pending |= Pending.death;
-  endStun(creature);
   wake(sim, creature);
 }
 
 export function killPlayer(sim: Sim, player: Player, by: Actor | null): void {
   player.alive = false;
+  clearEffects(sim, player, 'death');
   if (player.health !== null) player.health = 0;
   sim.roster.update(player);
   sim.log.emit({ type: 'playerDied', player: player.key, by });

@@ -1,6 +1,5 @@
 /** How fights begin and end. */
 import { ScriptWalk, Trait } from '../../../shared/tables/creatures/codes.ts';
-import { endSlow } from '../../../shared/tables/creatures/control.ts';
 import { healthOf } from '../../../shared/tables/creatures/health.ts';
 import { areAllies, isPet } from '../../../shared/tables/creatures/hostility.ts';
 import type { Creature } from '../../../shared/tables/creatures/record.ts';
@@ -12,6 +11,7 @@ import { undoScriptedFight } from '../creatures/fight-end.ts';
 import { noteFighter, postCall } from '../creatures/pending-hits.ts';
 import { abandonTravel, calmState, isFree, setState, settle, stateOf, templateOf, wake } from '../creatures/states.ts';
 import { cancelCast, dropTarget, setTarget } from '../creatures/targets.ts';
+import { resetCreature } from './reset.ts';
 
 /** Starts a fight, which the creature's flock and anyone that it calls then join. */
 export function engage(sim: Sim, creature: Creature, target: number, flees: boolean): void {
@@ -83,9 +83,9 @@ export function startReturn(sim: Sim, creature: Creature, reason: ReturnReason):
   if (sim.pets.has(id)) return disengage(sim, creature);
   dropTarget(sim, creature);
   sim.fights.delete(id);
-  endSlow(creature);
   enterState(sim, creature, State.returning);
   sim.log.add({ tick: sim.tick, seq: sim.log.seq, type: 'returning', creature: id, reason });
+  resetCreature(sim, creature);
   undoScriptedFight(sim, creature);
 }
 

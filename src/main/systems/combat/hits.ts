@@ -6,41 +6,59 @@ import type { Creature } from '../../../shared/tables/creatures/record.ts';
 import { isFighting, State } from '../../../shared/tables/creatures/states.ts';
 import { PATIENT_MARGIN, Tag, templateTags } from '../../../shared/tables/creatures/tags.ts';
 import { targetOf, targetPosition, toTarget } from '../../state/actors.ts';
-import type { Actor } from '../../state/events.ts';
+import type { Actor, EventOf } from '../../state/events.ts';
 import type { Player } from '../../state/roster.ts';
 import type { Sim } from '../../state/sim.ts';
+import { actorOf } from '../creatures/effects.ts';
 import { creditedFor } from '../creatures/owners.ts';
-import { hearsHits, postHit } from '../creatures/pending-hits.ts';
+import { hearsHits, postCall, postHit } from '../creatures/pending-hits.ts';
 import { isFree, noteStatus, stateOf, templateOf, wake } from '../creatures/states.ts';
+import { type Blow, weighBlow } from './damage.ts';
 import { killPlayer, settleKill } from './death.ts';
-import { engage, enterState, fleeIfAfraid, joinFight, retarget } from './engage.ts';
+import { breakEffects, rally } from './end-effects.ts';
+import { engage, fleeIfAfraid, joinFight, retarget } from './engage.ts';
 import { currentThreat, fightOf, reconsider, threatOf } from './threat.ts';
 
-export interface Blow {
-  by: Actor | null;
-  victim: Creature | Player;
-  damage: number;
-  /** The default is the damage. */
-  threat?: number | undefined;
+/** Every blow takes this path: melee, a spell, a pulse, or the host's `hit`. The victim must be able to take it. */
+export function resolveBlow(sim: Sim, blow: Blow): void {
+  const { by, victim, spell, effect } = blow;
+  const answer = weighBlow(sim, blow);
+  const isPlain = typeof answer === 'number';
+  const damage = isPlain ? answer : answer.amount;
+  const tag = isPlain ? undefined : answer.tag;
+  const isPlayer = 'key' in victim;
+  // No `damaged` follows for a player, so this is how the host learns of an amount that it could not know.
+  if (spell !== undefined || (isPlayer && (effect !== undefined || sim.options.damage || damage !== blow.damage))) {
+    const creature = typeof by === 'number' ? by : null;
+    const target = actorOf(victim);
+    const { tick, log } = sim;
+    addBlow(sim, { tick, seq: log.seq, type: 'attack', creature, target, damage, spell: spell ?? null }, tag, effect);
+  }
+  if (blow.attacker) postCall(sim, blow.attacker, 'onAttack', { target: actorOf(victim), damage, spell });
+  if (isPlayer) hitPlayer(sim, victim, blow, damage);
+  else hitCreature(sim, victim, blow, damage, (isPlain ? undefined : answer.threat) ?? blow.threat ?? damage, tag);
 }
 
-/** Every blow takes this path: melee, a spell, or the host's `hit`. The victim must be able to take it. */
-export function resolveBlow(sim: Sim, { by, victim, damage, threat }: Blow): void {
-  if ('key' in victim) hitPlayer(sim, victim, by, damage);
-  else hitCreature(sim, victim, by, damage, threat);
+function addBlow(sim: Sim, event: EventOf<'attack' | 'damaged'>, tag?: string, effect?: string): void {
+  if (tag !== undefined) event.tag = tag;
+  if (effect !== undefined) event.effect = effect;
+  sim.log.add(event);
 }
 
-function hitCreature(sim: Sim, creature: Creature, by: Actor | null, dealt: number, threat = dealt): void {
+function hitCreature(sim: Sim, creature: Creature, blow: Blow, dealt: number, threat: number, tag?: string): void {
   const { id } = creature;
+  const { by, effect } = blow;
   const damage = Math.min(dealt, creature.health);
   const wasWhole = creature.health === templateOf(sim, creature).health;
   creature.health -= damage;
   noteStatus(sim, creature);
   creature.sinceTick = sim.tick;
   if (by !== null && damage > 0) recordDamage(sim, creature, by, damage);
-  sim.log.emit({ type: 'damaged', creature: id, by, damage, health: creature.health });
+  const { health } = creature;
+  addBlow(sim, { tick: sim.tick, seq: sim.log.seq, type: 'damaged', creature: id, by, damage, health }, tag, effect);
   if (creature.health === 0) return settleKill(sim, creature, by);
-  if (by !== null && by !== id && toTarget(sim, by) !== 0) react(sim, creature, by, threat);
+  if (damage > 0) breakEffects(sim, creature, effect);
+  provoke(sim, creature, by, threat);
   fleeIfAfraid(sim, creature, false);
   if (wasWhole && damage > 0) wakeHealers(sim, creature);
   if (typeof by === 'string' && sim.pets.get(id) !== by) setPetsOn(sim, by, id);
@@ -73,7 +91,9 @@ function recordDamage(sim: Sim, creature: Creature, by: Actor, damage: number): 
   list.set(credited, { damage: (list.get(credited)?.damage ?? 0) + damage, serial });
 }
 
-function react(sim: Sim, creature: Creature, by: Actor, threat: number): void {
+/** What a creature does about an attack, whether or not that hurt it. */
+export function provoke(sim: Sim, creature: Creature, by: Actor | null, threat: number): void {
+  if (by === null || by === creature.id || toTarget(sim, by) === 0) return;
   const { whenHit } = templateOf(sim, creature);
   const isOwner = typeof by === 'string' && sim.pets.get(creature.id) === by;
   if (isOwner || (whenHit === 'ignore' && !isFighting(stateOf(sim, creature)))) return;
@@ -105,10 +125,11 @@ function setPetsOn(sim: Sim, owner: string, enemy: number): void {
   }
 }
 
-function hitPlayer(sim: Sim, player: Player, by: Actor | null, damage: number): void {
+function hitPlayer(sim: Sim, player: Player, { by, effect }: Blow, damage: number): void {
   if (player.health !== null) player.health = Math.max(0, player.health - damage);
-  if (player.health === 0) killPlayer(sim, player, by);
-  else if (typeof by === 'number') setPetsOn(sim, player.key, by);
+  if (player.health === 0) return killPlayer(sim, player, by);
+  if (damage > 0) breakEffects(sim, player, effect);
+  if (typeof by === 'number') setPetsOn(sim, player.key, by);
 }
 
 /** After its health has been set, by no blow and no heal. */
@@ -125,17 +146,4 @@ export function healCreature(sim: Sim, creature: Creature, offered: number): voi
   noteStatus(sim, creature);
   sim.log.emit({ type: 'healed', creature: creature.id, amount, health: creature.health });
   rally(sim, creature);
-}
-
-/** One that ran for want of health fights again once it has enough. */
-function rally(sim: Sim, creature: Creature): void {
-  const { fleeHealth, whenHit } = templateOf(sim, creature);
-  if (stateOf(sim, creature) !== State.fleeing || whenHit === 'flee' || creature.health < fleeHealth) return;
-  enterState(sim, creature, State.combat);
-  const fight = sim.fights.get(creature.id);
-  const { target } = creature;
-  if (fight) reconsider(sim, creature, fight);
-  // Whom it ran from was never announced. A new target has been.
-  const kept = creature.target === target ? targetOf(sim, creature) : null;
-  if (kept !== null && toTarget(sim, kept) !== 0) sim.log.emit({ type: 'aggro', creature: creature.id, target: kept });
 }

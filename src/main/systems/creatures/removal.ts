@@ -6,6 +6,8 @@ import type { Creature } from '../../../shared/tables/creatures/record.ts';
 import { State } from '../../../shared/tables/creatures/states.ts';
 import type { RemovalReason } from '../../state/events.ts';
 import type { Sim } from '../../state/sim.ts';
+import { endAreas } from './areas.ts';
+import { clearEffects } from './effects.ts';
 import { takeExtras } from './extras.ts';
 import { linkPlayer } from './owners.ts';
 import { abandonTravel, alertAttackers, stateOf, templateOf } from './states.ts';
@@ -17,6 +19,7 @@ export const Due = { corpse: 0, respawn: 1, retry: 2 } as const;
 export function endLife(sim: Sim, creature: Creature): void {
   const { id } = creature;
   const { timerTick } = sim.moment;
+  clearEffects(sim, creature, null);
   dropTarget(sim, creature);
   abandonTravel(sim, creature);
   sim.summoners.dismiss(id);
@@ -49,6 +52,7 @@ export function removeCreature(sim: Sim, creature: Creature, reason: RemovalReas
   const state = stateOf(sim, creature);
   const source = sim.sources.of(creature);
   if (state !== State.dead) endLife(sim, creature);
+  endAreas(sim, id);
   takeExtras(sim, creature, templateOf(sim, creature));
   for (const [, table] of sim.sideTables) if (table.outlivesDeath) table.delete(id);
   sim.scriptReads.share(statsKey(id));

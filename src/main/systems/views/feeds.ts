@@ -7,6 +7,7 @@ import { type FeedEventType, RecordTag } from '../../../shared/wire/format.ts';
 import { fullMessage } from '../../../shared/views/feed/messages.ts';
 import { ByteWriter, MAX_NUMBER_BYTES } from '../../../shared/wire/writer.ts';
 import { PAGE_SLOTS } from '../../../shared/tables/creatures/pages.ts';
+import { locate } from '../../content/schema/positions.ts';
 import type { EventOf, WorldEvent } from '../../state/events.ts';
 import type { Sim } from '../../state/sim.ts';
 
@@ -134,15 +135,19 @@ function encodeEvents(sim: Sim, events: readonly WorldEvent[], firstEvent: Int32
   const { slotById } = sim.state.creatures;
   out.end = 0;
   for (const event of events as EventOf<FeedEventType>[]) {
-    const isPrivate = 'player' in event;
+    // An effect on a creature has a `player` too, which is null.
+    const isPrivate = 'player' in event && (event.player !== null || event.type === 'loot');
     const concerned = isPrivate ? event.player : 'target' in event ? event.target : 'by' in event ? event.by : null;
     const row = typeof concerned === 'string' ? (roster.byKey.get(concerned)?.row ?? -1) : -1;
     const at = beginEntry(out, -1, row, firstEvent && row >= 0 ? firstEvent[row] : -1);
     if (firstEvent && row >= 0) firstEvent[row] = at;
-    const slot = isPrivate ? -1 : slotById.get(event.creature ?? 0);
+    const id = !isPrivate && 'creature' in event ? event.creature : null;
+    const slot = id === null ? -1 : slotById.get(id);
     for (let word = 0; word < Filed.stamp; word++) out.words[at + word] = 0;
-    if (slot >= 0) writeMidpoint(sim, slot, out.words, at);
-    else if (!isPrivate) out.words.set(viewState.departures.get(event.creature ?? 0) ?? [], at);
+    // Ground that burns is seen from where it lies.
+    if ('spell' in event && 'at' in event) out.words.set(anchorAt(locate(event.at)), at);
+    else if (slot >= 0) writeMidpoint(sim, slot, out.words, at);
+    else if (id !== null) out.words.set(viewState.departures.get(id) ?? [], at);
     writeEvent(out, event);
     endEntry(out, at);
   }

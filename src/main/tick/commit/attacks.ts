@@ -1,14 +1,17 @@
 import type { Spell } from '../../../shared/content/compiled.ts';
 import type { Intent } from '../../../shared/jobs/intents.ts';
 import { Change, targetRow } from '../../../shared/tables/creatures/codes.ts';
+import { isStunned } from '../../../shared/tables/creatures/control.ts';
+import { mayCast } from '../../../shared/tables/creatures/effect-lists.ts';
 import type { Creature } from '../../../shared/tables/creatures/record.ts';
 import { immunityIn, isAttackable } from '../../../shared/tables/creatures/states.ts';
 import { targetOf, toTarget } from '../../state/actors.ts';
 import type { Actor } from '../../state/events.ts';
 import type { Sim } from '../../state/sim.ts';
-import { healCreature, resolveBlow } from '../../systems/combat/hits.ts';
+import { applyNamed } from '../../systems/combat/apply-effect.ts';
+import { resolveBlow } from '../../systems/combat/hits.ts';
+import { landSpell } from '../../systems/combat/spells.ts';
 import { reconsider } from '../../systems/combat/threat.ts';
-import { postCall } from '../../systems/creatures/pending-hits.ts';
 import { stateOf, templateOf, wake } from '../../systems/creatures/states.ts';
 import { cancelCast, endCast } from '../../systems/creatures/targets.ts';
 import { handle, type Handlers, type Intents } from './intents.ts';
@@ -20,7 +23,8 @@ const ATTACKS: Handlers<'attacks'> = { melee, startCast, finishCast, cancelCast 
 export function landAttacks(sim: Sim, intents: Intents): void {
   prefetchPlayers(sim, intents.of('attacks'));
   intents.forCreatures('attacks', (creature, intent) => {
-    if (isAttackable(stateOf(sim, creature))) handle(ATTACKS, sim, creature, intent);
+    // An earlier blow of this commit may have killed or stunned it.
+    if (isAttackable(stateOf(sim, creature)) && !isStunned(creature, sim.tick)) handle(ATTACKS, sim, creature, intent);
   });
 }
 
@@ -45,27 +49,22 @@ function victimOf(sim: Sim, creature: Creature, intended = creature.target): Act
 function melee(sim: Sim, creature: Creature, { detail }: Intent): void {
   const victim = victimOf(sim, creature, detail);
   if (victim === null) return;
-  const { attackDamage, attackTicks } = templateOf(sim, creature);
+  const { attackDamage, attackTicks, attackApplies } = templateOf(sim, creature);
   creature.nextAttackTick = sim.tick + attackTicks;
-  strike(sim, creature, victim, attackDamage, null);
+  const { id, target } = creature;
+  const struck = target < 0 ? sim.roster.byRow[targetRow(target)] : sim.state.creatures.byId(target);
+  resolveBlow(sim, { by: id, victim: struck!, damage: attackDamage, spell: null, attacker: creature });
+  if (attackApplies.length > 0) applyNamed(sim, victim, attackApplies, id);
   // Someone may have come into melee range with enough threat, without hitting it again.
   const fight = sim.fights.get(creature.id);
   if (fight && fight.threats.size > 1) reconsider(sim, creature, fight);
 }
 
-/** The victim is the creature's target. */
-function strike(sim: Sim, creature: Creature, victim: Actor, damage: number, spell: string | null): void {
-  const { id, target } = creature;
-  sim.log.add({ tick: sim.tick, seq: sim.log.seq, type: 'attack', creature: id, target: victim, damage, spell });
-  postCall(sim, creature, 'onAttack', { target: victim, damage, spell });
-  const struck = target < 0 ? sim.roster.byRow[targetRow(target)] : sim.state.creatures.byId(target);
-  resolveBlow(sim, { by: id, victim: struck!, damage });
-}
-
 function startCast(sim: Sim, creature: Creature, { value: index, detail }: Intent): void {
   const spell = templateOf(sim, creature).spells[index];
   const target = spell.heals ? detail : victimOf(sim, creature, detail);
-  if (target === null || creature.casting !== 0) return;
+  // An earlier blow of this commit may have silenced it.
+  if (target === null || creature.casting !== 0 || !mayCast(sim.state.creatures, creature.slot)) return;
   creature.casting = index + 1;
   creature.castOn = spell.heals ? detail : 0;
   creature.castEndsTick = sim.tick + spell.castTicks;
@@ -93,6 +92,5 @@ function finishCast(sim: Sim, creature: Creature): void {
   }
   endCast(sim, creature);
   sim.state.creatures.extras.values[creature.extras + index] = sim.tick + spell.cooldownTicks;
-  if (patient) healCreature(sim, patient, spell.amount);
-  else strike(sim, creature, victim!, spell.amount, spell.id);
+  landSpell(sim, creature, spell, patient?.id ?? victim!);
 }

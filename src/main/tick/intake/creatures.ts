@@ -1,9 +1,8 @@
 import { LIMITS } from '../../../shared/base/limits.ts';
 import { secondsToTicks } from '../../../shared/base/time.ts';
 import { Line } from '../../../shared/navigation/navigation.ts';
-import { slow, stun } from '../../../shared/tables/creatures/control.ts';
 import type { Creature } from '../../../shared/tables/creatures/record.ts';
-import { immunityIn, isStill, State } from '../../../shared/tables/creatures/states.ts';
+import { immunityIn, State } from '../../../shared/tables/creatures/states.ts';
 import type { InputOf } from '../../content/schema/inputs.ts';
 import { locate } from '../../content/schema/positions.ts';
 import { targetOf, toTarget } from '../../state/actors.ts';
@@ -14,10 +13,10 @@ import { engage, enterState, retarget } from '../../systems/combat/engage.ts';
 import { healCreature, resolveBlow } from '../../systems/combat/hits.ts';
 import { currentThreat, fightOf, threatOf } from '../../systems/combat/threat.ts';
 import { roomForCreatures, spawnCreature } from '../../systems/creatures/birth.ts';
+import { effectsOf, isImmune } from '../../systems/creatures/effects.ts';
 import { adopt } from '../../systems/creatures/owners.ts';
 import { removeCreature } from '../../systems/creatures/removal.ts';
-import { forfeitSearch, isFree, relocate, resume, stateOf, stop, templateOf } from '../../systems/creatures/states.ts';
-import { cancelCast } from '../../systems/creatures/targets.ts';
+import { isFree, relocate, stateOf, templateOf } from '../../systems/creatures/states.ts';
 import { variantOf } from '../../systems/creatures/variants.ts';
 import { hasSite } from '../../systems/players/respawns.ts';
 import { isKnown, noteAttack, noteHeal, wasKnown } from './players.ts';
@@ -42,16 +41,21 @@ function actOn(sim: Sim, reference: Reference, act: (creature: Creature) => Refu
 
 const ticksOf = (sim: Sim, durationMs: number): number => secondsToTicks(durationMs / 1000, sim.content.tickRate);
 
-export function hit(sim: Sim, { creature: reference, by, damage, threat }: Omit<InputOf<'hit'>, 'type'>): Refusal {
+export function hit(
+  sim: Sim,
+  { creature: reference, by, damage, threat }: Omit<InputOf<'hit'>, 'type'>,
+  isExact = false,
+): Refusal {
   return actOn(sim, reference!, (creature) => {
     if (!wasKnown(sim, by)) return 'unknown';
+    if (!isExact && isImmune(effectsOf(sim, creature))) return 'immune';
     noteAttack(sim, by);
-    return resolveBlow(sim, { by: by ?? null, victim: creature, damage, threat });
+    return resolveBlow(sim, { by: by ?? null, victim: creature, damage, threat, isExact });
   });
 }
 
 export function kill(sim: Sim, { creature, by }: InputOf<'kill'>): Refusal {
-  return hit(sim, { creature, by, damage: LIMITS.health });
+  return hit(sim, { creature, by, damage: LIMITS.health }, true);
 }
 
 export function heal(sim: Sim, input: InputOf<'heal'>): Refusal {
@@ -83,20 +87,6 @@ export function taunt(sim: Sim, { creature: reference, by, durationMs }: InputOf
     const wasFleeing = stateOf(sim, creature) === State.fleeing;
     if (wasFleeing) enterState(sim, creature, State.combat);
     return wasFleeing || targetOf(sim, creature) !== by ? retarget(sim, creature, target) : undefined;
-  });
-}
-
-export function control(sim: Sim, { creature: reference, durationMs, speedFactor }: InputOf<'control'>): Refusal {
-  return actOn(sim, reference, (creature) => {
-    const until = sim.tick + ticksOf(sim, durationMs);
-    if (speedFactor !== undefined) slow(creature, speedFactor, until);
-    else {
-      cancelCast(sim, creature);
-      stop(sim, creature);
-      forfeitSearch(creature);
-      stun(creature, sim.tick, until);
-    }
-    if (!isStill(stateOf(sim, creature))) resume(sim, creature);
   });
 }
 

@@ -1,9 +1,10 @@
-/** The first phase of a tick: the host's inputs, in the order that they were sent. */
+/** The first phase of a tick: the pulses of effects, and then the host's inputs, in the order that they were sent. */
 import type { CheckedInput, InputOf } from '../../content/schema/inputs.ts';
 import type { Refusal } from '../../state/events.ts';
 import type { InputBatch } from '../../state/input-queue.ts';
 import type { Sim } from '../../state/sim.ts';
 import { tendAllPets } from '../../systems/combat/pets.ts';
+import { runPulses } from '../../systems/combat/pulses.ts';
 import { deliverHits } from '../../systems/creatures/pending-hits.ts';
 import { removeDismissed } from '../../systems/creatures/summons.ts';
 import { releaseAttackers } from '../../systems/creatures/targets.ts';
@@ -12,6 +13,7 @@ import { startWaiting } from '../../systems/spawning/waits.ts';
 import * as terrain from '../../systems/terrain/edits.ts';
 import * as changes from './changes.ts';
 import * as creatures from './creatures.ts';
+import * as effects from './effects.ts';
 import * as places from './places.ts';
 import * as players from './players.ts';
 import { threat } from './threat.ts';
@@ -31,8 +33,8 @@ const HANDLERS: { [Type in CheckedInput['type']]: (sim: Sim, input: InputOf<Type
   despawn: creatures.despawn,
   taunt: creatures.taunt,
   threat,
-  control: creatures.control,
-  effect: () => 'unknown',
+  control: effects.control,
+  effect: effects.effect,
   push: creatures.push,
   spawn: creatures.spawn,
   setCreature: changes.setCreature,
@@ -57,6 +59,7 @@ function place(sim: Sim, input: InputOf<'place'>): Refusal {
 
 export function intake(sim: Sim, batch: InputBatch): void {
   const { log } = sim;
+  runPulses(sim);
   sim.roster.forgetDeparted(sim.tick);
   for (const { number, input } of batch.late) {
     log.cause = number;

@@ -1,5 +1,6 @@
 import type { InputOf } from '../../content/schema/inputs.ts';
 import { locate } from '../../content/schema/positions.ts';
+import { NO_EFFECTS, NO_STATS } from '../../state/effects.ts';
 import type { Actor, Refusal } from '../../state/events.ts';
 import type { Player } from '../../state/roster.ts';
 import type { Sim } from '../../state/sim.ts';
@@ -8,7 +9,9 @@ import { killPlayer } from '../../systems/combat/death.ts';
 import { resolveBlow } from '../../systems/combat/hits.ts';
 import { tendPetsOf } from '../../systems/combat/pets.ts';
 import { grantExperience as grant } from '../../systems/combat/rewards.ts';
+import { isImmune } from '../../systems/creatures/effects.ts';
 import { linkPlayer } from '../../systems/creatures/owners.ts';
+import { mergeStats } from '../../systems/creatures/stats.ts';
 import { endRespawn, revive as bringBack } from '../../systems/players/respawns.ts';
 
 /** A blow that is on its way when its player leaves still lands, for this long. */
@@ -32,6 +35,8 @@ export function join(sim: Sim, input: InputOf<'join'>): Refusal {
     alive: true,
     targetable: true,
     isProtected: false,
+    stats: input.stats ? Object.freeze(input.stats) : NO_STATS,
+    effects: NO_EFFECTS,
   };
   const player = roster.join(fields, locate(input.at));
   if (input.groups) roster.setGroups(player, input.groups);
@@ -44,6 +49,7 @@ export function join(sim: Sim, input: InputOf<'join'>): Refusal {
 function rejoin(sim: Sim, player: Player, input: InputOf<'join'>): void {
   player.team = input.team ?? player.team;
   player.class = input.class ?? player.class;
+  if (input.stats) player.stats = Object.freeze(input.stats);
   if (input.groups) sim.roster.setGroups(player, input.groups);
   player.experience = input.experience ?? (input.level === undefined ? player.experience : 0);
   player.level = input.level ?? player.level;
@@ -87,12 +93,15 @@ export function revive(sim: Sim, input: InputOf<'revive'>): Refusal {
 
 export function setPlayer(
   sim: Sim,
-  { player: key, groups, targetable, team, maxHealth }: InputOf<'setPlayer'>,
+  { player: key, groups, targetable, team, maxHealth, stats }: InputOf<'setPlayer'>,
 ): Refusal {
   const player = sim.roster.byKey.get(key);
   if (!player) return 'unknown';
   if (targetable !== undefined) player.targetable = targetable;
   if (team !== undefined) player.team = team;
+  const merged = stats ? mergeStats(player.stats, stats) : player.stats;
+  if (!merged) return 'limit';
+  player.stats = merged;
   if (groups) sim.roster.setGroups(player, groups);
   if (maxHealth !== undefined) {
     player.maxHealth = maxHealth;
@@ -112,6 +121,7 @@ export function hit(sim: Sim, input: InputOf<'hit'>): Refusal {
   if (!player || !wasKnown(sim, input.by)) return 'unknown';
   if (!player.alive) return 'dead';
   if (player.isProtected) return 'protected';
+  if (isImmune(player.effects)) return 'immune';
   noteAttack(sim, input.by);
   resolveBlow(sim, { by: input.by ?? null, victim: player, damage: input.damage });
 }

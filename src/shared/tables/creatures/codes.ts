@@ -7,7 +7,7 @@ export const Travel = { resting: 0, planning: 1, walking: 2, circling: 3, pursui
 export const hasRoute = (travel: number): boolean => travel !== Travel.resting && travel !== Travel.planning;
 
 /** Bits of the `changes` column. A creature that is `teleported` did not walk to where its leg starts. */
-export const Change = { leg: 1, status: 2, template: 4, teleported: 8 } as const;
+export const Change = { leg: 1, status: 2, template: 4, teleported: 8, effects: 16 } as const;
 
 /** What follows the last corner that a creature holds. */
 export const RouteEnd = { stop: 0, goal: 1, stored: 2 } as const;

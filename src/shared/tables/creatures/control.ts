@@ -1,4 +1,4 @@
-/** Stuns and slows. Nothing else reads or writes their fields. */
+/** What a creature's effects add up to, for its stun and its speed. */
 import type { Creature } from './record.ts';
 
 export const isStunned = (creature: Creature, tick: number): boolean => tick < creature.stunnedUntilTick;
@@ -15,25 +15,19 @@ export function nextSpeedChange(creature: Creature, tick: number): number {
   return tick < creature.slowedUntilTick ? creature.slowedUntilTick : Infinity;
 }
 
-/** A stun never shortens one that is running. */
-export function stun(creature: Creature, tick: number, untilTick: number): void {
-  const added = untilTick - Math.max(tick, creature.stunnedUntilTick);
-  if (added <= 0) return;
+/** Makes its stun longer or shorter. */
+export function setStun(creature: Creature, tick: number, untilTick: number): void {
+  const added = Math.max(tick, untilTick) - Math.max(tick, creature.stunnedUntilTick);
+  if (added === 0) return;
   creature.stunnedUntilTick = untilTick;
   // The wait to give up only pauses: if it began again, a stun every few seconds would make a pillar safe.
   if (creature.stuckSinceTick !== 0) creature.stuckSinceTick += added;
 }
 
-export function endStun(creature: Creature): void {
-  creature.stunnedUntilTick = 0;
-}
-
-/** A new speed replaces the last. */
-export function slow(creature: Creature, speedFactor: number, untilTick: number): void {
+/** Returns whether that is another speed. */
+export function setSpeed(creature: Creature, speedFactor: number, untilTick: number): boolean {
+  const before = creature.slowedUntilTick === 0 ? 1 : creature.speedFactor;
   creature.slowedUntilTick = untilTick;
-  creature.speedFactor = speedFactor;
-}
-
-export function endSlow(creature: Creature): void {
-  creature.slowedUntilTick = 0;
+  creature.speedFactor = untilTick === 0 ? 0 : speedFactor;
+  return speedFactor !== before;
 }

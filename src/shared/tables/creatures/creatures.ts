@@ -17,6 +17,8 @@ const HOT = {
   chases: [Int32Array, 'derived'],
   /** Its `Tag` bits, by which searches pick creatures out. */
   tags: [Int32Array, 'derived'],
+  /** Its row of `effectLists`, or 0. */
+  effects: [Int32Array, 'derived'],
   template: [Uint16Array],
   state: [Uint8Array],
   /** The tick of each second on which it looks around. */
@@ -59,6 +61,8 @@ export class Creatures {
   readonly records: Table<{ words: Int32ArrayConstructor }>;
   /** Spell cooldowns and script memory, for the creatures that have any. */
   readonly extras: Table<{ values: Float64ArrayConstructor }>;
+  /** Laid out as `effect-lists.ts` says. */
+  readonly effectLists: Table<{ units: Int32ArrayConstructor }>;
   readonly slotById: NumberMap;
   columns: SlotColumn[] = [];
   jobColumns: SlotColumn['values'][] = [];
@@ -74,6 +78,7 @@ export class Creatures {
     this.hot = memory.table('hot', HOT_TYPES, maxSlots);
     this.records = memory.table('records', { words: Int32Array }, maxSlots * RECORD_WORDS);
     this.extras = memory.table('extras', { values: Float64Array }, Infinity);
+    this.effectLists = memory.table('effectLists', { units: Int32Array }, Infinity);
     this.slotById = new NumberMap(memory, 'ids', maxCreatures);
     this.views = { ...viewsOf(this.records.words), watcher: null };
     this.motion = new WatchedMotion(memory, maxSlots, this.views);

@@ -34,6 +34,8 @@ export class ShownCreatures {
   i32: Int32Array = new Int32Array(0);
   i16: Int16Array = new Int16Array(0);
   readonly slots: Table<{ isStale: Uint8ArrayConstructor }>;
+  /** Kept only to notice a change. A player is its `life`, negated. */
+  readonly fights: Table<{ target: Float64ArrayConstructor; castEndsTick: Float64ArrayConstructor }>;
   /** How many of each page's slots are drawn. */
   readonly pages: Table<{ drawn: Int32ArrayConstructor }>;
   private readonly memory: Memory;
@@ -43,12 +45,18 @@ export class ShownCreatures {
     this.memory = memory;
     this.table = memory.table('shown', { values: Float64Array }, maxPages * PAGE_SLOTS * WIDE);
     this.slots = memory.table('shown.slots', { isStale: Uint8Array }, maxPages * PAGE_SLOTS);
+    this.fights = memory.table(
+      'shown.fights',
+      { target: Float64Array, castEndsTick: Float64Array },
+      maxPages * PAGE_SLOTS,
+    );
     this.pages = memory.table('shown.pages', { drawn: Int32Array }, maxPages);
   }
 
   reserve(pages: number): void {
     this.memory.reserve(this.table, pages * PAGE_SLOTS * WIDE);
     this.memory.reserve(this.slots, pages * PAGE_SLOTS);
+    this.memory.reserve(this.fights, pages * PAGE_SLOTS);
     this.memory.reserve(this.pages, pages);
     this.refresh();
   }
@@ -64,6 +72,8 @@ export class ShownCreatures {
 
   copy(from: number, to: number): void {
     this.f64.copyWithin(to * WIDE, from * WIDE, (from + 1) * WIDE);
+    this.fights.target[to] = this.fights.target[from];
+    this.fights.castEndsTick[to] = this.fights.castEndsTick[from];
     this.slots.isStale[to] = MOVED_SLOT;
   }
 }

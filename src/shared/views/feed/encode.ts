@@ -3,6 +3,7 @@ import { Point } from '../../base/geometry.ts';
 import type { ReadableWorld } from '../../jobs/shared-state.ts';
 import { Leg } from '../../motion/leg.ts';
 import { Change, targetRow } from '../../tables/creatures/codes.ts';
+import { EffectList } from '../../tables/creatures/effect-lists.ts';
 import { healthOf } from '../../tables/creatures/health.ts';
 import type { Creature } from '../../tables/creatures/record.ts';
 import { isAttackable, STATE_NAMES } from '../../tables/creatures/states.ts';
@@ -13,6 +14,7 @@ import {
   FEED_STATES,
   FEED_VERSION,
   type FeedEventType,
+  HAS_EFFECTS,
   Holds,
   RecordTag,
   TICK_PARTS,
@@ -94,7 +96,8 @@ function writeStatus(out: ByteWriter, scene: ReadableWorld, creature: Creature, 
   const { hot } = scene.state.creatures;
   const template = scene.content.templates[hot.template[creature.slot]];
   let holds: number = Holds.status;
-  out.byte(STATE_CODES[hot.state[creature.slot]]);
+  const effects = hot.effects[creature.slot];
+  out.byte(STATE_CODES[hot.state[creature.slot]] | (effects === 0 ? 0 : HAS_EFFECTS));
   out.number(healthOf(scene, creature));
   out.value(currentTarget(scene, creature));
   if (creature.casting !== 0) {
@@ -102,10 +105,23 @@ function writeStatus(out: ByteWriter, scene: ReadableWorld, creature: Creature, 
     out.value(template.spells[creature.casting - 1].id);
     out.number(creature.castEndsTick);
   }
+  if (effects !== 0) writeEffects(out, scene.state.creatures.effectLists.units, effects);
   if ((changes & Change.template) === 0) return holds;
   out.value(template.name);
   out.number(template.health);
   return holds | Holds.template;
+}
+
+/** Their number, and each name as `value` would write it. */
+function writeEffects(out: ByteWriter, units: Int32Array, row: number): void {
+  const end = row + units[row + EffectList.length];
+  out.expect((end - row) * 3);
+  out.number(units[row + EffectList.count]);
+  for (let at = row + EffectList.names; at < end;) {
+    const length = units[at++];
+    out.number(length * 2 + 1);
+    for (let i = 0; i < length; i++) out.number(units[at++]);
+  }
 }
 
 /** As `world.creature` gives it. */
@@ -128,9 +144,15 @@ export function writeEvent(out: ByteWriter, event: { type: FeedEventType; seq: n
   for (const [name, kind] of fields) {
     const value = (event as Record<string, unknown>)[name];
     if (kind === 'number') out.number(value as number);
+    else if (kind === 'length') writeLength(out, value as number);
+    else if (kind === 'place') for (const part of value as number[]) writeLength(out, part);
     else if (kind === 'items') writeItems(out, value as { item: string; count: number }[]);
     else out.value((value ?? null) as string | number | null);
   }
+}
+
+function writeLength(out: ByteWriter, blocks: number): void {
+  out.signed(Math.round(blocks * BLOCK_PARTS) | 0);
 }
 
 function writeItems(out: ByteWriter, items: { item: string; count: number }[]): void {
