@@ -33,7 +33,7 @@ export function namesOf(effects: Effects): readonly string[] {
 }
 
 export const isImmune = (effects: Effects): boolean =>
-  effects.length > 0 && effects.some(({ effect }) => effect.immune);
+  effects.some(({ effect }) => effect.immune);
 
 export function setEffects(sim: Sim, bearer: Bearer, effects: Effects): void {
   if ('key' in bearer) bearer.effects = effects;
