@@ -6,7 +6,7 @@ import Sqlite from 'libsql';
  * These take a lock. A prepared statement that gives up is never reset, and until it is collected no transaction
  * can commit; `exec` leaves nothing behind.
  */
-const LOCKING = /^(begin|commit|pragma journal_mode)\b/;
+export const LOCKING = /^(begin|commit|pragma journal_mode)\b/;
 
 export class SqliteFile {
   private readonly db: Sqlite.Database;

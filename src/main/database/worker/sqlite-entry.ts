@@ -4,7 +4,7 @@
  */
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { QueryResult } from 'kysely';
-import { SqliteFile } from './libsql.ts';
+import { LOCKING, SqliteFile } from './libsql.ts';
 
 /** `file` numbers a connection. Its first statement opens it, and a null one closes it. */
 export interface Request {
@@ -35,7 +35,16 @@ async function collect(): Promise<void> {
 async function answer({ file, path, sql, values }: Request): Promise<QueryResult<unknown>> {
   if (sql !== null) {
     if (!files.has(file)) files.set(file, new SqliteFile(path));
-    return files.get(file)!.run(sql, values);
+    let message: string;
+    try {
+      return files.get(file)!.run(sql, values);
+    } catch (error) {
+      // The error itself would keep the statement alive.
+      ({ message } = error as Error);
+    }
+    // A prepared statement that met a lock stays active until it is collected, and holds the next read's lock for good.
+    if (!LOCKING.test(sql)) await (collecting ??= collect());
+    throw new Error(message);
   }
   files.get(file)?.close();
   if (files.delete(file)) await (collecting ??= collect());
