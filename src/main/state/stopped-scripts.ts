@@ -43,6 +43,7 @@ export class StoppedScripts {
   }
 
   beginTick(): void {
+    if (this.latest.length === 0 && this.recorded.length === 0) return;
     this.latest = [];
     for (const stop of this.recorded.splice(0)) this.add(stop);
   }
@@ -57,6 +58,7 @@ export class StoppedScripts {
 
   /** Emits one `fault` for each that this tick has stopped, whatever the order in which they were found. */
   report(log: EventLog): void {
+    if (this.latest.length === 0) return;
     this.latest.sort((a, b) => byCodeUnit(keyOf(a.kind, a.name), keyOf(b.kind, b.name)));
     for (const { kind, name, hook, message } of this.latest) {
       const action = `the ${kind} was stopped until a reload`;

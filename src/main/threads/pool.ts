@@ -19,7 +19,7 @@ export class Pool {
   /** A running mean of what a tick's jobs would cost on one thread. */
   private costMs = 0;
   /** The last publish phase, which is counted with the next think as one tick. */
-  private published = { busyMs: 0, rows: 0 };
+  private readonly published = { busyMs: 0, rows: 0 };
 
   constructor(source: JobSource) {
     // Only a worker can be stopped, so users' code runs on them unless the host says otherwise.
@@ -51,26 +51,30 @@ export class Pool {
   /**
    * Runs every job on the board. `rows` is a measure of how much there is. `stopUserCode` must keep the code that failed
    * from running; every job that called users' code is then run again, so it does not matter which had finished.
+   * Inline, it has finished when it returns, and gives no promise.
    */
-  async run(
+  run(
     rows: number,
     phase: 'think' | 'publish' = 'think',
     stopUserCode?: (failure: UserCodeFailure) => void,
-  ): Promise<void> {
-    this.checkOpen();
-    for (const buffers of this.dispatcher.taskBuffers) buffers.clear();
-    const busyMs = this.mode === 'workers' ? await this.runOnWorkers(rows, stopUserCode) : this.runInline();
+  ): Promise<void> | undefined {
+    if (this.mode === 'workers') return this.runOnWorkers(rows, stopUserCode).then((ms) => this.count(phase, ms, rows));
+    this.dispatcher.taskBuffers[0].clear();
     // A host that only ever awaits ticks would otherwise never hear that the workers are up.
-    if (this.mode === 'starting') await setImmediate();
-    if (phase === 'publish') this.published = { busyMs, rows };
-    else if (this.adapts) {
-      this.adapt(busyMs + this.published.busyMs, rows + this.published.rows);
-      this.published = { busyMs: 0, rows: 0 };
-    }
+    const isStarting = this.mode === 'starting';
+    this.count(phase, this.runInline(), rows);
+    return isStarting ? setImmediate() : undefined;
   }
 
   close(): Promise<void> {
     return this.dispatcher.close();
+  }
+
+  private count(phase: 'think' | 'publish', busyMs: number, rows: number): void {
+    const { published } = this;
+    if (phase === 'think' && this.adapts) this.adapt(busyMs + published.busyMs, rows + published.rows);
+    published.busyMs = phase === 'publish' ? busyMs : 0;
+    published.rows = phase === 'publish' ? rows : 0;
   }
 
   private runInline(): number {
@@ -84,6 +88,8 @@ export class Pool {
 
   private async runOnWorkers(rows: number, stopUserCode?: (failure: UserCodeFailure) => void): Promise<number> {
     const { source, dispatcher } = this;
+    this.checkOpen();
+    for (const buffers of dispatcher.taskBuffers) buffers.clear();
     for (;;) {
       const { results, failures } = await dispatcher.run(source.setup(), rows);
       const busyMs = results.reduce((sum, result) => sum + checked(result).busyMs, 0);

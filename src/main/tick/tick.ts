@@ -22,24 +22,47 @@ export type PhaseTimes = Record<'intake' | 'think' | 'commit' | 'publish', numbe
 const SOURCES_PER_JOB = 512;
 const CHUNKS_PER_JOB = 4096;
 
-export async function tick(sim: Sim, pool: Pool, inputs: InputBatch, phaseMs: PhaseTimes): Promise<TickResult> {
+/** The first phase. Until `finishTick`, reads show the world as these inputs left it. */
+export function beginTick(sim: Sim, inputs: InputBatch, phaseMs: PhaseTimes): void {
   const start = performance.now();
   startViewsUnlessFed(sim);
   intake(sim, inputs);
-  const intakeEnd = performance.now();
-  await think(sim, pool);
-  const thinkEnd = performance.now();
-  commit(sim, takeResults(sim));
-  const commitEnd = performance.now();
-  const result = await publish(sim, pool);
-  phaseMs.intake = intakeEnd - start;
-  phaseMs.think = thinkEnd - intakeEnd;
-  phaseMs.commit = commitEnd - thinkEnd;
-  phaseMs.publish = performance.now() - commitEnd;
-  return result;
+  phaseMs.intake = performance.now() - start;
 }
 
-async function think(sim: Sim, pool: Pool): Promise<void> {
+/**
+ * The other phases. It gives a promise only if it has to wait: among many small worlds, each `await` lets all the
+ * others push this one out of the processor's caches.
+ */
+export function finishTick(sim: Sim, pool: Pool, phaseMs: PhaseTimes): TickResult | Promise<TickResult> {
+  const start = performance.now();
+  const thinking = think(sim, pool);
+  if (thinking) return thinking.then(() => commitAndPublish(sim, pool, phaseMs, start));
+  return commitAndPublish(sim, pool, phaseMs, start);
+}
+
+function commitAndPublish(
+  sim: Sim,
+  pool: Pool,
+  phaseMs: PhaseTimes,
+  thinkStart: number,
+): TickResult | Promise<TickResult> {
+  const thinkEnd = performance.now();
+  sim.stoppedScripts.report(sim.log);
+  commit(sim, takeResults(sim));
+  const result = { tick: sim.tick, events: sim.log.drain() };
+  sim.clock.advance();
+  const commitEnd = performance.now();
+  phaseMs.think = thinkEnd - thinkStart;
+  phaseMs.commit = commitEnd - thinkEnd;
+  if (!sim.state.views) return result;
+  return publishViews(sim, pool, result.events).then(() => {
+    phaseMs.publish = performance.now() - commitEnd;
+    return result;
+  });
+}
+
+function think(sim: Sim, pool: Pool): Promise<void> | undefined {
   const { content, sources, regions, stoppedScripts } = sim;
   const { jobs, creatures } = sim.state;
   jobs.clear();
@@ -52,8 +75,7 @@ async function think(sim: Sim, pool: Pool): Promise<void> {
   const rows = creatures.slotById.size + sources.placed + sim.terrain.chunks.size;
   announceThinkers(sim);
   stoppedScripts.beginTick();
-  await pool.run(rows, 'think', (failure) => stoppedScripts.stop(sim.loaded.code, failure));
-  stoppedScripts.report(sim.log);
+  return pool.run(rows, 'think', (failure) => stoppedScripts.stop(sim.loaded.code, failure));
 }
 
 /** Workers cannot call whatever watches the creatures, so it is told beforehand of those that jobs may change. */
@@ -73,20 +95,14 @@ function announceThinkers({ state, regions, tick }: Sim): void {
 function takeResults(sim: Sim): Intents {
   const { counts, state } = sim;
   const { paths, pathNodes, longPathNodes } = state.jobs.table;
-  const total = (column: Int32Array): number => column.subarray(0, state.jobs.count).reduce((sum, n) => sum + n, 0);
-  counts.paths += total(paths);
-  counts.pathNodes += total(pathNodes);
-  counts.budgetUsed = total(longPathNodes);
+  counts.budgetUsed = 0;
+  for (let job = state.jobs.count - 1; job >= 0; job--) {
+    counts.paths += paths[job];
+    counts.pathNodes += pathNodes[job];
+    counts.budgetUsed += longPathNodes[job];
+  }
   state.creatures.motion.advanceTo(sim.tick);
   clearDeliveredHits(sim);
   sim.roster.settleNewcomers(sim.content.pollTicks);
   return new Intents(state);
-}
-
-/** Hands over the tick's events, moves the clock on, and has the workers find what each player now sees. */
-async function publish(sim: Sim, pool: Pool): Promise<TickResult> {
-  const result = { tick: sim.tick, events: sim.log.drain() };
-  sim.clock.advance();
-  if (sim.state.views) await publishViews(sim, pool, result.events);
-  return result;
 }

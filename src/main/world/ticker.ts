@@ -4,7 +4,7 @@ import type { InputQueue } from '../state/input-queue.ts';
 import type { Sim } from '../state/sim.ts';
 import type { Pool } from '../threads/pool.ts';
 import type { TickObserver } from '../tick/internals.ts';
-import { type PhaseTimes, tick, type TickResult } from '../tick/tick.ts';
+import { beginTick, finishTick, type PhaseTimes, type TickResult } from '../tick/tick.ts';
 import { type Loop, type OnTick, startLoop } from './loop.ts';
 
 /** Of the inputs that wait for a player's row, how many could change anything. A join, moves and a leave do not. */
@@ -23,9 +23,8 @@ export class Ticker {
   private readonly inputs: InputQueue;
   /** Lets go of a tick that an observer is holding back. */
   private letGo: (() => void) | null = null;
-  /** Resolves, and never rejects, when the tick under way ends. */
-  private running: Promise<void> | null = null;
-  /** What is waiting for that. It runs before any other tick can start. */
+  private isRunning = false;
+  /** What is waiting for the tick under way to end. It runs before any other tick can start. */
   private readonly waiting: (() => void)[] = [];
   private loop: Loop | null = null;
   private closing: Promise<void> | null = null;
@@ -47,12 +46,12 @@ export class Ticker {
   }
 
   get isTicking(): boolean {
-    return this.running !== null;
+    return this.isRunning;
   }
 
   async tick(): Promise<TickResult> {
     this.checkOpen();
-    if (this.running || this.letGo) throw new Error('A tick is already running; await it before starting another');
+    if (this.isRunning || this.letGo) throw new Error('A tick is already running; await it before starting another');
     for (const observer of this.observers) {
       const held = this.closing ? undefined : observer.holdTick?.();
       if (!held) continue;
@@ -72,12 +71,15 @@ export class Ticker {
   }
 
   private async run(): Promise<TickResult> {
-    let ended = (): void => {};
-    this.running = new Promise((resolve) => (ended = resolve));
+    this.isRunning = true;
     try {
       const inputs = this.inputs.take();
       for (const observer of this.observers) observer.beforeTick?.(inputs);
-      const result = await tick(this.sim, this.pool, inputs, this.phaseMs);
+      beginTick(this.sim, inputs, this.phaseMs);
+      // So that the caller finds a tick under way, as it would on workers.
+      if (this.pool.threads === 0) await Promise.resolve();
+      const finishing = finishTick(this.sim, this.pool, this.phaseMs);
+      const result = finishing instanceof Promise ? await finishing : finishing;
       for (const observer of this.observers) observer.afterTick?.(result);
       return result;
     } catch (cause) {
@@ -85,9 +87,8 @@ export class Ticker {
       await this.pool.close();
       throw cause;
     } finally {
-      this.running = null;
-      for (const action of this.waiting.splice(0)) action();
-      ended();
+      this.isRunning = false;
+      if (this.waiting.length > 0) for (const action of this.waiting.splice(0)) action();
     }
   }
 
@@ -117,7 +118,7 @@ export class Ticker {
           reject(error as Error);
         }
       };
-      if (this.running) this.waiting.push(attempt);
+      if (this.isRunning) this.waiting.push(attempt);
       else attempt();
     });
   }
@@ -138,7 +139,7 @@ export class Ticker {
     await Promise.resolve();
     while (this.letGo) await new Promise(setImmediate);
     await loop?.stop();
-    await this.running;
+    if (this.isRunning) await new Promise<void>((resolve) => this.waiting.push(resolve));
     this.isSealed = true;
     if (this.failure) return;
     // They are whole ticks, so that the store and a recording follow them as they do any other.

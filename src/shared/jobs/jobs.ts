@@ -22,7 +22,8 @@ const JOBS_PER_THREAD = 16;
 
 /** How many of these rows one job should take. */
 export function jobSize(rows: number, threads: number, most: number): number {
-  return Math.max(1, Math.min(most, Math.ceil(rows / (Math.max(1, threads) * JOBS_PER_THREAD))));
+  if (threads === 0) return most;
+  return Math.max(1, Math.min(most, Math.ceil(rows / (threads * JOBS_PER_THREAD))));
 }
 
 /** What a job counts as it goes, for `stats`. */
@@ -90,6 +91,7 @@ export class JobBoard {
   }
 
   post(kind: number, rows: number, rowsPerJob: number): void {
+    if (rows === 0) return;
     const { table } = this;
     this.memory.reserve(table, this.count + Math.ceil(rows / rowsPerJob));
     for (let from = 0; from < rows; from += rowsPerJob) {

@@ -64,6 +64,7 @@ export class PendingJoins {
   noteProgress(events: readonly WorldEvent[]): number[] {
     const { ledger, overrides, owed, held } = this;
     if (overrides.size > 0) for (const { type, input } of events) if (type === 'refused') overrides.delete(input!);
+    if (overrides.size === 0 && events.length === 0) return [];
     const joins = [...overrides];
     let next = 0;
     const joinUpTo = (last: number): void => {

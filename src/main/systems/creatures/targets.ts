@@ -98,6 +98,7 @@ export function endCast(sim: Sim, creature: Creature): void {
 
 /** Wakes the attackers of players who have died, left or hidden. Another player may have the row by now. */
 export function releaseAttackers(sim: Sim): void {
+  if (sim.roster.lostTargets.length === 0) return;
   const { creatures } = sim.state;
   for (const row of sim.roster.lostTargets.splice(0)) {
     for (const id of sim.attackers.of(playerTarget(row))) {

@@ -11,6 +11,8 @@ import type { Intents } from './intents.ts';
 
 /** No rule removes a creature that is fighting. A script, or its fault, removes it whatever it is doing. */
 export function despawn(sim: Sim, intents: Intents): void {
+  if (!intents.has('despawns') && !intents.has('activity') && sim.idleTimers.queue.size === 0)
+    return removeDismissed(sim);
   const { creatures, sources } = sim.state;
   const going = new Map<number, RemovalReason>();
   const expired = intents.of('activity').filter(({ kind }) => kind === IntentKind.beaconExpired);

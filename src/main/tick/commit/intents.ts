@@ -19,12 +19,14 @@ export function handle<P extends Phase>(handlers: Handlers<P>, sim: Sim, creatur
 /** What this tick's jobs have asked for. All of one creature's or source's intents come from one job, in the order made. Making this list starts the new legs. */
 export class Intents {
   private readonly state: SharedState;
-  private readonly groups: Intent[][] = PHASES.map(() => []);
+  private readonly groups: Intent[][] = [];
 
   constructor(state: SharedState) {
     this.state = state;
+    for (let i = 0; i < PHASES.length; i++) this.groups.push([]);
     const { taskIndex, intentsFrom, intentsTo } = state.jobs.table;
     for (let job = 0; job < state.jobs.count; job++) {
+      if (intentsFrom[job] === intentsTo[job]) continue;
       state.taskBuffers[taskIndex[job]].intents.read(intentsFrom[job], intentsTo[job], this.groups, state.creatures);
     }
   }
@@ -34,10 +36,16 @@ export class Intents {
     return this.groups[PHASES.indexOf(phase)];
   }
 
+  has(phase: Phase): boolean {
+    return this.of(phase).length > 0;
+  }
+
   /** Visits those by creature id, leaving out the creatures that have gone since. */
   forCreatures(phase: Phase, visit: (creature: Creature, intent: Intent) => void): void {
+    const unsorted = this.of(phase);
+    if (unsorted.length === 0) return;
     const { creatures } = this.state;
-    const group = byWho(this.of(phase));
+    const group = unsorted.length === 1 ? unsorted : byWho(unsorted);
     for (let i = 0; i < group.length; i++) {
       if (i % PREFETCHED === 0) this.prefetch(group, i, Math.min(group.length, i + PREFETCHED));
       const intent = group[i];

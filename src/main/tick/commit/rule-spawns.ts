@@ -41,6 +41,7 @@ function spawnFlock(sim: Sim, source: Marker | Beacon | ChunkSource, rule: Rule,
 }
 
 export function spawnFromMarkers(sim: Sim, intents: Intents): void {
+  if (!intents.has('markers')) return;
   const { table } = sim.state.sources.markers;
   const { markers } = sim.sources;
   const byName = intents.of('markers').sort((a, b) => byCodeUnit(markers[a.who]!.label, markers[b.who]!.label));
@@ -77,6 +78,11 @@ function refuseMarker(sim: Sim, { row }: Marker, rule: Rule, gate: Gate): void {
 }
 
 export function spawnFromBeacons(sim: Sim, intents: Intents): void {
+  if (intents.has('beacons')) runRounds(sim, intents);
+  if (intents.has('autoBeacons')) raiseBeacons(sim, intents);
+}
+
+function runRounds(sim: Sim, intents: Intents): void {
   const { table } = sim.state.sources.beacons;
   const { beacons } = sim.sources;
   const byName = intents.of('beacons').sort((a, b) => byCodeUnit(beacons[a.who]!.label, beacons[b.who]!.label));
@@ -92,7 +98,6 @@ export function spawnFromBeacons(sim: Sim, intents: Intents): void {
       if (rule.idleTicks !== null) limitIdleTime(sim, creature, rule.idleTicks);
     }
   }
-  raiseBeacons(sim, intents);
 }
 
 function raiseBeacons(sim: Sim, intents: Intents): void {
@@ -112,6 +117,7 @@ function raiseBeacons(sim: Sim, intents: Intents): void {
 }
 
 export function spawnFromWorldRules(sim: Sim, intents: Intents): void {
+  if (!intents.has('worldRules')) return;
   const { x, z } = sim.state.chunks;
   const { nearPlayers } = sim.content.worldSpawns;
   const byChunk = intents.of('worldRules').sort((a, b) => x[a.who] - x[b.who] || z[a.who] - z[b.who]);

@@ -32,7 +32,8 @@ const CHANGES: Handlers<'states'> = {
 export function changeStates(sim: Sim, intents: Intents): void {
   // A condition that throws does so for many spots, and one event says it all.
   const fromConditions = intents.of('states').filter(({ who }) => who === 0);
-  for (const json of [...new Set(fromConditions.map(textOf))].sort(byCodeUnit)) report(sim, null, json);
+  if (fromConditions.length > 0)
+    for (const json of [...new Set(fromConditions.map(textOf))].sort(byCodeUnit)) report(sim, null, json);
   intents.forCreatures('states', (creature, intent) => handle(CHANGES, sim, creature, intent));
   for (let timer; (timer = sim.fights.tauntTimers.takeDue(sim.tick));) {
     const fight = sim.fights.get(timer.id);
@@ -46,6 +47,7 @@ export function changeStates(sim: Sim, intents: Intents): void {
 
 /** Markers and beacons that a player has come to or left. It makes no events, so the order does not matter. */
 export function changeActivity(sim: Sim, intents: Intents): void {
+  if (!intents.has('activity')) return;
   const { markers, beacons } = sim.state.sources;
   for (const { kind, who: row, value: active } of intents.of('activity')) {
     if (kind === IntentKind.beaconActivity) beacons.table.vacantSinceTick[row] = active ? 0 : sim.tick;

@@ -8,8 +8,11 @@ import { stateOf } from '../../systems/creatures/states.ts';
 import { limitIdleTime } from './despawns.ts';
 import type { Intents } from './intents.ts';
 
+const NOBODY: ReadonlySet<number> = new Set();
+
 /** A summon that would go with its summoner is not made if that has died, gone or reset since it asked. */
 export function summon(sim: Sim, intents: Intents, unpaid: ReadonlySet<number>): void {
+  if (!intents.has('summons')) return;
   const { creatures, navigation } = sim.state;
   for (const intent of intents.of('summons').sort((a, b) => a.who - b.who)) {
     const { value: template, detail: idleTicks } = intent;
@@ -34,7 +37,8 @@ export function summon(sim: Sim, intents: Intents, unpaid: ReadonlySet<number>):
 }
 
 /** The summoners that give no reward themselves. Call before corpses are removed. */
-export function unpaidSummoners(sim: Sim, intents: Intents): Set<number> {
+export function unpaidSummoners(sim: Sim, intents: Intents): ReadonlySet<number> {
+  if (!intents.has('summons')) return NOBODY;
   return new Set(intents.of('summons').flatMap(({ who }) => (sim.pays.get(who) === false ? [who] : [])));
 }
 
