@@ -48,7 +48,8 @@ export function compileTemplate(name: string, loaded: LoadedContent, overrides?:
     runStep: given.speedRun / tickRate,
     swimStep: given.speedSwim / tickRate,
     body,
-    roamBody: { ...body, stepHeight: bothWays, dropHeight: bothWays },
+    // Written out, since a spread would give each a hidden class of its own, and slow every walk.
+    roamBody: { height: body.height, stepHeight: bothWays, dropHeight: bothWays, swims: body.swims },
     eyeHeight: given.height * EYE_SHARE,
     radius: given.radius,
     roamRadius: given.roamRadius,

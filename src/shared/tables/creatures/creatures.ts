@@ -80,7 +80,8 @@ export class Creatures {
     this.extras = memory.table('extras', { values: Float64Array }, Infinity);
     this.effectLists = memory.table('effectLists', { units: Int32Array }, Infinity);
     this.slotById = new NumberMap(memory, 'ids', maxCreatures);
-    this.views = { ...viewsOf(this.records.words), watcher: null };
+    // A spread would give each world's object a hidden class of its own, which slows every read of a record.
+    this.views = Object.assign(viewsOf(this.records.words), { watcher: null });
     this.motion = new WatchedMotion(memory, maxSlots, this.views);
   }
 
