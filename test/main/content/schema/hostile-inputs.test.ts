@@ -51,6 +51,19 @@ function shape(required, optional = {}) {
   return fc.record({ ...required, ...Object.fromEntries(some) });
 }
 
+const drop = fc.oneof(shape({ item: name }, { count: any([0, 0], [0, 2e9]) }), shape({ table: name }));
+const loot = fc.array(
+  fc.oneof(
+    drop,
+    shape({ oneOf: fc.array(drop.map((line) => ({ ...line, weight: 5e-324 }))) }, { rolls: any(0, 10_000) }),
+  ),
+  { maxLength: 2 },
+);
+const overrides = fc.oneof(
+  shape({}, { health: points, data: json, loot, script: any('combat', '__proto__') }),
+  shape({}, { groups: fc.array(name), hostileTo: fc.array(name), height: any(5e-324, 30_000), speedRun: any(0, 1000) }),
+);
+
 const FIELDS = {
   join: shape({ player: key, at }, { team: name, class: name, level: whole, experience: whole, health: points }),
   leave: shape({ player: key }),
@@ -66,7 +79,15 @@ const FIELDS = {
   kill: shape({ creature }, { by }),
   despawn: shape({ creature }),
   heal: fc.oneof(shape({ creature, amount: whole }), shape({ player: key, amount: whole })),
-  spawn: shape({ template, at }, { name, owner: key }),
+  spawn: shape({ template, at }, { name, owner: key, with: overrides, rewards: fc.boolean() }),
+  setCreature: fc.oneof(
+    shape({ creature }, { at, home: at, template, health: points }),
+    shape(
+      { creature },
+      { owner: fc.option(key), stance: any('assist', 'passive', 'stay'), stats: fc.dictionary(name, whole) },
+    ),
+  ),
+  tell: shape({ creature, name }, { data: json }),
   taunt: shape({ creature, by, durationMs }),
   control: fc.oneof(
     shape({ creature, durationMs, stun: any(true) }),
@@ -77,6 +98,7 @@ const FIELDS = {
   place: fc.oneof(
     shape({ spawnPoint: shape({ name, template, at }, { ...point, radius: any(0, 5e-324, 10_000) }) }, { respawnInMs }),
     shape({ spawnPoint: shape({ name, template, ...area }, point) }),
+    shape({ spawnPoint: shape({ name, template, at }, { with: overrides, spawnPool: name, count: point.count }) }),
     shape({ marker: placed }, { respawnInMs }),
     shape({ beacon: placed }),
     shape({ suppressor: placed }),
@@ -161,6 +183,8 @@ const OPTIONS = {
     beacons: { Rule: { Environments: ['Env_Forest'], NPCs: [{ Id: 'Wolf', Weight: 1 }] } },
     suppression: { Rule: { SuppressionRadius: 5, SuppressedGroups: [] } },
   },
+  lootTables: { a: [{ item: 'a' }], b: [{ table: 'a', rolls: 2 }] },
+  spawnPools: { a: { max: 2 }, b: { max: 0 } },
   director: { rules: 'singleStart' },
   credit: 'shared',
   viewRadius: 16,
