@@ -4,7 +4,7 @@ import { BEARINGS, findAttackPosition } from '../../../shared/tables/creatures/a
 import { Change, playerTarget, targetRow } from '../../../shared/tables/creatures/codes.ts';
 import type { Creature } from '../../../shared/tables/creatures/record.ts';
 import { isFighting } from '../../../shared/tables/creatures/states.ts';
-import { lifeOf, targetOf, targetPosition } from '../../state/actors.ts';
+import { lifeOf, targetOf, targetPosition, toTarget } from '../../state/actors.ts';
 import type { Sim } from '../../state/sim.ts';
 import { wake, stateOf, templateOf } from './states.ts';
 
@@ -56,12 +56,24 @@ export function dropTarget(sim: Sim, creature: Creature): void {
 
 function releasePosition(sim: Sim, creature: Creature): void {
   if (creature.target === 0) return;
-  togglePositions(sim, creature, creature.attackMask);
   const { creatures } = sim.state;
   sim.attackers.delete(creature.target, creature.id);
+  if (togglePositions(sim, creature, creature.attackMask) === 0 && creature.target > 0) handOnPosition(sim, creature);
   creatures.hot.chases[creature.slot] = 0;
   creatures.markDirty(creature.slot, Change.status);
   creature.target = creature.targetLife = creature.attackMask = creature.attackPosition = 0;
+}
+
+/** A creature wakes its attackers only while a position round it is taken, so the last goes to one that found none. */
+function handOnPosition(sim: Sim, { target, attackPosition, attackMask }: Creature): void {
+  if (toTarget(sim, target) === 0) return;
+  let first = Infinity;
+  for (const id of sim.attackers.of(target)) first = Math.min(first, id);
+  if (first === Infinity) return;
+  const heir = sim.state.creatures.byId(first)!;
+  heir.attackPosition = attackPosition;
+  heir.attackMask = attackMask;
+  togglePositions(sim, heir, attackMask);
 }
 
 /** Flips bits of the attack positions round a creature's target, if it is still there, and returns them. */
