@@ -48,6 +48,10 @@ buildSync({
   outdir: 'workloads',
   outExtension: { '.js': '.built.js' },
   format: 'esm',
+  // One workload may build on another.
+  bundle: true,
+  packages: 'external',
+  external: ['*.js'],
 });
 
 function measureApart(label, settings) {

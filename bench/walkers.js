@@ -48,7 +48,10 @@ export function createWalkers(world, { count, width, hitTicks, damage }) {
     keys: [...byKey.keys()],
     think(events) {
       tick++;
-      for (const event of events) if (event.type === 'attack') byKey.get(event.target).attacker = event.creature;
+      for (const event of events) {
+        const walker = event.type === 'attack' && event.effect === undefined && byKey.get(event.target);
+        if (walker) walker.attacker = event.creature;
+      }
       walkers.forEach((walker, i) => {
         walk(walker, i);
         if (tick > 1 && (tick + i * 7) % hitTicks === 0) strike(walker);

@@ -33,13 +33,13 @@ const VARIANTS = {
   hostile: { templates: { ...withWolf({ hostileTo: ['Bandits'] }), Bandit: { groups: ['Bandits'] } } },
 };
 
-/** The world and its players, before their first tick. `options` add to its own. */
-export async function openPlains({ creatures, threads, options }) {
+/** The world and its players, before their first tick. `options` add to its own, and `templateOf` names each spawn point's. */
+export async function openPlains({ creatures, threads, options, templateOf = (i) => (i & 1 ? 'Wolf' : 'Deer') }) {
   const chunksWide = Math.ceil(Math.sqrt(creatures * COLUMNS_EACH) / CHUNK_SIZE);
   const width = chunksWide * CHUNK_SIZE;
   const world = await createWorld({ ...content, seed: 'plains', threads, ...options });
   await streamLand(world, chunksWide, 'Meadow');
-  await placeSources(world, creatures, chunksWide);
+  await placeSources(world, creatures, chunksWide, templateOf);
   const bots = createWalkers(world, { count: Math.ceil(creatures / 100), width, hitTicks: 200, damage: 100 });
   return { world, bots };
 }
@@ -50,7 +50,7 @@ export async function measure({ creatures, threads, variant, brief }) {
 }
 
 /** A few thousand spawn points a tick, as a host that streams its map would place them. */
-async function placeSources(world, creatures, chunksWide) {
+async function placeSources(world, creatures, chunksWide, templateOf) {
   const width = chunksWide * CHUNK_SIZE;
   const perPoint = (creatures * (1 - RULE_SHARE)) / (chunksWide * chunksWide * 2);
   for (let i = 0; i < chunksWide * chunksWide * 2; i++) {
@@ -59,7 +59,7 @@ async function placeSources(world, creatures, chunksWide) {
     const count = Math.floor(perPoint + noise(i, 5));
     world.send({
       type: 'place',
-      spawnPoint: { name: `point-${i}`, template: i & 1 ? 'Wolf' : 'Deer', min, max, count },
+      spawnPoint: { name: `point-${i}`, template: templateOf(i), min, max, count },
     });
     if (i % 2000 === 1999) await world.tick();
   }

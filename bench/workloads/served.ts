@@ -1,4 +1,5 @@
 /** `plains`, with every player's feed taken on every tick. */
+import type { WorldOptions } from 'teeming';
 import { measureTicks } from '../measure.js';
 import type { Result, Settings } from '../settings.ts';
 import { openPlains } from './plains.js';
@@ -6,8 +7,17 @@ import { openPlains } from './plains.js';
 const VIEW_RADIUS = 32;
 const TICK_RATE = 20;
 
-export async function measure({ creatures, threads, brief }: Settings): Promise<Result & { feedBytes: number }> {
-  const { world, bots } = await openPlains({ creatures, threads, options: { viewRadius: VIEW_RADIUS } });
+export async function measure(
+  { creatures, threads, brief }: Settings,
+  options: WorldOptions = {},
+  templateOf?: (point: number) => string,
+): Promise<Result & { feedBytes: number }> {
+  const { world, bots } = await openPlains({
+    creatures,
+    threads,
+    options: { ...options, viewRadius: VIEW_RADIUS },
+    templateOf,
+  });
   let bytes = 0;
   let messages = 0;
   function serve(): void {

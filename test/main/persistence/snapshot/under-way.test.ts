@@ -104,6 +104,16 @@ test('fights go on, with their casts, stuns, slows, flights and returns', async 
   expect(killed).toMatchObject({ damageBy: [{ by: 'foe of brawler', damage: 100 }] });
 });
 
+test('stuns and slows become effects, which can be dispelled', async () => {
+  const { run, step, one } = await open('fights');
+  const start = one('stunned').at[0];
+  for (const name of ['stunned', 'slowed']) expect(one(name).effects).toMatchObject([{ name: 'control' }]);
+  expect(one('chaser').effects).toEqual([]);
+  await step({ type: 'effect', creature: { source: 'stunned' }, effect: 'control', remove: true });
+  await run(19);
+  expect(Math.round(one('stunned').at[0] - start)).toBe(5);
+});
+
 test('a corpse goes and respawns on time, a sleeper wakes, and a parked creature walks on', async () => {
   const { run, step, one, seen } = await open('rests', { terrain: undefined });
   const start = { sleeper: one('sleeper'), parked: one('parked') };

@@ -1,16 +1,28 @@
 // Not vitest's `expect`, since `npm run simulate` uses this too.
 import assert from 'node:assert/strict';
-import type { View, World } from '../../../../src/index.ts';
+import type { CreatureInfo, View, World } from '../../../../src/index.ts';
 
 type Seen = View['entered'][number];
 
 const isAscending = (ids: number[]) => ids.every((id, i) => i === 0 || ids[i - 1] < id);
 const idsOf = (creatures: { id: number }[]) => creatures.map(({ id }) => id);
-const looks = ({ id, template, at, yaw, health, maxHealth, state }: Omit<Seen, 'velocity'>) =>
-  [id, template, ...at, yaw, health, maxHealth, state].join();
+const looks = ({ id, template, at, yaw, health, maxHealth, state, target, casting, effects }: Seen | CreatureInfo) =>
+  [
+    id,
+    template,
+    ...at,
+    yaw,
+    health,
+    maxHealth,
+    state,
+    target,
+    casting?.spell,
+    casting?.endsTick,
+    ...effects.map((each) => each.name ?? each),
+  ].join();
 
 /** Clients that know only what their views tell them, checked against `world.creatures()`. */
-export function watchClients(radius: number) {
+export function watchClients(radius: number, isExact = true) {
   const margin = Math.max(2, radius / 10);
   const clients = new Map<string, Map<number, Seen>>();
   const tally = { entered: 0, changed: 0, left: 0, states: new Set<string>() };
@@ -22,7 +34,8 @@ export function watchClients(radius: number) {
     for (const seen of changed) {
       const old = held.get(seen.id);
       if (!old) faults.push(`${seen.id} changed, but was not there`);
-      else if (JSON.stringify(old) === JSON.stringify(seen)) faults.push(`${seen.id} did not change`);
+      // An effect that starts and ends in one tick counts as a change.
+      else if (isExact && JSON.stringify(old) === JSON.stringify(seen)) faults.push(`${seen.id} did not change`);
     }
     for (const { id } of entered) if (held.has(id)) faults.push(`${id} entered twice`);
     for (const seen of [...entered, ...changed]) {

@@ -10,11 +10,10 @@ const groundGap = (a: readonly number[], b: readonly number[]) =>
   Math.max(Math.abs(a[0] - b[0]), Math.abs(a[2] - b[2]));
 const isFull = (bytes: Uint8Array) => bytes.length > 0 && bytes[bytes.findIndex((b, i) => i > 1 && b < 128) + 1] === 0;
 
-function castOf(world: World, id: number) {
-  const { state, content } = world.internals.sim;
-  const { casting, castEndsTick, slot } = state.creatures.byId(id)!;
-  const { spells } = content.templates[state.creatures.hot.template[slot]];
-  return casting === 0 ? null : { spell: spells[casting - 1].id, endsTick: castEndsTick };
+/** An event's field as a client is told it. */
+function onWire(name: string, value) {
+  const length = (blocks: number) => Math.round(blocks * 64) / 64 + 0;
+  return name === 'at' ? value.map(length) : name === 'radius' ? length(value) : (value ?? null);
 }
 
 /** Clients that know only what their feeds tell them, of a host that now and then misses a tick or has one reconnect. */
@@ -30,16 +29,21 @@ export function watchMirrors(radius: number, seed: string) {
   let lastWorld: World | undefined;
   let parked = new Set<number>();
 
-  function checkCreatures(world: World, mirror: Mirror, { at }: PlayerInfo, tick: number, walked: Set<number>) {
+  function checkCreatures(mirror: Mirror, { at }: PlayerInfo, tick: number, walked: Set<number>) {
     for (const { id, at: place } of now.values())
       if (!mirror.creatures.has(id) && gap(place, at) <= radius) assert.fail(`creature ${id} is missing`);
     for (const [id, held] of mirror.creatures) {
       const real = now.get(id);
       assert(real && gap(real.at, at) <= limit, `creature ${id} should have left`);
-      const { template, health, maxHealth, state, target } = real;
-      const expected = { id, template, health, maxHealth, state, target, casting: castOf(world, id) };
+      const { template, health, maxHealth, state, target, casting } = real;
+      const expected = { id, template, health, maxHealth, state, target, casting };
+      const effects = real.effects.map(({ name }) => name);
       // The slow comparison is only for those that may differ.
-      if (Object.keys(expected).some((name) => held[name] !== expected[name])) assert.deepEqual(held, expected);
+      if (
+        Object.keys(expected).some((name) => held[name] !== expected[name]) ||
+        held.effects.length + effects.length > 0
+      )
+        assert.deepEqual(held, { ...expected, effects });
       const place = mirror.positionAt(id, tick)!;
       assert(groundGap(place, real.at) <= 0.05 && Math.abs(place[1] - real.at[1]) <= 0.05, `creature ${id} is astray`);
       assert(Math.cos(mirror.yawAt(id, tick)! - real.yaw) > 1 - 1e-9, `creature ${id} faces the wrong way`);
@@ -55,9 +59,10 @@ export function watchMirrors(radius: number, seed: string) {
   /** Whether a player must be told, must not be, or may be. */
   function isOwed(event: WorldEvent & Record<string, any>, { key, at }: PlayerInfo, walked: Set<number>) {
     if (!(event.type in FEED_EVENTS)) return false;
-    if ('player' in event) return event.player === key;
+    if ('player' in event && (event.player !== null || event.type === 'loot')) return event.player === key;
     if (event.target === key || event.by === key) return true;
-    const place = now.get(event.creature)?.at;
+    if (event.creature === null) return false;
+    const place = event.type.startsWith('area') ? event.at : now.get(event.creature)?.at;
     if (place) return gap(place, at) <= radius ? true : gap(place, at) > limit ? false : undefined;
     const isGone = walked.has(event.creature) && !parked.has(event.creature) && before.has(event.creature);
     return isGone && gap(before.get(event.creature)!.at, at) <= radius ? true : undefined;
@@ -69,7 +74,10 @@ export function watchMirrors(radius: number, seed: string) {
       .filter((event) => isOwed(event, player, walked) ?? seqs.has(event.seq))
       .map((event) =>
         Object.fromEntries(
-          ['tick', 'seq', 'type', ...Object.keys(FEED_EVENTS[event.type])].map((name) => [name, event[name]]),
+          ['tick', 'seq', 'type', ...Object.keys(FEED_EVENTS[event.type])].map((name) => [
+            name,
+            onWire(name, event[name]),
+          ]),
         ),
       );
     assert.deepEqual(told, expected);
@@ -98,9 +106,9 @@ export function watchMirrors(radius: number, seed: string) {
       for (const mirror of clients.get(key)!) {
         const walked = new Set(isFull(bytes) ? [] : mirror.creatures.keys());
         checkEvents(mirror.apply(bytes), events, player, walked);
-        checkCreatures(world, mirror, player, tick, walked);
+        checkCreatures(mirror, player, tick, walked);
       }
-      if (chance(0.03)) checkCreatures(world, reconnect(world, key), player, tick, new Set());
+      if (chance(0.03)) checkCreatures(reconnect(world, key), player, tick, new Set());
     }
   }
 

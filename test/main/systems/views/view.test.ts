@@ -4,6 +4,7 @@ import type { Input, Position, WorldOptions } from '../../../../src/index.ts';
 import { stage } from '../../../support/world.ts';
 import { watchClients } from './client.ts';
 
+const AT_PEACE = { target: null, casting: null, effects: [] };
 const NO_NEWS = { entered: [], changed: [], left: [] };
 const templates = { Post: { script: 'rangeDetector', speedWalk: 0, bodyRemoveTimerMs: 200 }, Deer: {} };
 const join = (player: string, at: Position = [0, 64, 0]): Input => ({ type: 'join', player, at });
@@ -27,7 +28,7 @@ test('a creature enters at the radius, and leaves only beyond the margin', async
   const { world, news } = await withPost();
   const { yaw } = world.creature(1)!;
   const post = { id: 1, template: 'Post', at: [10, 64, 0], yaw, health: 100, maxHealth: 100, state: 'idle' };
-  expect(world.view('ada')).toEqual({ ...NO_NEWS, entered: [{ ...post, velocity: [0, 0, 0] }] });
+  expect(world.view('ada')).toEqual({ ...NO_NEWS, entered: [{ ...post, ...AT_PEACE, velocity: [0, 0, 0] }] });
   for (const x of [-1, 1, -2, 0]) expect(await news(move(x))).toEqual(NO_NEWS);
   expect(await news(move(-2.01))).toEqual({ ...NO_NEWS, left: [1] });
   expect(await news(move(-0.01))).toEqual(NO_NEWS);
@@ -119,7 +120,17 @@ test('the packed form holds the same as the objects', async () => {
         [get('velocityX'), 0, get('velocityZ')],
       ];
       const state = states[get('state')];
-      return { id: get('id'), template, at, yaw: get('yaw'), velocity, health: get('health'), maxHealth, state };
+      return {
+        id: get('id'),
+        template,
+        at,
+        yaw: get('yaw'),
+        velocity,
+        health: get('health'),
+        maxHealth,
+        state,
+        ...AT_PEACE,
+      };
     });
   const expected = { entered: unpack(entered), changed: unpack(changed), left: [...left] };
   expect(Math.min(entered.length, changed.length, left.length)).toBeGreaterThan(0);
