@@ -28,6 +28,7 @@ export type { ChunkGrid } from '../content/terrain/chunks.ts';
 export type { Voxels } from '../content/terrain/voxels.ts';
 export type { WorkerPool } from '../threads/shared-pool.ts';
 export type { TickResult } from '../tick/tick.ts';
+export type { ThreatInfo } from '../queries/threat.ts';
 export type { PackedView, SeenCreature, View } from '../queries/view.ts';
 export type { World } from './world.ts';
 export type { CreatureState } from '../../shared/tables/creatures/states.ts';

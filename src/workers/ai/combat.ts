@@ -1,9 +1,13 @@
 /** Attacks its target when it can, and otherwise chases it. */
 import { distanceSquared } from '../../shared/base/geometry.ts';
 import { LIMITS } from '../../shared/base/limits.ts';
-import { GIVE_UP_SECONDS } from '../../shared/content/built-in-scripts.ts';
 import { IntentKind, RETURN_REASONS } from '../../shared/jobs/intents.ts';
 import { hasRoute, Search, Travel } from '../../shared/tables/creatures/codes.ts';
+import { speedFactorOf } from '../../shared/tables/creatures/control.ts';
+import { isFeared } from '../../shared/tables/creatures/effect-lists.ts';
+import { leashOf, slackenLeash, tightenLeash } from '../../shared/tables/creatures/leash.ts';
+import { State } from '../../shared/tables/creatures/states.ts';
+import { clearStuck, noteStuck, noteWay, ticksUntilGivingUp, waitTicks } from '../../shared/tables/creatures/stuck.ts';
 import type { ThinkContext } from '../context/think-context.ts';
 import { advance } from '../motion/follow.ts';
 import { abandonTravel, halt } from '../motion/legs.ts';
@@ -26,11 +30,15 @@ const DETOUR = 8;
 
 /** Puts the target in `ctx.other`, or else stops and asks commit to end the fight. */
 export function staysInFight(ctx: ThinkContext): boolean {
-  const { me, here, template } = ctx;
+  const { me, here, template, creatures } = ctx;
   const dx = here.x - me.anchorX;
   const dy = here.y - me.anchorY;
   const dz = here.z - me.anchorZ;
-  if (dx * dx + dy * dy + dz * dz > template.leash * template.leash) giveUp(ctx, 'leash');
+  const square = dx * dx + dy * dy + dz * dz;
+  if (creatures.hot.state[me.slot] === State.fleeing || isFeared(creatures, me.slot)) slackenLeash(me);
+  else if (me.leashSlack !== 0) tightenLeash(me, template, Math.sqrt(square));
+  const leash = leashOf(me, template);
+  if (square > leash * leash) giveUp(ctx, 'leash');
   else if (considerTarget(ctx) && ctx.isWithin(template.leash + LOST_BEYOND)) return true;
   else {
     abandonTravel(ctx);
@@ -50,7 +58,10 @@ export function combat(ctx: ThinkContext): number {
   if (template.ownSpells > 0 && castFirstReady(ctx)) return tick + 1;
   const isInReach = ctx.isWithin(template.reach) && ctx.seesOtherFrom(ctx.here);
   const strikes = isInReach && tick >= me.nextAttackTick;
-  if (strikes) ctx.request(IntentKind.melee, 0, me.target);
+  if (strikes) {
+    ctx.request(IntentKind.melee, 0, me.target);
+    clearStuck(me);
+  }
   const moveTick =
     template.keepDistance > 0 ? holdRange(ctx, strikes) : isInReach ? stayInReach(ctx, strikes) : chase(ctx);
   let blowTick = strikes ? tick + template.attackTicks : me.nextAttackTick;
@@ -65,22 +76,30 @@ function holdRange(ctx: ThinkContext, strikes: boolean): number {
   if (!ctx.isWithin(range) || !ctx.seesOtherFrom(ctx.here)) {
     return Math.min(chase(ctx), ctx.tick + ticksUntilWithin(ctx, holdingRange(ctx)));
   }
-  ctx.me.stuckSinceTick = 0;
+  noteWay(ctx.me, ctx.tick);
   return keepDistance(ctx, range, strikes);
 }
 
 function stayInReach(ctx: ThinkContext, strikes: boolean): number {
   const { me, tick } = ctx;
-  me.stuckSinceTick = 0;
+  noteWay(me, tick);
   if (pursue(ctx, true)) return me.dueTick;
   holdGround(ctx, strikes);
   return me.travel === Travel.circling ? me.dueTick : tick + ticksUntilBeyond(ctx, ctx.template.reach);
 }
 
 function chase(ctx: ThinkContext): number {
+  const { me, tick } = ctx;
+  if (speedFactorOf(me, tick) > 0) return closeIn(ctx);
+  // Only commit knows who else it is fighting, and none of their moves wake it. If commit turns it, that does.
+  ctx.intents.add(IntentKind.cannotReach, me.id, me.slot, 1);
+  return Math.min(closeIn(ctx), tick + ctx.content.pollTicks);
+}
+
+function closeIn(ctx: ThinkContext): number {
   const { me, here, other, tick } = ctx;
   if (pursue(ctx, false)) {
-    me.stuckSinceTick = 0;
+    noteRoute(ctx);
     return me.dueTick;
   }
   const drift = other.isMoving ? Math.max(DRIFT, Math.sqrt(distanceSquared(here, other)) * DRIFT_SHARE) : DRIFT;
@@ -90,13 +109,27 @@ function chase(ctx: ThinkContext): number {
   const speed = Math.sqrt(velocity.x * velocity.x + velocity.z * velocity.z);
   const driftTick = speed === 0 ? Infinity : tick + Math.max(1, Math.ceil((drift - driftOf(ctx)) / speed));
   if (me.travel === Travel.walking && (tick < me.dueTick || advance(ctx, true))) {
-    me.stuckSinceTick = 0;
+    noteRoute(ctx);
     return Math.min(me.dueTick, driftTick);
   }
-  if (me.stuckSinceTick === 0) me.stuckSinceTick = tick;
-  const giveUpTick = me.stuckSinceTick + Math.ceil(GIVE_UP_SECONDS * ctx.content.tickRate);
-  if (tick >= giveUpTick) giveUp(ctx, 'unreachable');
-  return Math.min(me.dueTick, driftTick, giveUpTick);
+  noteStuck(me, tick, false);
+  const left = ticksUntilGivingUp(me, tick, ctx.content.tickRate);
+  if (left <= 0) giveUp(ctx, 'unreachable');
+  return Math.min(me.dueTick, driftTick, tick + left);
+}
+
+/** A route is no way to strike if the leash would end it first. It runs on all the same, and so resets. */
+function noteRoute({ me, other, template, tick }: ThinkContext): void {
+  const dx = other.x - me.anchorX;
+  const dy = other.y - me.anchorY;
+  const dz = other.z - me.anchorZ;
+  let range = template.reach;
+  for (let i = 0; i < template.ownSpells; i++) {
+    if (!template.spells[i].heals) range = Math.max(range, template.spells[i].range + template.radius);
+  }
+  const limit = leashOf(me, template) + range + other.radius;
+  if (dx * dx + dy * dy + dz * dz > limit * limit) noteStuck(me, tick, true);
+  else noteWay(me, tick);
 }
 
 /** How far its target is from the place that it last planned for. */
@@ -118,10 +151,12 @@ function replan(ctx: ThinkContext): void {
   if (outcome === Plan.noWay) {
     // What is in the air may only be jumping, so it runs on, and waits a second before it turns on anyone else.
     if (isInAir && me.travel === Travel.walking) return;
-    const hasWaited = me.stuckSinceTick !== 0 && ctx.tick - me.stuckSinceTick >= ctx.content.pollTicks;
+    const hasWaited = waitTicks(me, ctx.tick) >= ctx.content.pollTicks;
     abandonTravel(ctx);
     me.dueTick = ctx.tick + ctx.content.pollTicks;
-    if (!isInAir || hasWaited) ctx.request(IntentKind.cannotReach);
+    if (isInAir && !hasWaited) return;
+    noteStuck(me, ctx.tick, true);
+    ctx.request(IntentKind.cannotReach);
   } else if (me.travel !== Travel.walking) {
     halt(ctx);
     me.travel = Travel.planning;
@@ -142,6 +177,6 @@ function aimAtTarget({ me, other, template, navigation, route }: ThinkContext): 
   const dz = other.z - me.anchorZ;
   fence.x = me.anchorX;
   fence.z = me.anchorZ;
-  fence.radius = Math.max(template.leash + 1, Math.sqrt(dx * dx + dz * dz) + DETOUR);
+  fence.radius = Math.max(leashOf(me, template) + 1, Math.sqrt(dx * dx + dz * dz) + DETOUR);
   return navigation.groundGoal(goal);
 }

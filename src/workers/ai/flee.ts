@@ -7,6 +7,7 @@ import { advance, lineFromHere, takeLine } from '../motion/follow.ts';
 import { giveUp } from './combat.ts';
 
 const DASH = 6;
+const SAFE_DISTANCE = 32;
 const WALL_GAP = 0.5;
 /** It calms down after this long without being hit. */
 const PANIC_SECONDS = 10;
@@ -19,9 +20,17 @@ export function flee(ctx: ThinkContext): number {
     : me.sinceTick + Math.ceil(PANIC_SECONDS * content.tickRate);
   if (tick >= calmTick) giveUp(ctx, 'targetLost');
   else if (tick >= me.dueTick && !(me.travel === Travel.walking && advance(ctx, true))) {
-    if (!chooseDash(ctx) || !advance(ctx, true)) me.dueTick = tick + Math.ceil(content.pollTicks / 2);
+    if (isSafe(ctx) || !chooseDash(ctx) || !advance(ctx, true)) me.dueTick = tick + Math.ceil(content.pollTicks / 2);
   }
   return Math.min(me.dueTick, calmTick);
+}
+
+/** Its leash does not stop it, but it goes no further past that than it must. */
+function isSafe(ctx: ThinkContext): boolean {
+  const { me, here, template } = ctx;
+  const dx = here.x - me.anchorX;
+  const dz = here.z - me.anchorZ;
+  return dx * dx + dz * dz > template.leash * template.leash && !ctx.isWithin(SAFE_DISTANCE);
 }
 
 /** Of sixteen directions, the one that ends furthest from the threat. */

@@ -3,6 +3,7 @@
  * `ctx.other` to its course; if either does not, the creature is woken anyway. An answer may be early, and never late.
  */
 import { Point } from '../../shared/base/geometry.ts';
+import { leashOf } from '../../shared/tables/creatures/leash.ts';
 import type { ThinkContext } from '../context/think-context.ts';
 
 const HAIR = 1e-6;
@@ -48,13 +49,14 @@ function ticksUntilCrossing(
 
 /** Until its leg may have taken it past its leash. */
 export function ticksUntilLeash({ leg, here, me, template, tick }: ThinkContext): number {
-  if (leg.endTick < tick) return Infinity;
+  const leash = leashOf(me, template);
+  if (leg.endTick < tick || leash === Infinity) return Infinity;
   const rise = Math.max(
     Math.abs(here.y - me.anchorY),
     Math.abs(leg.midY - me.anchorY),
     Math.abs(leg.endY - me.anchorY),
   );
-  const limit = template.leash * template.leash - rise * rise;
+  const limit = leash * leash - rise * rise;
   const dx = here.x - me.anchorX;
   const dz = here.z - me.anchorZ;
   const outside = dx * dx + dz * dz - limit;

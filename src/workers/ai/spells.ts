@@ -1,8 +1,10 @@
-import { IntentKind } from '../../shared/jobs/intents.ts';
+import { IntentKind, RETURN_REASONS } from '../../shared/jobs/intents.ts';
 import { NO_PERCEPTION } from '../../shared/tables/creatures/codes.ts';
 import { mayCast } from '../../shared/tables/creatures/effect-lists.ts';
+import { healthOf } from '../../shared/tables/creatures/health.ts';
 import { areAllies } from '../../shared/tables/creatures/hostility.ts';
 import { isPresent, State } from '../../shared/tables/creatures/states.ts';
+import { clearStuck, hasBeenDodged, noteDodge, ticksUntilGivingUp } from '../../shared/tables/creatures/stuck.ts';
 import { PATIENT_MARGIN, Tag } from '../../shared/tables/creatures/tags.ts';
 import type { ThinkContext } from '../context/think-context.ts';
 import { abandonTravel } from '../motion/legs.ts';
@@ -30,7 +32,7 @@ export function cast(ctx: ThinkContext, index: number, ordered: boolean): boolea
   }
   if (!considerTarget(ctx) || !canCastOnOther(ctx, spell.range)) return false;
   standFacing(ctx);
-  me.stuckSinceTick = 0;
+  if (spell.castTicks === 0) clearStuck(me);
   ctx.request(IntentKind.startCast, index, me.target);
   return true;
 }
@@ -81,6 +83,13 @@ export function continueCast(ctx: ThinkContext): void {
   const isThere = spell.heals ? considerId(ctx, me.castOn) : considerTarget(ctx);
   const lands = me.castOn === me.id || (isThere && canCastOnOther(ctx, spell.range));
   ctx.request(lands ? IntentKind.finishCast : IntentKind.cancelCast);
+  if (spell.heals) return;
+  if (lands) return clearStuck(me);
+  // One who shows itself only to start each cast would keep it casting for ever.
+  const { tickRate, pollTicks } = ctx.content;
+  if (hasBeenDodged(me) && ticksUntilGivingUp(me, ctx.tick, tickRate) <= 0)
+    ctx.request(IntentKind.return, RETURN_REASONS.indexOf('unreachable'));
+  else noteDodge(me, ctx.tick, Math.min(spell.castTicks, pollTicks - 1));
 }
 
 function canCastOnOther(ctx: ThinkContext, range: number): boolean {
@@ -99,8 +108,8 @@ function findPatient(ctx: ThinkContext, range: number): number {
     const slot = nearby.found[i];
     const template = content.templates[hot.template[slot]];
     if (hot.state[slot] === State.returning || !areAllies(ctx.template, template)) continue;
-    const share = peer.select(slot).health / template.health;
-    if (share > lowest || (share === lowest && peer.id > patient) || peer.id === me.target) continue;
+    const share = healthOf(ctx, peer.select(slot)) / template.health;
+    if (share >= 1 || share > lowest || (share === lowest && peer.id > patient) || peer.id === me.target) continue;
     considerCreature(ctx, slot);
     if (!ctx.seesOtherFrom(ctx.here)) continue;
     patient = peer.id;

@@ -61,7 +61,7 @@ export class Senses {
   }
 
   get health(): number {
-    return this.ctx.me.health;
+    return healthOf(this.ctx, this.ctx.me);
   }
 
   get maxHealth(): number {

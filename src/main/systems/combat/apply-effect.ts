@@ -10,6 +10,7 @@ import { type Bearer, effectsOf, findBearer, isImmune, setEffects } from '../cre
 import { forfeitSearch, resume, stateOf, stop, templateOf } from '../creatures/states.ts';
 import { cancelCast } from '../creatures/targets.ts';
 import { enterState } from './engage.ts';
+import { evades } from './evade.ts';
 import { provoke } from './hits.ts';
 
 /** Applies each of the `effects` option's that is named, and that the actor is still there to take. */
@@ -37,6 +38,7 @@ export function applyEffect(sim: Sim, bearer: Bearer, effect: Effect, by: Actor 
   const isCreature = !('key' in bearer);
   if ((isAttack && isImmune(before)) || (isCreature && templateOf(sim, bearer).immuneTo.includes(effect.name)))
     return 'immune';
+  if (isCreature && isAttack && evades(sim, bearer, by)) return 'unreachable';
   const fresh = { effect, appliers: [by], startTick: sim.tick, endTick: sim.tick + effect.durationTicks };
   const after = effect.name === CONTROL ? withControl(before, fresh) : withStack(before, fresh);
   if (after.length > LIMITS.effectsAtOnce) return 'limit';

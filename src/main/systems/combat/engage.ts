@@ -1,9 +1,10 @@
 /** How fights begin and end. */
 import { ScriptWalk, Trait } from '../../../shared/tables/creatures/codes.ts';
 import { healthOf } from '../../../shared/tables/creatures/health.ts';
-import { areAllies, isPet } from '../../../shared/tables/creatures/hostility.ts';
+import { isPet } from '../../../shared/tables/creatures/hostility.ts';
 import type { Creature } from '../../../shared/tables/creatures/record.ts';
-import { isAtPeace, isFighting, State } from '../../../shared/tables/creatures/states.ts';
+import { isFighting, State } from '../../../shared/tables/creatures/states.ts';
+import { clearStuck, holdStuck } from '../../../shared/tables/creatures/stuck.ts';
 import { toActor } from '../../state/actors.ts';
 import type { ReturnReason } from '../../state/events.ts';
 import type { Sim } from '../../state/sim.ts';
@@ -11,21 +12,30 @@ import { undoScriptedFight } from '../creatures/fight-end.ts';
 import { noteFighter, postCall } from '../creatures/pending-hits.ts';
 import { abandonTravel, calmState, isFree, setState, settle, stateOf, templateOf, wake } from '../creatures/states.ts';
 import { cancelCast, dropTarget, setTarget } from '../creatures/targets.ts';
+import { forgetHealedWounds } from './evade.ts';
+import { formPack, isFriend, matesOf } from './packs.ts';
 import { resetCreature } from './reset.ts';
 
-/** Starts a fight, which the creature's flock and anyone that it calls then join. */
-export function engage(sim: Sim, creature: Creature, target: number, flees: boolean): void {
-  if (isPassive(sim, creature)) return;
+/** Starts a fight, which its pack then joins. It is provoked if the target began it. */
+export function engage(sim: Sim, creature: Creature, target: number, flees: boolean, isProvoked = true): void {
+  if (isPassive(sim, creature) || (!isProvoked && isFriend(sim, creature, target))) return;
   enterFight(sim, creature, target, flees);
-  const { creatures } = sim.state;
-  const called = templateOf(sim, creature).helpRange > 0 && !flees ? alliesInSight(sim, creature) : [];
-  for (const id of [...sim.flocks.of(creature), ...called].sort((a, b) => a - b)) {
-    if (id !== target) joinFight(sim, creatures.byId(id)!, target);
-  }
+  rouse(sim, matesOf(sim, creature, target, !flees, isProvoked), target);
 }
 
-/** Answers a call, and does not pass it on. */
+export function rouse(sim: Sim, ids: readonly number[], target: number): void {
+  if (ids.length === 0) return;
+  for (const id of ids) answerCall(sim, sim.state.creatures.byId(id)!, target);
+  formPack(sim, ids, toActor(sim, target));
+}
+
+/** Takes up the fight of its owner or its summoner, unless that is with a friend. */
 export function joinFight(sim: Sim, creature: Creature, target: number): void {
+  if (!isFriend(sim, creature, target)) answerCall(sim, creature, target);
+}
+
+/** It does not pass the call on. */
+export function answerCall(sim: Sim, creature: Creature, target: number): void {
   const { whenHit } = templateOf(sim, creature);
   if (whenHit !== 'ignore' && isFree(sim, creature) && !isPassive(sim, creature))
     enterFight(sim, creature, target, whenHit === 'flee');
@@ -43,6 +53,7 @@ function enterFight(sim: Sim, creature: Creature, target: number, flees: boolean
   creature.anchorX = at ? at.x : creature.homeX;
   creature.anchorY = at ? at.y : creature.homeY;
   creature.anchorZ = at ? at.z : creature.homeZ;
+  forgetHealedWounds(sim, creature);
   enterState(sim, creature, flees ? State.fleeing : State.combat);
   retarget(sim, creature, target);
   fleeIfAfraid(sim, creature, false);
@@ -63,10 +74,12 @@ export function fleeIfAfraid(sim: Sim, creature: Creature, isProvoked: boolean):
 
 /** Whatever it was walking to or waiting for is dropped. */
 export function enterState(sim: Sim, creature: Creature, state: number): void {
+  if (isFighting(state) && isFighting(stateOf(sim, creature))) holdStuck(creature, sim.tick);
+  else clearStuck(creature);
   setState(sim, creature, state);
   abandonTravel(sim, creature);
   creature.sinceTick = sim.tick;
-  creature.stuckSinceTick = creature.scriptTick = creature.searchTier = 0;
+  creature.scriptTick = creature.searchTier = 0;
   wake(sim, creature);
 }
 
@@ -77,10 +90,22 @@ export function retarget(sim: Sim, creature: Creature, target: number): void {
   sim.log.add({ tick: sim.tick, seq: sim.log.seq, type: 'aggro', creature: creature.id, target: toActor(sim, target) });
 }
 
+/** Ends its fight, and its pack's. */
 export function startReturn(sim: Sim, creature: Creature, reason: ReturnReason): void {
   if (!isFighting(stateOf(sim, creature))) return;
   const { id } = creature;
   if (sim.pets.has(id)) return disengage(sim, creature);
+  const pack = sim.fights.packs.size > 0 && sim.fights.get(id)?.pack;
+  if (!pack) return goHome(sim, creature, reason);
+  for (const memberId of Array.from(pack.members, (fight) => fight.id).sort((a, b) => a - b)) {
+    const member = sim.state.creatures.byId(memberId)!;
+    if (isFighting(stateOf(sim, member))) goHome(sim, member, reason);
+    else if (!isFighting(member.parkedState)) sim.fights.delete(memberId);
+  }
+}
+
+function goHome(sim: Sim, creature: Creature, reason: ReturnReason): void {
+  const { id } = creature;
   dropTarget(sim, creature);
   sim.fights.delete(id);
   enterState(sim, creature, State.returning);
@@ -104,19 +129,4 @@ export function disengage(sim: Sim, creature: Creature): void {
   }
   sim.log.emit({ type: 'disengaged', creature: creature.id });
   if (wasIn !== State.returning) undoScriptedFight(sim, creature);
-}
-
-function alliesInSight(sim: Sim, creature: Creature): number[] {
-  const { creatures, navigation } = sim.state;
-  const template = templateOf(sim, creature);
-  const at = creatures.position(creature.slot);
-  return sim.regions.idsNear(at, template.helpRange, (slot) => {
-    const other = sim.content.templates[creatures.hot.template[slot]];
-    const state = creatures.hot.state[slot];
-    if (!isAtPeace(state) || !areAllies(template, other)) return false;
-    return (
-      !isPet(creatures, slot) &&
-      navigation.seeBetween(at, template.eyeHeight, creatures.position(slot), other.eyeHeight)
-    );
-  });
 }

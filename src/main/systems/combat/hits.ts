@@ -1,6 +1,7 @@
 /** Damage and healing, whoever deals them. Intake and commit both come through here. */
 import { distanceSquared } from '../../../shared/base/geometry.ts';
 import { Trait } from '../../../shared/tables/creatures/codes.ts';
+import { healthOf } from '../../../shared/tables/creatures/health.ts';
 import { areAllies } from '../../../shared/tables/creatures/hostility.ts';
 import type { Creature } from '../../../shared/tables/creatures/record.ts';
 import { isFighting, State } from '../../../shared/tables/creatures/states.ts';
@@ -16,17 +17,20 @@ import { isFree, noteStatus, stateOf, templateOf, wake } from '../creatures/stat
 import { type Blow, weighBlow } from './damage.ts';
 import { killPlayer, settleKill } from './death.ts';
 import { breakEffects, rally } from './end-effects.ts';
-import { engage, fleeIfAfraid, joinFight, retarget } from './engage.ts';
-import { currentThreat, fightOf, reconsider, threatOf } from './threat.ts';
+import { forgetTheGone } from './enemies.ts';
+import { engage, fleeIfAfraid, joinFight, retarget, rouse } from './engage.ts';
+import { evades, noteWoundAtPeace } from './evade.ts';
+import { matesOf } from './packs.ts';
+import { answerAttacker, currentThreat, fightOf, threatOf } from './threat.ts';
 
 /** Every blow takes this path: melee, a spell, a pulse, or the host's `hit`. The victim must be able to take it. */
 export function resolveBlow(sim: Sim, blow: Blow): void {
   const { by, victim, spell, effect } = blow;
-  const answer = weighBlow(sim, blow);
+  const isPlayer = 'key' in victim;
+  const answer = !isPlayer && !blow.isExact && evades(sim, victim, by) ? 0 : weighBlow(sim, blow);
   const isPlain = typeof answer === 'number';
   const damage = isPlain ? answer : answer.amount;
   const tag = isPlain ? undefined : answer.tag;
-  const isPlayer = 'key' in victim;
   // No `damaged` follows for a player, so this is how the host learns of an amount that it could not know.
   if (spell !== undefined || (isPlayer && (effect !== undefined || sim.options.damage || damage !== blow.damage))) {
     const creature = typeof by === 'number' ? by : null;
@@ -48,15 +52,19 @@ function addBlow(sim: Sim, event: EventOf<'attack' | 'damaged'>, tag?: string, e
 function hitCreature(sim: Sim, creature: Creature, blow: Blow, dealt: number, threat: number, tag?: string): void {
   const { id } = creature;
   const { by, effect } = blow;
-  const damage = Math.min(dealt, creature.health);
-  const wasWhole = creature.health === templateOf(sim, creature).health;
-  creature.health -= damage;
+  const before = healthOf(sim, creature);
+  const damage = Math.min(dealt, before);
+  const wasWhole = before === templateOf(sim, creature).health;
+  const wasFree = isFree(sim, creature);
+  if (damage > 0 && wasFree) noteWoundAtPeace(sim, creature, by);
+  if (damage > 0) creature.health = before - damage;
+  // Only damage puts off its regeneration.
+  if (damage > 0 || !wasFree) creature.sinceTick = sim.tick;
   noteStatus(sim, creature);
-  creature.sinceTick = sim.tick;
   if (by !== null && damage > 0) recordDamage(sim, creature, by, damage);
-  const { health } = creature;
+  const health = before - damage;
   addBlow(sim, { tick: sim.tick, seq: sim.log.seq, type: 'damaged', creature: id, by, damage, health }, tag, effect);
-  if (creature.health === 0) return settleKill(sim, creature, by);
+  if (health === 0) return slay(sim, creature, by);
   if (damage > 0) breakEffects(sim, creature, effect);
   provoke(sim, creature, by, threat);
   fleeIfAfraid(sim, creature, false);
@@ -66,6 +74,19 @@ function hitCreature(sim: Sim, creature: Creature, blow: Blow, dealt: number, th
     postHit(sim, id, { by, damage });
     wake(sim, creature);
   }
+}
+
+/** Its pack turns on the killer, even if that was the first blow. */
+function slay(sim: Sim, creature: Creature, by: Actor | null): void {
+  const target = by === null || by === creature.id ? 0 : toTarget(sim, by);
+  if (target === 0) return settleKill(sim, creature, by);
+  const { whenHit } = templateOf(sim, creature);
+  const fight = sim.fights.get(creature.id);
+  if (fight?.pack) threatOf(sim, fight, by!);
+  const isFirst = isFree(sim, creature) && whenHit !== 'ignore';
+  const mates = isFirst ? matesOf(sim, creature, target, whenHit === 'fight', true) : null;
+  settleKill(sim, creature, by);
+  if (mates) rouse(sim, mates, target);
 }
 
 /** Those that are fighting sleep until an ally is hurt, and then look for a patient each second while one is near. */
@@ -86,7 +107,9 @@ function wakeHealers(sim: Sim, creature: Creature): void {
 
 function recordDamage(sim: Sim, creature: Creature, by: Actor, damage: number): void {
   const credited = creditedFor(sim, by);
-  const list = fightOf(sim, creature).damage;
+  const fight = fightOf(sim, creature);
+  const list = fight.damage;
+  forgetTheGone(sim, fight);
   const serial = (typeof credited === 'string' && sim.roster.byKey.get(credited)?.serial) || 0;
   list.set(credited, { damage: (list.get(credited)?.damage ?? 0) + damage, serial });
 }
@@ -101,7 +124,7 @@ export function provoke(sim: Sim, creature: Creature, by: Actor | null, threat: 
   currentThreat(sim, creature, fight);
   threatOf(sim, fight, by).amount += threat;
   if (isFree(sim, creature)) engage(sim, creature, toTarget(sim, by), whenHit === 'flee');
-  else if (whenHit === 'fight') reconsider(sim, creature, fight, [by]);
+  else if (whenHit === 'fight') answerAttacker(sim, creature, fight, by);
   else if (whenHit === 'flee') runFrom(sim, creature, by);
 }
 
@@ -141,9 +164,10 @@ export function reactToHealth(sim: Sim, creature: Creature): void {
 
 export function healCreature(sim: Sim, creature: Creature, offered: number): void {
   const { health } = templateOf(sim, creature);
-  const amount = Math.min(offered, health - creature.health);
+  const before = healthOf(sim, creature);
+  const amount = Math.min(offered, health - before);
   creature.health += amount;
   noteStatus(sim, creature);
-  sim.log.emit({ type: 'healed', creature: creature.id, amount, health: creature.health });
+  sim.log.emit({ type: 'healed', creature: creature.id, amount, health: before + amount });
   rally(sim, creature);
 }

@@ -9,7 +9,7 @@ import { templateOf } from '../creatures/states.ts';
 export function resetCreature(sim: Sim, creature: Creature): void {
   const { spells } = templateOf(sim, creature);
   if (spells.length > 0) sim.state.creatures.extras.values.fill(0, creature.extras, creature.extras + spells.length);
-  creature.nextAttackTick = 0;
+  creature.nextAttackTick = creature.leashSlack = 0;
   clearEffects(sim, creature, 'reset');
   endAreas(sim, creature.id);
 }

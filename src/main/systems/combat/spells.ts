@@ -2,7 +2,7 @@
 import type { Located } from '../../../shared/base/geometry.ts';
 import { byCodeUnit } from '../../../shared/base/order.ts';
 import type { Spell } from '../../../shared/content/compiled.ts';
-import { areAllies, isHostileTo, isPet, sharesGroup } from '../../../shared/tables/creatures/hostility.ts';
+import { areAllies, isHostileTo, isHostileToPlayer, isPet } from '../../../shared/tables/creatures/hostility.ts';
 import type { Creature } from '../../../shared/tables/creatures/record.ts';
 import { isCurrent, targetOf, targetPosition, toTarget } from '../../state/actors.ts';
 import type { Actor } from '../../state/events.ts';
@@ -61,9 +61,7 @@ function isFighting(sim: Sim, creature: Creature, actor: Actor): boolean {
 
 function isEnemyPlayer(sim: Sim, caster: Creature, { key, groups }: Player): boolean {
   if (isFighting(sim, caster, key)) return true;
-  const { attacksPlayers, hostileTo, friendlyTo } = templateOf(sim, caster);
-  if (isPet(sim.state.creatures, caster.slot) || sharesGroup(friendlyTo, groups)) return false;
-  return attacksPlayers || sharesGroup(hostileTo, groups);
+  return !isPet(sim.state.creatures, caster.slot) && isHostileToPlayer(templateOf(sim, caster), groups);
 }
 
 function isEnemy(sim: Sim, caster: Creature, other: Creature): boolean {

@@ -3,7 +3,7 @@ import type { Located } from '../../../shared/base/geometry.ts';
 import { Trait } from '../../../shared/tables/creatures/codes.ts';
 import { healthOf } from '../../../shared/tables/creatures/health.ts';
 import type { Creature } from '../../../shared/tables/creatures/record.ts';
-import { State } from '../../../shared/tables/creatures/states.ts';
+import { isFighting, State } from '../../../shared/tables/creatures/states.ts';
 import { toPosition } from '../../content/schema/positions.ts';
 import type { Sim } from '../../state/sim.ts';
 import { park, unpark } from './parking.ts';
@@ -25,8 +25,8 @@ export function become(sim: Sim, creature: Creature, template: number): void {
 
 export function setHealth(sim: Sim, creature: Creature, health: number): void {
   creature.health = Math.min(health, templateOf(sim, creature).health);
-  // What it has regained on the way home is counted from then.
-  if (stateOf(sim, creature) === State.returning) creature.sinceTick = sim.tick;
+  // What it regains, on the way home or at peace, is counted from then.
+  if (!isFighting(stateOf(sim, creature))) creature.sinceTick = sim.tick;
   noteStatus(sim, creature);
 }
 

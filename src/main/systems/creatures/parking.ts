@@ -2,6 +2,7 @@
 import { healthOf } from '../../../shared/tables/creatures/health.ts';
 import type { Creature } from '../../../shared/tables/creatures/record.ts';
 import { isAtPeace, State } from '../../../shared/tables/creatures/states.ts';
+import { clearStuck } from '../../../shared/tables/creatures/stuck.ts';
 import type { Sim } from '../../state/sim.ts';
 import { freeze, resume, setState, settle, stateOf } from './states.ts';
 import { cancelCast } from './targets.ts';
@@ -25,6 +26,6 @@ export function unpark(sim: Sim, creature: Creature): void {
   creature.sinceTick = sim.tick;
   if (isAtPeace(state)) return settle(sim, creature);
   setState(sim, creature, state);
-  creature.stuckSinceTick = 0;
+  clearStuck(creature);
   resume(sim, creature);
 }

@@ -1,5 +1,6 @@
 import type { Template } from '../../../shared/content/compiled.ts';
 import { Change, Pending } from '../../../shared/tables/creatures/codes.ts';
+import { settleHealth } from '../../../shared/tables/creatures/health.ts';
 import type { Creature } from '../../../shared/tables/creatures/record.ts';
 import { isStill, State } from '../../../shared/tables/creatures/states.ts';
 import type { Sim } from '../../state/sim.ts';
@@ -20,6 +21,7 @@ export function refit(sim: Sim, creature: Creature, before: Template): void {
   }
   sim.state.creatures.markDirty(creature.slot, Change.template);
   if (stateOf(sim, creature) === State.dead) return;
+  settleHealth(sim, creature, before);
   creature.health = creature.health === before.health ? template.health : Math.min(creature.health, template.health);
   if (hasNewScript) {
     creature.routine = template.routine;
@@ -34,4 +36,3 @@ export function refit(sim: Sim, creature: Creature, before: Template): void {
   replan(sim, creature);
   if (isFree(sim, creature) && !isStill(stateOf(sim, creature))) settle(sim, creature);
 }
-

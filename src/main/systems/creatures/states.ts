@@ -5,6 +5,7 @@ import type { Template } from '../../../shared/content/compiled.ts';
 import { Change, hasRoute, RouteEnd, Search, Travel } from '../../../shared/tables/creatures/codes.ts';
 import { stunEnd } from '../../../shared/tables/creatures/control.ts';
 import { dropRoute } from '../../../shared/tables/creatures/creatures.ts';
+import { isRegaining, settleHealth } from '../../../shared/tables/creatures/health.ts';
 import type { Creature } from '../../../shared/tables/creatures/record.ts';
 import {
   isAtPeace,
@@ -28,6 +29,7 @@ export function setState(sim: Sim, creature: Creature, state: number): void {
   const { creatures } = sim.state;
   const { slot } = creature;
   const before = creatures.hot.state[slot];
+  if (isAtPeace(before) && !isAtPeace(state)) settleHealth(sim, creature);
   sim.counts.byState[before]--;
   sim.counts.byState[state]++;
   creatures.hot.state[slot] = state;
@@ -45,7 +47,7 @@ export function noteStatus(sim: Sim, creature: Creature): void {
   const isWounded = creature.health < templateOf(sim, creature).health;
   sim.regions.setTags(slot, isPresent(state) ? own | (isWounded && healerRange >= 0 ? Tag.wounded : 0) : 0);
   creatures.markDirty(slot, Change.status);
-  if (views && isWounded && state === State.returning) sim.viewState.regaining.add(creature.id);
+  if (views && isWounded && isRegaining(sim, creature)) sim.viewState.regaining.add(creature.id);
 }
 
 /** Wakes all who have this target, since it has moved, or can no longer be one. */

@@ -2,13 +2,12 @@
 import { isFeedEvent } from '../../../shared/views/feed/encode.ts';
 import { JobKind, jobSize, MAX_JOB_PAGES } from '../../../shared/jobs/jobs.ts';
 import { Change } from '../../../shared/tables/creatures/codes.ts';
-import { healthOf } from '../../../shared/tables/creatures/health.ts';
+import { healthAt, healthOf, isRegaining } from '../../../shared/tables/creatures/health.ts';
 import { PAGE_SLOTS } from '../../../shared/tables/creatures/pages.ts';
-import { State } from '../../../shared/tables/creatures/states.ts';
 import type { WorldEvent } from '../../state/events.ts';
 import type { Sim } from '../../state/sim.ts';
 import { Pool } from '../../threads/pool.ts';
-import { stateOf, templateOf } from '../creatures/states.ts';
+import { templateOf } from '../creatures/states.ts';
 import { collectMessages, postMainChanges, prepareFeeds } from './feeds.ts';
 import { collectViews, indexViewers, stopViews } from './views.ts';
 
@@ -58,11 +57,8 @@ function markRegaining(sim: Sim): void {
   const { regaining } = sim.viewState;
   for (const id of regaining) {
     const creature = creatures.byId(id);
-    if (creature) creatures.markDirty(creature.slot, Change.status);
-    const goesOn =
-      creature &&
-      stateOf(sim, creature) === State.returning &&
-      healthOf(sim, creature) < templateOf(sim, creature).health;
-    if (!goesOn) regaining.delete(id);
+    if (creature && healthOf(sim, creature) !== healthAt(sim, creature, sim.tick - 1, templateOf(sim, creature)))
+      creatures.markDirty(creature.slot, Change.status);
+    if (!creature || !isRegaining(sim, creature)) regaining.delete(id);
   }
 }

@@ -3,6 +3,8 @@ import { byCodeUnit } from '../../../shared/base/order.ts';
 import { type Dice, nameKey, Purpose } from '../../../shared/base/random.ts';
 import type { Sim } from '../../state/sim.ts';
 import type { SpawnPoint } from '../../state/sources.ts';
+import { enlist } from '../../systems/combat/packs.ts';
+import { joinOwnPack } from '../../systems/combat/threat.ts';
 import { reportLimit, roomForCreatures, spawnCreature } from '../../systems/creatures/birth.ts';
 import { Due } from '../../systems/creatures/removal.ts';
 import { SpotFinder } from '../../systems/spawning/point-spots.ts';
@@ -57,8 +59,17 @@ function populate(sim: Sim, point: SpawnPoint, wanted: number, dice: Dice): numb
   const finder = new SpotFinder(sim, point);
   const spots = [];
   for (let at; spots.length < count && (at = finder.draw(dice));) spots.push(at);
-  for (const at of spots)
-    spawnCreature(sim, { template: point.template, at, kind: 'point', source: point, rule: null, leader: 0 });
+  for (const at of spots) {
+    const born = spawnCreature(sim, {
+      template: point.template,
+      at,
+      kind: 'point',
+      source: point,
+      rule: null,
+      leader: 0,
+    });
+    if (point.options.encounter !== undefined && enlist(sim, born)) joinOwnPack(sim, born.id);
+  }
   if (spots.length < count) sim.points.noRoom(point, sim.terrain.version);
   else if (count < wanted) reportLimit(sim);
   return spots.length;

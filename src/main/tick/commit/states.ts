@@ -3,10 +3,18 @@ import { REST_SECONDS } from '../../../shared/content/built-in-scripts.ts';
 import { type Intent, IntentKind, RETURN_REASONS, type ScriptMessage, textOf } from '../../../shared/jobs/intents.ts';
 import type { Creature } from '../../../shared/tables/creatures/record.ts';
 import { isFighting, State } from '../../../shared/tables/creatures/states.ts';
-import { targetOf, toTarget } from '../../state/actors.ts';
+import { toTarget } from '../../state/actors.ts';
 import type { Sim } from '../../state/sim.ts';
-import { engage, enterState, fleeIfAfraid, retarget, startReturn } from '../../systems/combat/engage.ts';
-import { currentThreat, fightOf, loseTarget, passOver, reconsider, threatOf } from '../../systems/combat/threat.ts';
+import { engage, enterState, fleeIfAfraid, startReturn } from '../../systems/combat/engage.ts';
+import { waitsForPack } from '../../systems/combat/packs.ts';
+import {
+  joinOwnPack,
+  loseTarget,
+  orderAttack,
+  passOver,
+  reconsider,
+  strikeWhomItCan,
+} from '../../systems/combat/threat.ts';
 import { updatePerception } from '../../systems/creatures/birth.ts';
 import { linkPlayer } from '../../systems/creatures/owners.ts';
 import { park } from '../../systems/creatures/parking.ts';
@@ -16,12 +24,18 @@ import { handle, type Handlers, type Intents } from './intents.ts';
 const CHANGES: Handlers<'states'> = {
   aggro: (sim, creature, { value }) => {
     const isThere = value < 0 || toTarget(sim, value) !== 0;
-    if (isThere && isFree(sim, creature)) engage(sim, creature, value, false);
+    if (isThere && isFree(sim, creature)) engage(sim, creature, value, false, false);
   },
   attackByName,
   loseTarget: (sim, creature) => isFighting(stateOf(sim, creature)) && loseTarget(sim, creature),
-  cannotReach: (sim, creature) => stateOf(sim, creature) === State.combat && passOver(sim, creature),
-  return: (sim, creature, { value }) => startReturn(sim, creature, RETURN_REASONS[value]),
+  cannotReach: (sim, creature, { value: isOnlyRooted }) => {
+    if (stateOf(sim, creature) === State.combat && !strikeWhomItCan(sim, creature) && !isOnlyRooted)
+      passOver(sim, creature);
+  },
+  return: (sim, creature, { value }) => {
+    const reason = RETURN_REASONS[value];
+    if (isFighting(stateOf(sim, creature)) && !waitsForPack(sim, creature, reason)) startReturn(sim, creature, reason);
+  },
   arriveHome,
   sleep: (sim, creature) => putToSleep(sim, creature, State.asleep),
   wake: endSleep,
@@ -70,15 +84,8 @@ function attackByName(sim: Sim, creature: Creature, intent: Intent): void {
   const actor = intent.value || textOf(intent);
   const target = actor === creature.id ? 0 : toTarget(sim, actor);
   if (target === 0) return;
-  if (isFree(sim, creature)) return engage(sim, creature, target, false);
-  if (stateOf(sim, creature) !== State.combat || targetOf(sim, creature) === actor) return;
-  const fight = fightOf(sim, creature);
-  if (sim.tick < fight.tauntedUntilTick) return;
-  // It takes on its old target's threat, or the next hit would turn it straight back.
-  const before = currentThreat(sim, creature, fight)?.amount ?? 0;
-  const threat = threatOf(sim, fight, actor);
-  threat.amount = Math.max(threat.amount, before);
-  retarget(sim, creature, target);
+  if (isFree(sim, creature)) engage(sim, creature, target, false, false);
+  else if (stateOf(sim, creature) === State.combat) orderAttack(sim, creature, actor);
 }
 
 function arriveHome(sim: Sim, creature: Creature, { value: foundNoWay }: Intent): void {
@@ -99,7 +106,9 @@ function arriveHome(sim: Sim, creature: Creature, { value: foundNoWay }: Intent)
   }
   sim.log.add({ tick: sim.tick, seq: sim.log.seq, type: 'returned', creature: creature.id });
   if (!place) park(sim, creature);
+  const { id } = creature;
   relocate(sim, creature, place || anchor);
+  if (sim.fights.packs.size > 0) joinOwnPack(sim, id);
 }
 
 function report(sim: Sim, creature: Creature | null, json: string): void {

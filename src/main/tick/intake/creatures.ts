@@ -1,6 +1,7 @@
 import { LIMITS } from '../../../shared/base/limits.ts';
 import { secondsToTicks } from '../../../shared/base/time.ts';
 import { Line } from '../../../shared/navigation/navigation.ts';
+import { slackenLeash } from '../../../shared/tables/creatures/leash.ts';
 import type { Creature } from '../../../shared/tables/creatures/record.ts';
 import { immunityIn, State } from '../../../shared/tables/creatures/states.ts';
 import type { InputOf } from '../../content/schema/inputs.ts';
@@ -10,6 +11,7 @@ import type { Refusal } from '../../state/events.ts';
 import type { Sim } from '../../state/sim.ts';
 import { blankSource } from '../../state/sources.ts';
 import { engage, enterState, retarget } from '../../systems/combat/engage.ts';
+import { evades } from '../../systems/combat/evade.ts';
 import { healCreature, resolveBlow } from '../../systems/combat/hits.ts';
 import { currentThreat, fightOf, threatOf } from '../../systems/combat/threat.ts';
 import { roomForCreatures, spawnCreature } from '../../systems/creatures/birth.ts';
@@ -50,6 +52,7 @@ export function hit(
     if (!wasKnown(sim, by)) return 'unknown';
     if (!isExact && isImmune(effectsOf(sim, creature))) return 'immune';
     noteAttack(sim, by);
+    if (!isExact && evades(sim, creature, by ?? null)) return 'unreachable';
     return resolveBlow(sim, { by: by ?? null, victim: creature, damage, threat, isExact });
   });
 }
@@ -103,8 +106,9 @@ export function push(sim: Sim, { creature: reference, offset }: InputOf<'push'>)
       return navigation.trace(line, body);
     };
     const gap = WALL_GAP / Math.sqrt(offset[0] * offset[0] + offset[2] * offset[2]);
-    if (slide(1) || slide(Math.max(0, line.share - gap)))
-      relocate(sim, creature, { x: line.toX, y: line.y, z: line.toZ });
+    if (!slide(1) && !slide(Math.max(0, line.share - gap))) return;
+    slackenLeash(creature);
+    relocate(sim, creature, { x: line.toX, y: line.y, z: line.toZ });
   });
 }
 

@@ -1,5 +1,6 @@
 /** What a creature's effects add up to, for its stun and its speed. */
 import type { Creature } from './record.ts';
+import { holdStuck } from './stuck.ts';
 
 export const isStunned = (creature: Creature, tick: number): boolean => tick < creature.stunnedUntilTick;
 
@@ -20,8 +21,7 @@ export function setStun(creature: Creature, tick: number, untilTick: number): vo
   const added = Math.max(tick, untilTick) - Math.max(tick, creature.stunnedUntilTick);
   if (added === 0) return;
   creature.stunnedUntilTick = untilTick;
-  // The wait to give up only pauses: if it began again, a stun every few seconds would make a pillar safe.
-  if (creature.stuckSinceTick !== 0) creature.stuckSinceTick += added;
+  holdStuck(creature, tick);
 }
 
 /** Returns whether that is another speed. */

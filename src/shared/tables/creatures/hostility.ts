@@ -39,6 +39,11 @@ export function rangeAgainstGroups(world: Population, creature: Creature, groups
   return sharesGroup(template.hostileTo, groups) ? Math.max(range, template.creatureRange) : range;
 }
 
+/** Whether its area spells strike a player of these groups who is not fighting it. */
+export function isHostileToPlayer(template: Template, groups: readonly string[]): boolean {
+  return !isFriendlyTo(template, groups) && (template.attacksPlayers || sharesGroup(template.hostileTo, groups));
+}
+
 /** Whether it never starts a fight with one who has these groups. That outweighs `hostileTo`. */
 export function isFriendlyTo({ friendlyTo }: Template, groups: readonly string[]): boolean {
   return sharesGroup(friendlyTo, groups);

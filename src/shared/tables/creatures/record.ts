@@ -38,6 +38,7 @@ const PRIVATE = {
   /** The end of the straight leg that it is walking. */
   wayX: ['f64'],
   wayZ: ['f64'],
+  /** See `stuck.ts`. */
   stuckSinceTick: ['f64'],
   scriptTick: ['f64'],
   /** The next corners, each an offset in columns from the one before; 0 ends the list. */
@@ -50,6 +51,8 @@ const PRIVATE = {
   /** The built-in script that runs it in peace, or `NO_ROUTINE`. */
   routine: ['u8'],
   scriptWalk: ['u8'],
+  /** See `leash.ts`. */
+  leashSlack: ['u8'],
 } as const satisfies Record<string, Field>;
 
 /** Written by commit, and seldom read. */

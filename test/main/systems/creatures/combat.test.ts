@@ -14,13 +14,12 @@ describe('attacks', () => {
     expect(ticksOf(seen('attack'))).toEqual([2, 47, 92]);
   });
 
-  test('keep their wait when the target is lost and found again', async () => {
+  test('come at once again after a reset', async () => {
     const { step, until } = await den();
     await step(hit('ada'));
     await step({ type: 'leave', player: 'ada' });
     await until('returned');
-    await step(join('ada', at(1)), hit('ada'));
-    expect((await until('attack')).tick).toBe(47);
+    expect(ticksOf(only(await step(join('ada', at(1)), hit('ada')), 'attack'))).toEqual([5]);
   });
 
   test.each([

@@ -1,0 +1,5 @@
+export const orderer = {
+  onMessage(creature, name) {
+    creature.attack(name);
+  },
+};
