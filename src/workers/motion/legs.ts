@@ -4,6 +4,7 @@ import { IntentKind } from '../../shared/jobs/intents.ts';
 import { ARRIVED, MAX_LEG_LENGTH } from '../../shared/motion/leg.ts';
 import { dropRoute } from '../../shared/tables/creatures/creatures.ts';
 import { PAGE_BITS } from '../../shared/tables/creatures/pages.ts';
+import { Tag } from '../../shared/tables/creatures/tags.ts';
 import type { ThinkContext } from '../context/think-context.ts';
 
 const next = new Point();
@@ -66,7 +67,8 @@ export function startLeg(ctx: ThinkContext): boolean {
 export function submitLeg(ctx: ThinkContext): void {
   const { me, leg } = ctx;
   ctx.intents.addLeg(me.slot, leg);
-  if (me.takenPositions !== 0) ctx.request(IntentKind.alertAttackers);
+  const isPatient = leg.ticks > 0 && (ctx.creatures.hot.tags[me.slot] & Tag.wounded) !== 0;
+  if (me.takenPositions !== 0 || isPatient) ctx.request(IntentKind.alertAttackers);
   leg.midpoint(next);
   if (!ctx.state.pages.holds(me.slot >> PAGE_BITS, Math.floor(next.x), Math.floor(next.z)))
     ctx.request(IntentKind.updateRegion);

@@ -2,10 +2,8 @@
 import { distanceSquared } from '../../../shared/base/geometry.ts';
 import { Trait } from '../../../shared/tables/creatures/codes.ts';
 import { healthOf } from '../../../shared/tables/creatures/health.ts';
-import { areAllies } from '../../../shared/tables/creatures/hostility.ts';
 import type { Creature } from '../../../shared/tables/creatures/record.ts';
 import { isFighting, State } from '../../../shared/tables/creatures/states.ts';
-import { PATIENT_MARGIN, Tag, templateTags } from '../../../shared/tables/creatures/tags.ts';
 import { targetOf, targetPosition, toTarget } from '../../state/actors.ts';
 import type { Actor, EventOf } from '../../state/events.ts';
 import type { Player } from '../../state/roster.ts';
@@ -13,7 +11,7 @@ import type { Sim } from '../../state/sim.ts';
 import { actorOf } from '../creatures/effects.ts';
 import { creditedFor } from '../creatures/owners.ts';
 import { hearsHits, postCall, postHit } from '../creatures/pending-hits.ts';
-import { isFree, noteStatus, stateOf, templateOf, wake } from '../creatures/states.ts';
+import { isFree, noteStatus, stateOf, templateOf, wake, wakeHealers } from '../creatures/states.ts';
 import { type Blow, weighBlow } from './damage.ts';
 import { killPlayer, settleKill } from './death.ts';
 import { breakEffects, rally } from './end-effects.ts';
@@ -87,22 +85,6 @@ function slay(sim: Sim, creature: Creature, by: Actor | null): void {
   const mates = isFirst ? matesOf(sim, creature, target, whenHit === 'fight', true) : null;
   settleKill(sim, creature, by);
   if (mates) rouse(sim, mates, target);
-}
-
-/** Those that are fighting sleep until an ally is hurt, and then look for a patient each second while one is near. */
-function wakeHealers(sim: Sim, creature: Creature): void {
-  const { creatures } = sim.state;
-  const { nearby } = sim.regions;
-  const { state, template, wakeTick } = creatures.hot;
-  const { healerRange } = templateTags(sim.content)[template[creature.slot]];
-  if (healerRange < 0) return;
-  const at = creatures.position(creature.slot);
-  const range = healerRange + PATIENT_MARGIN;
-  for (let i = nearby.around(at, range, Tag.healer) - 1; i >= 0; i--) {
-    const slot = nearby.found[i];
-    if (state[slot] !== State.combat || wakeTick[slot] <= sim.tick || !nearby.isWithin(slot, at, range)) continue;
-    if (areAllies(templateOf(sim, creature), sim.content.templates[template[slot]])) wake(sim, creatures.at(slot));
-  }
 }
 
 function recordDamage(sim: Sim, creature: Creature, by: Actor, damage: number): void {

@@ -6,6 +6,7 @@ import { Change, hasRoute, RouteEnd, Search, Travel } from '../../../shared/tabl
 import { stunEnd } from '../../../shared/tables/creatures/control.ts';
 import { dropRoute } from '../../../shared/tables/creatures/creatures.ts';
 import { isRegaining, settleHealth } from '../../../shared/tables/creatures/health.ts';
+import { areAllies } from '../../../shared/tables/creatures/hostility.ts';
 import type { Creature } from '../../../shared/tables/creatures/record.ts';
 import {
   isAtPeace,
@@ -16,7 +17,7 @@ import {
   isStill,
   State,
 } from '../../../shared/tables/creatures/states.ts';
-import { Tag, templateTags } from '../../../shared/tables/creatures/tags.ts';
+import { PATIENT_MARGIN, Tag, templateTags } from '../../../shared/tables/creatures/tags.ts';
 import type { Sim } from '../../state/sim.ts';
 
 export const stateOf = ({ state }: Sim, { slot }: Creature): number => state.creatures.hot.state[slot];
@@ -57,6 +58,25 @@ export function alertAttackers(sim: Sim, target: number, change = 0): void {
     const attacker = creatures.byId(id)!;
     creatures.markDirty(attacker.slot, change);
     if (isFighting(stateOf(sim, attacker))) wake(sim, attacker);
+  }
+}
+
+/**
+ * Those that are fighting sleep until an ally is hurt or a hurt one comes near, and then look for a patient each second.
+ * Any that will wake by `byTick` are left alone.
+ */
+export function wakeHealers(sim: Sim, creature: Creature, byTick = sim.tick): void {
+  const { creatures } = sim.state;
+  const { nearby } = sim.regions;
+  const { state, template, wakeTick } = creatures.hot;
+  const { healerRange } = templateTags(sim.content)[template[creature.slot]];
+  if (healerRange < 0) return;
+  const at = creatures.position(creature.slot);
+  const range = healerRange + PATIENT_MARGIN;
+  for (let i = nearby.around(at, range, Tag.healer) - 1; i >= 0; i--) {
+    const slot = nearby.found[i];
+    if (state[slot] !== State.combat || wakeTick[slot] <= byTick || !nearby.isWithin(slot, at, range)) continue;
+    if (areAllies(templateOf(sim, creature), sim.content.templates[template[slot]])) wake(sim, creatures.at(slot));
   }
 }
 
@@ -129,6 +149,7 @@ export function relocate(sim: Sim, creature: Creature, to: Located): void {
   creatures.motion.place(creature.slot, to);
   creatures.markDirty(creature.slot, Change.leg | (isTeleport ? Change.teleported : 0));
   alertAttackers(sim, creature.id);
+  if ((creatures.hot.tags[creature.slot] & Tag.wounded) !== 0) wakeHealers(sim, creature);
   replan(sim, creature);
   sim.regions.updateRegion(creature);
 }

@@ -1,7 +1,9 @@
 /** The third phase of a tick, and the only one that changes what creatures share. The order is a contract. */
+import { IntentKind } from '../../../shared/jobs/intents.ts';
+import { Tag } from '../../../shared/tables/creatures/tags.ts';
 import type { Sim } from '../../state/sim.ts';
 import { grantSearches, refillRoute, requestSearch, storeRoute } from '../../systems/creatures/routes.ts';
-import { alertAttackers } from '../../systems/creatures/states.ts';
+import { alertAttackers, wakeHealers } from '../../systems/creatures/states.ts';
 import { removeDismissed } from '../../systems/creatures/summons.ts';
 import { releaseAttackers } from '../../systems/creatures/targets.ts';
 import { respawnPlayers } from '../../systems/players/respawns.ts';
@@ -26,9 +28,20 @@ const ROUTES: Handlers<'routes'> = {
   moreRoute: refillRoute,
 };
 
+/** A wounded creature that has set off may come near a healer that is asleep. */
+function alertHealers(sim: Sim, intents: Intents): void {
+  const { creatures } = sim.state;
+  for (const { kind, who } of intents.of('storage')) {
+    const creature = kind === IntentKind.alertAttackers ? creatures.byId(who) : undefined;
+    if (creature && (creatures.hot.tags[creature.slot] & Tag.wounded) !== 0)
+      wakeHealers(sim, creature, sim.tick + sim.content.pollTicks);
+  }
+}
+
 export function commit(sim: Sim, intents: Intents): void {
   // Unseen, but first: what follows looks for creatures by region.
   intents.forCreatures('storage', (creature, intent) => handle(MOVES, sim, creature, intent));
+  alertHealers(sim, intents);
 
   // 1. Changes of state, calls for help, script events and faults.
   changeActivity(sim, intents);

@@ -98,10 +98,19 @@ describe('a sleeping fighter wakes', () => {
     expect(only(await step(hit('ada', 5)), 'healed')).toMatchObject([{ creature: 1 }]);
   });
 
-  test.each([15])('to heal an ally that was hurt %i blocks off, and has come near', async (x) => {
+  test.each([15, 60])('to heal an ally that was hurt %i blocks off, and has come near', async (x) => {
     const { step, run, seen, creature } = await healer(at(x));
     await step(hit('ada', 5, 2));
     while (distance(creature(2).at, creature(1).at) > 8) await run();
+    await run(21);
+    expect(seen('healed')).toMatchObject([{ creature: 2 }]);
+  });
+
+  test('to heal a hurt ally that is pushed near', async () => {
+    const { step, run, seen } = await healer(at(40));
+    await step({ type: 'hit', creature: 2, damage: 5 });
+    await run(5);
+    await step({ type: 'push', creature: 2, offset: [-35, 0, 0] });
     await run(21);
     expect(seen('healed')).toMatchObject([{ creature: 2 }]);
   });
