@@ -9,6 +9,7 @@ import type { RunningEffect } from '../state/effects.ts';
 import type { Actor } from '../state/events.ts';
 import type { Player } from '../state/roster.ts';
 import type { Sim } from '../state/sim.ts';
+import { stanceOf } from '../systems/combat/pets.ts';
 import { requiredAt } from '../systems/combat/rewards.ts';
 import { effectsOf, namesOf } from '../systems/creatures/effects.ts';
 import { templateOf } from '../systems/creatures/states.ts';
@@ -39,6 +40,9 @@ export interface CreatureInfo {
   effects: EffectInfo[];
   stats: Record<string, number>;
   source: string | null;
+  /** Only a pet has these two. */
+  owner?: string;
+  stance?: 'assist' | 'passive' | 'stay';
   /** The template's `data`, if it has any. */
   data?: unknown;
 }
@@ -79,6 +83,8 @@ export function describeCreature(sim: Sim, creature: Creature): CreatureInfo {
     stats: { ...statsOf(sim, creature) },
     source: sim.sources.of(creature)?.name ?? null,
   };
+  const owner = sim.pets.get(creature.id);
+  if (owner !== undefined) Object.assign(info, { owner, stance: stanceOf(sim, creature) });
   const data = sim.templateData[hot.template[slot]];
   if (data !== undefined) info.data = data;
   return info;

@@ -16,22 +16,22 @@ export class ScriptReads {
 
   constructor(state: SharedState) {
     this.state = state;
-    this.blocks = new Blocks(state.memory, state.scriptFacts.texts);
+    this.blocks = new Blocks(state.memory, state.scriptFacts.stats);
   }
 
-  /** With no value, the key is withdrawn. */
-  share(key: number, value?: unknown): void {
-    const { texts, textAt } = this.state.scriptFacts;
-    const old = textAt.size === 0 ? -1 : textAt.get(key);
+  /** With none, the creature's are withdrawn. */
+  shareStats(id: number, own?: Readonly<Record<string, number>>): void {
+    const { stats, statsAt } = this.state.scriptFacts;
+    const old = statsAt.size === 0 ? -1 : statsAt.get(id);
     if (old >= 0) {
-      this.blocks.release(old, textLength(texts, old) + 2);
-      textAt.delete(key);
+      this.blocks.release(old, textLength(stats, old) + 2);
+      statsAt.delete(id);
     }
-    if (value === undefined) return;
-    const json = JSON.stringify(value);
+    if (!own) return;
+    const json = JSON.stringify(own);
     const at = this.blocks.take(unitsOf(json));
-    writeText(texts, at, json);
-    textAt.set(key, at);
+    writeText(stats, at, json);
+    statsAt.set(id, at);
   }
 
   sharePlayers({ byRow, rowCount }: Roster): void {

@@ -42,6 +42,8 @@ const PHASE_OF = {
   teleport: 'changes',
   /** `value` is the template, and `detail` 1 if it was fighting. */
   become: 'changes',
+  /** `data` is the JSON of `[effect, target]`, and `detail` 1 if it was already dead. */
+  apply: 'changes',
   /** A pet has no way to its owner. */
   recall: 'changes',
   /** `value` indexes `LEAVE_REASONS`. */

@@ -121,6 +121,8 @@ export interface ScriptContext<Memory = Record<string, number>> {
   readonly teleport: (at: Place) => void;
   /** Gives it another template, with the same share of full health. A change made in a fight ends with a reset. */
   readonly become: (template: string) => void;
+  /** Starts one of the `effects` option's on a player or a creature, at any distance; by default on itself. */
+  readonly apply: (effect: string, target?: string | number) => void;
   /** Removes it, with no corpse and no reward. Its source replaces it as after a death. */
   readonly despawn: () => void;
   /** Lets a built-in script move it whenever it is not fighting. The hooks go on being called; null takes over again. */
@@ -153,7 +155,7 @@ export interface CreatureScript<Memory = Record<string, number>> {
   onAttack?(creature: ScriptContext<Memory>, attack: Attack): void;
   /** Before it attacks what it has seen. Returning false declines. It cannot walk, wait, cast or hand over here. */
   onNotice?(creature: ScriptContext<Memory>, target: string | number): boolean | void;
-  /** Once. Only `summon` and `emit` have any effect here. */
+  /** Once. Only `summon`, `apply` and `emit` have any effect here. */
   onDeath?(creature: ScriptContext<Memory>): void;
 }
 

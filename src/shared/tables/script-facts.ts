@@ -28,28 +28,25 @@ export function readJson(texts: Texts, at: number): unknown {
   return JSON.parse(Buffer.from(buffer, byteOffset + (at + 2) * 2, textLength(texts, at) * 2).toString('utf16le'));
 }
 
-export const statsKey = (id: number): number => id * 2;
-export const groupsKey = (row: number): number => row * 2 + 1;
-
 /** Copies, for scripts to read, of what only the main thread keeps. A world with no scripts leaves them empty. */
 export class ScriptFacts {
   readonly players: Table<typeof PLAYER_TABLE>;
   readonly inbox: Table<typeof INBOX_TABLE>;
   readonly calls: Texts;
-  /** The JSON of players' groups, and of the stats that the host has set on creatures. */
-  readonly texts: Texts;
-  readonly textAt: NumberMap;
+  /** The JSON of the stats that the host has set on creatures, and where each one's starts, by id. */
+  readonly stats: Texts;
+  readonly statsAt: NumberMap;
 
   constructor(memory: Memory, maxPlayers: number, maxCreatures: number) {
     this.players = memory.table('scriptPlayers', PLAYER_TABLE, maxPlayers);
     this.inbox = memory.table('scriptInbox', INBOX_TABLE, 1 << 25);
     this.calls = memory.table('scriptCalls', { units: Uint16Array }, Infinity);
-    this.texts = memory.table('scriptTexts', { units: Uint16Array }, Infinity);
-    this.textAt = new NumberMap(memory, 'scriptTextAt', maxPlayers + maxCreatures);
+    this.stats = memory.table('scriptStats', { units: Uint16Array }, Infinity);
+    this.statsAt = new NumberMap(memory, 'scriptStatsAt', maxCreatures);
   }
 
-  read(key: number): unknown {
-    const at = this.textAt.get(key);
-    return at < 0 ? undefined : readJson(this.texts, at);
+  ownStats(id: number): Record<string, number> {
+    const at = this.statsAt.get(id);
+    return at < 0 ? {} : (readJson(this.stats, at) as Record<string, number>);
   }
 }

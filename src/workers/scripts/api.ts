@@ -30,6 +30,7 @@ const ACTIONS = [
   'emit',
   'teleport',
   'become',
+  'apply',
   'despawn',
 ] as const;
 
@@ -99,9 +100,7 @@ export class ScriptApi extends Senses implements ScriptContext {
   }
 
   attack(target: string | number): void {
-    if (typeof target !== 'string' && !(Number.isSafeInteger(target) && target > 0)) {
-      throw new TypeError(`target must be a player's key or a creature's id, not ${String(target)}`);
-    }
+    checkTarget(target);
     const intent = this.request(IntentKind.attackByName, typeof target === 'number' ? target : 0);
     if (typeof target === 'string') intent.text(target.slice(0, LIMITS.nameLength + 1));
   }
@@ -137,6 +136,13 @@ export class ScriptApi extends Senses implements ScriptContext {
 
   become(template: string): void {
     this.request(IntentKind.become, this.templateIndex(template), +this.isFighting());
+  }
+
+  apply(effect: string, target: string | number = this.id): void {
+    if (!this.ctx.content.effects.has(effect)) throw new RangeError(`There is no effect "${effect}"`);
+    checkTarget(target);
+    const named = typeof target === 'string' ? target.slice(0, LIMITS.nameLength + 1) : target;
+    this.request(IntentKind.apply, 0, +(this.state === 'dead')).text(JSON.stringify([effect, named]));
   }
 
   despawn(): void {
@@ -184,6 +190,11 @@ export class ScriptApi extends Senses implements ScriptContext {
     const finite = durationMs === Infinity ? LIMITS.durationMs : durationMs;
     return secondsToTicks(checkNumber(finite, name, 0, LIMITS.durationMs) / 1000, this.ctx.content.tickRate);
   }
+}
+
+function checkTarget(target: string | number): void {
+  if (typeof target === 'string' || (Number.isSafeInteger(target) && target > 0)) return;
+  throw new TypeError(`target must be a player's key or a creature's id, not ${String(target)}`);
 }
 
 function checkFlag(value: boolean | undefined, name: string): boolean | undefined {

@@ -8,7 +8,7 @@ import type { NearbyPlayer, Neighbour, Place, ScriptContext, ThreatEntry } from 
 import { targetRow } from '../../shared/tables/creatures/codes.ts';
 import { healthOf } from '../../shared/tables/creatures/health.ts';
 import { STATE_NAMES } from '../../shared/tables/creatures/states.ts';
-import { groupsKey, InboxRow, statsKey } from '../../shared/tables/script-facts.ts';
+import { InboxRow } from '../../shared/tables/script-facts.ts';
 import { considerTarget } from '../ai/others.ts';
 import type { ThinkContext } from '../context/think-context.ts';
 
@@ -94,7 +94,7 @@ export class Senses {
 
   get stats(): Record<string, number> {
     const { template, state, me } = this.ctx;
-    return { ...template.stats, ...(state.scriptFacts.read(statsKey(me.id)) as object | undefined) };
+    return { ...template.stats, ...state.scriptFacts.ownStats(me.id) };
   }
 
   get threat(): ThreatEntry[] {
@@ -169,7 +169,7 @@ export class Senses {
         level: level[row],
         health: health[row] < 0 ? null : health[row],
         maxHealth: maxHealth[row] < 0 ? null : maxHealth[row],
-        groups: (scriptFacts.read(groupsKey(row)) ?? []) as string[],
+        groups: [...players.groupsOf(row)],
       }));
     return list.sort((a, b) => a.distance - b.distance || byCodeUnit(a.key, b.key));
   }

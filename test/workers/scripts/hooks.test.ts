@@ -69,7 +69,9 @@ test('it senses itself, the time, the terrain and who is near', async () => {
     { id: 3, template: 'Rat', distance: 2, health: 100, state: 'idle' },
     { id: 2, distance: 4 },
   ]);
-  expect(players).toEqual([{ key: 'ada', at: ada.at, distance: 1, targetable: true }]);
+  expect(players).toEqual([
+    { key: 'ada', at: ada.at, distance: 1, targetable: true, level: 1, health: null, maxHealth: null, groups: [] },
+  ]);
 });
 
 test('walkTo goes round a wall, and says when there is no way', async () => {
@@ -126,7 +128,7 @@ test.each([0, 3])('a walk ordered %i ticks into a cast waits for it', async (del
 
 test('adds join the fight, and go when they have been idle', async () => {
   const { step, until, seen } = await scripted(
-    `onHit: (c) => c.summon('Rat', { at: [0.5, 64, 3.5], idleDespawnMs: 1000 })`,
+    `onHit: (c) => c.summon('Rat', { at: [0.5, 64, 3.5], idleDespawnMs: 1000, stays: true })`,
   );
   await step(ada, hit(1, 'ada'));
   expect(seen('spawned')[1]).toMatchObject({ creature: 2, kind: 'summon', at: [0.5, 64, 3.5], source: null });

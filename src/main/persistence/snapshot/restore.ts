@@ -12,6 +12,7 @@ import type { Sim } from '../../state/sim.ts';
 import { tendPet } from '../../systems/combat/pets.ts';
 import { resumePulses } from '../../systems/combat/pulses.ts';
 import { updatePerception } from '../../systems/creatures/birth.ts';
+import { setOwnStats } from '../../systems/creatures/stats.ts';
 import { noteFighter } from '../../systems/creatures/pending-hits.ts';
 import { settle, stateOf } from '../../systems/creatures/states.ts';
 import { dismissOrphans } from '../../systems/creatures/summons.ts';
@@ -39,6 +40,7 @@ export function restore(sim: Sim, read: PartReader, head: Head): InputQueue {
   restoreSideTables(sim, read);
   resumePulses(sim);
   dismissOrphans(sim);
+  for (const [id, stats] of sim.ownStats) setOwnStats(sim, id, stats);
   const cursor = sim.state.creatures.at(0);
   for (const slot of sim.regions.slots()) noteFighter(sim, cursor.select(slot));
   for (const [name, digest] of listOf<[string, string]>(read, 'furnished')) sim.initialDigests.set(name, digest);

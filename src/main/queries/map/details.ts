@@ -22,7 +22,10 @@ const coordinates = (at: readonly number[]): string => at.map(round).join(', ');
 export function creatureDetails(sim: Sim, id: number): Details | null {
   const creature = sim.state.creatures.byId(id);
   if (!creature) return null;
-  const { at, home, health, maxHealth, state, target, casting, effects } = describeCreature(sim, creature);
+  const { at, home, health, maxHealth, state, target, casting, effects, owner, stance } = describeCreature(
+    sim,
+    creature,
+  );
   const template = templateOf(sim, creature);
   const source = sim.sources.of(creature);
   const rule = sim.content.world[creature.worldRule - 1]?.id;
@@ -37,6 +40,7 @@ export function creatureDetails(sim: Sim, id: number): Details | null {
   ];
   if (casting) facts.push(['Casting', clip(casting.spell)]);
   if (effects.length > 0) facts.push(['Effects', listEffects(effects)]);
+  if (owner !== undefined) facts.push(['Owner', `${clip(owner)} (${stance})`]);
   if (creature.leader !== 0) facts.push(['Flock', creature.leader === id ? 'leader' : `follows #${creature.leader}`]);
   if (template.customScript !== null) facts.push(['Script', clip(template.customScript)]);
   const memory = creature.extras + template.spells.length;

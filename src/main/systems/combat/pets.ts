@@ -12,7 +12,7 @@ import { park } from '../creatures/parking.ts';
 import { abandonTravel, isFree, settle, stateOf, templateOf } from '../creatures/states.ts';
 import { disengage } from './engage.ts';
 
-export type Stance = 'assist' | 'passive' | 'stay';
+type Stance = 'assist' | 'passive' | 'stay';
 
 const STANCES: Record<Stance, number> = { assist: 0, passive: Trait.passive, stay: Trait.stays };
 /** It is brought to an owner who is further off than its leash, taken as no less and no more than these. */
@@ -85,6 +85,11 @@ export function setOwner(sim: Sim, creature: Creature, owner: Player | null): vo
   if (isFree(sim, creature)) settle(sim, creature);
   const attackers = [...sim.attackers.of(id)].sort((a, b) => a - b);
   for (const other of attackers) if (owner && sim.pets.get(other) === owner.key) disengage(sim, creatures.byId(other)!);
+}
+
+export function stanceOf({ state }: Sim, { slot }: Creature): Stance {
+  const traits = state.creatures.hot.traits[slot];
+  return (traits & Trait.stays) !== 0 ? 'stay' : (traits & Trait.passive) !== 0 ? 'passive' : 'assist';
 }
 
 export function setStance(sim: Sim, pet: Creature, stance: Stance): void {

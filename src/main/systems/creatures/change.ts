@@ -2,6 +2,7 @@
 import type { Located } from '../../../shared/base/geometry.ts';
 import { Trait } from '../../../shared/tables/creatures/codes.ts';
 import { healthOf } from '../../../shared/tables/creatures/health.ts';
+import { slackenLeash } from '../../../shared/tables/creatures/leash.ts';
 import type { Creature } from '../../../shared/tables/creatures/record.ts';
 import { isFighting, State } from '../../../shared/tables/creatures/states.ts';
 import { toPosition } from '../../content/schema/positions.ts';
@@ -11,7 +12,7 @@ import { refit } from './refit.ts';
 import { noteStatus, relocate, stateOf, templateOf } from './states.ts';
 import { cancelCast } from './targets.ts';
 
-/** It keeps its share of full health, its fight, and the cooldowns and memory that both templates have. */
+/** It keeps its share of full health, its fight, its effects, and the cooldowns and memory that both templates have. */
 export function become(sim: Sim, creature: Creature, template: number): void {
   const { hot } = sim.state.creatures;
   if (hot.template[creature.slot] === template) return;
@@ -33,6 +34,8 @@ export function setHealth(sim: Sim, creature: Creature, health: number): void {
 /** `to` must have room for it. The cursor is stale afterwards. */
 export function teleport(sim: Sim, creature: Creature, to: Located): void {
   if (stateOf(sim, creature) === State.parked) unpark(sim, creature);
+  // It was not led there, so that does not reset it.
+  slackenLeash(creature);
   relocate(sim, creature, to);
 }
 

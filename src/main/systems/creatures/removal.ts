@@ -1,5 +1,4 @@
 /** The end of a life, and of a corpse. */
-import { statsKey } from '../../../shared/tables/script-facts.ts';
 import { Filed } from '../../../shared/tables/views/feeds.ts';
 import { Change } from '../../../shared/tables/creatures/codes.ts';
 import type { Creature } from '../../../shared/tables/creatures/record.ts';
@@ -23,6 +22,7 @@ export function endLife(sim: Sim, creature: Creature): void {
   dropTarget(sim, creature);
   abandonTravel(sim, creature);
   sim.summoners.dismiss(id);
+  sim.scriptReads.shareStats(id);
   if (sim.pets.has(id) && !sim.pays.has(id)) sim.pays.set(id, false);
   for (const [, table] of sim.sideTables) if (!table.outlivesDeath) table.delete(id);
   sim.flocks.leave(creature);
@@ -55,7 +55,6 @@ export function removeCreature(sim: Sim, creature: Creature, reason: RemovalReas
   endAreas(sim, id);
   takeExtras(sim, creature, templateOf(sim, creature));
   for (const [, table] of sim.sideTables) if (table.outlivesDeath) table.delete(id);
-  sim.scriptReads.share(statsKey(id));
   sim.counts.byState[state]--;
   sim.counts.removed++;
   noteDeparture(sim, creature);

@@ -17,3 +17,8 @@ export function mergeStats(before: NamedNumbers | undefined, changes: NamedNumbe
   const stats = Object.freeze({ ...before, ...changes });
   return Object.keys(stats).length > LIMITS.stats ? null : stats;
 }
+
+export function setOwnStats(sim: Sim, id: number, stats: NamedNumbers): void {
+  sim.ownStats.set(id, stats);
+  if (sim.loaded.scriptUrls.length > 0) sim.scriptReads.shareStats(id, stats);
+}

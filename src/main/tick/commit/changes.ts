@@ -1,9 +1,11 @@
-/** What scripts change of their own creatures. One that has died or reset since it asked is left alone. */
-import type { Intent } from '../../../shared/jobs/intents.ts';
+/** What scripts change at once. One that has died or reset since it asked is left alone. */
+import { type Intent, textOf } from '../../../shared/jobs/intents.ts';
 import type { Creature } from '../../../shared/tables/creatures/record.ts';
 import { isAttackable, isFighting } from '../../../shared/tables/creatures/states.ts';
 import { templateKey } from '../../content/compile/variants.ts';
+import type { Actor } from '../../state/events.ts';
 import type { Sim } from '../../state/sim.ts';
+import { applyNamed } from '../../systems/combat/apply-effect.ts';
 import { reactToHealth } from '../../systems/combat/hits.ts';
 import { tendPet } from '../../systems/combat/pets.ts';
 import { announceChange, become, makeRoom, teleport } from '../../systems/creatures/change.ts';
@@ -13,11 +15,17 @@ import { handle, type Handlers, type Intents } from './intents.ts';
 const CHANGES: Handlers<'changes'> = {
   teleport: teleportNear,
   become: changeTemplate,
+  apply,
   recall: (sim, creature) => isFree(sim, creature) && tendPet(sim, creature.id, true),
 };
 
 export function changeCreatures(sim: Sim, intents: Intents): void {
   intents.forCreatures('changes', (creature, intent) => handle(CHANGES, sim, creature, intent));
+}
+
+function apply(sim: Sim, creature: Creature, intent: Intent): void {
+  const [effect, target] = JSON.parse(textOf(intent)) as [string, Actor];
+  if (intent.detail === 1 || isAttackable(stateOf(sim, creature))) applyNamed(sim, target, [effect], creature.id);
 }
 
 function teleportNear(sim: Sim, creature: Creature, to: Intent): void {

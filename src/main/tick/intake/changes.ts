@@ -14,6 +14,7 @@ import { setOwner, setStance, tendPet } from '../../systems/combat/pets.ts';
 import { announceChange, become, makeRoom, setHealth, teleport } from '../../systems/creatures/change.ts';
 import { hasHook, postCall } from '../../systems/creatures/pending-hits.ts';
 import { abandonTravel, stateOf, wake } from '../../systems/creatures/states.ts';
+import { mergeStats, setOwnStats } from '../../systems/creatures/stats.ts';
 import { find } from './creatures.ts';
 
 /** All of it is checked before any of it is done. */
@@ -38,6 +39,8 @@ export function setCreature(sim: Sim, input: InputOf<'setCreature'>): Refusal {
   const at = input.at && standAt(input.at);
   const home = input.home && standAt(input.home);
   if (at === null || home === null) return 'room';
+  const stats = input.stats && mergeStats(sim.ownStats.get(id), input.stats);
+  if (stats === null) return 'limit';
 
   // First, since leaving a fight takes back what its script has changed.
   if (input.owner !== undefined) setOwner(sim, creature, owner);
@@ -46,6 +49,7 @@ export function setCreature(sim: Sim, input: InputOf<'setCreature'>): Refusal {
     sim.firstTemplates.delete(id);
     become(sim, creature, template);
   }
+  if (stats) setOwnStats(sim, id, stats);
   if (input.health !== undefined) setHealth(sim, creature, input.health);
   if (input.health !== undefined || input.template !== undefined) reactToHealth(sim, creature);
   // A pet that stays holds the place where it is put, and one that is set free lives there.

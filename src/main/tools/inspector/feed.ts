@@ -17,6 +17,7 @@ const TOPIC_OF: Partial<Record<WorldEvent['type'], Topic>> = {
   castCancelled: 'fights',
   returning: 'fights',
   returned: 'fights',
+  disengaged: 'fights',
   experience: 'players',
   levelUp: 'players',
   loot: 'players',
@@ -59,7 +60,7 @@ function wordsFor(world: World, event: WorldEvent): string {
     case 'playerDied':
       return `${who} killed${by}`;
     case 'aggro':
-      return `${who} throttle on ${nameOf(world, event.target)}`;
+      return `${who} turns on ${nameOf(world, event.target)}`;
     case 'attack':
       return `${who} hits ${nameOf(world, event.target)} for ${event.damage}${event.spell ? ` with ${event.spell}` : ''}`;
     case 'damaged':
@@ -72,6 +73,8 @@ function wordsFor(world: World, event: WorldEvent): string {
       return `${who} stops casting ${event.spell}`;
     case 'returning':
       return `${who} goes home (${event.reason})`;
+    case 'changed':
+      return `${who} changed: at ${event.at.map(Math.round).join(', ')}, with ${event.health} health`;
     case 'custom':
       return `${who} emits ${event.name}`;
     case 'experience':

@@ -38,6 +38,15 @@ test('a new home ties the leash there, even in a fight', async () => {
   expect(world.creature(1)).toMatchObject({ state: 'combat', home: far });
 });
 
+test('a teleport past the leash does not end the fight', async () => {
+  const { world, step, run, seen } = await stage({ templates, spawnPoints: [den] });
+  await step(ada);
+  await step({ type: 'hit', creature: 1, by: 'ada', damage: 1 });
+  await step({ type: 'setCreature', creature: 1, at: [60, 64, 0] });
+  await run(20);
+  expect([seen('returning'), world.creature(1)!.state]).toEqual([[], 'combat']);
+});
+
 test.each([
   [{ template: 'Nothing' }, 'unknown'],
   [{ owner: 'nobody' }, 'unknown'],

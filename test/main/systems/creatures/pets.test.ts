@@ -85,7 +85,7 @@ test('a pet told to stay holds its place without its owner, and walks back after
   await step({ type: 'hit', creature: 1, by: 2, damage: 1 });
   await until('killed');
   await run(60);
-  expect(world.creature(1)).toMatchObject({ state: 'idle', at: [1, 64, 0] });
+  expect(world.creature(1)).toMatchObject({ state: 'idle', at: [1, 64, 0], owner: 'ada', stance: 'stay' });
   await step(join(100), { type: 'setCreature', creature: 1, stance: 'assist' });
   expect(gap()).toBeLessThan(3);
 });
