@@ -7,6 +7,19 @@ const ROLES = ['Wolf', 'Deer', 'Lynx', 'Guard', 'Shaman'];
 export const TEMPLATES = [...ROLES, 'Ghost'];
 const SCRIPTS = ['idle', 'idle', 'patrol', 'rangeDetector', 'combat', 'warlock', 'clumsy'];
 
+export const EFFECTS = {
+  Poison: { durationMs: 2000, everyMs: 400, damage: 2, maxStacks: 3 },
+  Chill: { durationMs: 1500, speedFactor: 0.5 },
+  Sap: { durationMs: 1000, stun: true, breaksOnDamage: true },
+  Hush: { durationMs: 1000, silence: true },
+  Dread: { durationMs: 700, fear: true },
+  Bubble: { durationMs: 600, immune: true },
+  Rage: { durationMs: 3000, damageDealtFactor: 1.5 },
+  Sunder: { durationMs: 3000, damageTakenFactor: 2, maxStacks: 2 },
+};
+/** Only for players, since a creature's `healed` does not say what healed it. */
+const RENEW = { durationMs: 1000, everyMs: 250, heal: 3 };
+
 /** A square of whole chunks. */
 export interface Land {
   min: [number, number];
@@ -80,7 +93,10 @@ function inventTemplate({ pick, chance, between, several }: Dice, scripts: strin
     helpRange: pick([0, 8]),
     groups: [pick(['Aggressive', 'Prey'])],
     hostileTo: chance(0.35) ? [pick(['Aggressive', 'Prey'])] : [],
-    spellIds: ['Mend', 'Bolt'].filter(() => chance(0.35)),
+    spellIds: ['Mend', 'Bolt', 'Blaze'].filter(() => chance(0.3)),
+    attackApplies: Object.keys(EFFECTS).filter(() => chance(0.08)),
+    immuneTo: ['control', 'Poison', 'Sap'].filter(() => chance(0.1)),
+    keepDistance: pick([0, 0, 5]),
     loot: several(0, 2, (i) => ({ item: `item ${i}`, chance: pick([0, 0.5, 1]), count: [1, 3] as [number, number] })),
   };
 }
@@ -107,7 +123,12 @@ export function inventContent(dice: Dice, hasScripts: boolean) {
   const Environments = ['Meadow', 'Cave'];
   return {
     templates: Object.fromEntries(names.map((name) => [name, inventTemplate(dice, scripts)])),
-    spells: { Bolt: { damage: 7, ...timing() }, Nova: { damage: 3, ...timing() }, Mend: { heal: 9, ...timing() } },
+    spells: {
+      Blaze: { damage: 2, radius: 4, lingerMs: 1200, everyMs: 400, ...timing() },
+      Bolt: { damage: 7, applies: pick(['Chill', 'Sap', []]), ...timing() },
+      Nova: { damage: 3, ...timing() },
+      Mend: { heal: 9, ...timing() },
+    },
     rules: {
       world: {
         Herds: { Environments, NPCs: entries('Id'), ...(chance(0.5) && { Despawn: { DayTimeRange: [20, 4] } }) },
@@ -158,6 +179,8 @@ export function inventWorld(dice: Dice, seed: string): { land: Land; options: Wo
     scripts: hasScripts ? [new URL('../main/threads/busy-scripts.js', import.meta.url)] : [],
     ...inventContent(dice, hasScripts),
     ...sources,
+    effects: { ...EFFECTS, Renew: RENEW },
+    ...(chance(0.4) && { damage: ({ amount }) => amount + (amount % 3) }),
     spawnPools: { rare: { max: 1 }, common: { max: between(0, 12) } },
     autoBeacons,
     worldSpawns: {

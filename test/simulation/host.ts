@@ -1,6 +1,6 @@
 /** A careless host: it sends every kind of input, many of them about things that are dead, gone or never were. */
 import type { Input, Position, World } from '../../dist/index.js';
-import { inventOverrides, inventPatch, inventPoint, type Land, placeIn, TEMPLATES } from './content.ts';
+import { EFFECTS, inventOverrides, inventPatch, inventPoint, type Land, placeIn, TEMPLATES } from './content.ts';
 import type { Dice } from './dice.ts';
 
 const KEYS = ['ada', 'Bo', '__proto__', 'o\'hara "x"', 'two\nlines', '7', 'é'];
@@ -46,6 +46,11 @@ export function hostOf(dice: Dice, land: Land) {
       chunk: { at, palette: [{ environment: 'Meadow' }], columns: new Uint16Array(1024) },
     });
     if (chance(0.4)) return chance(0.7) ? blow(by) : several(2, 5, () => blow(chance(0.9) ? pick(keys) : undefined));
+    if (chance(0.15)) {
+      const effect = pick([...Object.keys(EFFECTS), 'Poison', 'control', 'Nothing']);
+      const bearer = chance(0.7) ? { creature, effect } : { player, effect: chance(0.2) ? 'Renew' : effect };
+      return { type: 'effect', ...bearer, by: chance(0.7) ? by : undefined, remove: chance(0.15) };
+    }
     return pick<() => Input | Input[]>([
       () => ({ type: 'kill', creature, by: chance(0.8) ? by : undefined }),
       () => ({ type: 'despawn', creature }),

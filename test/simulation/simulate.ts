@@ -49,7 +49,7 @@ export async function simulate(seed: string, { ticks, faults = true, listen = ()
     regionSize: pick([1, 2, 4, 1000]),
     pool: chance(0.8) ? pool : undefined,
   });
-  const newClients = () => (first.viewRadius ? watchClients(first.viewRadius) : null);
+  const newClients = () => (first.viewRadius ? watchClients(first.viewRadius, false) : null);
   let clients = newClients();
   const mirrors = first.viewRadius ? watchMirrors(first.viewRadius, seed) : null;
   let options = first;

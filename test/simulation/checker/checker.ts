@@ -1,6 +1,15 @@
 import type { Input, TickResult, WorldEvent, WorldOptions } from '../../../dist/index.js';
 import { changed, disengaged } from './changes.ts';
-import { attack, immunityOf } from './fights.ts';
+import {
+  areaEnded,
+  areaStarted,
+  checkNoEffectIsLate,
+  countPulseEvents,
+  effectEnded,
+  effectStarted,
+  isStunned,
+} from './effects.ts';
+import { acceptPulse, act, attack, immunityOf } from './fights.ts';
 import { HANDLERS, place, respawn } from './inputs.ts';
 import { demand, type EventOf, Ledger, type Template, Violation } from './ledger.ts';
 import { born, checkNothingIsLate, removed } from './lives.ts';
@@ -50,12 +59,14 @@ export class Checker {
       demand(tick === ledger.tick && isInOrder, 'ticks and events are numbered in order');
       // Casts that a reload cut short.
       while (ledger.next?.type === 'castCancelled' && ledger.next.input === undefined) this.accept();
+      this.acceptPulses();
       for (const [index, input] of this.queued.splice(0).entries()) this.apply(input, index);
       ledger.phase = 'commit';
       ledger.watchers = [...ledger.players.values()].filter(({ alive }) => alive).map(({ at }) => at);
       while (ledger.next) this.accept();
       ledger.read++;
       checkNothingIsLate(ledger);
+      checkNoEffectIsLate(ledger);
     } catch (error) {
       const event = events[ledger.read - 1] as WorldEvent | undefined;
       if (error instanceof Violation && event) error.message += `\n  at ${JSON.stringify(event)}`;
@@ -79,6 +90,18 @@ export class Checker {
     };
   }
 
+  private acceptPulses() {
+    const { ledger } = this;
+    const count = countPulseEvents(ledger);
+    while (ledger.read < count) this.accept();
+    const isAftermath = (event?: WorldEvent) =>
+      event?.input === undefined &&
+      (event?.type === 'aggro'
+        ? this.isThere(event.target)
+        : event?.type === 'castCancelled' || (event?.type === 'effectEnded' && event.reason === 'damage'));
+    if (count > 0) while (isAftermath(ledger.next)) this.accept();
+  }
+
   private apply(input: Input, index: number) {
     const { ledger } = this;
     const number = ++this.inputs;
@@ -96,7 +119,13 @@ export class Checker {
   private accept() {
     const { ledger } = this;
     const event = ledger.events[ledger.read++];
+    if (event.type === 'playerHealed' || ((event.type === 'attack' || event.type === 'damaged') && event.effect))
+      return acceptPulse(ledger, event);
     switch (event.type) {
+      case 'effectStarted':
+        return effectStarted(ledger, event);
+      case 'effectEnded':
+        return effectEnded(ledger, event);
       case 'spawned':
         demand(event.kind !== 'host' && ledger.phase === 'commit', 'nobody asked for this creature');
         return void born(ledger, event);
@@ -133,6 +162,9 @@ export class Checker {
     if (event.type === 'removed') return removed(ledger, creature, event);
     if (event.type === 'fault') return void (creature.hasFailed = true);
     if (event.type === 'custom') return;
+    if (event.type === 'areaEnded') return areaEnded(creature, event);
+    // Ground burns whatever has become of its caster.
+    if (event.type === 'attack' && ledger.options.spells![event.spell!]?.radius) return attack(ledger, creature, event);
     if (event.type === 'changed') return changed(ledger, creature, event);
     if (event.type === 'disengaged') return disengaged(creature);
     const state = immunityOf(creature) ?? 'present';
@@ -155,8 +187,11 @@ export class Checker {
         return void Object.assign(creature, { isReturning: false, health: ledger.templateOf(creature).health });
       case 'attack':
         return attack(ledger, creature, event);
+      case 'areaStarted':
+        act(ledger, creature, event.spell);
+        return areaStarted(creature, event);
       case 'castStarted':
-        demand(!creature.cast && ledger.tick >= creature.stunnedUntil, 'one cast at a time, and none while stunned');
+        demand(!creature.cast && !isStunned(ledger, creature), 'one cast at a time, and none while stunned');
         demand(
           event.endsTick === ledger.tick + ledger.ticksOf(ledger.templateOf(creature).spells[event.spell].castMs!),
           'timers are exact: the length of a cast',

@@ -1,4 +1,5 @@
 /** Damage, death and rewards. Each follows at once from its cause, so these events are demanded, never just accepted. */
+import { bearerOf, endEffectsByDeath, hasAreaDue, isStunned, mayCast, noteDamage, pulse, weigh } from './effects.ts';
 import { type Actor, type Creature, demand, type EventOf, type Ledger, type Player } from './ledger.ts';
 import { endLife } from './lives.ts';
 
@@ -11,7 +12,9 @@ export function wound(ledger: Ledger, creature: Creature, by: Actor | null, deal
     const player = typeof credited === 'string' ? ledger.players.get(credited) : undefined;
     creature.damageBy.set(credited, { damage: damage + (creature.damageBy.get(credited)?.damage ?? 0), player });
   }
+  if (damage > 0) noteDamage(ledger, creature);
   if (creature.health > 0) return;
+  endEffectsByDeath(ledger, creature);
 
   const { id, template, cast } = creature;
   if (cast) ledger.take('death cancels a cast', 'castCancelled', { creature: id, spell: cast.spell });
@@ -89,12 +92,14 @@ function dropLoot(ledger: Ledger, creature: Creature, player: string | null) {
 }
 
 export function woundPlayer(ledger: Ledger, player: Player, by: Actor | null, damage: number) {
+  if (damage > 0) noteDamage(ledger, player);
   if (player.health === null) return;
   player.health = Math.max(0, player.health - damage);
   if (player.health === 0) killPlayer(ledger, player, by);
 }
 
 export function killPlayer(ledger: Ledger, player: Player, by: Actor | null) {
+  endEffectsByDeath(ledger, player);
   ledger.take('a player dies with the last point of health', 'playerDied', { player: player.key, by });
   const rules = ledger.options.director?.rules as { respawnSeconds: number } | undefined;
   player.alive = false;
@@ -102,19 +107,39 @@ export function killPlayer(ledger: Ledger, player: Player, by: Actor | null) {
   player.respawnTick = rules ? ledger.tick + ledger.ticksOf(rules.respawnSeconds * 1000) : null;
 }
 
-export function attack(ledger: Ledger, creature: Creature, { target, damage, spell: id }: EventOf<'attack'>) {
+/** Whether it has a way to its attackers is more than the checker can know. */
+const mayEvade = (ledger: Ledger, id: number) =>
+  (ledger.templateOf(ledger.creatures.get(id)!).evades ?? ledger.options.evades) !== false;
+
+/** A creature strikes, or its spell lands. */
+export function act(ledger: Ledger, creature: Creature, id: string | null) {
   const { tick } = ledger;
   const template = ledger.templateOf(creature);
   const spell = id === null ? null : template.spells[id];
-  demand(tick >= creature.stunnedUntil, 'a stunned creature does not attack');
-  demand(target === creature.target, 'a creature attacks the target that it announced');
-  demand(damage === (spell ? spell.damage : template.attackDamage), 'an attack deals what its template or spell says');
+  demand(!isStunned(ledger, creature), 'a stunned creature does not attack');
+  demand(!spell || mayCast(ledger, creature), 'a silenced creature casts nothing');
   demand(tick >= (creature.readyTick.get(id) ?? 0), 'timers are exact: this attack is early');
   creature.readyTick.set(id, tick + ledger.ticksOf(spell ? spell.cooldownMs! : template.attackIntervalMs));
   if (spell?.castMs) {
     demand(creature.cast?.spell === id && creature.cast.endsTick === tick, 'timers are exact: no such cast ends now');
     creature.cast = null;
   }
+}
+
+export function attack(ledger: Ledger, creature: Creature, { target, damage, spell: id }: EventOf<'attack'>) {
+  const template = ledger.templateOf(creature);
+  const spell = id === null ? null : template.spells[id];
+  if (spell?.radius) demand(hasAreaDue(ledger, creature, id!), 'timers are exact: no area strikes now');
+  else {
+    demand(target === creature.target, 'a creature attacks the target that it announced');
+    act(ledger, creature, id);
+  }
+  const struck = bearerOf(ledger, target);
+  const dealt = struck && weigh(ledger, creature.id, struck, spell ? spell.damage! : template.attackDamage);
+  demand(
+    !struck || damage === dealt || (damage === 0 && typeof target === 'number' && mayEvade(ledger, target)),
+    'an attack deals what its template or spell says',
+  );
   if (typeof target === 'string') {
     const player = ledger.players.get(target);
     demand(player?.alive, 'only a living player is attacked');
@@ -127,4 +152,27 @@ export function attack(ledger: Ledger, creature: Creature, { target, damage, spe
 
 export function immunityOf({ corpse, isParked, isReturning }: Creature) {
   return corpse ? 'dead' : isParked ? 'parked' : isReturning ? 'returning' : undefined;
+}
+
+export function acceptPulse(ledger: Ledger, event: EventOf<'attack' | 'damaged' | 'playerHealed'>) {
+  if (event.type === 'damaged') {
+    const creature = ledger.creatures.get(event.creature)!;
+    const { by, amount } = pulse(ledger, creature, event.effect!, event.by);
+    demand(!immunityOf(creature), 'one death per life: the victim cannot be hit');
+    ledger.read--;
+    return wound(
+      ledger,
+      creature,
+      by,
+      event.damage === 0 && mayEvade(ledger, creature.id) ? 0 : weigh(ledger, by, creature, amount),
+    );
+  }
+  const player = ledger.players.get(event.type === 'attack' ? (event.target as string) : event.player)!;
+  const { by, amount } = pulse(ledger, player, event.effect!, event.type === 'attack' ? event.creature : undefined);
+  if (event.type === 'attack') {
+    demand(event.damage === weigh(ledger, by, player, amount), 'a pulse deals what its effect says');
+    return woundPlayer(ledger, player, by, event.damage);
+  }
+  player.health &&= Math.min(player.maxHealth!, player.health + amount);
+  demand(event.health === player.health, 'health adds up: after a pulse');
 }

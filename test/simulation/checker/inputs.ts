@@ -1,5 +1,6 @@
 /** For each input: why it must be refused or, if it must not, what it does. */
 import type { Input } from '../../../dist/index.js';
+import { effectsOf, effectStarted, endAreasByRemoval, isImmune, weigh } from './effects.ts';
 import { earn, immunityOf, killPlayer, wound, woundPlayer } from './fights.ts';
 import { type Actor, chunkOf, type Creature, demand, type EventOf, type Ledger, type Player } from './ledger.ts';
 import { addSource, born, removed, ruleOf } from './lives.ts';
@@ -34,6 +35,7 @@ function onPlayer(ledger: Ledger, { player: key }: { player?: string }, act: (pl
 function remove(ledger: Ledger, creature: Creature) {
   const { id, cast } = creature;
   if (cast) ledger.take('removal cancels a cast', 'castCancelled', { creature: id });
+  endAreasByRemoval(ledger, creature);
   removed(ledger, creature, ledger.take('the host removes', 'removed', { creature: id, reason: 'host' }));
 }
 
@@ -78,12 +80,19 @@ export const HANDLERS: { [Type in Input['type']]: Handler<Type> } = {
   grantExperience: (ledger, input) => onPlayer(ledger, input, (player) => earn(ledger, player, input.amount)),
   hit(ledger, input, number) {
     const { by = null, damage } = input;
-    if (!input.player) return onCreature(ledger, input, (creature) => wound(ledger, creature, by, damage));
+    if (!input.player)
+      return onCreature(ledger, input, (creature) =>
+        isImmune(ledger, creature) ? 'immune' : wound(ledger, creature, by, weigh(ledger, by, creature, damage)),
+      );
     return onPlayer(ledger, input, (player) => {
       if (!isKnown(ledger, input.by)) return 'unknown';
       if (!player.alive) return 'dead';
       if (ledger.tick <= player.protectedUntil && says(ledger, number, 'protected')) return 'protected';
-      return woundPlayer(ledger, player, by, damage);
+      if (isImmune(ledger, player)) return 'immune';
+      const dealt = weigh(ledger, by, player, damage);
+      if (ledger.options.damage || dealt !== damage)
+        ledger.take('a changed hit is told', 'attack', { target: player.key, damage: dealt });
+      return woundPlayer(ledger, player, by, dealt);
     });
   },
   kill: (ledger, input) => onCreature(ledger, input, (creature) => wound(ledger, creature, input.by ?? null, Infinity)),
@@ -106,11 +115,36 @@ export const HANDLERS: { [Type in Input['type']]: Handler<Type> } = {
     onCreature(ledger, input, () => (says(ledger, number, 'untargetable') ? 'untargetable' : undefined)),
   control: (ledger, input) =>
     onCreature(ledger, input, (creature) => {
-      if (!input.stun) return;
-      if (creature.cast) ledger.take('a stun cancels a cast', 'castCancelled', { creature: creature.id });
-      creature.cast = null;
-      creature.stunnedUntil = Math.max(creature.stunnedUntil, ledger.tick + ledger.ticksOf(input.durationMs));
+      const isHarmful = input.stun || input.speedFactor! < 1;
+      if ((isHarmful && isImmune(ledger, creature)) || ledger.templateOf(creature).immuneTo.includes('control'))
+        return 'immune';
+      if (input.stun && creature.cast) ledger.take('a stun cancels a cast', 'castCancelled', { creature: creature.id });
+      if (input.stun) creature.cast = null;
+      if (input.durationMs === 0) return;
+      const endTick = ledger.tick + ledger.ticksOf(input.durationMs);
+      const endsTick = Math.max(endTick, effectsOf(creature).get('control')?.endTick ?? 0);
+      effectStarted(
+        ledger,
+        ledger.take('control', 'effectStarted', { creature: creature.id, effect: 'control', endsTick }),
+      );
+      const running = effectsOf(creature).get('control')!;
+      if (input.stun) running.stunTick = Math.max(running.stunTick, endTick);
     }),
+  effect(ledger, { creature, player, effect, by, remove: removes }, number) {
+    const bearer = player === undefined ? find(ledger, creature!) : ledger.players.get(player);
+    const rule = ledger.options.effects![effect];
+    if (!bearer || (!rule && !(removes && effect === 'control'))) return 'unknown';
+    if (removes) return void (effectsOf(bearer).has(effect) && (effectsOf(bearer).get(effect)!.owed = 'removed'));
+    if (!isKnown(ledger, by) && says(ledger, number, 'unknown')) return 'unknown';
+    const shield = 'key' in bearer ? (bearer.alive ? undefined : 'dead') : immunityOf(bearer);
+    if (shield) return shield;
+    const isHarmful = !rule.immune && !rule.heal && !rule.damageDealtFactor;
+    for (const reason of ['protected', 'unreachable']) if (isHarmful && says(ledger, number, reason)) return reason;
+    if (isHarmful && isImmune(ledger, bearer)) return 'immune';
+    if (!('key' in bearer) && ledger.templateOf(bearer).immuneTo.includes(effect)) return 'immune';
+    const starts = ledger.events.some((event) => event.type === 'effectStarted' && event.input === number);
+    demand(starts, 'an effect that is not refused starts');
+  },
   push: (ledger, input) => onCreature(ledger, input, () => {}),
   spawn(ledger, { template, at, name, owner, rewards, with: overrides }, number) {
     if (!Object.hasOwn(ledger.options.templates!, template) || !isKnown(ledger, owner)) return 'unknown';

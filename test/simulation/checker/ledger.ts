@@ -70,7 +70,6 @@ export interface Creature {
   target: Actor | null;
   /** `player` is who bore that key at the last hit. */
   damageBy: Map<Actor, { damage: number; player: Player | undefined }>;
-  stunnedUntil: number;
   /** When it may next use each spell, or with null its melee attack. */
   readyTick: Map<string | null, number>;
   cast: EventOf<'castStarted'> | null;

@@ -50,7 +50,6 @@ export function born(ledger: Ledger, event: EventOf<'spawned'>) {
     corpse: null,
     target: null,
     damageBy: new Map(),
-    stunnedUntil: 0,
     readyTick: new Map(),
     cast: null,
   };

@@ -7,8 +7,27 @@ import type { ZonesSettings } from './options.ts';
 import { PlayerVisibility, type PlayerViewer, showPlayer } from './player-visibility.ts';
 import type { ShownCreature, ZoneUpdate } from './protocol.ts';
 
-const TO_ITS_PLAYER = new Set(['levelUp', 'experience', 'loot', 'playerDied', 'playerSpawned', 'playerWaiting']);
-const TO_THOSE_WHO_SEE = new Set(['attack', 'damaged', 'healed', 'castStarted', 'castCancelled', 'killed']);
+const TO_ITS_PLAYER = new Set([
+  'levelUp',
+  'experience',
+  'loot',
+  'playerDied',
+  'playerSpawned',
+  'playerWaiting',
+  'playerHealed',
+]);
+const TO_THOSE_WHO_SEE = new Set([
+  'attack',
+  'damaged',
+  'healed',
+  'castStarted',
+  'castCancelled',
+  'killed',
+  'effectStarted',
+  'effectEnded',
+  'areaStarted',
+  'areaEnded',
+]);
 
 interface Viewer extends PlayerViewer {
   readonly sees: Set<number>;
@@ -100,7 +119,7 @@ export class Broadcaster {
     const { player, creature, target } = event as { player?: string; creature?: number; target?: string | number };
     const clients = new Set(isPrivate ? null : this.watchers.get(creature!));
     if (typeof target === 'number') for (const client of this.watchers.get(target) ?? []) clients.add(client);
-    const named = isPrivate ? player : target;
+    const named = isPrivate ? player : (target ?? player);
     if (typeof named === 'string') {
       const connection = this.viewers.get(named)?.connection ?? this.leavers.find(({ key }) => key === named);
       if (connection) clients.add(connection.client);

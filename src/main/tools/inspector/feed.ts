@@ -15,6 +15,11 @@ const TOPIC_OF: Partial<Record<WorldEvent['type'], Topic>> = {
   healed: 'fights',
   castStarted: 'fights',
   castCancelled: 'fights',
+  effectStarted: 'fights',
+  effectEnded: 'fights',
+  areaStarted: 'fights',
+  areaEnded: 'fights',
+  playerHealed: 'fights',
   returning: 'fights',
   returned: 'fights',
   disengaged: 'fights',
@@ -47,8 +52,13 @@ function nameOf(world: World, actor: Actor): string {
   return creature ? `${clip(creature.template)} #${actor}` : `#${actor}`;
 }
 
+function amountOf(event: WorldEvent & { type: 'attack' | 'damaged' }): string {
+  const means = event.effect ?? (event.type === 'attack' ? event.spell : null);
+  return `${event.damage}${event.tag ? ` (${event.tag})` : ''}${means ? ` with ${means}` : ''}`;
+}
+
 function wordsFor(world: World, event: WorldEvent): string {
-  const actor = 'creature' in event ? event.creature : 'player' in event ? event.player : null;
+  const actor = ('creature' in event ? event.creature : null) ?? ('player' in event ? event.player : null);
   const who = actor === null ? '' : nameOf(world, actor);
   const by = 'by' in event && event.by !== null ? ` by ${nameOf(world, event.by)}` : '';
   switch (event.type) {
@@ -62,9 +72,18 @@ function wordsFor(world: World, event: WorldEvent): string {
     case 'aggro':
       return `${who} turns on ${nameOf(world, event.target)}`;
     case 'attack':
-      return `${who} hits ${nameOf(world, event.target)} for ${event.damage}${event.spell ? ` with ${event.spell}` : ''}`;
+      return `${who || 'Something'} hits ${nameOf(world, event.target)} for ${amountOf(event)}`;
     case 'damaged':
-      return `${who} hit${by} for ${event.damage}, ${event.health} left`;
+      return `${who} hit${by} for ${amountOf(event)}, ${event.health} left`;
+    case 'effectStarted':
+      return `${who} gains ${event.effect}${event.stacks > 1 ? ` ×${event.stacks}` : ''}${by}`;
+    case 'effectEnded':
+      return `${who} loses ${event.effect} (${event.reason})`;
+    case 'areaStarted':
+      return `${who} leaves ${event.spell} on the ground`;
+    case 'areaEnded':
+      return `${event.spell} of ${who} fades`;
+    case 'playerHealed':
     case 'healed':
       return `${who} healed by ${event.amount}`;
     case 'castStarted':

@@ -59,18 +59,22 @@ const loot = fc.array(
   ),
   { maxLength: 2 },
 );
+const effect = any('all', 'all', 'blink', '__proto__', 'control', 'toString');
+const stats = fc.dictionary(name, any(0, -0, 5e-324, -1e308, 1e308));
 const overrides = fc.oneof(
+  shape({}, { attackApplies: fc.oneof(effect, fc.array(effect)), immuneTo: fc.array(effect) }),
+  shape({ spellIds: any(['storm']) }, { keepDistance: any(0, 5e-324, 10_000), stats }),
   shape({}, { health: points, data: json, loot, script: any('combat', '__proto__') }),
   shape({}, { groups: fc.array(name), hostileTo: fc.array(name), height: any(5e-324, 30_000), speedRun: any(0, 1000) }),
 );
 
 const FIELDS = {
-  join: shape({ player: key, at }, { team: name, class: name, level: whole, experience: whole, health: points }),
+  join: shape({ player: key, at }, { team: name, class: name, level: whole, experience: whole, health: points, stats }),
   leave: shape({ player: key }),
   die: shape({ player: key }),
   move: shape({ player: key, at }),
   revive: shape({ player: key, at }),
-  setPlayer: shape({ player: key }, { targetable: fc.boolean(), team: fc.option(name), maxHealth: points }),
+  setPlayer: shape({ player: key }, { targetable: fc.boolean(), team: fc.option(name), maxHealth: points, stats }),
   grantExperience: shape({ player: key, amount: whole }),
   hit: fc.oneof(
     shape({ creature, damage: whole }, { by, threat: whole }),
@@ -93,6 +97,7 @@ const FIELDS = {
     shape({ creature, durationMs, stun: any(true) }),
     shape({ creature, durationMs, speedFactor: any(0, 5e-324, 10) }),
   ),
+  effect: fc.oneof(shape({ creature, effect }, { by, remove: fc.boolean() }), shape({ player: key, effect }, { by })),
   push: shape({ creature, offset: fc.tuple(shift, shift, shift) }),
   publish: shape({ key: name }, { value: json }),
   place: fc.oneof(
@@ -183,6 +188,24 @@ const OPTIONS = {
     beacons: { Rule: { Environments: ['Env_Forest'], NPCs: [{ Id: 'Wolf', Weight: 1 }] } },
     suppression: { Rule: { SuppressionRadius: 5, SuppressedGroups: [] } },
   },
+  effects: {
+    all: {
+      durationMs: 100 * 366 * 86_400_000,
+      everyMs: 5e-324,
+      damage: 2e9,
+      heal: 2e9,
+      speedFactor: 5e-324,
+      fear: true,
+      damageDealtFactor: 1000,
+      damageTakenFactor: 1000,
+      maxStacks: 100,
+    },
+    blink: { durationMs: 0, stun: true, silence: true, immune: true, breaksOnDamage: true, damageDealtFactor: 0 },
+  },
+  spells: {
+    storm: { damage: 0, applies: ['blink', 'all'], radius: 256, lingerMs: 1e12, everyMs: 5e-324, cooldownMs: 0 },
+  },
+  damage: ({ amount, target }) => ({ amount: amount + (target.stats.a ?? 0), tag: '\0\ud800' }),
   lootTables: { a: [{ item: 'a' }], b: [{ table: 'a', rolls: 2 }] },
   spawnPools: { a: { max: 2 }, b: { max: 0 } },
   director: { rules: 'singleStart' },
