@@ -5,7 +5,7 @@ import type { Template } from '../../../shared/content/compiled.ts';
 import { Change, hasRoute, RouteEnd, Search, Travel } from '../../../shared/tables/creatures/codes.ts';
 import { stunEnd } from '../../../shared/tables/creatures/control.ts';
 import { dropRoute } from '../../../shared/tables/creatures/creatures.ts';
-import { isRegaining, settleHealth } from '../../../shared/tables/creatures/health.ts';
+import { settleHealth } from '../../../shared/tables/creatures/health.ts';
 import { areAllies } from '../../../shared/tables/creatures/hostility.ts';
 import type { Creature } from '../../../shared/tables/creatures/record.ts';
 import {
@@ -48,7 +48,8 @@ export function noteStatus(sim: Sim, creature: Creature): void {
   const isWounded = creature.health < templateOf(sim, creature).health;
   sim.regions.setTags(slot, isPresent(state) ? own | (isWounded && healerRange >= 0 ? Tag.wounded : 0) : 0);
   creatures.markDirty(slot, Change.status);
-  if (views && isWounded && isRegaining(sim, creature)) sim.viewState.regaining.add(creature.id);
+  // Publish sees whether it does regain health: the caller may not have set `sinceTick` yet.
+  if (views && isWounded && !isFighting(state)) sim.viewState.regaining.add(creature.id);
 }
 
 /** Wakes all who have this target, since it has moved, or can no longer be one. */
