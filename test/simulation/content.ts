@@ -63,6 +63,7 @@ export function inventPoint(dice: Dice, land: Land, name: string, templates = RO
     name,
     template: pick(templates),
     at: placeIn(dice, land),
+    ...(chance(0.3) && { encounter: pick(['hall', 'gate']) }),
     ...(chance(0.2) && { spawnPool: pick(['rare', 'common']) }),
     ...(chance(0.2) && { with: inventOverrides(dice) }),
   };
@@ -93,6 +94,7 @@ function inventTemplate({ pick, chance, between, several }: Dice, scripts: strin
     helpRange: pick([0, 8]),
     groups: [pick(['Aggressive', 'Prey'])],
     hostileTo: chance(0.35) ? [pick(['Aggressive', 'Prey'])] : [],
+    friendlyTo: chance(0.25) ? [pick(['Town', 'Prey'])] : [],
     spellIds: ['Mend', 'Bolt', 'Blaze'].filter(() => chance(0.3)),
     attackApplies: Object.keys(EFFECTS).filter(() => chance(0.08)),
     immuneTo: ['control', 'Poison', 'Sap'].filter(() => chance(0.1)),
@@ -190,6 +192,8 @@ export function inventWorld(dice: Dice, seed: string): { land: Land; options: Wo
       ...(chance(0.3) && { nearPlayers: { distance: 30, cap: 4, despawnDistance: 40 } }),
     },
     credit: pick(['lastHit', 'firstHit', 'mostDamage', 'shared'] as const),
+    evades: chance(0.85),
+    regenPerSecond: pick([0, 0.02, 0.3]),
     levels: several(0, 12, () => between(1, 150)),
     limits: {
       ...(chance(0.35) && { creatures: wanted + between(1, 15) }),

@@ -14,6 +14,7 @@ export function hostOf(dice: Dice, land: Land) {
   const anywhere = () => placeIn(dice, land);
   const someName = () => `${pick(SOURCES)} ${between(0, 3)}`;
   const duration = () => pick([0, 1, 300, 1500]);
+  const groups = () => ['Aggressive', 'Prey', 'Town'].filter(() => chance(0.3));
   const unloaded: [number, number][] = [];
 
   function join(player: string): Input[] {
@@ -23,7 +24,7 @@ export function hostOf(dice: Dice, land: Land) {
     // The move comes first because a restored player may join again until it has moved, and others may not.
     return [
       { type: 'move', player, at },
-      { type: 'join', player, at, team: pick(['red', 'blue']), ...standing, ...life },
+      { type: 'join', player, at, team: pick(['red', 'blue']), groups: groups(), ...standing, ...life },
     ];
   }
 
@@ -54,7 +55,19 @@ export function hostOf(dice: Dice, land: Land) {
     return pick<() => Input | Input[]>([
       () => ({ type: 'kill', creature, by: chance(0.8) ? by : undefined }),
       () => ({ type: 'despawn', creature }),
-      () => ({ type: 'heal', ...(chance(0.7) ? { creature } : { player }), amount: between(0, 30) }),
+      () => ({
+        type: 'heal',
+        ...(chance(0.7) ? { creature } : { player }),
+        amount: between(0, 30),
+        by: chance(0.6) ? by : undefined,
+      }),
+      () => ({
+        type: 'threat',
+        creature,
+        by,
+        ...(chance(0.7) ? { add: between(-20, 60) } : { scale: pick([0, 0.5, 3]) }),
+      }),
+      () => ({ type: 'setPlayer', player, groups: groups() }),
       () => ({ type: 'hit', player: pick(keys), by, damage: between(0, 40) }),
       () => ({ type: 'taunt', creature, by, durationMs: duration() }),
       () => ({ type: 'control', creature, durationMs: duration(), stun: true }),

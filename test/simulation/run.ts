@@ -4,6 +4,7 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Command, InvalidArgumentError } from 'commander';
+import { simulateCheat } from './cheats.ts';
 import { simulateCrashes } from './crashes.ts';
 import { simulate } from './simulate.ts';
 
@@ -35,6 +36,7 @@ do {
   const current = totals.worlds++ === 0 ? first : `${first}.${totals.worlds - 1}`;
   try {
     const tally = { ...(await simulate(current, { faults, listen })), ...(faults && (await crash(current))) };
+    await simulateCheat(current, { faults, listen });
     for (const [what, count] of Object.entries(tally)) totals[what] = (totals[what] ?? 0) + count;
   } catch (error) {
     totals.failed++;

@@ -28,15 +28,17 @@ export interface Plan {
   /** Without faults, there is only the undisturbed world. */
   faults?: boolean;
   listen?: (entry: Entry) => void;
+  /** In place of a random world and a careless host. Its content is never reloaded. */
+  scenario?: { options: WorldOptions; inputsFor: (world: World, tick: number) => Input[] };
 }
 
 /** Rejects with the seed and the tick if anything is wrong, and otherwise says how much happened. */
-export async function simulate(seed: string, { ticks, faults = true, listen = () => {} }: Plan = {}) {
+export async function simulate(seed: string, { ticks, faults = true, listen = () => {}, scenario }: Plan = {}) {
   const dice = diceOf(seed);
   // Dice of their own, so that a seed tells the same story with faults and without.
   const { chance, pick, between } = diceOf(`${seed} faults`);
-  const { land, options: first } = inventWorld(dice, seed);
-  const inputsFor = hostOf(dice, land);
+  const { land, options: invented } = inventWorld(dice, seed);
+  const { options: first, inputsFor } = scenario ?? { options: invented, inputsFor: hostOf(dice, land) };
   const length = dice.pick([200, 400, 1200]);
   const checker = new Checker(first);
   const tally = { ticks: 0, inputs: 0, events: 0, reloads: 0, restores: 0, workersKilled: 0, jobsRerun: 0 };
@@ -80,6 +82,7 @@ export async function simulate(seed: string, { ticks, faults = true, listen = ()
   async function reload() {
     const changes = inventContent(dice, options.scripts!.length > 0);
     options = { ...options, ...changes };
+    checker.readHealth(calm!.creatures());
     await Promise.all([calm!.reload(changes), troubled?.reload(changes)]);
     checker.reload(changes);
     listen({ reload: changes });
@@ -87,7 +90,7 @@ export async function simulate(seed: string, { ticks, faults = true, listen = ()
   }
 
   async function step(tick: number) {
-    const reloads = dice.chance(0.004);
+    const reloads = !scenario && dice.chance(0.004);
     if (reloads) await reload();
     const leaves = new Map<number | undefined, string>();
     for (const input of inputsFor(calm!, tick)) {
@@ -141,6 +144,7 @@ const viewsOf = (world: World) => world.players().map(({ key }) => ({ ...world.v
 
 /** The events must have told the whole story. */
 function compareReads(world: World, checker: Checker) {
+  checker.readHealth(world.creatures());
   const census = checker.census();
   const creatures = world.creatures().map(({ id, health, state }, i) => ({
     id,

@@ -13,7 +13,7 @@ const PHASE_OF = {
   /** A script names its target by key, in `data`, or by id, in `value`. */
   attackByName: 'states',
   loseTarget: 'states',
-  /** No path leads to its target. */
+  /** No path leads to its target or, if `value` is 1, a root keeps it from taking one. */
   cannotReach: 'states',
   /** `value` indexes `RETURN_REASONS`. */
   return: 'states',

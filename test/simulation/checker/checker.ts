@@ -10,6 +10,7 @@ import {
   isStunned,
 } from './effects.ts';
 import { acceptPulse, act, attack, immunityOf } from './fights.ts';
+import { regain } from './healing.ts';
 import { HANDLERS, place, respawn } from './inputs.ts';
 import { demand, type EventOf, Ledger, type Template, Violation } from './ledger.ts';
 import { born, checkNothingIsLate, removed } from './lives.ts';
@@ -71,6 +72,14 @@ export class Checker {
       const event = events[ledger.read - 1] as WorldEvent | undefined;
       if (error instanceof Violation && event) error.message += `\n  at ${JSON.stringify(event)}`;
       throw error;
+    }
+  }
+
+  /** Regeneration sends no events, so it is told what reads say, and judges that. */
+  readHealth(creatures: { id: number; health: number }[]) {
+    for (const { id, health } of creatures) {
+      const creature = this.ledger.creatures.get(id);
+      if (creature) regain(this.ledger, creature, health);
     }
   }
 
@@ -182,6 +191,7 @@ export class Checker {
         demand(creature.owner === null, 'a pet never evades');
         demand(!creature.cast, 'returning cancels a cast');
         creature.damageBy.clear();
+        creature.readyTick.clear();
         return void Object.assign(creature, { isReturning: true, target: null });
       case 'returned':
         return void Object.assign(creature, { isReturning: false, health: ledger.templateOf(creature).health });
@@ -210,6 +220,7 @@ export class Checker {
     const { ledger } = this;
     const { heal } = ledger.options.spells!.Mend;
     const creature = ledger.creatures.get(id)!;
+    regain(ledger, creature, health - amount);
     demand(amount === Math.min(heal!, ledger.templateOf(creature).health - creature.health), 'health adds up: a heal');
     demand(health === (creature.health += amount), 'health adds up: after a heal');
     const [healer] = ledger

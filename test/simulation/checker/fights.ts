@@ -1,10 +1,16 @@
 /** Damage, death and rewards. Each follows at once from its cause, so these events are demanded, never just accepted. */
 import { bearerOf, endEffectsByDeath, hasAreaDue, isStunned, mayCast, noteDamage, pulse, weigh } from './effects.ts';
+import { mayHaveHealed, regain } from './healing.ts';
 import { type Actor, type Creature, demand, type EventOf, type Ledger, type Player } from './ledger.ts';
 import { endLife } from './lives.ts';
 
 export function wound(ledger: Ledger, creature: Creature, by: Actor | null, dealt: number) {
+  if (ledger.next?.type === 'damaged') regain(ledger, creature, ledger.next.health + ledger.next.damage);
   const damage = Math.min(dealt, creature.health);
+  if (damage > 0) {
+    creature.hasRested = creature.damageBy.size > 0 && (creature.hasRested || mayHaveHealed(ledger, creature));
+    creature.woundedTick = ledger.tick;
+  }
   creature.health -= damage;
   ledger.take('health adds up', 'damaged', { creature: creature.id, by, damage, health: creature.health });
   const credited = (typeof by === 'number' && ledger.creatures.get(by)?.owner) || by;
@@ -18,7 +24,9 @@ export function wound(ledger: Ledger, creature: Creature, by: Actor | null, deal
 
   const { id, template, cast } = creature;
   if (cast) ledger.take('death cancels a cast', 'castCancelled', { creature: id, spell: cast.spell });
-  const damageBy = Array.from(creature.damageBy, ([by, { damage }]) => ({ by, damage }));
+  const counted = Array.from(creature.damageBy, ([by, { damage }]) => ({ by, damage }));
+  const damageBy =
+    ledger.next?.type === 'killed' && isShortened(ledger, creature, ledger.next) ? ledger.next.damageBy : counted;
   const source = creature.source?.name ?? null;
   ledger.take('a death is settled at once', 'killed', { creature: id, template, source, by, damageBy });
   const { bodyRemoveTimerMs, script } = ledger.templateOf(creature);
@@ -28,13 +36,49 @@ export function wound(ledger: Ledger, creature: Creature, by: Actor | null, deal
   endLife(ledger, creature);
   creature.corpse = { due: ledger.timerTick + ledger.ticksOf(bodyRemoveTimerMs), notBefore };
   if (!pays) return;
-  const shares = shareOut(ledger, creature, credited);
+  if (JSON.stringify(damageBy) !== JSON.stringify(counted)) return payAtMost(ledger, creature);
+  const { dealt: byPlayers, total } = playersPart(ledger, creature);
+  const shares = shareOut(
+    ledger,
+    creature,
+    credited,
+    Math.floor((ledger.templateOf(creature).experience * byPlayers) / total),
+  );
   for (const { player, gain } of shares) if (gain > 0) earn(ledger, player, gain);
-  dropLoot(ledger, creature, shares.toSorted((a, b) => b.gain - a.gain).at(0)?.player.key ?? null);
+  if (byPlayers * 2 >= total)
+    dropLoot(ledger, creature, shares.toSorted((a, b) => b.gain - a.gain).at(0)?.player.key ?? null);
 }
 
-function shareOut(ledger: Ledger, creature: Creature, killer: Actor | null) {
-  const { experience } = ledger.templateOf(creature);
+/** Whether the list differs only by damage that has healed, or that those who have gone dealt. */
+function isShortened(ledger: Ledger, { damageBy, hasRested }: Creature, killed: EventOf<'killed'>) {
+  const told = new Map(killed.damageBy.map(({ by, damage }) => [by, damage]));
+  const hasGone = (by: Actor) => (typeof by === 'string' ? ledger.leftTick.has(by) : !ledger.creatures.has(by));
+  const fits = ([by, { damage }]: [Actor, { damage: number }]) =>
+    hasRested || hasGone(by) ? (told.get(by) ?? 0) <= damage : told.get(by) === damage;
+  return [...damageBy].every(fits) && [...told.keys()].every((by) => damageBy.has(by));
+}
+
+function payAtMost(ledger: Ledger, creature: Creature) {
+  let left = ledger.templateOf(creature).experience;
+  for (
+    let event;
+    (event = ledger.next)?.type === 'experience' && event.input === ledger.events[ledger.read - 1].input;
+  ) {
+    demand((left -= event.gain) >= 0 && creature.damageBy.has(event.player), 'XP adds up: more than was earned');
+    earn(ledger, ledger.players.get(event.player)!, event.gain);
+  }
+  if (ledger.next?.type === 'loot') dropLoot(ledger, creature, ledger.next.player);
+}
+
+/** Damage by creatures that no player owns cuts the reward. */
+function playersPart(ledger: Ledger, { id, damageBy }: Creature) {
+  const sum = (test: (by: Actor) => boolean) =>
+    [...damageBy].reduce((sum, [by, { damage }]) => sum + (test(by) ? damage : 0), 0);
+  const [dealt, total] = [sum((by) => typeof by === 'string'), sum((by) => by !== id)];
+  return ledger.options.credit === 'lastHit' || dealt === total ? { dealt: 1, total: 1 } : { dealt, total };
+}
+
+function shareOut(ledger: Ledger, creature: Creature, killer: Actor | null, experience: number) {
   const hitters = [...creature.damageBy].flatMap(([key, entry]) => (typeof key === 'string' ? { key, ...entry } : []));
   const stayed = hitters.filter(({ key, player }) => player && player === ledger.players.get(key));
   const { credit } = ledger.options;
@@ -108,7 +152,7 @@ export function killPlayer(ledger: Ledger, player: Player, by: Actor | null) {
 }
 
 /** Whether it has a way to its attackers is more than the checker can know. */
-const mayEvade = (ledger: Ledger, id: number) =>
+export const mayEvade = (ledger: Ledger, id: number) =>
   (ledger.templateOf(ledger.creatures.get(id)!).evades ?? ledger.options.evades) !== false;
 
 /** A creature strikes, or its spell lands. */

@@ -1,7 +1,8 @@
 /** For each input: why it must be refused or, if it must not, what it does. */
 import type { Input } from '../../../dist/index.js';
 import { effectsOf, effectStarted, endAreasByRemoval, isImmune, weigh } from './effects.ts';
-import { earn, immunityOf, killPlayer, wound, woundPlayer } from './fights.ts';
+import { earn, immunityOf, killPlayer, mayEvade, wound, woundPlayer } from './fights.ts';
+import { regain } from './healing.ts';
 import { type Actor, chunkOf, type Creature, demand, type EventOf, type Ledger, type Player } from './ledger.ts';
 import { addSource, born, removed, ruleOf } from './lives.ts';
 
@@ -16,15 +17,26 @@ const says = ({ next }: Ledger, number: number, reason: string) =>
 const isKnown = ({ players, creatures }: Ledger, by: Actor | undefined) =>
   by === undefined || (typeof by === 'string' ? players.has(by) : creatures.has(by));
 
+/** A blow or a heal may outlast its maker. */
+const wasKnown = (ledger: Ledger, by: Actor | undefined) =>
+  typeof by === 'number'
+    ? by <= ledger.lastId
+    : isKnown(ledger, by) || ledger.tick <= (ledger.leftTick.get(by!) ?? -Infinity) + ledger.ticksOf(10_000);
+
 function find(ledger: Ledger, reference: InputOf<'kill'>['creature']): Creature | undefined {
   if (typeof reference === 'number') return ledger.creatures.get(reference);
   const members = [...ledger.creatures.values()].filter(({ source }) => source?.name === reference.source);
   return members.find(({ corpse }) => !corpse) ?? members[0];
 }
 
-function onCreature(ledger: Ledger, input: { creature?: any; by?: Actor }, act: (creature: Creature) => Refusal) {
+function onCreature(
+  ledger: Ledger,
+  input: { type: string; creature?: any; by?: Actor },
+  act: (creature: Creature) => Refusal,
+) {
+  const knows = input.type === 'taunt' || input.type === 'threat' ? isKnown : wasKnown;
   const creature = find(ledger, input.creature);
-  return creature ? (immunityOf(creature) ?? (isKnown(ledger, input.by) ? act(creature) : 'unknown')) : 'unknown';
+  return creature ? (immunityOf(creature) ?? (knows(ledger, input.by) ? act(creature) : 'unknown')) : 'unknown';
 }
 
 function onPlayer(ledger: Ledger, { player: key }: { player?: string }, act: (player: Player) => Refusal) {
@@ -61,7 +73,11 @@ export const HANDLERS: { [Type in Input['type']]: Handler<Type> } = {
     const life = { health, maxHealth: health, alive: true, protectedUntil: 0, respawnTick: null };
     return void ledger.players.set(key, { key, at, level, experience, ...life });
   },
-  leave: (ledger, input) => onPlayer(ledger, input, ({ key }) => void ledger.players.delete(key)),
+  leave: (ledger, input) =>
+    onPlayer(ledger, input, ({ key }) => {
+      ledger.players.delete(key);
+      ledger.leftTick.set(key, ledger.tick);
+    }),
   die: (ledger, input) =>
     onPlayer(ledger, input, (player) => (player.alive ? killPlayer(ledger, player, null) : 'dead')),
   move: (ledger, input) => onPlayer(ledger, input, (player) => void (player.at = input.at)),
@@ -82,10 +98,17 @@ export const HANDLERS: { [Type in Input['type']]: Handler<Type> } = {
     const { by = null, damage } = input;
     if (!input.player)
       return onCreature(ledger, input, (creature) =>
-        isImmune(ledger, creature) ? 'immune' : wound(ledger, creature, by, weigh(ledger, by, creature, damage)),
+        isImmune(ledger, creature)
+          ? 'immune'
+          : by !== null &&
+              creature.owner === null &&
+              mayEvade(ledger, creature.id) &&
+              says(ledger, number, 'unreachable')
+            ? 'unreachable'
+            : wound(ledger, creature, by, weigh(ledger, by, creature, damage)),
       );
     return onPlayer(ledger, input, (player) => {
-      if (!isKnown(ledger, input.by)) return 'unknown';
+      if (!wasKnown(ledger, input.by)) return 'unknown';
       if (!player.alive) return 'dead';
       if (ledger.tick <= player.protectedUntil && says(ledger, number, 'protected')) return 'protected';
       if (isImmune(ledger, player)) return 'immune';
@@ -99,10 +122,15 @@ export const HANDLERS: { [Type in Input['type']]: Handler<Type> } = {
   heal(ledger, input) {
     if (input.player) {
       return onPlayer(ledger, input, (player) =>
-        player.alive ? void (player.health &&= Math.min(player.maxHealth!, player.health + input.amount)) : 'dead',
+        !player.alive
+          ? 'dead'
+          : !wasKnown(ledger, input.by)
+            ? 'unknown'
+            : void (player.health &&= Math.min(player.maxHealth!, player.health + input.amount)),
       );
     }
     return onCreature(ledger, input, (creature) => {
+      if (ledger.next?.type === 'healed') regain(ledger, creature, ledger.next.health - ledger.next.amount);
       const amount = Math.min(input.amount, ledger.templateOf(creature).health - creature.health);
       ledger.take('health adds up', 'healed', { creature: creature.id, amount, health: (creature.health += amount) });
     });
@@ -112,6 +140,8 @@ export const HANDLERS: { [Type in Input['type']]: Handler<Type> } = {
     return creature ? remove(ledger, creature) : 'unknown';
   },
   taunt: (ledger, input, number) =>
+    onCreature(ledger, input, () => (says(ledger, number, 'untargetable') ? 'untargetable' : undefined)),
+  threat: (ledger, input, number) =>
     onCreature(ledger, input, () => (says(ledger, number, 'untargetable') ? 'untargetable' : undefined)),
   control: (ledger, input) =>
     onCreature(ledger, input, (creature) => {

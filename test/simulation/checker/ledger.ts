@@ -62,6 +62,9 @@ export interface Creature {
   /** Whether its death gives rewards; null if that depends on its being a pet. */
   pays: boolean | null;
   health: number;
+  /** When it last took damage, and whether a long enough rest has come between the entries of `damageBy`. */
+  woundedTick: number;
+  hasRested: boolean;
   isReturning: boolean;
   isParked: boolean;
   hasFailed: boolean;
@@ -85,6 +88,8 @@ export class Ledger {
   phase: 'intake' | 'commit' = 'intake';
   readonly creatures = new Map<number, Creature>();
   readonly players = new Map<string, Player>();
+  /** When each player last left. */
+  readonly leftTick = new Map<string, number>();
   readonly sources = new Map<string, Source>();
   /** Those that a reload has removed stay, for the creatures that have them. */
   readonly templates = new Map<string, Template>();

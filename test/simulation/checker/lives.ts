@@ -44,6 +44,8 @@ export function born(ledger: Ledger, event: EventOf<'spawned'>) {
     stays: false,
     pays: kind === 'summon' ? false : null,
     health: ledger.templates.get(template)!.health,
+    woundedTick: ledger.tick,
+    hasRested: false,
     isReturning: false,
     isParked: false,
     hasFailed: false,

@@ -10,10 +10,11 @@ import { isKnown, noteAttack } from './players.ts';
 
 export function threat(sim: Sim, { creature: reference, by, add = 0, scale = 1 }: InputOf<'threat'>): Refusal {
   const creature = find(sim, reference);
-  if (!creature || !isKnown(sim, by)) return 'unknown';
+  if (!creature) return 'unknown';
   const immunity = immunityIn(stateOf(sim, creature));
   if (immunity) return immunity;
+  if (!isKnown(sim, by)) return 'unknown';
   if (add > 0) noteAttack(sim, by);
-  if (by === creature.id || toTarget(sim, by) === 0) return 'untargetable';
+  if (by === creature.id || sim.pets.get(creature.id) === by || toTarget(sim, by) === 0) return 'untargetable';
   changeThreat(sim, creature, by, add, scale);
 }

@@ -42,7 +42,12 @@ const column = { ...span, solid: fc.boolean(), spans: fc.array(shape({}, span), 
 const chunkAt = fc.tuple(any(0, -0, -1, 32_000, -32_000), any(0, -1, 32_000, -32_000));
 const area = { min: any([0, 0], [-1_024_000, -1_024_000]), max: any([1, 1], [8, 8], [1_024_000, 1_024_000]) };
 const placed = fc.record({ name, rule: any('Rule', 'Rule', '__proto__'), at });
-const point = { count: any(0, 1, 1e8), waypoints: fc.array(fc.oneof(at, fc.record({ at, waitMs: durationMs }))) };
+const groups = fc.array(name);
+const point = {
+  encounter: name,
+  count: any(0, 1, 1e8),
+  waypoints: fc.array(fc.oneof(at, fc.record({ at, waitMs: durationMs }))),
+};
 const respawnInMs = fc.array(durationMs);
 
 /** Few of the optional fields at a time, since many cannot go together. */
@@ -65,16 +70,33 @@ const overrides = fc.oneof(
   shape({}, { attackApplies: fc.oneof(effect, fc.array(effect)), immuneTo: fc.array(effect) }),
   shape({ spellIds: any(['storm']) }, { keepDistance: any(0, 5e-324, 10_000), stats }),
   shape({}, { health: points, data: json, loot, script: any('combat', '__proto__') }),
-  shape({}, { groups: fc.array(name), hostileTo: fc.array(name), height: any(5e-324, 30_000), speedRun: any(0, 1000) }),
+  shape(
+    {},
+    {
+      groups: fc.array(name),
+      hostileTo: fc.array(name),
+      friendlyTo: fc.array(name),
+      evades: fc.boolean(),
+      regenPerSecond: any(0, 5e-324, 1),
+      height: any(5e-324, 30_000),
+      speedRun: any(0, 1000),
+    },
+  ),
 );
 
 const FIELDS = {
-  join: shape({ player: key, at }, { team: name, class: name, level: whole, experience: whole, health: points, stats }),
+  join: shape(
+    { player: key, at },
+    { team: name, groups, class: name, level: whole, experience: whole, health: points, stats },
+  ),
   leave: shape({ player: key }),
   die: shape({ player: key }),
   move: shape({ player: key, at }),
   revive: shape({ player: key, at }),
-  setPlayer: shape({ player: key }, { targetable: fc.boolean(), team: fc.option(name), maxHealth: points, stats }),
+  setPlayer: shape(
+    { player: key },
+    { targetable: fc.boolean(), groups, team: fc.option(name), maxHealth: points, stats },
+  ),
   grantExperience: shape({ player: key, amount: whole }),
   hit: fc.oneof(
     shape({ creature, damage: whole }, { by, threat: whole }),
@@ -82,7 +104,11 @@ const FIELDS = {
   ),
   kill: shape({ creature }, { by }),
   despawn: shape({ creature }),
-  heal: fc.oneof(shape({ creature, amount: whole }), shape({ player: key, amount: whole })),
+  heal: fc.oneof(shape({ creature, amount: whole }, { by }), shape({ player: key, amount: whole }, { by })),
+  threat: fc.oneof(
+    shape({ creature, by, add: any(0, -0, 5e-324, 7, MAX, -MAX) }),
+    shape({ creature, by, scale: any(0, 5e-324, MAX) }),
+  ),
   spawn: shape({ template, at }, { name, owner: key, with: overrides, rewards: fc.boolean() }),
   setCreature: fc.oneof(
     shape({ creature }, { at, home: at, template, health: points }),

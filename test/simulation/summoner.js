@@ -1,0 +1,6 @@
+export const summoner = {
+  onUpdate(creature) {
+    if (creature.state === 'combat') creature.summon('Imp');
+    creature.wait(400);
+  },
+};
