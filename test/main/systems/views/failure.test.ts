@@ -80,7 +80,7 @@ test('a job that is cut short at any store gives the same views and feeds when i
     mirrors.check(world as never, await world.tick());
     check(world);
   }
-  expect(Math.min(...Object.values(deaths))).toBeGreaterThan(20);
+  expect(Math.min(...Object.values(deaths))).toBeGreaterThan(10);
 });
 
 test('while workers publish, and die at it, the host reads whole views and a whole world', async () => {

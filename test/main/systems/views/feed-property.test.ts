@@ -18,6 +18,16 @@ interface Run {
 /** A busy world whose players also fly and teleport, and which is reloaded and restored. The story is the seed's alone. */
 async function play({ seed, options, origin = 0, ticks = 100, reads }: Run) {
   const { worldOptions, sendInputs } = tell({ seed, reach: 60, origin, creatures: 150, players: 6, ticks, options });
+  worldOptions.spells!.Bolt = {
+    damage: 2,
+    range: 12,
+    castMs: 500,
+    cooldownMs: 1500,
+    radius: 3,
+    lingerMs: 600,
+    everyMs: 300,
+  };
+  worldOptions.effects = { ...worldOptions.effects, Renew: { heal: 1, everyMs: 200, durationMs: 600 } };
   const { chance, pick, between } = diceOf(seed);
   const host = diceOf(`${seed} host`);
   const radius = options.viewRadius ?? 0;
@@ -43,6 +53,8 @@ async function play({ seed, options, origin = 0, ticks = 100, reads }: Run) {
     sendInputs(world, tick);
     for (const { key, at } of world.players()) {
       const hop = () => pick([0, 3, 20, 50]) * pick([-1, 1]);
+      if (chance(0.02))
+        world.send({ type: 'effect', effect: 'Renew', ...pick([{ player: key }, { creature: between(1, 150) }]) });
       if (chance(0.03)) world.movePlayer(key, origin + hop(), at[1] + hop(), -origin + hop());
     }
     const state = { isRunning: true };
