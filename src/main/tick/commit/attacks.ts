@@ -24,7 +24,8 @@ export function landAttacks(sim: Sim, intents: Intents): void {
   prefetchPlayers(sim, intents.of('attacks'));
   intents.forCreatures('attacks', (creature, intent) => {
     // An earlier blow of this commit may have killed or stunned it.
-    if (isAttackable(stateOf(sim, creature)) && !isStunned(creature, sim.tick)) handle(ATTACKS, sim, creature, intent);
+    const isHeld = sim.effects.size > 0 && isStunned(creature, sim.tick);
+    if (isAttackable(stateOf(sim, creature)) && !isHeld) handle(ATTACKS, sim, creature, intent);
   });
 }
 

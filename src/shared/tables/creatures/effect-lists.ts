@@ -7,8 +7,13 @@ import type { Creatures } from './creatures.ts';
 export const Hindrance = { silence: 1, fear: 2 } as const;
 export const EffectList = { length: 0, hindrances: 1, count: 2, names: 3 } as const;
 
-export function hindrancesOf({ hot, effectLists }: Creatures, slot: number): number {
-  return hot.effects[slot] === 0 ? 0 : effectLists.units[hot.effects[slot] + EffectList.hindrances];
+/** A world that has had no effect is spared the cache miss. */
+export const effectRowOf = ({ hot, effectLists }: Creatures, slot: number): number =>
+  effectLists.rows === 0 ? 0 : hot.effects[slot];
+
+export function hindrancesOf(creatures: Creatures, slot: number): number {
+  const row = effectRowOf(creatures, slot);
+  return row === 0 ? 0 : creatures.effectLists.units[row + EffectList.hindrances];
 }
 
 export const isFeared = (creatures: Creatures, slot: number): boolean =>

@@ -3,7 +3,7 @@ import { Point } from '../../base/geometry.ts';
 import type { ReadableWorld } from '../../jobs/shared-state.ts';
 import { Leg } from '../../motion/leg.ts';
 import { Change, targetRow } from '../../tables/creatures/codes.ts';
-import { EffectList } from '../../tables/creatures/effect-lists.ts';
+import { EffectList, effectRowOf } from '../../tables/creatures/effect-lists.ts';
 import { healthOf } from '../../tables/creatures/health.ts';
 import type { Creature } from '../../tables/creatures/record.ts';
 import { isAttackable, STATE_NAMES } from '../../tables/creatures/states.ts';
@@ -96,7 +96,7 @@ function writeStatus(out: ByteWriter, scene: ReadableWorld, creature: Creature, 
   const { hot } = scene.state.creatures;
   const template = scene.content.templates[hot.template[creature.slot]];
   let holds: number = Holds.status;
-  const effects = hot.effects[creature.slot];
+  const effects = effectRowOf(scene.state.creatures, creature.slot);
   out.byte(STATE_CODES[hot.state[creature.slot]] | (effects === 0 ? 0 : HAS_EFFECTS));
   out.number(healthOf(scene, creature));
   out.value(currentTarget(scene, creature));
