@@ -164,7 +164,9 @@ export const HANDLERS: { [Type in Input['type']]: Handler<Type> } = {
     const bearer = player === undefined ? find(ledger, creature!) : ledger.players.get(player);
     const rule = ledger.options.effects![effect];
     if (!bearer || (!rule && !(removes && effect === 'control'))) return 'unknown';
-    if (removes) return void (effectsOf(bearer).has(effect) && (effectsOf(bearer).get(effect)!.owed = 'removed'));
+    const running = effectsOf(bearer).get(effect);
+    if (removes && running) running.owed = 'removed';
+    if (removes) return;
     if (!isKnown(ledger, by) && says(ledger, number, 'unknown')) return 'unknown';
     const shield = 'key' in bearer ? (bearer.alive ? undefined : 'dead') : immunityOf(bearer);
     if (shield) return shield;
