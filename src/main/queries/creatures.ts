@@ -4,7 +4,6 @@ import type { Creature } from '../../shared/tables/creatures/record.ts';
 import { type CreatureState, STATE_NAMES } from '../../shared/tables/creatures/states.ts';
 import type { Position } from '../content/schema/fields.ts';
 import { toPosition } from '../content/schema/positions.ts';
-import { targetOf, toTarget } from '../state/actors.ts';
 import type { RunningEffect } from '../state/effects.ts';
 import type { Actor } from '../state/events.ts';
 import type { Player } from '../state/roster.ts';
@@ -12,8 +11,8 @@ import type { Sim } from '../state/sim.ts';
 import { stanceOf } from '../systems/combat/pets.ts';
 import { requiredAt } from '../systems/combat/rewards.ts';
 import { effectsOf, namesOf } from '../systems/creatures/effects.ts';
-import { templateOf } from '../systems/creatures/states.ts';
 import { statsOf } from '../systems/creatures/stats.ts';
+import { describeCast, describeTarget } from '../systems/views/activities.ts';
 
 /** An effect that is running. */
 export interface EffectInfo {
@@ -104,17 +103,6 @@ export function describePlayer(sim: Sim, player: Player): PlayerInfo {
     stats: { ...player.stats },
     groups: [...player.groups],
   };
-}
-
-/** It learns that a creature has died or gone only when it next thinks. */
-export function describeTarget(sim: Sim, creature: Creature): Actor | null {
-  const target = targetOf(sim, creature);
-  return target !== null && toTarget(sim, target) !== 0 ? target : null;
-}
-
-export function describeCast(sim: Sim, creature: Creature): CreatureInfo['casting'] {
-  if (creature.casting === 0) return null;
-  return { spell: templateOf(sim, creature).spells[creature.casting - 1].id, endsTick: creature.castEndsTick };
 }
 
 /** Several controls are shown as one, which lasts as long as the longest. */

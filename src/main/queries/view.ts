@@ -1,13 +1,11 @@
-import { type CreatureState, isFighting, STATE_NAMES } from '../../shared/tables/creatures/states.ts';
+import { type CreatureState, STATE_NAMES } from '../../shared/tables/creatures/states.ts';
 import { VIEW_STRIDE, ViewField } from '../../shared/tables/views/buffers.ts';
 import type { Position } from '../content/schema/fields.ts';
 import { NO_EFFECTS } from '../state/effects.ts';
 import type { Actor } from '../state/events.ts';
 import type { Sim } from '../state/sim.ts';
 import type { PublishedViews } from '../state/view-state.ts';
-import { namesOf } from '../systems/creatures/effects.ts';
 import { startViews } from '../systems/views/views.ts';
-import { describeCast, describeTarget } from './creatures.ts';
 
 /** What a player is shown of a creature. */
 export interface SeenCreature {
@@ -163,14 +161,12 @@ function unpack(sim: Sim, packed: PackedView, which: 'entered' | 'changed'): See
       casting: null,
       effects: NO_EFFECTS,
     };
-    // Few have any of these, and to look at the rest would cost a cache miss each.
-    const mayCast = sim.content.templates[values[at + template]].spells.length > 0;
-    const creature = (isFighting(values[at + state]) || mayCast) && sim.state.creatures.byId(seen.id);
-    if (creature) {
-      seen.target = describeTarget(sim, creature);
-      seen.casting = describeCast(sim, creature);
+    const activity = sim.viewState.activities.get(seen.id);
+    if (activity) {
+      seen.target = activity.target;
+      seen.casting = activity.casting && { ...activity.casting };
+      seen.effects = activity.effects;
     }
-    if (sim.effects.size > 0) seen.effects = namesOf(sim.effects.get(seen.id) ?? NO_EFFECTS);
     creatures.push(seen);
   }
   return creatures;

@@ -1,6 +1,6 @@
 import type { Content } from '../../shared/content/compiled.ts';
 import { ViewBuffers } from '../../shared/tables/views/buffers.ts';
-import type { WorldEvent } from './events.ts';
+import type { Actor, WorldEvent } from './events.ts';
 import type { Player } from './roster.ts';
 
 /** The views of the last tick that has ended. */
@@ -9,6 +9,13 @@ export interface PublishedViews {
   /** By key: the players as they were then, which a tick under way may have changed. */
   readonly players: ReadonlyMap<string, Player>;
   readonly templates: readonly { readonly name: string; readonly maxHealth: number }[];
+}
+
+/** What a view shows of a creature besides its numbers. */
+export interface Activity {
+  target: Actor | null;
+  casting: { spell: string; endsTick: number } | null;
+  effects: readonly string[];
 }
 
 /** A player whose feed the host is reading. */
@@ -38,6 +45,8 @@ export class ViewState {
   readonly players = new Map<string, Player>();
   readonly byRow: (Player | undefined)[] = [];
   content: Content | null = null;
+  /** By id, for the creatures that had any when the latest views were made. */
+  readonly activities = new Map<number, Activity>();
 
   hasReadFeed = false;
   /** The content when the last tick was published, or when a restored world's first feed was read. */

@@ -8,6 +8,7 @@ import type { WorldEvent } from '../../state/events.ts';
 import type { Sim } from '../../state/sim.ts';
 import { Pool } from '../../threads/pool.ts';
 import { templateOf } from '../creatures/states.ts';
+import { noteActivities } from './activities.ts';
 import { collectMessages, postMainChanges, prepareFeeds } from './feeds.ts';
 import { collectViews, indexViewers, stopViews } from './views.ts';
 
@@ -43,6 +44,7 @@ export async function publishViews(sim: Sim, pool: Pool, events: readonly WorldE
   if (jobs.count > 0) await pool.run(creatures.slotById.size, 'publish');
 
   if (hasFeeds) collectMessages(sim, playersPerJob);
+  if (hasViews) noteActivities(sim, events);
   if (hasViews) collectViews(sim, changedRows);
   creatures.changeWords.fill(0, 0, (regions.pageCount * PAGE_SLOTS) / 4);
   viewState.departures.clear();

@@ -2,6 +2,7 @@
 import { drawPages } from '../../../shared/views/draw.ts';
 import { reportViews } from '../../../shared/views/report.ts';
 import type { Sim } from '../../state/sim.ts';
+import { noteActivities } from './activities.ts';
 
 /**
  * Views are worked out unless the host reads feeds and no views. The first are left until they are read, or until the
@@ -19,6 +20,7 @@ export function startViews(sim: Sim): void {
   const changedRows = indexViewers(sim);
   drawPages(scene, 0, regions.pageCount);
   reportViews(scene, 0, roster.rowCount);
+  noteActivities(sim, []);
   collectViews(sim, changedRows);
 }
 
@@ -26,6 +28,7 @@ export function stopViews({ state, viewState }: Sim): void {
   if (!viewState.latest) return;
   viewState.latest = null;
   viewState.players.clear();
+  viewState.activities.clear();
   viewState.byRow.length = 0;
   state.views!.shown.pages.drawn.fill(0);
 }
