@@ -67,8 +67,8 @@ export type EventBody =
   | { type: 'aggro'; creature: number; target: Actor }
   | ({
       type: 'attack';
-      /** Null for a blow on a player that no creature dealt, such as a pulse of the host's poison. */
-      creature: number | null;
+      /** 0 for a blow on a player that no creature dealt, such as a pulse of the host's poison. */
+      creature: number;
       target: Actor;
       damage: number;
       spell: string | null;

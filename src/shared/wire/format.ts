@@ -24,7 +24,7 @@ export type FieldKind = 'number' | 'name' | 'place' | 'length' | 'actor' | 'numb
 
 /** The events that a client is told of, and their fields in order. A new one goes last. */
 export const FEED_EVENTS = {
-  attack: { creature: 'numberOrNull', target: 'actor', damage: 'number', spell: 'name', tag: 'name', effect: 'name' },
+  attack: { creature: 'number', target: 'actor', damage: 'number', spell: 'name', tag: 'name', effect: 'name' },
   damaged: { creature: 'number', by: 'actor', damage: 'number', health: 'number', tag: 'name', effect: 'name' },
   healed: { creature: 'number', amount: 'number', health: 'number' },
   castStarted: { creature: 'number', spell: 'name', target: 'actor', endsTick: 'number' },

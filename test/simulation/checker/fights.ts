@@ -212,7 +212,12 @@ export function acceptPulse(ledger: Ledger, event: EventOf<'attack' | 'damaged' 
     );
   }
   const player = ledger.players.get(event.type === 'attack' ? (event.target as string) : event.player)!;
-  const { by, amount } = pulse(ledger, player, event.effect!, event.type === 'attack' ? event.creature : undefined);
+  const { by, amount } = pulse(
+    ledger,
+    player,
+    event.effect!,
+    event.type === 'attack' ? event.creature || null : undefined,
+  );
   if (event.type === 'attack') {
     demand(event.damage === weigh(ledger, by, player, amount), 'a pulse deals what its effect says');
     return woundPlayer(ledger, player, by, event.damage);

@@ -87,7 +87,7 @@ export const inputSchema = z.discriminatedUnion('type', [
     team: name.nullable().optional(),
     /** Full health, in whole points. By default it is unchanged. */
     maxHealth: points.min(1).optional(),
-    /** Named numbers to set. Those that it leaves out are unchanged. */
+    /** Named numbers to set. By default, and for those that it leaves out, they are unchanged. */
     stats: statsSchema.optional(),
   }),
   z.strictObject({
@@ -173,7 +173,7 @@ export const inputSchema = z.discriminatedUnion('type', [
     owner: player.nullable().optional(),
     /** Its health, in whole points, from 1. More than its full health fills it. By default it is unchanged. */
     health: points.min(1).optional(),
-    /** Named numbers to set, over its template's. Those that it leaves out are unchanged. */
+    /** Named numbers to set, over its template's. By default, and for those that it leaves out, they are unchanged. */
     stats: statsSchema.optional(),
     /** Whether a pet follows and fights, only follows, or holds its place. By default it is unchanged. */
     stance: z.enum(['assist', 'passive', 'stay']).optional(),

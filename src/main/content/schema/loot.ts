@@ -3,9 +3,9 @@ import { LIMITS } from '../../../shared/base/limits.ts';
 import { exactlyOne, name, points } from './fields.ts';
 
 const drop = {
-  /** The item's name, which the `loot` event gives back. */
+  /** The item's name, which the `loot` event gives back. Default none. */
   item: name.optional(),
-  /** A key of the `lootTables` option, all of whose lines are rolled. */
+  /** A key of the `lootTables` option, all of whose lines are rolled. Default none. */
   table: name.optional(),
   /** How likely it is to drop, from 0 to 1. Default 1. */
   chance: z.number().min(0).max(1).default(1),

@@ -31,7 +31,7 @@ export function resolveBlow(sim: Sim, blow: Blow): void {
   const tag = isPlain ? undefined : answer.tag;
   // No `damaged` follows for a player, so this is how the host learns of an amount that it could not know.
   if (spell !== undefined || (isPlayer && (effect !== undefined || sim.options.damage || damage !== blow.damage))) {
-    const creature = typeof by === 'number' ? by : null;
+    const creature = typeof by === 'number' ? by : 0;
     const target = actorOf(victim);
     const { tick, log } = sim;
     addBlow(sim, { tick, seq: log.seq, type: 'attack', creature, target, damage, spell: spell ?? null }, tag, effect);

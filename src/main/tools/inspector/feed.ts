@@ -58,7 +58,7 @@ function amountOf(event: WorldEvent & { type: 'attack' | 'damaged' }): string {
 }
 
 function wordsFor(world: World, event: WorldEvent): string {
-  const actor = ('creature' in event ? event.creature : null) ?? ('player' in event ? event.player : null);
+  const actor = ('creature' in event ? event.creature : null) || ('player' in event ? event.player : null);
   const who = actor === null ? '' : nameOf(world, actor);
   const by = 'by' in event && event.by !== null ? ` by ${nameOf(world, event.by)}` : '';
   switch (event.type) {

@@ -47,7 +47,7 @@ test('its amount is rounded, and its tag and threat are used', async () => {
   const events = await step(hit('ada', 9), { type: 'hit', player: 'ada', damage: 20 });
   expect(only(events, 'damaged')).toMatchObject([{ damage: 2, health: 98, tag: 'glance' }]);
   expect(only(events, 'attack')).toMatchObject([
-    { creature: null, damage: 5, tag: 'glance' },
+    { creature: 0, damage: 5, tag: 'glance' },
     { creature: 1, damage: 3, tag: 'glance' },
   ]);
   expect(world.threat(1)).toEqual([{ by: 'ada', threat: 99 }]);

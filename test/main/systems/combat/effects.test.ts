@@ -68,7 +68,7 @@ describe('pulses', () => {
     await step(onAda('poison'), onAda('mend'));
     expect(world.player('ada')).toMatchObject({ health: null, effects: [{ name: 'poison' }, { name: 'mend' }] });
     await run(100);
-    expect(seen('attack')).toMatchObject(Array(3).fill({ creature: null, target: 'ada', damage: 5, effect: 'poison' }));
+    expect(seen('attack')).toMatchObject(Array(3).fill({ creature: 0, target: 'ada', damage: 5, effect: 'poison' }));
     expect(seen('playerHealed')).toMatchObject(Array(2).fill({ player: 'ada', amount: 8, health: null }));
   });
 

@@ -61,7 +61,7 @@ export function watchMirrors(radius: number, seed: string) {
     if (!(event.type in FEED_EVENTS)) return false;
     if ('player' in event && (event.player !== null || event.type === 'loot')) return event.player === key;
     if (event.target === key || event.by === key) return true;
-    if (event.creature === null) return false;
+    if (!event.creature) return false;
     const place = event.type.startsWith('area') ? event.at : now.get(event.creature)?.at;
     if (place) return gap(place, at) <= radius ? true : gap(place, at) > limit ? false : undefined;
     const isGone = walked.has(event.creature) && !parked.has(event.creature) && before.has(event.creature);

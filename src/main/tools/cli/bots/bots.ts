@@ -86,7 +86,7 @@ export class Bots {
       // One that `limits.players` kept out.
       else if (event.type === 'refused' && this.joining.has(event.input)) byKey.delete(this.joining.get(event.input)!);
       else if (event.type === 'attack' && typeof event.target === 'string') {
-        byKey.get(event.target)?.onAttacked(event.creature ?? 0, now);
+        byKey.get(event.target)?.onAttacked(event.creature, now);
       }
     }
   }
