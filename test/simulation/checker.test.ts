@@ -9,11 +9,14 @@ type Event = Record<string, any>;
 type Plant = (event: Event, tick: Event[], next: Event[], before: Event[]) => unknown;
 
 const runs: string[] = [];
+/** By seed, since JSON drops functions. */
+const formulas = new Map();
 
 beforeAll(async () => {
   for (let i = 0; i < 10; i++) {
     const entries: Entry[] = [];
     await simulate(`planted ${i}`, { ticks: 200, faults: false, listen: (entry) => entries.push(entry) });
+    for (const entry of entries) if ('options' in entry) formulas.set(entry.options.seed, entry.options.damage);
     runs.push(JSON.stringify(entries));
   }
 });
@@ -24,9 +27,12 @@ function check(run: Entry[], changes = {}) {
   ticksOf(run).forEach((events, i) => events.forEach((event, seq) => Object.assign(event, { tick: i + 1, seq })));
   let checker!: Checker;
   for (const entry of run) {
-    if ('options' in entry) checker = new Checker({ ...entry.options, ...changes });
-    else if ('reload' in entry) checker.reload(entry.reload);
-    else if ('input' in entry) checker.send(entry.input);
+    if ('options' in entry)
+      checker = new Checker({ ...entry.options, damage: formulas.get(entry.options.seed), ...changes });
+    else if ('reload' in entry) {
+      checker.readHealth(entry.health);
+      checker.reload(entry.reload);
+    } else if ('input' in entry) checker.send(entry.input);
     else checker.tick(entry.result);
   }
 }
@@ -63,7 +69,12 @@ test.each<[string, Event, Plant, RegExp]>([
   ['a corpse a tick early', corpse, hasten, /timers are exact/],
   ['a cast a tick long', { type: 'castStarted' }, raise('endsTick'), /timers are exact/],
   ['a player back a tick late', { type: 'playerSpawned', input: undefined }, delay, /timers are exact/],
-  ['two blows for one', { type: 'attack', target: 'ada', spell: null }, repeat, /this attack is early/],
+  [
+    'two blows for one',
+    { type: 'attack', spell: null, effect: undefined, input: undefined },
+    (event, tick) => tick.push({ ...event }),
+    /this attack is early/,
+  ],
   ['one too many at a spawn point', respawn, clone, /owes nothing/],
   ['one too many at a marker', { type: 'spawned', kind: 'marker' }, clone, /caps hold: a marker/],
   ['one too many at a beacon', { type: 'spawned', kind: 'beacon' }, clone, /caps hold: MaxSpawnedNPCs/],

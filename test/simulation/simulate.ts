@@ -21,7 +21,11 @@ import { diceOf } from './dice.ts';
 import { hostOf } from './host.ts';
 
 /** All that the checker is told, in order. */
-export type Entry = { options: WorldOptions } | { reload: WorldOptions } | { input: Input } | { result: TickResult };
+export type Entry =
+  | { options: WorldOptions }
+  | { reload: WorldOptions; health: { id: number; health: number }[] }
+  | { input: Input }
+  | { result: TickResult };
 
 export interface Plan {
   ticks?: number;
@@ -82,10 +86,11 @@ export async function simulate(seed: string, { ticks, faults = true, listen = ()
   async function reload() {
     const changes = inventContent(dice, options.scripts!.length > 0);
     options = { ...options, ...changes };
-    checker.readHealth(calm!.creatures());
+    const health = calm!.creatures().map(({ id, health }) => ({ id, health }));
+    checker.readHealth(health);
     await Promise.all([calm!.reload(changes), troubled?.reload(changes)]);
     checker.reload(changes);
-    listen({ reload: changes });
+    listen({ reload: changes, health });
     tally.reloads++;
   }
 

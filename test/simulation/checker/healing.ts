@@ -4,7 +4,8 @@ import { type Creature, demand, type Ledger } from './ledger.ts';
 /** Takes the health that the runtime gives, if regeneration can account for it. */
 export function regain(ledger: Ledger, creature: Creature, health: number) {
   if (!(health > creature.health) || creature.isReturning) return;
-  const { health: full, regenPerSecond = ledger.options.regenPerSecond ?? 0.02 } = ledger.templateOf(creature);
+  const full = ledger.templateOf(creature).health;
+  const regenPerSecond = ledger.options.regenPerSecond ?? 0.02;
   const seconds = (ledger.tick + 1 - creature.woundedTick - ledger.ticksOf(10_000)) / ledger.options.tickRate!;
   const isPossible =
     !creature.corpse && health <= full && health - creature.health <= full * regenPerSecond * seconds + 1e-6;
