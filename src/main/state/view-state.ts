@@ -53,6 +53,8 @@ export class ViewState {
   feedContent: Content | null = null;
   /** Until this tick, changes are encoded and creatures' midpoints kept up to date. */
   feedsUntilTick = -1;
+  /** How many rows the order of subscribers holds. */
+  orderedRows = 0;
   readonly subscribers = new Map<string, Subscriber>();
   /** The midpoints, as `Filed`, of the creatures that have been removed in this tick. */
   readonly departures = new Map<number, Int32Array>();

@@ -57,8 +57,8 @@ export class Navigation {
    * Takes the leg's steps in advance, and notes where the floor changes. Returns how many ticks it lasts: it ends before
    * a wall, before more changes of floor than a leg can hold, and on entering or leaving deep fluid.
    */
-  traceLeg(leg: Leg, body: Body, maxTicks: number): number {
-    return traceLeg(this.terrain, leg, body, maxTicks);
+  traceLeg(leg: Leg, body: Body, maxTicks: number, tried: Line): number {
+    return traceLeg(this.terrain, leg, body, maxTicks, tried);
   }
 
   see(sight: Sight): boolean {

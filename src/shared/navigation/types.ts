@@ -30,6 +30,15 @@ export class Line {
   /** Afterwards, the share of the line that could be walked. */
   share = 0.5;
   readonly clearance: number;
+  /**
+   * Afterwards, what spares a leg along the same line a second look at the ground: the line as it was tried, and how
+   * many changes of floor it met, or -1 if it met anything but open ground and plain steps.
+   */
+  alongX = 0.5;
+  alongZ = 0.5;
+  stepCount = -1;
+  /** For each of the first changes: the edge, 0 if that is an x and 1 if a z, and the floor beyond it. */
+  readonly steps = new Int32Array(9);
 
   /** Passing a corner within `clearance` blocks, along the line, counts as a diagonal step. */
   constructor(clearance: number) {

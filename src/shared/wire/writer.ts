@@ -50,6 +50,13 @@ export class ByteWriter {
     for (let i = 0; i < length; i++) this.small((value as string).charCodeAt(i));
   }
 
+  /** A text that is already in memory as code units. */
+  units(from: Uint16Array, at: number, length: number): void {
+    this.expect(length * 3 + 16 * MAX_NUMBER_BYTES);
+    this.small(length * 2 + 1);
+    for (let i = at; i < at + length; i++) this.small(from[i]);
+  }
+
   /** Copies `length` bytes that start on a word. */
   copy(from: Int32Array, firstWord: number, length: number): void {
     this.expect(length + 4);

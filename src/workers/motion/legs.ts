@@ -58,7 +58,7 @@ export function startLeg(ctx: ThinkContext): boolean {
     1 + Math.floor(MAX_LEG_LENGTH / stride.pace),
     toArrive + +(toArrive * leg.rate < ARRIVED),
   );
-  leg.ticks = ctx.navigation.traceLeg(leg, ctx.template.body, most | 0);
+  leg.ticks = ctx.navigation.traceLeg(leg, ctx.template.body, most | 0, ctx.line);
   if (leg.ticks === 0) leg.stand(ctx.here, ctx.tick - 1);
   return leg.ticks > 0;
 }

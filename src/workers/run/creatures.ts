@@ -14,6 +14,7 @@ const BATCH_PAGES = 8;
 
 const batch = new Int32Array(BATCH_PAGES);
 const woken = new Int32Array(PAGE_SLOTS * BATCH_PAGES);
+const looking = new Int32Array(PAGE_SLOTS * BATCH_PAGES);
 /** Where each byte of a word, from the lowest, lies in memory. */
 const BYTE_PLACES = new Uint8Array(Int32Array.of(0x0302_0100).buffer);
 const sink = new Int32Array(1);
@@ -44,11 +45,13 @@ function sweep(ctx: ThinkContext, pages: number): void {
     wokenCount = listDue(ctx.creatures, hasTurned, ctx.tick, first, first + count[batch[i]], woken, wokenCount);
     if (wokenCount > before) wakeful |= 1 << i;
   }
-  prefetch(ctx, wokenCount);
+  let lookingCount = 0;
   for (let i = 0; i < pages; i++) {
     const first = batch[i] << PAGE_BITS;
-    watchPage(ctx, first, first + count[batch[i]], watchPhase);
+    lookingCount = listLooking(ctx, first, first + count[batch[i]], watchPhase, lookingCount);
   }
+  prefetch(ctx, wokenCount, lookingCount);
+  for (let i = 0; i < lookingCount; i++) perceive(ctx, looking[i]);
   for (let i = 0; i < wokenCount; i++) think(ctx, woken[i]);
   for (let i = 0; i < pages; i++) {
     const page = batch[i];
@@ -61,7 +64,8 @@ function sweep(ctx: ThinkContext, pages: number): void {
 }
 
 /** Compares four phases at a time. */
-function watchPage(ctx: ThinkContext, first: number, end: number, phase: number): void {
+function listLooking(ctx: ThinkContext, first: number, end: number, phase: number, listed: number): number {
+  let count = listed;
   const words = ctx.creatures.watchPhaseWords;
   const pattern = Math.imul(phase, 0x0101_0101);
   for (let slot = first; slot < end; slot += 4) {
@@ -71,17 +75,23 @@ function watchPage(ctx: ThinkContext, first: number, end: number, phase: number)
     while (matches !== 0) {
       const bit = 31 - Math.clz32(matches);
       matches ^= 1 << bit;
-      if (slot + BYTE_PLACES[bit >> 3] < end) perceive(ctx, slot + BYTE_PLACES[bit >> 3]);
+      if (slot + BYTE_PLACES[bit >> 3] < end) looking[count++] = slot + BYTE_PLACES[bit >> 3];
     }
   }
+  return count;
 }
 
 /** Touching what they are about to read, all together, lets the cache misses overlap. */
-function prefetch({ creatures }: ThinkContext, count: number): void {
+function prefetch({ creatures }: ThinkContext, count: number, lookingCount: number): void {
   const { words } = creatures.records;
   const legs = creatures.motion.legs.words;
   const { state, template } = creatures.hot;
+  const { traits } = creatures.hot;
   let sum = 0;
+  for (let i = 0; i < lookingCount; i++) {
+    const slot = looking[i];
+    sum ^= legs[slot * LEG_WORDS] ^ state[slot] ^ template[slot] ^ traits[slot];
+  }
   for (let i = 0; i < count; i++) {
     const slot = woken[i];
     const at = slot * RECORD_WORDS;

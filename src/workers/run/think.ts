@@ -59,6 +59,7 @@ export function think(ctx: ThinkContext, slot: number): void {
   ctx.buffers.undoLog.savePrivate(slot);
   ctx.select(slot);
   ctx.hasNewLeg = ctx.awaitsCommit = false;
+  ctx.line.stepCount = -1;
   const state = hot.state[slot];
   // Its target's change of course wakes even one that is stunned.
   const isHeld = isFighting(state) && isStunned(ctx.me, ctx.tick);

@@ -1,21 +1,24 @@
 /** The main thread's part in `world.feed`. Its cost follows players and events. */
 import type { Located } from '../../../shared/base/geometry.ts';
+import { LEG_WORDS } from '../../../shared/motion/leg-list.ts';
+import { PAGE_SLOTS } from '../../../shared/tables/creatures/pages.ts';
+import { Filed, NO_ANCHOR, Y_BIAS } from '../../../shared/tables/views/feeds.ts';
 import { beginEntry, endEntry, writeMidpoint } from '../../../shared/views/feed/changes.ts';
 import { writeEvent } from '../../../shared/views/feed/encode.ts';
-import { Filed, NO_ANCHOR, Y_BIAS } from '../../../shared/tables/views/feeds.ts';
-import { type FeedEventType, RecordTag } from '../../../shared/wire/format.ts';
 import { fullMessage } from '../../../shared/views/feed/messages.ts';
+import { type FeedEventType, RecordTag } from '../../../shared/wire/format.ts';
 import { ByteWriter, MAX_NUMBER_BYTES } from '../../../shared/wire/writer.ts';
-import { PAGE_SLOTS } from '../../../shared/tables/creatures/pages.ts';
 import { locate } from '../../content/schema/positions.ts';
 import type { EventOf, WorldEvent } from '../../state/events.ts';
 import type { Sim } from '../../state/sim.ts';
 
 /** Changes go on being encoded for this long after the last read, since to start again takes a look at every creature. */
 const LINGER_TICKS = 100;
+const REORDER_TICKS = 256;
 const NOTHING = new ArrayBuffer(0);
 
 const out = new ByteWriter();
+const sink = new Int32Array(1);
 
 export function readFeed(sim: Sim, key: string, isFull: boolean, isTicking: boolean): Uint8Array | undefined {
   const { state, viewState, roster } = sim;
@@ -110,7 +113,21 @@ export function prepareFeeds(sim: Sim): boolean {
     z[row] = Math.round(at.z[row]);
   }
   if (viewState.subscribers.size > 0) keepFiling(sim, tick);
+  orderSubscribers(sim);
   return true;
+}
+
+/** Neighbours are told of the same changes, so one finds in the cache what the other has read. */
+function orderSubscribers({ state, viewState, roster: { rowCount, table }, tick }: Sim): void {
+  const { order } = state.views!.feeds.subscribers;
+  const isDue = tick % REORDER_TICKS === 0 || rowCount > viewState.orderedRows * 2;
+  for (; viewState.orderedRows < rowCount; viewState.orderedRows++) order[viewState.orderedRows] = viewState.orderedRows;
+  if (!isDue) return;
+  const keys = new Float64Array(rowCount);
+  for (let row = 0; row < rowCount; row++) {
+    keys[row] = ((((table.z[row] >> 7) & 1023) << 15) | ((table.x[row] >> 5) & 32_767)) * rowCount + row;
+  }
+  keys.sort().forEach((key, turn) => (order[turn] = key % rowCount));
 }
 
 /** Adds to the tick's changes its events and the creatures that have gone. Returns the entries of the events. */
@@ -129,12 +146,26 @@ export function postMainChanges(sim: Sim, events: readonly WorldEvent[], job: nu
   return entries;
 }
 
+/** Of each event's creature, or -1. In loops of their own, so that the cache misses overlap. */
+function slotsOf({ state: { creatures } }: Sim, events: readonly WorldEvent[]): Int32Array {
+  const slots = new Int32Array(events.length);
+  const { words } = creatures.motion.legs;
+  const { state } = creatures.hot;
+  for (let i = 0; i < events.length; i++) {
+    const { creature } = events[i] as { creature?: number | null };
+    slots[i] = creature ? creatures.slotById.get(creature) : -1;
+  }
+  for (const slot of slots) if (slot >= 0) sink[0] ^= words[slot * LEG_WORDS] ^ state[slot];
+  return slots;
+}
+
 /** An event is seen from wherever its creature is. A player is also told of its own, and of what is aimed at it. */
 function encodeEvents(sim: Sim, events: readonly WorldEvent[], firstEvent: Int32Array | null): Int32Array {
   const { roster, viewState } = sim;
-  const { slotById } = sim.state.creatures;
   out.end = 0;
-  for (const event of events as EventOf<FeedEventType>[]) {
+  const slots = slotsOf(sim, events);
+  for (let i = 0; i < events.length; i++) {
+    const event = events[i] as EventOf<FeedEventType>;
     // An effect on a creature has a `player` too, which is null.
     const isPrivate = 'player' in event && (event.player !== null || event.type === 'loot');
     const concerned = isPrivate ? event.player : 'target' in event ? event.target : 'by' in event ? event.by : null;
@@ -142,7 +173,7 @@ function encodeEvents(sim: Sim, events: readonly WorldEvent[], firstEvent: Int32
     const at = beginEntry(out, -1, row, firstEvent && row >= 0 ? firstEvent[row] : -1);
     if (firstEvent && row >= 0) firstEvent[row] = at;
     const id = !isPrivate && 'creature' in event ? event.creature : null;
-    const slot = id === null ? -1 : slotById.get(id);
+    const slot = id === null ? -1 : slots[i];
     for (let word = 0; word < Filed.stamp; word++) out.words[at + word] = 0;
     // Ground that burns is seen from where it lies.
     if ('spell' in event && 'at' in event) out.words.set(anchorAt(locate(event.at)), at);
@@ -155,7 +186,7 @@ function encodeEvents(sim: Sim, events: readonly WorldEvent[], firstEvent: Int32
 }
 
 /** Copies the messages out of shared memory, so that they are the host's to keep. */
-export function collectMessages({ state, viewState, tick: next }: Sim, playersPerJob: number): void {
+export function collectMessages({ state, viewState, tick: next }: Sim): void {
   const { subscribers, messages } = state.views!.feeds;
   const { task, from, to } = messages.jobs;
   const tick = next - 1;
@@ -172,7 +203,7 @@ export function collectMessages({ state, viewState, tick: next }: Sim, playersPe
     }
     subscriber.isInStep = true;
     subscriber.tick = tick;
-    subscriber.buffer = buffers[Math.floor(row / playersPerJob)];
+    subscriber.buffer = buffers[subscribers.job[row]];
     subscriber.from = subscribers.from[row];
     subscriber.to = subscribers.to[row];
     if (subscriber.to > subscriber.from) subscribers.previousTick[row] = tick;

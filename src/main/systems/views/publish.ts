@@ -1,4 +1,5 @@
 /** The last phase of a tick: one round of jobs over the creatures that have changed, and one over the players. */
+import { setImmediate } from 'node:timers/promises';
 import { isFeedEvent } from '../../../shared/views/feed/encode.ts';
 import { JobKind, jobSize, MAX_JOB_PAGES } from '../../../shared/jobs/jobs.ts';
 import { Change } from '../../../shared/tables/creatures/codes.ts';
@@ -33,8 +34,11 @@ export async function publishViews(sim: Sim, pool: Pool, events: readonly WorldE
   const changeJobs = jobs.count;
   if (hasFeeds) state.views!.feeds.changes.clear(changeJobs + 1);
   if (hasViews) jobs.post(JobKind.shown, regions.pageCount, pagesPerJob);
-  const eventEntries = hasFeeds ? postMainChanges(sim, feedEvents, changeJobs) : null;
-  if (jobs.count > 0) await pool.run(creatures.slotById.size, 'publish');
+  // The main thread encodes the events while the workers encode the creatures.
+  const [eventEntries] = await Promise.all([
+    hasFeeds ? afterDispatch(pool).then(() => postMainChanges(sim, feedEvents, changeJobs)) : null,
+    jobs.count > 0 ? pool.run(creatures.slotById.size, 'publish') : null,
+  ]);
 
   const playersPerJob = jobSize(roster.rowCount, pool.threads, MAX_JOB_PLAYERS);
   jobs.clear();
@@ -43,7 +47,7 @@ export async function publishViews(sim: Sim, pool: Pool, events: readonly WorldE
   if (hasViews) jobs.post(JobKind.views, roster.rowCount, playersPerJob);
   if (jobs.count > 0) await pool.run(creatures.slotById.size, 'publish');
 
-  if (hasFeeds) collectMessages(sim, playersPerJob);
+  if (hasFeeds) collectMessages(sim);
   if (hasViews) noteActivities(sim, events);
   if (hasViews) collectViews(sim, changedRows);
   creatures.changeWords.fill(0, 0, (regions.pageCount * PAGE_SLOTS) / 4);
@@ -53,6 +57,8 @@ export async function publishViews(sim: Sim, pool: Pool, events: readonly WorldE
   viewState.events = feedEvents;
   viewState.eventEntries = eventEntries;
 }
+
+const afterDispatch = ({ threads }: Pool): Promise<void> => (threads > 0 ? setImmediate() : Promise.resolve());
 
 function markRegaining(sim: Sim): void {
   const { creatures } = sim.state;

@@ -5,12 +5,62 @@ import { LAYERED, NO_FLOOR } from './layout.ts';
 import type { Terrain } from './terrain.ts';
 import { step, traceLine } from './walk.ts';
 
+const HAIR = 1e-4;
+
 const next = new Point();
 const line = new Line(0);
 
-export function traceLeg(terrain: Terrain, leg: Leg, body: Body, most: number): number {
+/** `tried` is the last line that was traced for this creature on this tick, if there was one. */
+export function traceLeg(terrain: Terrain, leg: Leg, body: Body, most: number, tried: Line): number {
+  return liesAlong(leg, tried) ? copySteps(leg, most, tried) : stepThrough(terrain, leg, body, most);
+}
+
+/** Whether the leg keeps to the columns that the line did, and enters no more than one on a tick but at its corners. */
+function liesAlong(leg: Leg, { stepCount, fromX, fromZ, alongX, alongZ, share, clearance }: Line): boolean {
+  if (stepCount < 0 || fromX !== leg.fromX || fromZ !== leg.fromZ) return false;
+  const dx = leg.toX - fromX;
+  const dz = leg.toZ - fromZ;
+  const part = (dx * alongX + dz * alongZ) / (alongX * alongX + alongZ * alongZ);
+  const isWhole = dx === alongX && dz === alongZ && share === 1;
+  // Rounding could put a line that hugs an edge on either side of it.
+  const isAskew = Math.abs(dx) > HAIR === (alongX !== 0) && Math.abs(dz) > HAIR === (alongZ !== 0);
+  const isOnLine = isWhole || (part > 0 && part < share - HAIR && Math.abs(dx * alongZ - dz * alongX) < HAIR * HAIR);
+  return isOnLine && isAskew && (dx * dx + dz * dz) * leg.rate * leg.rate < clearance * clearance;
+}
+
+function copySteps(leg: Leg, most: number, { steps, stepCount }: Line): number {
+  let firstY = leg.fromY;
+  for (let at = 0; at < stepCount * 3; at += 3) {
+    const from = steps[at + 1] === 0 ? leg.fromX : leg.fromZ;
+    const to = steps[at + 1] === 0 ? leg.toX : leg.toZ;
+    let ticks = Math.max(1, Math.min(most + 1, Math.floor((steps[at] - from) / (to - from) / leg.rate))) | 0;
+    for (; ticks <= most; ticks++) {
+      const share = ticks * leg.rate;
+      if ((share >= ARRIVED ? to : from + (to - from) * share) >= steps[at] === to > from) break;
+    }
+    if (ticks > most) break;
+    if (ticks === 1) firstY = steps[at + 2];
+    if (Math.abs(steps[at + 2] - firstY) > MAX_LEG_RISE || !addStep(leg, ticks, steps[at + 2])) return ticks - 1;
+  }
+  return most;
+}
+
+/** Returns false if the leg has no room for another. */
+function addStep(leg: Leg, ticks: number, floor: number): boolean {
+  if (leg.firstStep !== leg.secondStep) return false;
+  if (leg.firstStep === 0) {
+    leg.firstStep = ticks;
+    leg.midY = floor;
+  }
+  leg.secondStep = ticks;
+  leg.endY = floor;
+  return true;
+}
+
+function stepThrough(terrain: Terrain, leg: Leg, body: Body, most: number): number {
   const { ground } = terrain.surface;
-  const { fromX, fromZ, rate } = leg;
+  const { fromX, fromZ, toX, toZ, rate } = leg;
+  const arrived = ARRIVED;
   const dx = leg.toX - fromX;
   const dz = leg.toZ - fromZ;
   let x = Math.floor(fromX) | 0;
@@ -22,22 +72,16 @@ export function traceLeg(terrain: Terrain, leg: Leg, body: Body, most: number): 
   for (let ticks = 1; ticks <= most; ticks++) {
     // As `positionAfter` has it, to the last bit.
     const share = ticks * rate;
-    const nextX = Math.floor(share >= ARRIVED ? leg.toX : fromX + dx * share) | 0;
-    const nextZ = Math.floor(share >= ARRIVED ? leg.toZ : fromZ + dz * share) | 0;
+    const nextX = Math.floor(share >= arrived ? toX : fromX + dx * share) | 0;
+    const nextZ = Math.floor(share >= arrived ? toZ : fromZ + dz * share) | 0;
     if (nextX === x && nextZ === z) continue;
     const entered = terrain.columnAt(nextX, nextZ);
     const isBeside = Math.abs(nextX - x) + Math.abs(nextZ - z) === 1;
     const floor = isBeside ? step(terrain, column, y, entered, body) : walkSeveral(leg, ticks, y, terrain, body);
     if (floor !== y) {
       if (ticks === 1) firstY = floor;
-      const isFull = leg.firstStep !== leg.secondStep;
-      if (floor === NO_FLOOR || isFull || Math.abs(floor - firstY) > MAX_LEG_RISE) return ticks - 1;
-      if (leg.firstStep === 0) {
-        leg.firstStep = ticks;
-        leg.midY = floor;
-      }
-      leg.secondStep = ticks;
-      leg.endY = y = floor;
+      if (floor === NO_FLOOR || Math.abs(floor - firstY) > MAX_LEG_RISE || !addStep(leg, ticks, floor)) return ticks - 1;
+      y = floor;
     }
     if ((swims || ground[entered] === LAYERED) && terrain.isDeep(entered, y) !== swims) return ticks;
     x = nextX;

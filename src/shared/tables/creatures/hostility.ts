@@ -25,9 +25,10 @@ interface Population {
 export const isPet = ({ hot }: Creatures, slot: number): boolean => (hot.traits[slot] & Trait.pet) !== 0;
 
 /** How far off it attacks a player of no group on sight; 0 if it never does. */
-export function playerRangeOf({ creatures, content }: Population, { slot, routine }: Creature): number {
+export function playerRangeOf({ creatures, content }: Population, creature: Creature): number {
+  const { slot } = creature;
   const { playerRange, customScript } = content.templates[creatures.hot.template[slot]];
-  const standsGuard = customScript !== null && routine === Script.rangeDetector;
+  const standsGuard = customScript !== null && creature.routine === Script.rangeDetector;
   return isPet(creatures, slot) ? 0 : playerRange || (standsGuard ? DEFAULT_DETECTION_RANGE : 0);
 }
 

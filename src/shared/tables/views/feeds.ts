@@ -36,7 +36,10 @@ const SUBSCRIBERS = {
   oldZ: Int32Array,
   /** Where its own events start among the main thread's changes, or -1. */
   firstEvent: Int32Array,
-  /** Written by its job: where its message is, in what that job wrote. */
+  /** Not of this row: all rows, in an order that keeps neighbours together, which is the order that jobs take them in. */
+  order: Int32Array,
+  /** Written by its job: which that is, and where its message is in what the job wrote. */
+  job: Int32Array,
   from: Int32Array,
   to: Int32Array,
 };

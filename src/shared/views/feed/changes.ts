@@ -59,7 +59,7 @@ export function encodeChanges(scene: PublishScene, fromPage: number, toPage: num
   const count = listDirty(scene, fromPage, toPage);
   out.end = 0;
   for (let i = 0; i < count; i++) {
-    if (i % PREFETCHED === 0) prefetch(scene, i, Math.min(count, i + PREFETCHED));
+    if (i % PREFETCHED === 0) prefetchCreatures(scene, dirty, i, Math.min(count, i + PREFETCHED));
     const slot = dirty[i];
     const { words } = filed;
     const row = slot * Filed.words;
@@ -95,15 +95,16 @@ function listDirty({ state: { creatures, pages } }: ReadableWorld, fromPage: num
 }
 
 /** Touching them together lets their cache misses overlap. */
-function prefetch({ state: { creatures, views } }: ReadableWorld, from: number, to: number): void {
+export function prefetchCreatures({ state: { creatures, views } }: ReadableWorld, slots: Int32Array, from: number, to: number): void {
   const records = creatures.records.words;
   const legs = creatures.motion.legs.words;
   const filed = views!.feeds.filed.words;
+  const { state, template } = creatures.hot;
   let sum = 0;
   for (let i = from; i < to; i++) {
-    const slot = dirty[i];
+    const slot = slots[i];
     sum ^=
-      records[slot * RECORD_WORDS] ^ legs[slot * LEG_WORDS] ^ filed[slot * Filed.words] ^ creatures.hot.state[slot];
+      records[slot * RECORD_WORDS] ^ legs[slot * LEG_WORDS] ^ filed[slot * Filed.words] ^ state[slot] ^ template[slot];
   }
   sink[0] = sum;
 }

@@ -99,7 +99,7 @@ function writeStatus(out: ByteWriter, scene: ReadableWorld, creature: Creature, 
   const effects = effectRowOf(scene.state.creatures, creature.slot);
   out.byte(STATE_CODES[hot.state[creature.slot]] | (effects === 0 ? 0 : HAS_EFFECTS));
   out.number(healthOf(scene, creature));
-  out.value(currentTarget(scene, creature));
+  writeTarget(out, scene, creature);
   if (creature.casting !== 0) {
     holds |= Holds.cast;
     out.value(template.spells[creature.casting - 1].id);
@@ -125,13 +125,16 @@ function writeEffects(out: ByteWriter, units: Int32Array, row: number): void {
 }
 
 /** As `world.creature` gives it. */
-function currentTarget(
-  { state: { creatures, players } }: ReadableWorld,
-  { target, targetLife }: Creature,
-): string | number | null {
-  if (target < 0) return players.table.life[targetRow(target)] === targetLife ? players.keyOf(targetRow(target)) : null;
-  const slot = target === 0 ? -1 : creatures.slotById.get(target);
-  return slot >= 0 && isAttackable(creatures.hot.state[slot]) ? target : null;
+function writeTarget(out: ByteWriter, { state: { creatures, players } }: ReadableWorld, creature: Creature): void {
+  const { target } = creature;
+  if (target >= 0) {
+    const slot = target === 0 ? -1 : creatures.slotById.get(target);
+    return out.value(slot >= 0 && isAttackable(creatures.hot.state[slot]) ? target : null);
+  }
+  const { life, keyAt, keyLength } = players.table;
+  const row = targetRow(target);
+  if (life[row] === creature.targetLife) out.units(players.keys.units, keyAt[row], keyLength[row]);
+  else out.value(null);
 }
 
 export const isFeedEvent = (type: string): type is FeedEventType => EVENTS.has(type);

@@ -2,12 +2,12 @@
 import type { PublishScene, ReadableWorld } from '../../jobs/shared-state.ts';
 import { Nearby } from '../../tables/creatures/nearby.ts';
 import type { Creature } from '../../tables/creatures/record.ts';
-import { ChangeGrid, Role, ROW_ENTRY, ROW_SOURCE, ROW_WORDS } from './change-grid.ts';
-import { entryAfter, writeMidpoint } from './changes.ts';
-import { WHOLE_CREATURE, writeCreature, writeEnd, writeHeader } from './encode.ts';
 import { ChangeEntry, Feeds, Filed } from '../../tables/views/feeds.ts';
 import { RecordTag } from '../../wire/format.ts';
 import { ByteWriter, MAX_NUMBER_BYTES } from '../../wire/writer.ts';
+import { ChangeGrid, Role, ROW_ENTRY, ROW_SOURCE, ROW_WORDS } from './change-grid.ts';
+import { entryAfter, prefetchCreatures, writeMidpoint } from './changes.ts';
+import { WHOLE_CREATURE, writeCreature, writeEnd, writeHeader } from './encode.ts';
 
 const out = new ByteWriter();
 const grid = new ChangeGrid();
@@ -17,19 +17,24 @@ let gridVersion = 0;
 let gridTick = -1;
 
 /** The anchor of the player in hand, and the one before, laid out as `Filed`. */
-const anchor = new Int32Array(6);
+const anchor = new Float64Array(7);
+const RADIUS_SQUARED = 6;
 const midpoint = new Int32Array(3);
-let radiusSquared = 0;
+
+// The engine folds a module's own constants into its code, but looks up imported ones on every use.
+const { oldX: OLD, stamp: STAMP, words: FILED_WORDS } = Filed;
+const { slot: SLOT, player: PLAYER, length: LENGTH, words: ENTRY_WORDS } = ChangeEntry;
+const [ROW, ENTRY, SOURCE] = [ROW_WORDS, ROW_ENTRY, ROW_SOURCE];
+const { new: NEW_ROLE, old: OLD_ROLE, bits: ROLE_BITS } = Role;
 
 function isNear(words: Int32Array, at: number, anchorAt: number): boolean {
   const dx = words[at] - anchor[anchorAt];
   const dy = words[at + 1] - anchor[anchorAt + 1];
   const dz = words[at + 2] - anchor[anchorAt + 2];
-  // The half keeps the sum in floating point, where a distant one cannot overflow.
-  return dx * 0.5 * dx + dy * 0.5 * dy + dz * 0.5 * dz <= radiusSquared * 0.5;
+  return dx * dx + dy * dy + dz * dz <= anchor[RADIUS_SQUARED];
 }
 
-export function writeMessages(scene: PublishScene, fromRow: number, toRow: number): void {
+export function writeMessages(scene: PublishScene, from: number, to: number): void {
   const { feeds } = scene.state.views!;
   const { subscribers } = feeds;
   const { tick } = scene.state.creatures.motion;
@@ -40,7 +45,8 @@ export function writeMessages(scene: PublishScene, fromRow: number, toRow: numbe
   }
   const creature = scene.state.creatures.at(0);
   out.end = 0;
-  for (let row = fromRow; row < toRow; row++) {
+  for (let turn = from; turn < to; turn++) {
+    const row = subscribers.order[turn];
     if (subscribers.isRead[row] === 0) continue;
     const start = (subscribers.from[row] = out.end);
     const isFresh = subscribers.previousTick[row] < 0;
@@ -56,6 +62,7 @@ export function writeMessages(scene: PublishScene, fromRow: number, toRow: numbe
     if (out.end === headerEnd && !isFresh) out.end = start;
     else writeEnd(out);
     subscribers.to[row] = out.end;
+    subscribers.job[row] = scene.jobNumber;
   }
   feeds.messages.put(scene.jobNumber, scene.taskIndex, out);
 }
@@ -67,38 +74,39 @@ function takeAnchor({ subscribers, radius }: Feeds, row: number): void {
   anchor[Filed.oldX] = subscribers.oldX[row];
   anchor[Filed.oldY] = subscribers.oldY[row];
   anchor[Filed.oldZ] = subscribers.oldZ[row];
-  radiusSquared = Math.floor(radius * radius);
+  anchor[RADIUS_SQUARED] = radius * radius;
 }
 
 function copyRecord(words: Int32Array, entry: number): void {
-  out.copy(words, entry + ChangeEntry.words, words[entry + ChangeEntry.length]);
+  out.copy(words, entry + ENTRY_WORDS, words[entry + LENGTH]);
 }
 
 /** Writes the changes, in these roles, of the cells around one of the anchors. */
 function gather(scene: ReadableWorld, creature: Creature, player: number, centre: number, roles: number): void {
   const { feeds } = scene.state.views!;
+  const { streams } = feeds.changes;
   const { rows, starts, cellBits, sideBits } = grid;
   const reach = Math.ceil(feeds.radius) | 0;
   const mask = (1 << sideBits) - 1;
-  const firstX = (anchor[centre] - reach) >> cellBits;
-  const firstZ = (anchor[centre + 2] - reach) >> cellBits;
-  const lastX = Math.min((anchor[centre] + reach) >> cellBits, firstX + mask);
-  const lastZ = Math.min((anchor[centre + 2] + reach) >> cellBits, firstZ + mask);
+  const firstX = ((anchor[centre] | 0) - reach) >> cellBits;
+  const firstZ = ((anchor[centre + 2] | 0) - reach) >> cellBits;
+  const lastX = Math.min(((anchor[centre] | 0) + reach) >> cellBits, firstX + mask);
+  const lastZ = Math.min(((anchor[centre + 2] | 0) + reach) >> cellBits, firstZ + mask);
   for (let z = firstZ; z <= lastZ; z++) {
     // The cells of a line lie side by side, up to where they wrap around.
     for (let x = firstX; x <= lastX; x = (x | mask) + 1) {
       const line = (z & mask) << sideBits;
       const end = starts[line + (Math.min(lastX, x | mask) & mask) + 1];
-      for (let row = starts[line + (x & mask)]; row < end; row += ROW_WORDS) {
-        const isIn = isNear(rows, row, Filed.x);
-        const wasIn = isNear(rows, row + Filed.oldX, Filed.oldX);
-        if ((rows[row + ROW_SOURCE] & roles & (isIn ? Role.new : wasIn ? Role.old : 0)) === 0) continue;
-        const { words } = feeds.changes.streams[rows[row + ROW_SOURCE] >> Role.bits];
-        const entry = rows[row + ROW_ENTRY];
-        const slot = words[entry + ChangeEntry.slot];
+      for (let row = starts[line + (x & mask)]; row < end; row += ROW) {
+        const isIn = isNear(rows, row, 0);
+        const wasIn = isNear(rows, row + OLD, OLD);
+        if ((rows[row + SOURCE] & roles & (isIn ? NEW_ROLE : wasIn ? OLD_ROLE : 0)) === 0) continue;
+        const { words } = streams[rows[row + SOURCE] >> ROLE_BITS];
+        const entry = rows[row + ENTRY];
+        const slot = words[entry + SLOT];
         if (slot < 0) {
           // An event, or a creature that has gone.
-          if (words[entry + ChangeEntry.player] !== player) copyRecord(words, entry);
+          if (words[entry + PLAYER] !== player) copyRecord(words, entry);
         } else if (!isIn) writeLeave(creature.select(slot));
         else if (wasIn) copyRecord(words, entry);
         else writeCreature(out, scene, creature.select(slot), WHOLE_CREATURE);
@@ -117,7 +125,7 @@ function writeLeave({ id }: Creature): void {
 function writeCrossings(scene: PublishScene, creature: Creature, isFresh: boolean): void {
   const { feeds } = scene.state.views!;
   const reach = Math.ceil(feeds.radius) | 0;
-  const [x, , z, oldX, , oldZ] = anchor;
+  const [x, z, oldX, oldZ] = [anchor[0] | 0, anchor[2] | 0, anchor[OLD] | 0, anchor[OLD + 2] | 0];
   const isShort = !isFresh && Math.abs(x - oldX) + Math.abs(z - oldZ) < reach;
   if (isShort) {
     const count = scene.nearby.candidates(
@@ -146,10 +154,11 @@ function writeFound(scene: PublishScene, creature: Creature, count: number, role
   const stamp = scene.state.creatures.motion.tick | 0;
   let crossing = 0;
   for (let i = 0; i < count; i++) {
-    const at = found[i] * Filed.words;
+    const at = found[i] * FILED_WORDS;
     found[crossing] = found[i];
-    crossing += +(isNear(words, at, Filed.x) !== isNear(words, at, Filed.oldX)) & +(words[at + Filed.stamp] !== stamp);
+    crossing += (+isNear(words, at, 0) ^ +isNear(words, at, OLD)) & +(words[at + STAMP] !== stamp);
   }
+  prefetchCreatures(scene, found, 0, crossing);
   for (let i = 0; i < crossing; i++) {
     const isIn = isNear(words, found[i] * Filed.words, Filed.x);
     if ((roles & (isIn ? Role.new : Role.old)) === 0) continue;
@@ -174,7 +183,7 @@ export function fullMessage(
   const [x, , z] = centre;
   const creature = scene.state.creatures.at(0);
   anchor.set(centre);
-  radiusSquared = Math.floor(radius * radius);
+  anchor[RADIUS_SQUARED] = radius * radius;
   out.end = 0;
   writeHeader(out, scene, null);
   const count = nearby.candidates(x - reach, z - reach, x + reach, z + reach, 0, 1);
