@@ -71,7 +71,9 @@ export class Regions {
 
   /** Makes sure that the next think looks at this slot. */
   wakePage(slot: number): void {
-    this.state.pages.table.quiet[slot >> PAGE_BITS] = 0;
+    const { table, soon } = this.state.pages;
+    table.quiet[slot >> PAGE_BITS] = 0;
+    soon.bits[slot >> 5] |= 1 << slot;
   }
 
   setTags(slot: number, tags: number): void {
@@ -142,6 +144,7 @@ export class Regions {
     const { pages } = this.state;
     const page = this.pageRows.take();
     this.creatures.reserve(this.pageCount << PAGE_BITS);
+    this.state.memory.reserve(pages.soon, (this.pageCount << PAGE_BITS) / 32);
     this.state.views?.reserve(this.pageCount);
     const { table } = pages;
     const isBounded = key !== EVERYWHERE;

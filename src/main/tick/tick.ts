@@ -1,6 +1,6 @@
 import { JobKind, jobSize, MAX_JOB_PAGES } from '../../shared/jobs/jobs.ts';
 import { listDue } from '../../shared/tables/creatures/due.ts';
-import { PAGE_BITS, PAGE_SLOTS } from '../../shared/tables/creatures/pages.ts';
+import { PAGE_SLOTS } from '../../shared/tables/creatures/pages.ts';
 import type { WorldEvent } from '../state/events.ts';
 import type { InputBatch } from '../state/input-queue.ts';
 import type { Sim } from '../state/sim.ts';
@@ -85,8 +85,7 @@ function announceThinkers({ state, regions, tick }: Sim): void {
   if (watcher === null) return;
   const due = new Int32Array(PAGE_SLOTS);
   for (let page = 0; page < regions.pageCount; page++) {
-    const first = page << PAGE_BITS;
-    const count = listDue(creatures, players.turns.hasTurned, tick, first, first + pages.table.count[page], due, 0);
+    const count = listDue(creatures, pages, players.turns.hasTurned, tick, page, due, 0);
     for (let i = 0; i < count; i++) watcher(due[i]);
   }
 }

@@ -14,6 +14,7 @@ import type { Sim } from '../../state/sim.ts';
 
 /** Changes go on being encoded for this long after the last read, since to start again takes a look at every creature. */
 const LINGER_TICKS = 100;
+const LEAD_SHARE = 0.9;
 const REORDER_TICKS = 256;
 const NOTHING = new ArrayBuffer(0);
 
@@ -107,10 +108,13 @@ export function prepareFeeds(sim: Sim): boolean {
     const dx = at.x[row] - x[row];
     const dy = at.y[row] + Y_BIAS - y[row];
     const dz = at.z[row] - z[row];
-    if (isInStep && dx * dx + dy * dy + dz * dz <= slack * slack) continue;
-    x[row] = Math.round(at.x[row]);
+    const gap = Math.sqrt(dx * dx + dy * dy + dz * dz);
+    if (isInStep && gap <= slack) continue;
+    // One who has walked here is likely to walk on, so its anchor is put ahead of it, and lasts twice as long.
+    const lead = isInStep && gap < slack * 2 ? Math.max(0, slack * LEAD_SHARE - 1) / gap : 0;
+    x[row] = Math.round(at.x[row] + dx * lead);
     y[row] = Math.round(at.y[row]) + Y_BIAS;
-    z[row] = Math.round(at.z[row]);
+    z[row] = Math.round(at.z[row] + dz * lead);
   }
   if (viewState.subscribers.size > 0) keepFiling(sim, tick);
   orderSubscribers(sim);

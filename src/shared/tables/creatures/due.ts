@@ -1,24 +1,37 @@
 import type { Creatures } from './creatures.ts';
+import { PAGE_BITS, Pages } from './pages.ts';
+
+/** A page is looked through once in this many ticks, for those that will think before the next time. */
+const SOON_TICKS = 16;
+
+export function markSoon({ hot }: Creatures, { soon, table }: Pages, page: number, tick: number): void {
+  if ((tick + page) % SOON_TICKS !== 0) return;
+  const { wakeTick, chases } = hot;
+  const horizon = tick + SOON_TICKS;
+  for (let first = page << PAGE_BITS, end = first + table.count[page]; first < end; first += 32) {
+    let bits = 0;
+    for (let slot = first; slot < first + 32; slot++) bits |= (+(wakeTick[slot] < horizon) | +(chases[slot] !== 0)) << slot;
+    soon.bits[first >> 5] = bits;
+  }
+}
 
 /**
- * Appends to `into`, from `listed` on, the slots from `first` to `end` that think on this tick. Returns the new length.
+ * Appends to `into`, from `listed` on, the slots of a page that think on this tick. Returns the new length.
  * A job may change no other creature: a snapshot that is being taken sets aside only these before the jobs run.
  */
-export function listDue(
-  creatures: Creatures,
-  hasTurned: Uint8Array,
-  tick: number,
-  first: number,
-  end: number,
-  into: Int32Array,
-  listed: number,
-): number {
-  const { wakeTick, chases } = creatures.hot;
+export function listDue({ hot }: Creatures, { soon, table }: Pages, hasTurned: Uint8Array, tick: number, page: number, into: Int32Array, listed: number): number {
+  const { wakeTick, chases } = hot;
   let count = listed;
-  // Adding the comparison avoids a branch that cannot be predicted.
-  for (let slot = first; slot < end; slot++) {
-    into[count] = slot;
-    count += +(wakeTick[slot] <= tick) | hasTurned[chases[slot]];
+  for (let first = page << PAGE_BITS, end = first + table.count[page]; first < end; first += 32) {
+    let bits = end - first < 32 ? soon.bits[first >> 5] & ~(-1 << (end - first)) : soon.bits[first >> 5];
+    while (bits !== 0) {
+      const bit = 31 - Math.clz32(bits);
+      const slot = first + bit;
+      bits ^= 1 << bit;
+      // Adding the comparison avoids a branch that cannot be predicted.
+      into[count] = slot;
+      count += +(wakeTick[slot] <= tick) | hasTurned[chases[slot]];
+    }
   }
   return count;
 }

@@ -42,12 +42,15 @@ export class Pages {
   readonly table: Table<typeof PAGE_TABLE>;
   /** Each region's newest page, which is the only one that is not full. */
   readonly firstByRegion: NumberMap;
+  /** A bit for each slot that may think before its page is next looked through. One that is set for nothing is harmless. */
+  readonly soon: Table<{ bits: Int32ArrayConstructor }>;
   /** The pages that the last `collect` gave. */
   found = new Int32Array(64);
   private readonly regionSize: number;
 
   constructor(memory: Memory, maxCreatures: number, regionSize: number) {
     this.table = memory.table('pages', PAGE_TABLE, maxPages(maxCreatures));
+    this.soon = memory.table('pages.soon', { bits: Int32Array }, (maxPages(maxCreatures) * PAGE_SLOTS) / 32);
     this.firstByRegion = new NumberMap(memory, 'regions', MAX_REGIONS + 1);
     this.regionSize = Math.min(regionSize, CHUNK_OFFSET * 2);
   }
