@@ -1,7 +1,7 @@
 import { lengths, percentiles } from './measure.js';
 
 /** A step that ticks a world. Its inputs and events are on the clock, and its bots' thinking is not. */
-export function ticker({ world, bots }) {
+export function ticker({ world, bots, serve }) {
   let events = [];
   const counts = {};
   return async () => {
@@ -10,6 +10,7 @@ export function ticker({ world, bots }) {
     bots.send();
     ({ events } = await world.tick());
     for (const { type } of events) counts[type] = (counts[type] ?? 0) + 1;
+    serve?.();
     return performance.now() - start;
   };
 }

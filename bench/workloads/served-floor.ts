@@ -202,7 +202,7 @@ function wakeBatch(first: number, tick: number): void {
   for (let creature = first; creature < end; creature++) if (dueTicks[creature] <= tick) startLeg(creature, tick);
 }
 
-function step(): void {
+export function step(): void {
   const tick = totals.tick++;
   totals.newsEnd = 0;
   movePlayers(tick);
@@ -219,7 +219,7 @@ function spread(length: number, salt: number): { x: number; z: number }[] {
   return places.sort((a, b) => (a.z >> 7) - (b.z >> 7) || (a.x >> 7) - (b.x >> 7));
 }
 
-function populate(): void {
+export function populate(): void {
   for (let i = 0; i < ground.length; i += 4) ground.fill(noise(i, 4) < 0.05 ? WALL : 64, i, i + 4);
   for (const [creature, { x, z }] of spread(count, 5).entries()) {
     const base = creature * STRIDE;

@@ -125,7 +125,8 @@ export function prepareFeeds(sim: Sim): boolean {
 function orderSubscribers({ state, viewState, roster: { rowCount, table }, tick }: Sim): void {
   const { order } = state.views!.feeds.subscribers;
   const isDue = tick % REORDER_TICKS === 0 || rowCount > viewState.orderedRows * 2;
-  for (; viewState.orderedRows < rowCount; viewState.orderedRows++) order[viewState.orderedRows] = viewState.orderedRows;
+  for (; viewState.orderedRows < rowCount; viewState.orderedRows++)
+    order[viewState.orderedRows] = viewState.orderedRows;
   if (!isDue) return;
   const keys = new Float64Array(rowCount);
   for (let row = 0; row < rowCount; row++) {

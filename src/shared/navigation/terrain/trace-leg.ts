@@ -80,7 +80,8 @@ function stepThrough(terrain: Terrain, leg: Leg, body: Body, most: number): numb
     const floor = isBeside ? step(terrain, column, y, entered, body) : walkSeveral(leg, ticks, y, terrain, body);
     if (floor !== y) {
       if (ticks === 1) firstY = floor;
-      if (floor === NO_FLOOR || Math.abs(floor - firstY) > MAX_LEG_RISE || !addStep(leg, ticks, floor)) return ticks - 1;
+      if (floor === NO_FLOOR || Math.abs(floor - firstY) > MAX_LEG_RISE || !addStep(leg, ticks, floor))
+        return ticks - 1;
       y = floor;
     }
     if ((swims || ground[entered] === LAYERED) && terrain.isDeep(entered, y) !== swims) return ticks;

@@ -10,7 +10,8 @@ export function markSoon({ hot }: Creatures, { soon, table }: Pages, page: numbe
   const horizon = tick + SOON_TICKS;
   for (let first = page << PAGE_BITS, end = first + table.count[page]; first < end; first += 32) {
     let bits = 0;
-    for (let slot = first; slot < first + 32; slot++) bits |= (+(wakeTick[slot] < horizon) | +(chases[slot] !== 0)) << slot;
+    for (let slot = first; slot < first + 32; slot++)
+      bits |= (+(wakeTick[slot] < horizon) | +(chases[slot] !== 0)) << slot;
     soon.bits[first >> 5] = bits;
   }
 }
@@ -19,7 +20,15 @@ export function markSoon({ hot }: Creatures, { soon, table }: Pages, page: numbe
  * Appends to `into`, from `listed` on, the slots of a page that think on this tick. Returns the new length.
  * A job may change no other creature: a snapshot that is being taken sets aside only these before the jobs run.
  */
-export function listDue({ hot }: Creatures, { soon, table }: Pages, hasTurned: Uint8Array, tick: number, page: number, into: Int32Array, listed: number): number {
+export function listDue(
+  { hot }: Creatures,
+  { soon, table }: Pages,
+  hasTurned: Uint8Array,
+  tick: number,
+  page: number,
+  into: Int32Array,
+  listed: number,
+): number {
   const { wakeTick, chases } = hot;
   let count = listed;
   for (let first = page << PAGE_BITS, end = first + table.count[page]; first < end; first += 32) {

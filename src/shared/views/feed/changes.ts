@@ -95,7 +95,12 @@ function listDirty({ state: { creatures, pages } }: ReadableWorld, fromPage: num
 }
 
 /** Touching them together lets their cache misses overlap. */
-export function prefetchCreatures({ state: { creatures, views } }: ReadableWorld, slots: Int32Array, from: number, to: number): void {
+export function prefetchCreatures(
+  { state: { creatures, views } }: ReadableWorld,
+  slots: Int32Array,
+  from: number,
+  to: number,
+): void {
   const records = creatures.records.words;
   const legs = creatures.motion.legs.words;
   const filed = views!.feeds.filed.words;
