@@ -1,7 +1,7 @@
 /** The per-creature loop. A few pages are swept in short passes, each of which does one thing to all that need it. */
 import { LEG_WORDS } from '../../shared/motion/leg-list.ts';
 import { LEG_REACH } from '../../shared/motion/leg.ts';
-import { listDue, markSoon } from '../../shared/tables/creatures/due.ts';
+import { listDue } from '../../shared/tables/creatures/due.ts';
 import { PAGE_BITS, PAGE_SLOTS } from '../../shared/tables/creatures/pages.ts';
 import { RECORD_WORDS } from '../../shared/tables/creatures/record.ts';
 import { isStill, State } from '../../shared/tables/creatures/states.ts';
@@ -41,7 +41,6 @@ function sweep(ctx: ThinkContext, pages: number): void {
   let wakeful = 0;
   for (let i = 0; i < pages; i++) {
     const before = wokenCount;
-    markSoon(ctx.creatures, ctx.state.pages, batch[i], ctx.tick);
     wokenCount = listDue(ctx.creatures, ctx.state.pages, hasTurned, ctx.tick, batch[i], woken, wokenCount);
     if (wokenCount > before) wakeful |= 1 << i;
   }

@@ -24,7 +24,8 @@ describe('a busy world', () => {
     expect([...expected.kinds].sort()).toEqual(
       // prettier-ignore
       [
-        'aggro', 'attack', 'castCancelled', 'castStarted', 'custom', 'damaged', 'experience', 'fault', 'healed',
+        'aggro', 'attack', 'castCancelled', 'castStarted', 'changed', 'custom', 'damaged', 'disengaged',
+        'effectEnded', 'effectStarted', 'experience', 'fault', 'healed',
         'killed', 'levelUp', 'loot', 'parked', 'playerDied', 'playerSpawned', 'refused', 'removed', 'returned',
         'returning', 'spawned beacon', 'spawned host', 'spawned marker', 'spawned point', 'spawned summon',
         'spawned world', 'unparked',

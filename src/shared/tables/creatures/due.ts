@@ -4,8 +4,7 @@ import { PAGE_BITS, Pages } from './pages.ts';
 /** A page is looked through once in this many ticks, for those that will think before the next time. */
 const SOON_TICKS = 16;
 
-export function markSoon({ hot }: Creatures, { soon, table }: Pages, page: number, tick: number): void {
-  if ((tick + page) % SOON_TICKS !== 0) return;
+function markSoon({ hot }: Creatures, { soon, table }: Pages, page: number, tick: number): void {
   const { wakeTick, chases } = hot;
   const horizon = tick + SOON_TICKS;
   for (let first = page << PAGE_BITS, end = first + table.count[page]; first < end; first += 32) {
@@ -21,15 +20,17 @@ export function markSoon({ hot }: Creatures, { soon, table }: Pages, page: numbe
  * A job may change no other creature: a snapshot that is being taken sets aside only these before the jobs run.
  */
 export function listDue(
-  { hot }: Creatures,
-  { soon, table }: Pages,
+  creatures: Creatures,
+  pages: Pages,
   hasTurned: Uint8Array,
   tick: number,
   page: number,
   into: Int32Array,
   listed: number,
 ): number {
-  const { wakeTick, chases } = hot;
+  if ((tick + page) % SOON_TICKS === 0) markSoon(creatures, pages, page, tick);
+  const { wakeTick, chases } = creatures.hot;
+  const { soon, table } = pages;
   let count = listed;
   for (let first = page << PAGE_BITS, end = first + table.count[page]; first < end; first += 32) {
     let bits = end - first < 32 ? soon.bits[first >> 5] & ~(-1 << (end - first)) : soon.bits[first >> 5];

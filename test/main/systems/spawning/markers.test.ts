@@ -50,7 +50,7 @@ describe('the respawn timer', () => {
 });
 
 test('its creature sleeps when the player leaves, and wakes as it was', async () => {
-  const { world, step, run } = await markerWorld({}, { templates: { Wolf: { whenHit: 'ignore' } } });
+  const { world, step, run } = await markerWorld({}, { templates: { Wolf: { whenHit: 'ignore', regenPerSecond: 0 } } });
   await step(join());
   await run(200);
   await step({ type: 'hit', creature: 1, damage: 30 }, move([100, 64, 0]));
