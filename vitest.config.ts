@@ -22,7 +22,21 @@ const ISOLATED = [
   'test/main/files/replacing.test.ts',
 ];
 
-/** The test files that have a long run. */
+/** Test files whose time goes on starting processes, servers and browsers. Only the long run has them. */
+const SLOW = [
+  ...ISOLATED,
+  'test/{examples,package}/*.test.ts',
+  'test/main/tools/cli/*.test.ts',
+  'test/main/tools/inspector/{browser,command}.test.ts',
+  'test/main/database/{connection,libsql}.test.ts',
+  'test/main/persistence/files-in-use.test.ts',
+  'test/main/persistence/store/{backup,content,crashes,holding,opening,zones}.test.ts',
+  'test/main/threads/{many-worlds,preloads,shared-pool,stopped-scripts}.test.ts',
+  'test/shared/director/browser.test.ts',
+  'test/simulation/crashes.test.ts',
+];
+
+/** The test files that run at a larger size in the long run. */
 function longRuns(): string[] {
   return readdirSync(join(import.meta.dirname, 'test'), { recursive: true, encoding: 'utf8' })
     .map((path) => `test/${path.replaceAll(sep, '/')}`)
@@ -57,11 +71,11 @@ export default defineConfig(({ mode }) => ({
     maxWorkers: availableParallelism(),
     projects:
       mode === 'long'
-        ? [project('long', { include: longRuns(), isolate: false })]
-        : [
-            // Loading the package and warming it up for each file would take longer than most files' tests.
-            project('main', { include: ['test/**/*.test.ts'], exclude: ISOLATED, isolate: false }),
+        ? [
+            project('long', { include: [...longRuns(), ...SLOW], exclude: ISOLATED, isolate: false }),
             project('isolated', { include: ISOLATED, isolate: true }),
-          ],
+          ]
+        : // Loading the package and warming it up for each file would take longer than most files' tests.
+          [project('main', { include: ['test/**/*.test.ts'], exclude: SLOW, isolate: false })],
   },
 }));

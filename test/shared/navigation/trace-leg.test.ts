@@ -19,6 +19,7 @@ test('a leg that takes its steps from the line just tried is the leg that a look
   // Quarters of a block put steps exactly on edges, where rounding decides.
   const place = (round: number) => (round % 2 === 0 ? between(-120, 120) / 4 : random() * 60 - 30);
   const [tried, untried] = [new Line(0.35), new Line(0.35)];
+  const differences: string[][] = [];
   let withSteps = 0;
   for (let round = 0; round < 40_000; round++) {
     const from = { x: place(round), y: 64, z: place(round) };
@@ -36,8 +37,9 @@ test('a leg that takes its steps from the line just tried is the leg that a look
       leg.ticks = navigation.traceLeg(leg, BODY, Math.ceil(ARRIVED / rate), line);
       return JSON.stringify(leg);
     });
-    if (copied !== stepped) expect.fail(`${copied} is not ${stepped}`);
+    if (copied !== stepped) differences.push([copied, stepped]);
     if (tried.stepCount > 0) withSteps++;
   }
+  expect(differences.slice(0, 3)).toEqual([]);
   expect(withSteps).toBeGreaterThan(2000);
 });
