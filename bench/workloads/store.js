@@ -2,6 +2,7 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { interleave, ticker } from '../interleave.js';
+import { lengths } from '../measure.js';
 import { openPlains } from './plains.js';
 
 /** A live world writes once a second. These ticks run flat out, so writes go by their count and not by the clock. */
@@ -11,17 +12,17 @@ const TICKS_PER_WRITE = 20;
 export async function measure({ creatures, threads, brief }) {
   const folder = mkdtempSync(join(tmpdir(), 'teeming-bench-'));
   const store = { url: join(folder, 'realm.db'), writeEveryMs: 1e9 };
-  const lengths = brief ? { warmUp: 10, count: 100 } : { warmUp: 500, count: 1200 };
+  const usual = brief ? { warmUp: 10, count: 100 } : { warmUp: 500, count: 1200 };
   const plays = [];
   try {
     for (const options of [{}, { store }]) plays.push(await play({ creatures, threads, options }));
     const times = await interleave(
       plays.map(({ step }) => step),
-      lengths,
+      usual,
     );
     return plays.map(({ world, samples }, i) => {
       const { alive, killed, store: stored } = world.stats();
-      const warm = samples.slice(lengths.warmUp);
+      const warm = samples.slice(lengths(usual).warmUp);
       return {
         name: stored ? 'plains, store' : 'plains',
         ...times[i],
