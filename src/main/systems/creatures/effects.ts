@@ -32,8 +32,7 @@ export function namesOf(effects: Effects): readonly string[] {
   return names;
 }
 
-export const isImmune = (effects: Effects): boolean =>
-  effects.some(({ effect }) => effect.immune);
+export const isImmune = (effects: Effects): boolean => effects.some(({ effect }) => effect.immune);
 
 export function setEffects(sim: Sim, bearer: Bearer, effects: Effects): void {
   if ('key' in bearer) bearer.effects = effects;
