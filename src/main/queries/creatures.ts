@@ -1,9 +1,8 @@
-import { HALF_TURN } from '../../shared/base/geometry.ts';
+import { HALF_TURN, toPosition } from '../../shared/base/geometry.ts';
 import { healthOf } from '../../shared/tables/creatures/health.ts';
 import type { Creature } from '../../shared/tables/creatures/record.ts';
 import { type CreatureState, STATE_NAMES } from '../../shared/tables/creatures/states.ts';
 import type { Position } from '../content/schema/fields.ts';
-import { toPosition } from '../content/schema/positions.ts';
 import type { RunningEffect } from '../state/effects.ts';
 import type { Actor } from '../state/events.ts';
 import type { Player } from '../state/roster.ts';

@@ -1,9 +1,9 @@
-import { distanceSquared } from '../../shared/base/geometry.ts';
+import { distanceSquared, toPosition } from '../../shared/base/geometry.ts';
 import { Line, PLAYER_BODY, PLAYER_EYES } from '../../shared/navigation/navigation.ts';
 import type { LoadedContent } from '../content/load/load.ts';
 import type { Position } from '../content/schema/fields.ts';
 import type { Options } from '../content/schema/options.ts';
-import { locate, toPosition } from '../content/schema/positions.ts';
+import { locate } from '../content/schema/positions.ts';
 import type { TerrainOptions } from '../content/schema/terrain.ts';
 import type { InputQueue } from '../state/input-queue.ts';
 import type { Player } from '../state/roster.ts';

@@ -45,3 +45,5 @@ export function yawOf(heading: Point): number {
 
 /** `[x, y, z]` in blocks, y up, at the feet. */
 export type Position = [x: number, y: number, z: number];
+
+export const toPosition = ({ x, y, z }: Located): Position => [x, y, z];

@@ -1,5 +1,5 @@
 /** What a custom script can find out. */
-import { distanceSquared, type Located, Point, type Position, rowPoint } from '../../shared/base/geometry.ts';
+import { distanceSquared, Point, type Position, rowPoint, toPosition } from '../../shared/base/geometry.ts';
 import { LIMITS } from '../../shared/base/limits.ts';
 import { byCodeUnit } from '../../shared/base/order.ts';
 import { moonPhase } from '../../shared/base/time.ts';
@@ -13,8 +13,6 @@ import { considerTarget } from '../ai/others.ts';
 import type { ThinkContext } from '../context/think-context.ts';
 
 const place = new Point();
-
-const toPosition = ({ x, y, z }: Located): Position => [x, y, z];
 
 const isWithin = (value: unknown, limit: number): boolean => typeof value === 'number' && Math.abs(value) <= limit;
 

@@ -1,7 +1,7 @@
+import { toPosition } from '../../../shared/base/geometry.ts';
 import { Pending } from '../../../shared/tables/creatures/codes.ts';
 import type { Creature } from '../../../shared/tables/creatures/record.ts';
 import { State } from '../../../shared/tables/creatures/states.ts';
-import { toPosition } from '../../content/schema/positions.ts';
 import type { Actor } from '../../state/events.ts';
 import type { Player } from '../../state/roster.ts';
 import { Fight } from '../../state/fights.ts';

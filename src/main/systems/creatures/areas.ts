@@ -1,8 +1,7 @@
 /** The list of ground on which a caster's spells linger. */
-import type { Located } from '../../../shared/base/geometry.ts';
+import { type Located, toPosition } from '../../../shared/base/geometry.ts';
 import { LIMITS } from '../../../shared/base/limits.ts';
 import type { Spell } from '../../../shared/content/compiled.ts';
-import { toPosition } from '../../content/schema/positions.ts';
 import type { Area } from '../../state/effects.ts';
 import type { Sim } from '../../state/sim.ts';
 import { nextTurn } from './effects.ts';

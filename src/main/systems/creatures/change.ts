@@ -1,11 +1,10 @@
 /** Giving a living creature another template or another place. */
-import type { Located } from '../../../shared/base/geometry.ts';
+import { type Located, toPosition } from '../../../shared/base/geometry.ts';
 import { Trait } from '../../../shared/tables/creatures/codes.ts';
 import { healthOf } from '../../../shared/tables/creatures/health.ts';
 import { slackenLeash } from '../../../shared/tables/creatures/leash.ts';
 import type { Creature } from '../../../shared/tables/creatures/record.ts';
 import { isFighting, State } from '../../../shared/tables/creatures/states.ts';
-import { toPosition } from '../../content/schema/positions.ts';
 import type { Sim } from '../../state/sim.ts';
 import { park, unpark } from './parking.ts';
 import { refit } from './refit.ts';

@@ -1,5 +1,5 @@
 /** The spawn director, run for a world's own players. */
-import { distanceSquared, type Located } from '../../../shared/base/geometry.ts';
+import { distanceSquared, type Located, toPosition } from '../../../shared/base/geometry.ts';
 import { LIMITS } from '../../../shared/base/limits.ts';
 import { SpawnDirector } from '../../../shared/director/director.ts';
 import type { Point } from '../../../shared/director/geometry.ts';
@@ -11,7 +11,7 @@ import { PLAYER_BODY, PLAYER_EYES } from '../../../shared/navigation/navigation.
 import { describeThrow } from '../../../shared/scripting/user-code.ts';
 import { threatensPlayers } from '../../../shared/tables/creatures/hostility.ts';
 import type { Position } from '../../content/schema/fields.ts';
-import { locate, toPosition } from '../../content/schema/positions.ts';
+import { locate } from '../../content/schema/positions.ts';
 import type { Player } from '../../state/roster.ts';
 import type { Sim } from '../../state/sim.ts';
 
