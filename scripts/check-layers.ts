@@ -39,7 +39,7 @@ const OPEN_TO_TOOLS = /^(shared\/(base|navigation|content)|main\/(content|databa
 /** The one way from the main thread into the workers' code, which runs jobs inline. */
 const INLINE_JOBS = { from: 'main/tick/jobs.ts', to: 'workers/run/' };
 /** How blocks are stored and searched. All but `READS_BLOCKS` ask shared/navigation/navigation.ts. */
-const BLOCKS = /^(shared\/navigation\/\w+\/|main\/content\/terrain\/columns)/;
+const BLOCKS = /^(shared\/navigation\/(\w+\/|block-)|main\/content\/terrain\/columns)/;
 /** Navigation, the state that holds it, what is named for terrain, and the inspector's pictures of blocks. */
 const READS_BLOCKS = /^shared\/(navigation\/|jobs\/shared-state)|^main\/(.*\/terrain|queries\/map\/(tiles|ground)\.)/;
 

@@ -3,7 +3,8 @@ import { type Buffers, Memory } from '../base/memory.ts';
 import type { SeedKeys } from '../base/random.ts';
 import type { Moment } from '../base/time.ts';
 import type { Content } from '../content/compiled.ts';
-import { Navigation } from '../navigation/navigation.ts';
+import { BlockNavigation } from '../navigation/block-navigation.ts';
+import type { Navigation } from '../navigation/navigation.ts';
 import { Terrain } from '../navigation/terrain/terrain.ts';
 import { Creatures } from '../tables/creatures/creatures.ts';
 import { Nearby } from '../tables/creatures/nearby.ts';
@@ -49,7 +50,7 @@ export class SharedState {
     this.shape = shape;
     this.memory = memory;
     this.blockTerrain = new Terrain(memory, limits.chunks);
-    this.navigation = new Navigation(this.blockTerrain);
+    this.navigation = new BlockNavigation(this.blockTerrain);
     this.chunks = this.blockTerrain.chunks;
     this.players = new Players(memory, limits.players);
     this.views = viewRadius === undefined ? null : new Views(memory, viewRadius, shape.taskCount, limits, this.players);

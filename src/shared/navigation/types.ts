@@ -64,6 +64,11 @@ export class Goal extends Point {
 
 export const Outcome = { found: 0, noWay: 1, outOfNodes: 2 } as const;
 
+/** A creature remembers each corner of a route by its offset from the one before, in these parts of a block. */
+export const CORNER_PARTS = 64;
+/** An offset that is not in whole blocks must be shorter than this, along x and along z. */
+export const MAX_FINE_STRETCH = 255;
+
 // A route is taken before the next is looked for, so all the worlds on a thread share these.
 const cornersX = new Float64Array(LIMITS.pathNodes + 1);
 const cornersZ = new Float64Array(LIMITS.pathNodes + 1);

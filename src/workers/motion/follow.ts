@@ -2,6 +2,7 @@
 import { LIMITS } from '../../shared/base/limits.ts';
 import { IntentKind } from '../../shared/jobs/intents.ts';
 import { MAX_LEG_TICKS } from '../../shared/motion/leg.ts';
+import type { Route } from '../../shared/navigation/navigation.ts';
 import { RouteEnd, Travel } from '../../shared/tables/creatures/codes.ts';
 import { nextSpeedChange, speedFactorOf } from '../../shared/tables/creatures/control.ts';
 import { cornerX, cornerZ, HELD_CORNERS, holdCorners, packCorner } from '../../shared/tables/creatures/corners.ts';
@@ -10,6 +11,7 @@ import { halt, startLeg, stride, turn } from './legs.ts';
 
 const ARRIVED_WITHIN = 1e-6;
 const corners = new Int32Array(LIMITS.pathNodes + 1);
+const offset = { x: 0.5, z: 0.5 };
 
 /** Gives the creature a route of one leg, to the end of `ctx.line`. */
 export function takeLine({ me, line }: ThinkContext): void {
@@ -24,10 +26,9 @@ export function takeLine({ me, line }: ThinkContext): void {
 /** Gives the creature the route that a search has put in `ctx.route`. */
 export function takeRoute(ctx: ThinkContext): void {
   const { me, route } = ctx;
-  const { x, z, length } = route;
-  me.wayX = x[0];
-  me.wayZ = z[0];
-  for (let i = 1; i < length; i++) corners[i] = packCorner((x[i] - x[i - 1]) | 0, (z[i] - z[i - 1]) | 0);
+  me.wayX = route.x[0];
+  me.wayZ = route.z[0];
+  const length = packCorners(route);
   holdCorners(me, corners, 1, length);
   me.routeEnd = route.endsOnGoal ? RouteEnd.goal : RouteEnd.stop;
   me.travel = Travel.walking;
@@ -36,6 +37,22 @@ export function takeRoute(ctx: ThinkContext): void {
   const intent = ctx.request(IntentKind.storeRoute, me.routeEnd);
   for (let i = 1 + HELD_CORNERS; i < length; i++) intent.push(corners[i]);
   me.routeEnd = RouteEnd.stored;
+}
+
+/** Fills `corners` from index 1, and returns where they end. Rounding does not add up along the route. */
+function packCorners({ x, z, length }: Route): number {
+  let atX = x[0];
+  let atZ = z[0];
+  let end = 1;
+  for (let i = 1; i < length; i++) {
+    offset.x = x[i] - atX;
+    offset.z = z[i] - atZ;
+    const corner = packCorner(offset);
+    if (corner !== 0) corners[end++] = corner;
+    atX += cornerX(corner);
+    atZ += cornerZ(corner);
+  }
+  return end;
 }
 
 /** Starts `ctx.line` where the creature stands. */

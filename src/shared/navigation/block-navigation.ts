@@ -1,0 +1,123 @@
+import type { Located, Point, Position } from '../base/geometry.ts';
+import type { Leg } from '../motion/leg.ts';
+import { PathFinder } from './jump/path-finder.ts';
+import type { Navigation } from './navigation.ts';
+import { approach } from './search/approach.ts';
+import { Nodes } from './search/nodes.ts';
+import { PathSearch } from './search/search.ts';
+import { smooth } from './search/smooth.ts';
+import { NO_FLOOR } from './terrain/layout.ts';
+import { isClear } from './terrain/sight.ts';
+import { fluidsNear, spotOn, spotsBeside } from './terrain/spots.ts';
+import { fits, floorNear, groundGoal, nearestStandingPlace } from './terrain/standing.ts';
+import type { Terrain } from './terrain/terrain.ts';
+import { traceLeg } from './terrain/trace-leg.ts';
+import { traceLine } from './terrain/walk.ts';
+import { type Body, type Goal, type Line, Outcome, type Path, type Route, Sight, type Spot } from './types.ts';
+
+/** Creatures' routes may be slightly longer than the shortest, for far less work. */
+const GREED = 1.5;
+/** A search ends within its job, so all the worlds on a thread share these. */
+const nodes = new Nodes(8);
+const sight = new Sight();
+
+/** Ground that is made of blocks. */
+export class BlockNavigation implements Navigation {
+  private readonly terrain: Terrain;
+  private readonly search: PathSearch;
+  private pathFinder: PathFinder | null = null;
+
+  constructor(terrain: Terrain) {
+    this.terrain = terrain;
+    this.search = new PathSearch(terrain, GREED, nodes);
+  }
+
+  stand(at: Point, body: Body): boolean {
+    const floor = floorNear(this.terrain, this.terrain.columnUnder(at), at, body);
+    if (floor !== NO_FLOOR) at.y = floor;
+    return floor !== NO_FLOOR;
+  }
+
+  isDeep(at: Located): boolean {
+    return this.terrain.isDeep(this.terrain.columnAt(Math.floor(at.x) | 0, Math.floor(at.z) | 0), at.y | 0);
+  }
+
+  trace(line: Line, body: Body): boolean {
+    return traceLine(this.terrain, line, body);
+  }
+
+  traceLeg(leg: Leg, body: Body, maxTicks: number, tried: Line): number {
+    return traceLeg(this.terrain, leg, body, maxTicks, tried);
+  }
+
+  see(sight: Sight): boolean {
+    return isClear(this.terrain, sight);
+  }
+
+  groundGoal(goal: Goal): boolean {
+    return groundGoal(this.terrain, goal);
+  }
+
+  findRoute(route: Route, from: Point, body: Body, maxNodes: number): number {
+    const outcome = this.search.run(route, from, body, maxNodes);
+    if (outcome === Outcome.found) smooth(this.terrain, this.search, route, from, body);
+    return outcome;
+  }
+
+  isCutOff(route: Route, from: Point, body: Body, maxNodes: number): boolean {
+    return this.search.isCutOff(route, from, body, maxNodes);
+  }
+
+  seeBetween(from: Located, fromEyes: number, to: Located, toEyes: number): boolean {
+    Object.assign(sight.from, from).y += fromEyes;
+    Object.assign(sight.to, to).y += toEyes;
+    return this.see(sight);
+  }
+
+  standingPlace([x, y, z]: Position, body: Body): Position | null {
+    const at = { x, y, z };
+    return this.stand(at, body) ? [x, at.y, z] : null;
+  }
+
+  nearestStandingPlace(at: Located, body: Body): Located | null {
+    return nearestStandingPlace(this.terrain, at, body);
+  }
+
+  findPath(from: Position, to: Position): Path | null {
+    return (this.pathFinder ??= new PathFinder(this.terrain)).find(from, to);
+  }
+
+  approach(from: Position, goal: Position, body: Body, maxNodes: number): Position[] {
+    return approach(this.terrain, from, goal, body, maxNodes);
+  }
+
+  spotsAt(x: number, z: number, body?: Body): Spot[] {
+    const { terrain } = this;
+    const spots: Spot[] = [];
+    for (let span = terrain.lowestSpan(terrain.columnUnder({ x, z })); span >= 0; span = terrain.spanAbove(span)) {
+      if (!body || fits(terrain, span, body)) spots.push(spotOn(terrain, span, x, z));
+    }
+    return spots;
+  }
+
+  spotBelow(at: Located): Spot | null {
+    const span = this.terrain.spanBelow(this.terrain.columnUnder(at), at.y);
+    return span < 0 ? null : spotOn(this.terrain, span, at.x, at.z);
+  }
+
+  spotsBeside(from: Located, body: Body, seen: Set<number>): Spot[] {
+    return spotsBeside(this.terrain, from, body, seen);
+  }
+
+  cellOf(at: Located): number {
+    return this.terrain.columnUnder(at);
+  }
+
+  fluidsNear(at: Located, range: number): Set<number> {
+    return fluidsNear(this.terrain, at, range);
+  }
+
+  chunkOf(at: Located): number {
+    return this.terrain.columnUnder(at) >> 10;
+  }
+}
