@@ -1,4 +1,4 @@
-import { dirname, resolve, sep } from 'node:path';
+import { dirname, posix, resolve, sep } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { type FSWatcher, watch } from 'chokidar';
 import { counted, printable } from '../../../shared/base/text.ts';
@@ -69,23 +69,10 @@ export class Reloader {
     );
   }
 
-  /** Watches parents too, so that a file or a whole pack may be taken away and put back. */
   private async watchFiles(): Promise<void> {
     const folders = await packFolders([this.scenario.content.options.assets].flat());
     if (this.watcher && isDeepStrictEqual(folders, this.folders)) return;
-    const world = resolve(this.path);
-    const parents = [world, ...folders].map((path) => dirname(path));
-    const isInPack = (path: string): boolean => folders.some((folder) => (path + sep).startsWith(folder + sep));
-    const watcher = watch([...new Set([...parents, ...folders])], {
-      ignoreInitial: true,
-      ignorePermissionErrors: true,
-      ignored: (path, stats) => {
-        if (path === world || parents.includes(path)) return false;
-        return (
-          !isInPack(path) || /[\\/](\.git|node_modules)$/.test(path) || (!!stats?.isFile() && !JSON_ENDING.test(path))
-        );
-      },
-    });
+    const watcher = watchContent(resolve(this.path), folders);
     watcher.on('all', () => (this.changedAt = performance.now()));
     watcher.on('error', (error) => this.say(printable(`Some changes may go unseen: ${String(error)}`)));
     await new Promise<void>((ready) => watcher.once('ready', ready));
@@ -93,6 +80,33 @@ export class Reloader {
     this.watcher = watcher;
     this.folders = folders;
   }
+}
+
+/** Watches parents too, so that a file or a whole pack may be taken away and put back. */
+function watchContent(worldFile: string, folders: string[]): FSWatcher {
+  const targets = [worldFile, ...folders];
+  const [world, ...packs] = targets.map(withSlashes);
+  const isWithin = (path: string, folder: string): boolean => posix.join(path, '/').startsWith(posix.join(folder, '/'));
+  return watch([...new Set(targets.map(watchableParent))], {
+    ignoreInitial: true,
+    ignorePermissionErrors: true,
+    ignored: (path, stats) => {
+      if ([world, ...packs].some((target) => isWithin(target, path))) return false;
+      if (!packs.some((pack) => isWithin(path, pack))) return true;
+      return /\/(\.git|node_modules)$/.test(path) || (!!stats?.isFile() && !JSON_ENDING.test(path));
+    },
+  });
+}
+
+/** As chokidar writes every path, on any system. */
+function withSlashes(path: string): string {
+  return path.replaceAll('\\', '/');
+}
+
+/** chokidar cannot be given a folder with a backslash in its name, but it finds one from above. */
+function watchableParent(path: string): string {
+  const parent = dirname(path);
+  return parent.split(sep).some((name) => name.includes('\\')) ? watchableParent(parent) : parent;
 }
 
 /** A pack that is given at `Spawn` has its groups and block sets outside that folder. */

@@ -1,7 +1,7 @@
-import { mkdirSync, renameSync, writeFileSync } from 'node:fs';
+import { mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
-import { SPAWN } from '../../content/load/support.ts';
+import { folderOf, SPAWN } from '../../content/load/support.ts';
 import { MEADOW, start, worldFile } from './support.ts';
 
 const WORLD = { assets: 'pack', terrain: MEADOW, ticks: 1, worldSpawns: { perChunk: 1000, everySeconds: 0.2 } };
@@ -38,4 +38,39 @@ test('--watch follows new folders, renamed saves and the world file, and outlive
   expect(status).toBe(0);
   expect(stdout).not.toContain('Eel');
   expect(stderr).toContain('Hash');
+});
+
+test('--watch sees changes under a path with a backslash, as every path on Windows has', async () => {
+  const folder = join(folderOf({}), 'my\\game');
+  const [path, rule] = [join(folder, 'world.json'), join(folder, 'pack', SPAWN, 'World/First.json')];
+  saveByRename(path, WORLD);
+  saveByRename(rule, ruleFor('Newt'));
+  const { prints } = start('run', path, '--watch', '--events', '-');
+  await prints('stderr', 'Watching');
+
+  saveByRename(rule, ruleFor('Toad'));
+  await prints('stdout', '"template":"Toad"');
+  saveByRename(path, { ...WORLD, templates: { Toad: { data: 'warty' } } });
+  await prints('stdout', '"data":"warty"');
+});
+
+test.each(['pack', `pack/${SPAWN}`, '.'])('--watch goes on seeing the folder %s after it is replaced', async (part) => {
+  const root = folderOf({});
+  const rule = `pack/${SPAWN}/World/First.json`;
+  function writeGame(name: string, role: string) {
+    saveByRename(join(root, name, 'world.json'), WORLD);
+    saveByRename(join(root, name, rule), ruleFor(role));
+  }
+  writeGame('game', 'Newt');
+  const { prints } = start('run', join(root, 'game/world.json'), '--watch', '--events', '-');
+  await prints('stderr', 'Watching');
+
+  for (let round = 0; round < 3; round++) {
+    writeGame('next', `Toad${round}`);
+    rmSync(join(root, 'game', part), { recursive: true });
+    renameSync(join(root, 'next', part), join(root, 'game', part));
+    await prints('stdout', `"template":"Toad${round}"`);
+    saveByRename(join(root, 'game', rule), ruleFor(`Heron${round}`));
+    await prints('stdout', `"template":"Heron${round}"`);
+  }
 });
