@@ -62,6 +62,9 @@ export const LIMITS = {
   bots: 100_000,
   rules: 50_000,
   ruleFileBytes: 1 << 20,
+  /** Entries in one .zip or .jar, and the unpacked size of those that are read. */
+  archiveEntries: 500_000,
+  archiveBytes: 64 << 20,
   worldFileBytes: 64 << 20,
   /** Depth of brackets in a JSON file, of folders in a pack, and of `Parent` or group chains. */
   nesting: 64,

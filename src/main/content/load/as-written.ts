@@ -5,7 +5,7 @@ import { type FieldLocation, within } from '../problems/location.ts';
 import { type AssetKind, perKind } from '../schema/assets.ts';
 import { type Fields, isFields } from '../schema/introspect.ts';
 import type { Options } from '../schema/options.ts';
-import type { Packs } from './packs.ts';
+import { noPacks, type Packs } from './packs.ts';
 import type { Library } from './spawn-rules.ts';
 
 /** `cleared` lists the fields that undo a parent's, since JSON has no `undefined`. */
@@ -49,5 +49,6 @@ export function asPacks(assets: WrittenAssets, top: FieldLocation): Packs {
     });
     return new Map(files);
   });
-  return { written, layouts: [], complete: true };
+  const none = noPacks();
+  return { ...none, written: { ...none.written, ...written }, complete: true };
 }

@@ -1,15 +1,16 @@
 import { isUtf8 } from 'node:buffer';
-import { readFile, stat } from 'node:fs/promises';
 import { counted } from '../../../shared/base/text.ts';
 import { type FieldLocation, wholeFile } from '../problems/location.ts';
 import type { ProblemList } from '../problems/problem-list.ts';
+import { ArchiveError } from './archive.ts';
 import { decodeText } from './decode.ts';
 import { parseJson, type Written } from './json.ts';
+import { DISK } from './pack-files.ts';
 import { Positions } from './positions.ts';
 
 const REASONS: Record<string, [message: string, fix: string]> = {
   ENOENT: ['does not exist', 'Check the path, and its letter case.'],
-  ENOTDIR: ['is not a folder, or lies under something that is not', 'Check the path. Unpack a .zip or .jar first.'],
+  ENOTDIR: ['is not a folder, or lies under something that is not', 'Give a folder, a .zip or a .jar.'],
   EACCES: ['may not be read', 'Check its permissions.'],
   ELOOP: ['is a link that leads back to itself', 'Remove the link.'],
 };
@@ -23,26 +24,36 @@ const STRAY_MARKS = /^\ufeff+|\u001a$/g;
 /** Reports it at the option that names the path, if one is given. */
 export function reportUnreadable(path: string, error: unknown, report: ProblemList, namedAt?: FieldLocation): void {
   const { code = String(error) } = error as NodeJS.ErrnoException;
+  const { kind, message, fix } = error instanceof ArchiveError ? error : wordCode(code);
+  report.error(namedAt ?? wholeFile(path), kind, namedAt ? `${path} ${message}` : message, fix);
+}
+
+function wordCode(code: string): { kind: string; message: string; fix: string | null } {
   const [message, fix] = REASONS[code] ?? [`cannot be read (${code})`, null];
-  report.error(namedAt ?? wholeFile(path), 'unreadable', namedAt ? `${path} ${message}` : message, fix);
+  return { kind: 'unreadable', message, fix };
 }
 
 /** Reads a JSON file, or reports why it cannot. */
-export async function readJsonFile(path: string, mostBytes: number, report: ProblemList): Promise<Written | undefined> {
+export async function readJsonFile(
+  path: string,
+  mostBytes: number,
+  report: ProblemList,
+  files = DISK,
+): Promise<Written | undefined> {
   let bytes: Buffer;
   try {
-    const stats = await stat(path);
+    const size = await files.size(path);
     // Reading a pipe or a device might never end.
-    if (!stats.isFile()) {
+    if (size === null) {
       report.error(wholeFile(path), 'unreadable', 'is not an ordinary file', 'Give a JSON file.');
       return undefined;
     }
-    if (stats.size > mostBytes) {
-      const message = `has ${counted(stats.size, 'byte')}, and the limit is ${mostBytes >> 20} MiB`;
+    if (size > mostBytes) {
+      const message = `has ${counted(size, 'byte')}, and the limit is ${mostBytes >> 20} MiB`;
       report.error(wholeFile(path), 'limit', message, 'Make it smaller.');
       return undefined;
     }
-    bytes = await readFile(path);
+    bytes = await files.read(path);
   } catch (error) {
     reportUnreadable(path, error, report);
     return undefined;

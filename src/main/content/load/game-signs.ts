@@ -9,10 +9,13 @@ import type { Library } from './spawn-rules.ts';
 export function looksLikeGame(library: Library, layouts: readonly Layout[]): boolean {
   const rules = RULE_KINDS.flatMap((kind) => library[kind].fields);
   return (
-    layouts.some((layout) => layout.hasGameFiles) ||
+    layouts.some((layout) => layout.hasManifest || layout.folders.roles.length > 0) ||
     rules.some((rule) => hasGameKey(rule) || listOf(rule.NPCs).filter(isFields).some(hasGameKey) || hasPercent(rule)) ||
     // Rules in the docs dialect borrow the game's names too, but they are laid out under Assets.
-    (layouts.some((layout) => layout.isMod) && rules.some(hasGameName))
+    (layouts.some((layout) =>
+      layout.folders.world.concat(layout.folders.markers).some((path) => !/assets.server/i.test(path)),
+    ) &&
+      rules.some(hasGameName))
   );
 }
 

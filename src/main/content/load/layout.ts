@@ -1,31 +1,37 @@
 /** Finds a pack's folders, from whichever level of it was given. */
-import { stat } from 'node:fs/promises';
 import { basename, join, resolve } from 'node:path';
 import { either } from '../../../shared/base/text.ts';
 import { wholeFile } from '../problems/location.ts';
-import type { ProblemList } from '../problems/problem-list.ts';
+import { ProblemList } from '../problems/problem-list.ts';
 import { didYouMean } from '../problems/suggest.ts';
 import type { AssetKind } from '../schema/assets.ts';
 import { descend, JSON_ENDING, listFolder } from './folders.ts';
+import { ARCHIVE_ENDING, DISK, type PackFiles } from './pack-files.ts';
 
 const RULE_FOLDERS = ['Beacons', 'World', 'Markers', 'Suppression'];
 const ROUTES_TO_SERVER = ['Server', 'Assets/Server', 'src/main/resources/Server'];
+const UNDER_SERVER = ['NPC', 'Item', 'Drops'];
+/** How many folders are tried in looking for a pack inside what was given. */
+const MOST_TRIED = 2000;
+
+/** The files that say what a creature is, and not where it spawns. */
+export const CREATURE_KINDS = ['roles', 'attitudes', 'drops'] as const;
+export type CreatureKind = (typeof CREATURE_KINDS)[number];
+export type FileKind = AssetKind | CreatureKind;
 
 export interface Layout {
-  folders: Record<AssetKind, string[]>;
-  /** Whether it has what only the game reads: a manifest, or role files. */
-  hasGameFiles: boolean;
-  /** Whether `Server` stands at a mod's root, and not inside `Assets`. */
-  isMod: boolean;
+  folders: Record<FileKind, string[]>;
+  hasManifest: boolean;
 }
 
-export async function findLayout(root: string, report: ProblemList): Promise<Layout> {
-  const find = (starts: string[], route: string): Promise<string[]> => descend(starts, route, report);
-  const { server, npc, spawn } = await findLevels(root, report);
-  for (const folder of spawn) await warnOfStrays(folder, report);
-  const manifests = await Promise.all(
-    server.map((folder) => stat(join(folder, '..', 'manifest.json')).catch(() => null)),
-  );
+type Levels = Record<'server' | 'npc' | 'spawn', string[]>;
+
+export async function findLayout(root: string, report: ProblemList, files = DISK): Promise<Layout> {
+  const find = (starts: string[], route: string): Promise<string[]> => descend(starts, route, report, files);
+  const { server, npc, spawn } = await findLevels(root, report, files);
+  for (const folder of spawn) await warnOfStrays(folder, report, files);
+  const tops = [root, ...server.map((folder) => join(folder, '..'))];
+  const beside = await Promise.all(tops.map((folder) => listFolder(folder, new ProblemList(), files)));
   return {
     folders: {
       beacons: await find(spawn, 'Beacons'),
@@ -35,44 +41,79 @@ export async function findLayout(root: string, report: ProblemList): Promise<Lay
       groups: await find(npc, 'Groups'),
       flocks: await find(npc, 'Flocks'),
       blockSets: await find(server, 'Item/Block/Sets'),
+      roles: await find(npc, 'Roles'),
+      attitudes: await find(npc, 'Attitude/Roles'),
+      drops: await find(server, 'Drops'),
     },
-    hasGameFiles: manifests.some(Boolean) || (await find(npc, 'Roles')).length > 0,
-    isMod: server.some((folder) => !isNamed(join(folder, '..'), 'Assets')),
+    hasManifest: beside.flat().some((item) => item.name.toLowerCase() === 'manifest.json'),
   };
 }
 
-async function findLevels(root: string, report: ProblemList): Promise<Record<'server' | 'npc' | 'spawn', string[]>> {
+async function findLevels(root: string, report: ProblemList, files: PackFiles): Promise<Levels> {
   const find = async (starts: string[], ...routes: string[]): Promise<string[]> =>
-    (await Promise.all(routes.map((route) => descend(starts, route, report)))).flat();
+    (await Promise.all(routes.map((route) => descend(starts, route, report, files)))).flat();
   const holds = async (...routes: string[]): Promise<boolean> => (await find([root], ...routes)).length > 0;
   const above = (folders: string[], name: string): string[] =>
     folders.map((folder) => join(folder, '..')).filter((folder) => isNamed(folder, name));
 
-  let server = await find([root], ...ROUTES_TO_SERVER);
-  if ((await find(server, 'NPC', 'Item')).length === 0) server = (await holds('NPC', 'Item')) ? [root] : [];
+  let server = await findServers(root, report, files);
+  if (server.length === 0 && (await holds(...UNDER_SERVER))) server = [root];
   if (server.length > 0) {
     const npc = await find(server, 'NPC');
     return { server, npc, spawn: await find(npc, 'Spawn') };
   }
   // Given further in, the rest of the pack lies above, so that every level gives the same rules.
-  if (await holds('Spawn', 'Groups', 'Flocks')) {
+  if (await holds('Spawn', 'Groups', 'Flocks', 'Roles')) {
     const spawn = await find([root], 'Spawn');
     if (spawn.length === 0 && (await holds(...RULE_FOLDERS))) spawn.push(root);
     return { server: above([root], 'Server'), npc: [root], spawn };
   }
-  const spawn = isNamed(root, 'Spawn') || (await holds(...RULE_FOLDERS)) ? [root] : [];
-  const npc = above(spawn, 'NPC');
-  return { server: above(npc, 'Server'), npc, spawn };
+  if (isNamed(root, 'Spawn') || (await holds(...RULE_FOLDERS))) {
+    const npc = above([root], 'NPC');
+    return { server: above(npc, 'Server'), npc, spawn: [root] };
+  }
+  const inner = await packsInside(root, files);
+  return inner.length === 1 ? findLevels(inner[0], report, files) : { server: [], npc: [], spawn: [] };
+}
+
+async function findServers(root: string, report: ProblemList, files: PackFiles): Promise<string[]> {
+  const found = (await Promise.all(ROUTES_TO_SERVER.map((route) => descend([root], route, report, files)))).flat();
+  const inside = await Promise.all(UNDER_SERVER.map((route) => descend(found, route, report, files)));
+  return inside.flat().length > 0 ? found : [];
+}
+
+/** The packs that lie least deep in a folder, as in an archive that is wrapped in a folder or holds a whole project. */
+async function packsInside(root: string, files: PackFiles): Promise<string[]> {
+  const unheard = new ProblemList();
+  const foldersIn = async (folder: string): Promise<string[]> =>
+    (await listFolder(folder, unheard, files))
+      .filter((item) => item.isFolder && item.name !== 'node_modules')
+      .map((item) => item.path);
+  const first = await foldersIn(root);
+  const seen = new Set([await files.realPath(resolve(root))]);
+  for (let level = first; level.length > 0 && seen.size <= MOST_TRIED;) {
+    const [packs, next]: string[][] = [[], []];
+    for (const folder of level) {
+      const real = await files.realPath(resolve(folder));
+      if (seen.has(real) || seen.size > MOST_TRIED) continue;
+      seen.add(real);
+      if ((await findServers(folder, unheard, files)).length > 0) packs.push(folder);
+      else for (const inner of await foldersIn(folder)) next.push(inner);
+    }
+    if (packs.length > 0) return packs;
+    level = next;
+  }
+  return files.isArchive && first.length === 1 ? first : [];
 }
 
 function isNamed(folder: string, name: string): boolean {
   return basename(resolve(folder)).toLowerCase() === name.toLowerCase();
 }
 
-async function warnOfStrays(spawn: string, report: ProblemList): Promise<void> {
+async function warnOfStrays(spawn: string, report: ProblemList, files: PackFiles): Promise<void> {
   const move = `Move rules into ${either(RULE_FOLDERS)}.`;
-  for (const { name, path, isFolder } of await listFolder(spawn, report)) {
-    if (isFolder && ![...RULE_FOLDERS, 'Groups', 'Flocks'].some((known) => isNamed(path, known))) {
+  for (const { name, path, isFolder } of await listFolder(spawn, report, files)) {
+    if (isFolder && ![...RULE_FOLDERS, 'Groups', 'Flocks', 'Roles'].some((known) => isNamed(path, known))) {
       const fix = didYouMean(name, RULE_FOLDERS) ?? move;
       report.warn(wholeFile(path), 'skipped', 'is not a folder of any kind of rule, and is not read', fix);
     } else if (!isFolder && JSON_ENDING.test(name) && isNamed(spawn, 'Spawn')) {
@@ -81,12 +122,12 @@ async function warnOfStrays(spawn: string, report: ProblemList): Promise<void> {
   }
 }
 
-/** What to do about a folder in which nothing was found. */
-export async function emptyPackFix(root: string, report: ProblemList): Promise<string> {
-  for (const item of await listFolder(root, report)) {
-    if (item.isFolder && (await descend([item.path], 'Server/NPC', report)).length > 0) {
-      return `Give each pack inside it on its own, such as ${item.path}.`;
-    }
-  }
-  return `Give the folder that holds Server/NPC/Spawn, with rules under ${either(RULE_FOLDERS)}.`;
+/** What to do about a pack in which nothing was found. */
+export async function emptyPackFix(root: string, report: ProblemList, files: PackFiles): Promise<string> {
+  const folders = await packsInside(root, files);
+  const archives = (await listFolder(root, report, files)).filter((item) => ARCHIVE_ENDING.test(item.name));
+  const inner = folders.length > 1 ? folders[0] : archives.at(0)?.path;
+  if (inner === undefined)
+    return `Give the folder that holds Server/NPC/Spawn, with rules under ${either(RULE_FOLDERS)}.`;
+  return `${files.isArchive ? 'Unpack it, and give' : 'Give'} each pack inside it on its own, such as ${inner}.`;
 }

@@ -1,6 +1,6 @@
-import { stat } from 'node:fs/promises';
 import { counted, printable } from '../../../shared/base/text.ts';
 import type { Dialect } from '../../../shared/content/rules.ts';
+import { isPack } from '../../content/load/pack-files.ts';
 import { parseWorldFile } from '../../content/load/world-file.ts';
 import { printProblems } from '../../content/problems/print.ts';
 import { examineWithStore } from '../../database/content.ts';
@@ -22,8 +22,9 @@ export function dialectNote(content: { looksLikeGame: boolean; spawnRules: { dia
 
 /** `teeming check`: prints every problem of a world file or a pack, and gives the exit status. */
 export async function checkCommand(path: string, flags: CheckFlags = {}): Promise<number> {
-  const isFolder = (await stat(path).catch(() => null))?.isDirectory();
-  const { options, origin } = isFolder ? { options: { assets: path }, origin: undefined } : await parseWorldFile(path);
+  const { options, origin } = (await isPack(path))
+    ? { options: { assets: path }, origin: undefined }
+    : await parseWorldFile(path);
   const content = await examineWithStore(flags.dialect ? { ...options, dialect: flags.dialect } : options, origin);
   const { rules, errors, warnings } = content;
   const note = dialectNote(content);

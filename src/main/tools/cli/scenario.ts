@@ -1,6 +1,6 @@
 /** Turns the argument of a command, a world file or a folder, into something to run. */
-import { stat } from 'node:fs/promises';
 import type { LoadedContent, Origin } from '../../content/load/load.ts';
+import { isPack } from '../../content/load/pack-files.ts';
 import { parseWorldFile } from '../../content/load/world-file.ts';
 import { isFields } from '../../content/schema/introspect.ts';
 import { loadWithStore } from '../../database/content.ts';
@@ -36,8 +36,7 @@ export async function loadScenario(path: string, flags: Overrides): Promise<Scen
   const { threads, regionSize, seed, dialect, db: store, load: restore } = flags;
   const given = Object.entries({ threads, regionSize, seed, dialect, store, restore });
   const overrides: WorldOptions = Object.fromEntries(given.filter(([, value]) => value !== undefined));
-  const isFolder = (await stat(path).catch(() => null))?.isDirectory();
-  return isFolder ? fromFolder({ assets: path, ...overrides }) : fromFile(path, overrides);
+  return (await isPack(path)) ? fromFolder({ assets: path, ...overrides }) : fromFile(path, overrides);
 }
 
 async function fromFolder(base: WorldOptions): Promise<Scenario> {
