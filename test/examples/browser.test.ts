@@ -1,16 +1,11 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { chromium } from 'playwright-core';
-import { expect, onTestFinished, test } from 'vitest';
+import { describe, expect, onTestFinished, test } from 'vitest';
 import { WebSocket } from 'ws';
-import { folderOf } from '../support/servers.ts';
+import { BROWSERS, soon, useBrowser } from '../support/browsers.ts';
 
 const SERVER = fileURLToPath(new URL('../../examples/browser/server.js', import.meta.url));
-const folder = folderOf('chromium');
-const executablePath = process.env.CHROMIUM_PATH ?? (folder && join(folder, 'chromium'));
-const soon = <Value>(read: () => Value) => expect.poll(read, { timeout: 60_000 });
 
 async function serve() {
   const child = spawn(process.execPath, [SERVER, '0'], { stdio: ['ignore', 'pipe', 'inherit'] });
@@ -24,27 +19,27 @@ async function serve() {
   return String(output).trim().split(' ').at(-1)!;
 }
 
-test.skipIf(!executablePath && !process.env.CI)('a browser draws the feed, hunts and walks', async () => {
-  const url = await serve();
-  const browser = await chromium.launch({ executablePath, args: ['--disable-gpu', '--disable-quic'] });
-  onTestFinished(() => browser.close());
-  const page = await browser.newPage({ viewport: { width: 700, height: 800 } });
-  const faults: string[] = [];
-  page.on('pageerror', (error) => faults.push(error.message));
-  await page.goto(url);
-  /** The pixels that have a deer's colour. */
-  const deer = () =>
-    page.evaluate<number[]>(`[...new Uint32Array(
+describe.each(BROWSERS)('in %s', (name) => {
+  const openPage = useBrowser(name);
+
+  test('a browser draws the feed, hunts and walks', async () => {
+    const url = await serve();
+    const { page, troubles } = await openPage({ width: 700, height: 800 });
+    await page.goto(url);
+    /** The pixels that have a deer's colour. */
+    const deer = () =>
+      page.evaluate<number[]>(`[...new Uint32Array(
       document.querySelector('canvas').getContext('2d').getImageData(0, 0, 640, 640).data.buffer
     )].flatMap((pixel, i) => (pixel === 0xff82b3d9 ? [i] : []))`);
-  await soon(async () => (await deer()).length).toBeGreaterThan(200);
-  const before = await deer();
-  await soon(deer).not.toEqual(before);
-  await page.keyboard.down('Space');
-  await soon(() => page.innerText('#news')).toMatch(/You gain \d+ XP/);
-  await page.keyboard.down('d');
-  await soon(() => page.innerText('#status')).toMatch(/^\d\d+ creatures are near you, at [1-9]\d*, 0/);
-  expect(faults).toEqual([]);
+    await soon(async () => (await deer()).length).toBeGreaterThan(200);
+    const before = await deer();
+    await soon(deer).not.toEqual(before);
+    await page.keyboard.down('Space');
+    await soon(() => page.innerText('#news')).toMatch(/You gain \d+ XP/);
+    await page.keyboard.down('d');
+    await soon(() => page.innerText('#status')).toMatch(/^\d\d+ creatures are near you, at [1-9]\d*, 0/);
+    expect(troubles).toEqual([]);
+  });
 });
 
 test('the server refuses the pages of other sites, and drops only the client that sends too much', async () => {

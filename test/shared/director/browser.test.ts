@@ -1,18 +1,12 @@
 import { createHash } from 'node:crypto';
-import { existsSync } from 'node:fs';
-import { delimiter, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { gzipSync } from 'node:zlib';
 import { build } from 'esbuild';
-import { chromium } from 'playwright-core';
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
+import { BROWSERS, useBrowser } from '../../support/browsers.ts';
 import { answers } from './answers.ts';
 
 const root = fileURLToPath(new URL('../../../', import.meta.url));
-const folders = (process.env.PATH ?? '').split(delimiter);
-const executablePath =
-  process.env.CHROMIUM_PATH ??
-  folders.flatMap((folder) => ['chromium', 'chromium-browser'].map((name) => join(folder, name))).find(existsSync);
 
 async function bundle(entry: string): Promise<{ code: string; inputs: string[] }> {
   const { outputFiles, metafile } = await build({
@@ -47,17 +41,15 @@ test('the answers stay the same from release to release, so an old client agrees
   );
 });
 
-test.skipIf(!executablePath && !process.env.CI)('Chromium gives the same 10,000 answers as Node', async () => {
-  if (!executablePath) throw new Error('Chromium is not on PATH: install it, or set CHROMIUM_PATH');
-  const { code } = await bundle('test/shared/director/answers.ts');
-  const browser = await chromium.launch({ executablePath, args: ['--disable-gpu', '--disable-quic'] });
-  try {
-    const page = await browser.newPage();
+describe.each(BROWSERS)('%s', (name) => {
+  const openPage = useBrowser(name);
+
+  test('gives the same 10,000 answers as Node', async () => {
+    const { code } = await bundle('test/shared/director/answers.ts');
+    const { page } = await openPage();
     await page.addScriptTag({ content: code });
     const inBrowser = await page.evaluate<string[]>('bundled.answers()');
     expect(inBrowser).toHaveLength(10_000);
     expect(inBrowser).toEqual(answers());
-  } finally {
-    await browser.close();
-  }
+  });
 });

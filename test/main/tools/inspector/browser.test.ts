@@ -1,14 +1,17 @@
 import { describe, expect, test } from 'vitest';
 import { startInspector } from '../../../../src/main/tools/inspector/server.ts';
+import { BROWSERS, soon } from '../../../support/browsers.ts';
 import { stage } from '../../../support/world.ts';
-import { hasNoBrowser, soon, visit } from './browser.ts';
+import { useInspectorPage } from './browser.ts';
 import { GLADE, herd, inspected } from './support.ts';
 
 const IDLE = [0xb5, 0xf0, 0xa5, 255];
 const isBlue = ([red, green, blue]: number[]) => blue > green && green > red && blue > 80;
 const isGreen = ([red, green, blue]: number[]) => green > red && green > blue;
 
-describe.skipIf(hasNoBrowser)('in Chromium', () => {
+describe.each(BROWSERS)('in %s', (name) => {
+  const visit = useInspectorPage(name);
+
   test('the map draws the world, and pans and zooms', async () => {
     const { url, run } = await inspected(GLADE, { token: 'a&b' });
     await run();

@@ -1,31 +1,13 @@
-import { existsSync } from 'node:fs';
-import { delimiter, join } from 'node:path';
-import { type Browser, chromium } from 'playwright-core';
-import { afterAll, expect, onTestFinished } from 'vitest';
+import { type BrowserName, useBrowser, type WINDOWS } from '../../../support/browsers.ts';
 
-const folders = (process.env.PATH ?? '').split(delimiter);
-const executablePath =
-  process.env.CHROMIUM_PATH ??
-  folders.flatMap((folder) => ['chromium', 'chromium-browser'].map((name) => join(folder, name))).find(existsSync);
+/** Gives a function that opens the inspector's page, and waits for its first frame. */
+export function useInspectorPage(name: BrowserName) {
+  const openPage = useBrowser(name);
+  return async (url: string, window?: typeof WINDOWS.phone) => visit(await openPage(window), url);
+}
 
-export const hasNoBrowser = !executablePath && !process.env.CI;
-
-let launching: Promise<Browser> | undefined;
-afterAll(async () => (await launching)?.close());
-
-export const soon = <Value>(read: () => Value) => expect.poll(read, { timeout: 60_000 });
-
-/** Opens the page. `troubles` gathers its errors, and any request that is not to the inspector. */
-export async function visit(url: string) {
-  if (!executablePath) throw new Error('Chromium is not on PATH: install it, or set CHROMIUM_PATH');
-  launching ??= chromium.launch({ executablePath, args: ['--disable-gpu', '--disable-quic'] });
-  const page = await (await launching).newPage({ viewport: { width: 1200, height: 760 } });
-  onTestFinished(() => page.close());
-  const troubles: string[] = [];
-  page.on('pageerror', (error) => troubles.push(error.message));
+async function visit({ page, troubles }: Awaited<ReturnType<ReturnType<typeof useBrowser>>>, url: string) {
   page.on('console', (message) => message.type() === 'error' && troubles.push(message.text()));
-  page.on('request', (request) => request.url().startsWith(new URL(url).origin) || troubles.push(request.url()));
-  page.setDefaultTimeout(60_000);
   await page.goto(url);
   await page.waitForSelector('#notice', { state: 'hidden' });
   const box = (await page.locator('#map').boundingBox())!;
