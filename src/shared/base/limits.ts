@@ -9,6 +9,9 @@ export const LIMITS = {
   speed: 1000,
   /** A template's `radius`. */
   bodyRadius: 100,
+  /** A template's `width`, and the names in its `avoids`. */
+  bodyWidth: 16,
+  avoids: 64,
   /** Health, damage and threat of one hit. */
   health: 2_000_000_000,
   durationMs: 100 * 366 * 86_400_000,

@@ -44,6 +44,8 @@ export interface Template {
   body: Body;
   /** Takes no drop that it could not climb back up. */
   roamBody: Body;
+  /** How high above the ground it keeps at peace; null if it does not fly, or has no such habit. */
+  flyHeight: Range | null;
   eyeHeight: number;
   radius: number;
   roamRadius: number;

@@ -2,7 +2,7 @@ import type { Located, Point, Position } from '../base/geometry.ts';
 import type { Leg } from '../motion/leg.ts';
 import type { Body, Goal, Line, Path, Route, Sight, Spot } from './types.ts';
 
-export { NO_FLOOR } from './terrain/layout.ts';
+export { HEIGHT_PARTS, NO_FLOOR } from './terrain/layout.ts';
 export * from './types.ts';
 
 /** All that the rest of the code may ask of the ground. It takes and gives places in the world, never storage. */

@@ -2,16 +2,43 @@
 import { type Located, Point, type Position } from '../base/geometry.ts';
 import { LIMITS } from '../base/limits.ts';
 
-/** What a creature can get through, in blocks. */
+/** How a creature moves, and what it can get through, in blocks. Make one with `makeBody`. */
 export interface Body {
-  height: number;
-  stepHeight: number;
-  dropHeight: number;
-  swims: boolean;
+  readonly height: number;
+  /** It passes only gaps this wide. */
+  readonly width: number;
+  readonly stepHeight: number;
+  readonly dropHeight: number;
+  readonly walks: boolean;
+  readonly swims: boolean;
+  readonly flies: boolean;
+  /** The numbers of the names of the fluids and floor blocks that it keeps off. */
+  readonly avoids: readonly number[];
+  /** It walks, does not fly, is one block wide and avoids at most lava: open ground needs no second look for it. */
+  readonly isPlain: boolean;
 }
 
-/** A player's and the default template's, for which `findPath` answers. */
-export const PLAYER_BODY: Body = { height: 2, stepHeight: 1, dropHeight: 3, swims: true };
+/** Every template avoids this unless told otherwise, so its name has the same number in every world. */
+export const LAVA = { name: 'Lava', number: 1 } as const;
+
+/** Written out, since a spread would give each a hidden class of its own, and slow every walk. */
+export function makeBody(fields: Omit<Body, 'isPlain'>): Body {
+  const { height, width, stepHeight, dropHeight, walks, swims, flies, avoids } = fields;
+  const isPlain = walks && !flies && width <= 1 && avoids.every((name) => name === LAVA.number);
+  return { height, width, stepHeight, dropHeight, walks, swims, flies, avoids, isPlain };
+}
+
+/** A player's, for which `findPath` answers. It is the default template's, except that it avoids nothing. */
+export const PLAYER_BODY = makeBody({
+  height: 2,
+  width: 1,
+  stepHeight: 1,
+  dropHeight: 3,
+  walks: true,
+  swims: true,
+  flies: false,
+  avoids: [],
+});
 
 /** How far above the feet a player's eyes are. */
 export const PLAYER_EYES = 1.5;
@@ -26,7 +53,7 @@ export class Line {
   toX = 0.5;
   toZ = 0.5;
   /** The floor at the start; afterwards, the last floor reached. */
-  y = 0;
+  y = 0.5;
   /** Afterwards, the share of the line that could be walked. */
   share = 0.5;
   readonly clearance: number;
@@ -55,7 +82,7 @@ export class Sight {
 /** Where a search ends: on the goal's own floor, or anywhere within `reach` of it that can see it. */
 export class Goal extends Point {
   /** The floor under it, or `NO_FLOOR` if standing there would not do. */
-  floor = 0;
+  floor = 0.5;
   reach = 0.5;
   /** Above the feet: those of the goal, and of the seeker. */
   eyes = 0.5;

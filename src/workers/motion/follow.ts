@@ -59,7 +59,7 @@ function packCorners({ x, z, length }: Route): number {
 export function lineFromHere({ line, here }: ThinkContext): void {
   line.fromX = here.x;
   line.fromZ = here.z;
-  line.y = here.y | 0;
+  line.y = here.y;
 }
 
 /** Starts the next leg of its route, at no more than `pace`. Returns false, and stops, at the end of the route. */

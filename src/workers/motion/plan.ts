@@ -79,7 +79,7 @@ export function setOut(ctx: ThinkContext, to: { x: number; y: number; z: number 
   const { me } = ctx;
   abandonTravel(ctx);
   me.goalX = to.x;
-  me.goalY = Math.round(to.y);
+  me.goalY = to.y;
   me.goalZ = to.z;
   me.travel = Travel.planning;
   me.searchTier = 0;
@@ -114,7 +114,7 @@ function aimAtPlace({ me, route, navigation, template }: ThinkContext): void {
   goal.x = me.goalX;
   goal.z = me.goalZ;
   goal.y = me.goalY;
-  goal.floor = navigation.stand(goal, template.body) ? goal.y | 0 : NO_FLOOR;
+  goal.floor = navigation.stand(goal, template.body) ? goal.y : NO_FLOOR;
   goal.reach = 0;
   route.fence.radius = Infinity;
 }

@@ -1,10 +1,8 @@
 import seedrandom from 'seedrandom';
 import { expect, test } from 'vitest';
 import { ARRIVED, Leg } from '../../../src/shared/motion/leg.ts';
-import { Line } from '../../../src/shared/navigation/navigation.ts';
+import { Line, PLAYER_BODY as BODY } from '../../../src/shared/navigation/navigation.ts';
 import { stage } from '../../support/world.ts';
-
-const BODY = { height: 2, stepHeight: 1, dropHeight: 3, swims: true };
 
 test('a leg that takes its steps from the line just tried is the leg that a look at each tick gives', async () => {
   const random = seedrandom('legs');

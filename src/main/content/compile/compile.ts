@@ -46,7 +46,9 @@ export function compileContent(
     [...spawnRules.groupsByRole.keys()].map((name) => [name, catalogue.templates.of(name)]),
   );
   const templates = catalogue.templates.names.map((name, index) =>
-    templateByName.has(name) ? compileTemplate(name, loaded) : recompileVariant(previous!.templates[index], loaded),
+    templateByName.has(name)
+      ? compileTemplate(name, loaded, names)
+      : recompileVariant(previous!.templates[index], loaded, names),
   );
   const blockSets = new Indexes();
   for (const name of spawnRules.blockSets.keys()) blockSets.of(name);
@@ -123,16 +125,17 @@ export function compileContent(
 }
 
 /** A variant follows its template, unless that or something that it names has gone. */
-function recompileVariant(old: Template, loaded: LoadedContent): Template {
+function recompileVariant(old: Template, loaded: LoadedContent, names: TerrainNames): Template {
   const stands = loaded.spawnRules.groupsByRole.has(old.name) && !problemWith(overridesOf(old), loaded);
-  return stands ? compileTemplate(old.name, loaded, old.overrides) : old;
+  return stands ? compileTemplate(old.name, loaded, names, old.overrides) : old;
 }
 
 /** Every name that compiling will give a number to. */
-export function terrainNamesOf({ spawnRules }: LoadedContent): string[] {
+export function terrainNamesOf({ spawnRules, options }: LoadedContent): string[] {
   const environments = [...spawnRules.world, ...spawnRules.beacons].flatMap((rule) => rule.environments);
   const entries = [...spawnRules.world, ...spawnRules.beacons, ...spawnRules.markers].flatMap((rule) => rule.entries);
-  return [...environments, ...entries.map((entry) => entry.fluidTag ?? '')];
+  const avoided = Object.values(options.templates).flatMap(({ avoids }) => avoids);
+  return [...environments, ...avoided, ...entries.map((entry) => entry.fluidTag ?? '')];
 }
 
 function byIndex<Rule extends { index: number }>(rules: Rule[]): (Rule | undefined)[] {

@@ -4,13 +4,20 @@ import type { Spell, Template } from '../../../shared/content/compiled.ts';
 import { NO_ROUTINE } from '../../../shared/tables/creatures/record.ts';
 import type { LoadedContent } from '../load/load.ts';
 import { templateSchema } from '../schema/templates.ts';
+import type { TerrainNames } from '../terrain/names.ts';
+import { compileMovement } from './bodies.ts';
 import { dataJson, overridesOf } from './variants.ts';
 
 const EYE_SHARE = 0.75;
 const DEFAULTS = templateSchema.parse({});
 
 /** A role that no template defines gets the defaults, and is aggressive if it is in that group. */
-export function compileTemplate(name: string, loaded: LoadedContent, overrides?: string): Template {
+export function compileTemplate(
+  name: string,
+  loaded: LoadedContent,
+  names: TerrainNames,
+  overrides?: string,
+): Template {
   const { options, spawnRules, code } = loaded;
   const allGroups = spawnRules.groupsByRole.get(name) ?? [];
   const aggressive = allGroups.includes('Aggressive') ? { detectionRange: DEFAULT_DETECTION_RANGE } : {};
@@ -28,13 +35,7 @@ export function compileTemplate(name: string, loaded: LoadedContent, overrides?:
   const looks = routine !== Script.combat;
   const playerRange = given.detectionRange ?? (routine === Script.rangeDetector ? DEFAULT_DETECTION_RANGE : 0);
   const ownSpells = new Set(given.spellIds);
-  const body = {
-    height: Math.ceil(given.height),
-    stepHeight: Math.floor(given.stepHeight),
-    dropHeight: Math.floor(given.dropHeight),
-    swims: given.speedSwim > 0,
-  };
-  const bothWays = Math.min(body.stepHeight, body.dropHeight);
+  const { body, roamBody, flyHeight, walkStep, runStep, swimStep } = compileMovement(given, tickRate, names);
   return {
     name,
     routine,
@@ -44,12 +45,12 @@ export function compileTemplate(name: string, loaded: LoadedContent, overrides?:
     experience: given.experience,
     respawnTicks: ticks(given.respawnTimerMs),
     corpseTicks: ticks(given.bodyRemoveTimerMs),
-    walkStep: given.speedWalk / tickRate,
-    runStep: given.speedRun / tickRate,
-    swimStep: given.speedSwim / tickRate,
+    walkStep,
+    runStep,
+    swimStep,
     body,
-    // Written out, since a spread would give each a hidden class of its own, and slow every walk.
-    roamBody: { height: body.height, stepHeight: bothWays, dropHeight: bothWays, swims: body.swims },
+    roamBody,
+    flyHeight,
     eyeHeight: given.height * EYE_SHARE,
     radius: given.radius,
     roamRadius: given.roamRadius,

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { MAX_JSON_DEPTH } from '../../../shared/base/json.ts';
 import { LIMITS } from '../../../shared/base/limits.ts';
+import { LAVA } from '../../../shared/navigation/navigation.ts';
 import { effectList, effectNames, statsSchema } from './effects.ts';
 import { distance, durationMs, experience, name, points } from './fields.ts';
 import { jsonOf } from './json.ts';
@@ -18,19 +19,34 @@ export const templateSchema = z.strictObject({
   bodyRemoveTimerMs: durationMs.default(120_000),
   /** Its full health, in whole points. Default 100. */
   health: points.min(1).default(100),
+  /** How it gets about: any of `'walk'`, `'swim'` and `'fly'`. Default `['walk', 'swim']`. */
+  moves: z
+    .array(z.enum(['walk', 'swim', 'fly']))
+    .min(1)
+    .max(3)
+    .default(['walk', 'swim']),
+  /** `[min, max]`: how high above the ground a flier keeps at peace, in blocks. By default, any height will do. */
+  flyHeight: z
+    .tuple([blocks, blocks])
+    .refine(([min, max]) => min <= max, 'must be [min, max], with min no greater than max')
+    .optional(),
+  /** The narrowest gap that it passes, in blocks. Default 1. */
+  width: z.number().positive().max(LIMITS.bodyWidth).default(1),
+  /** The fluid tags and floor blocks that it never enters by choice. Default `['Lava']`. */
+  avoids: z.array(name).max(LIMITS.avoids).default([LAVA.name]),
   /** Its speed at peace, in blocks a second. Default 2. */
   speedWalk: speed.default(2),
-  /** Its speed in a chase or in flight, in blocks a second. Default 5. */
+  /** Its speed in a chase or when it flees, in blocks a second. Default 5. */
   speedRun: speed.default(5),
   /** Its speed in deep fluid, in blocks a second. With 0 it keeps out. Default 1.5. */
   speedSwim: speed.default(1.5),
   /** How far from home it idles, in blocks. With 0 it stands still. Default 8. */
   roamRadius: distance.default(8),
-  /** The headroom that it needs, in blocks, rounded up. Default 2. */
+  /** The headroom that it needs, in blocks. Default 2. */
   height: blocks.positive().default(2),
-  /** The highest step that it climbs, in blocks, rounded down. Default 1. */
+  /** The highest step that it climbs, in blocks. Default 1. */
   stepHeight: blocks.default(1),
-  /** The deepest drop that it takes, in blocks, rounded down. Default 3. */
+  /** The deepest drop that it takes, in blocks. Default 3. */
   dropHeight: blocks.default(3),
   /** `idle`, `patrol`, `rangeDetector`, `combat`, or the name of a script of your own. Default `'idle'`. */
   script: name.default('idle'),

@@ -2,11 +2,12 @@ import { LIMITS } from '../../../shared/base/limits.ts';
 import { matchesPattern } from '../../../shared/base/pattern.ts';
 import type { BlockSet } from '../../../shared/content/rules.ts';
 import type { SharedState } from '../../../shared/jobs/shared-state.ts';
+import { LAVA } from '../../../shared/navigation/navigation.ts';
 
 /** Numbers for the names of blocks, environments and fluids; and which block sets each name is in. */
 export class TerrainNames {
-  readonly list = [''];
-  private readonly numbers = new Map([['', 0]]);
+  readonly list = ['', LAVA.name];
+  private readonly numbers = new Map(this.list.map((name, number) => [name, number]));
   private readonly state: SharedState;
   private blockSets: readonly BlockSet[] = [];
 

@@ -69,6 +69,10 @@ const TEMPLATE = {
   immuneTo: json,
   keepDistance: number,
   stats: json,
+  moves: json,
+  flyHeight: json,
+  width: number,
+  avoids: json,
 } satisfies Record<keyof TemplateOptions, Codec>;
 const POINT = {
   name: text,

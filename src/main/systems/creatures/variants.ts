@@ -22,8 +22,9 @@ export function variantOf(sim: Sim, name: string, given: Overrides | undefined):
   if (known >= 0) return known;
   const problem = problemWith(given, sim.loaded);
   if (problem) return problem === 'limit' ? 'limit' : 'unknown';
-  if (sim.content.templates.length >= LIMITS.templates) return 'limit';
-  return addVariant(sim, base, compileTemplate(name, sim.loaded, overridesJson(given)));
+  if (sim.content.templates.length >= LIMITS.templates || !sim.terrain.names.hasRoomFor(given.avoids ?? []))
+    return 'limit';
+  return addVariant(sim, base, compileTemplate(name, sim.loaded, sim.terrain.names, overridesJson(given)));
 }
 
 function addVariant(sim: Sim, base: number, variant: Template): number {

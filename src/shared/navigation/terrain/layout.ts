@@ -6,3 +6,5 @@ export const NO_FLOOR = -32_768;
 export const LAYERED = -32_767;
 /** Fluid at least this deep is swum in. */
 export const DEEP_FLUID = 2;
+/** Floors, ceilings and depths are kept in these parts of a block, in which sums and 32-bit floats are exact. */
+export const HEIGHT_PARTS = 256;

@@ -1,0 +1,35 @@
+import type { Template } from '../../../shared/content/compiled.ts';
+import { HEIGHT_PARTS, makeBody } from '../../../shared/navigation/navigation.ts';
+import type { TemplateOptions } from '../schema/templates.ts';
+import type { TerrainNames } from '../terrain/names.ts';
+
+type Movement = Pick<Template, 'body' | 'roamBody' | 'flyHeight' | 'walkStep' | 'runStep' | 'swimStep'>;
+
+// Terrain is rounded to the same parts, so each rounds in the creature's favour: 0.6 climbs any step given as 0.6.
+const roundUp = (blocks: number): number => Math.ceil(blocks * HEIGHT_PARTS) / HEIGHT_PARTS;
+const roundDown = (blocks: number): number => Math.max(1, Math.floor(blocks * HEIGHT_PARTS)) / HEIGHT_PARTS;
+
+export function compileMovement(given: TemplateOptions, tickRate: number, names: TerrainNames): Movement {
+  const walks = given.moves.includes('walk');
+  const flies = given.moves.includes('fly');
+  const onlySwims = !walks && !flies;
+  const body = makeBody({
+    height: roundDown(given.height),
+    width: given.width,
+    stepHeight: roundUp(given.stepHeight),
+    dropHeight: roundUp(given.dropHeight),
+    walks,
+    swims: onlySwims || (given.moves.includes('swim') && given.speedSwim > 0),
+    flies,
+    avoids: [...new Set(given.avoids)].map((name) => names.numberOf(name)),
+  });
+  const bothWays = Math.min(body.stepHeight, body.dropHeight);
+  return {
+    body,
+    roamBody: makeBody({ ...body, stepHeight: bothWays, dropHeight: bothWays }),
+    flyHeight: (flies && given.flyHeight) || null,
+    walkStep: (onlySwims ? given.speedSwim : given.speedWalk) / tickRate,
+    runStep: (onlySwims ? given.speedSwim : given.speedRun) / tickRate,
+    swimStep: given.speedSwim / tickRate,
+  };
+}
