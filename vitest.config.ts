@@ -68,6 +68,8 @@ export default defineConfig(({ mode }) => ({
     globalSetup: 'test/support/build.ts',
     // A watcher would not see a change in src, and would run the tests on the old build.
     watch: false,
+    // Many tests break things on purpose, and their worlds log it.
+    onConsoleLog: (text) => !text.startsWith('Teeming ('),
     maxWorkers: availableParallelism(),
     projects:
       mode === 'long'

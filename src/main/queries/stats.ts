@@ -53,8 +53,6 @@ export interface Stats {
 
 export function statsOf(sim: Sim, pool: Pool, phaseMs: PhaseTimes, store: StoreStats | null): Stats {
   const { counts, moment } = sim;
-  const byState = Object.fromEntries(STATE_NAMES.map((name) => [name, 0])) as Stats['byState'];
-  counts.byState.forEach((count, state) => (byState[STATE_NAMES[state]] += count));
   const refusals = [...counts.refusals]
     .sort(([a], [b]) => byCodeUnit(a, b))
     .map(([rule, byGate]) => [
@@ -66,7 +64,7 @@ export function statsOf(sim: Sim, pool: Pool, phaseMs: PhaseTimes, store: StoreS
     hour: moment.hour,
     day: moment.day,
     alive: sim.state.creatures.slotById.size - counts.byState[State.dead],
-    byState,
+    byState: countByState(sim),
     players: sim.roster.byKey.size,
     chunks: sim.terrain.chunks.size,
     spawned: counts.spawned,
@@ -94,12 +92,20 @@ export function statsOf(sim: Sim, pool: Pool, phaseMs: PhaseTimes, store: StoreS
   };
 }
 
+export function countByState({ counts }: Sim): Stats['byState'] {
+  const byState = Object.fromEntries(STATE_NAMES.map((name) => [name, 0])) as Stats['byState'];
+  counts.byState.forEach((count, state) => (byState[STATE_NAMES[state]] += count));
+  return byState;
+}
+
 export interface StoreStats {
   /** `down` from a failure until a retry works. */
   state: 'up' | 'down';
   error: string | null;
   /** Players whose latest progress the database has not confirmed. */
   unwrittenPlayers: number;
+  /** The age of the oldest progress or timer that the database has not confirmed, in milliseconds; 0 if none. */
+  lagMs: number;
   /** Players who wait outside the world for their row, and the inputs that wait with them. */
   waitingPlayers: number;
   heldInputs: number;

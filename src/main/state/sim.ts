@@ -10,6 +10,7 @@ import { compileContent, emptyCatalogue } from '../content/compile/compile.ts';
 import type { LoadedContent } from '../content/load/load.ts';
 import type { Position } from '../content/schema/fields.ts';
 import type { Options } from '../content/schema/options.ts';
+import { WorldLogger } from '../logging/logger.ts';
 import { Attackers } from './attackers.ts';
 import { Blocks } from './blocks.ts';
 import { Clock } from './clock.ts';
@@ -45,6 +46,8 @@ export class Sim extends SideTables implements ReadableWorld {
   /** The host's code draws from these, whenever it likes. */
   readonly damageDice: Dice;
   readonly log: EventLog;
+  /** For the operator. What the game must know is an event, in `log`. */
+  readonly logger: WorldLogger;
 
   readonly terrain: TerrainStore;
   readonly regions: Regions;
@@ -95,7 +98,9 @@ export class Sim extends SideTables implements ReadableWorld {
     const generator = seedrandom(String(seed));
     const seedKeys = [generator.int32(), generator.int32()] as const;
     const taskCount = threads === 'auto' ? Math.min(availableParallelism(), MAX_AUTO_THREADS) : Math.max(1, threads);
+    const { name, store, logger } = loaded.options;
     this.loaded = loaded;
+    this.logger = new WorldLogger(name ?? (typeof store === 'object' ? store.world : 'default'), logger);
     this.state = new SharedState({ seedKeys, regionSize, taskCount, limits, viewRadius });
     this.clock = new Clock(loaded.options);
     this.moment = this.clock.moment;

@@ -32,6 +32,8 @@ export class JobDispatcher {
   /** Jobs taken by each worker. A replacement carries on its predecessor's count. */
   readonly jobsPerWorker: number[] = [];
   jobsRerun = 0;
+  /** The lost workers that this world has logged. In a shared pool, each is logged by one world only. */
+  lossesSeen = 0;
   lastFault: { tick: number; message: string } | null = null;
   private readonly world = ++worlds;
   private readonly source: JobSource;
@@ -155,6 +157,7 @@ export class JobDispatcher {
     const task = { world: this.world, version: setup.version, taskIndex: takesJobs ? buffers.index : -1, moment };
     return this.workers.lend((this.firstWorker + buffers.index) % this.workers.size, async (worker) => {
       this.checkOpen();
+      for (const reason of worker.idleLosses.splice(0)) this.noteLoss(`An idle worker was replaced: ${reason}`);
       if (takesJobs && this.failures.length > 0) return { jobs: 0, unstable: null, busyMs: 0 };
       let hung: Error | undefined;
       const stop = (message: string): void => {
@@ -171,13 +174,22 @@ export class JobDispatcher {
         this.jobsPerWorker[worker.index] += result.jobs;
         return result;
       } catch (error) {
-        if (!this.workers.isClosed) this.lastFault = { tick: moment.tick, message: messageOf(hung ?? error) };
-        throw hung ?? error;
+        const err = hung ?? error;
+        if (!this.workers.isClosed) {
+          this.lastFault = { tick: moment.tick, message: messageOf(err) };
+          this.noteLoss(`A worker failed and was replaced: ${messageOf(err)}`, err);
+        }
+        throw err;
       } finally {
         this.running.delete(buffers);
         stopWatchdog();
       }
     });
+  }
+
+  private noteLoss(message: string, err?: unknown): void {
+    this.lossesSeen++;
+    this.source.logger.warn('workerReplaced', message, { tick: this.source.moment.tick, err });
   }
 
   /** Every other task that is in the same code is ended too, and no job is begun, so that the tick waits only once. */

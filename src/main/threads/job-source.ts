@@ -2,6 +2,7 @@ import type { Memory } from '../../shared/base/memory.ts';
 import type { Moment } from '../../shared/base/time.ts';
 import type { JobBoard, TaskBuffers } from '../../shared/jobs/jobs.ts';
 import type { Task, TaskResult, WorkerSetup } from '../../shared/jobs/protocol.ts';
+import type { WorldLogger } from '../logging/logger.ts';
 import type { Timeouts } from './watchdog.ts';
 import type { Workers } from './workers.ts';
 
@@ -12,6 +13,7 @@ export interface JobSource {
   readonly workers: Workers | undefined;
   readonly timeouts: Timeouts;
   readonly hasUserCode: boolean;
+  readonly logger: WorldLogger;
   readonly moment: Moment;
   readonly state: {
     readonly jobs: JobBoard;

@@ -1,5 +1,6 @@
 /** Gets a tick's jobs run, inline or on workers, whichever the options ask for or is faster. */
 import { setImmediate } from 'node:timers/promises';
+import { messageOf } from '../../shared/base/text.ts';
 import type { TaskResult } from '../../shared/jobs/protocol.ts';
 import { JobDispatcher } from './dispatcher.ts';
 import type { JobSource, UserCodeFailure } from './job-source.ts';
@@ -15,6 +16,7 @@ export class Pool {
   jobsInline = 0;
   private readonly source: JobSource;
   private mode: 'inline' | 'starting' | 'workers' = 'inline';
+  private isClosed = false;
   private readonly adapts: boolean;
   /** A running mean of what a tick's jobs would cost on one thread. */
   private costMs = 0;
@@ -67,6 +69,7 @@ export class Pool {
   }
 
   close(): Promise<void> {
+    this.isClosed = true;
     return this.dispatcher.close();
   }
 
@@ -95,7 +98,10 @@ export class Pool {
       const busyMs = results.reduce((sum, result) => sum + checked(result).busyMs, 0);
       if (failures.length === 0) return busyMs;
       // These jobs call no user's code, so it was a new worker's import that failed.
-      if (!stopUserCode) return this.runInline();
+      if (!stopUserCode) {
+        source.logger.warn('inline', `Views were made on the main thread in this tick: ${failures[0].message}`);
+        return this.runInline();
+      }
       for (const failure of failures) stopUserCode(failure);
       source.state.jobs.undoUserCode(dispatcher.taskBuffers);
     }
@@ -107,10 +113,12 @@ export class Pool {
     if (this.mode === 'workers' && this.costMs < INLINE_BELOW_MS) this.mode = 'inline';
     if (this.mode !== 'inline' || this.costMs < WORKERS_ABOVE_MS || rows < MIN_ROWS_FOR_WORKERS) return;
     this.mode = 'starting';
-    // If they cannot start, it stays inline for good.
     this.ready().then(
       () => (this.mode = 'workers'),
-      () => {},
+      (err: unknown) => {
+        if (this.isClosed) return;
+        this.source.logger.warn('inline', `The world stays on the main thread. ${messageOf(err)}`, { err });
+      },
     );
   }
 }

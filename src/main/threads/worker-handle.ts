@@ -3,6 +3,7 @@ import { type MessagePort, receiveMessageOnPort } from 'node:worker_threads';
 import { type Endpoint, expose } from 'comlink';
 import { Piscina } from 'piscina';
 import type { Buffers, Memory } from '../../shared/base/memory.ts';
+import { messageOf } from '../../shared/base/text.ts';
 import type {
   ForgetWorld,
   SetupSource,
@@ -29,6 +30,8 @@ export class WorkerHandle {
   readonly index: number;
   /** How many of its workers have died or been stopped. */
   losses = 0;
+  /** Why each worker ended that had no task in hand, until a world takes the news. */
+  readonly idleLosses: string[] = [];
   /** By world, for the present worker. */
   private readonly versions = new Map<number, Versions>();
   private piscina: Piscina<Task, WorkerResult> | null = null;
@@ -107,12 +110,13 @@ export class WorkerHandle {
       expose({ setup } satisfies SetupSource, calls as unknown as Endpoint);
       calls.unref();
     });
-    // A worker that fails with no task in hand has cost nothing.
-    piscina.on('error', () => {});
+    // This is a worker with no task in hand, and comes after its `workerDestroy`.
+    piscina.on('error', (error) => this.idleLosses.fill(messageOf(error), -1));
     piscina.on('workerDestroy', () => {
       this.versions.clear();
       if (this.piscina !== piscina) return;
       this.losses++;
+      if (!this.setup) this.idleLosses.push('it exited');
       // Piscina does not replace a worker that dies while starting, and its queue would wait for ever.
       queueMicrotask(() => {
         if (this.piscina === piscina && piscina.threads.length === 0) void this.close();

@@ -25,6 +25,7 @@ export function jobSourceOf(sim: Sim): JobSource {
     workers: options.pool?.workers,
     timeouts: options.limits,
     hasUserCode,
+    logger: sim.logger,
     moment,
     state,
     setup,

@@ -9,6 +9,8 @@ export { CHUNK_SIZE } from '../../shared/navigation/chunks.ts';
 export type { Position } from '../../shared/base/geometry.ts';
 export type { Actor, EventOf, WorldEvent } from '../state/events.ts';
 export type { Inspector, InspectorOptions } from './inspector-types.ts';
+export type { Health } from './health.ts';
+export type { LogFields, Logger } from '../logging/logger.ts';
 export type { Loop, OnTick } from './loop.ts';
 export type { Problem } from '../content/problems/problem.ts';
 export type { CreatureInfo, EffectInfo, PlayerInfo } from '../queries/creatures.ts';

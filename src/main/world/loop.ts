@@ -20,6 +20,10 @@ export interface Tickable {
   stopped(): Promise<TickResult[]>;
   /** Makes durable what has happened. It never rejects. */
   flush(): Promise<void>;
+  /** A tick ended after the next was due. */
+  overran(): void;
+  /** The loop fell this far behind, and will not make the time up. */
+  dropped(ms: number): void;
 }
 
 /** After falling this far behind, the loop starts its timetable afresh instead of racing to catch up. */
@@ -27,7 +31,7 @@ const MAX_BACKLOG_MS = 1000;
 
 export function startLoop(world: Tickable, tickRate: number, onTick: OnTick): Loop {
   const periodMs = 1000 / tickRate;
-  const pacer = new Pacer(MAX_BACKLOG_MS);
+  const pacer = new Pacer(MAX_BACKLOG_MS, (ms) => world.dropped(ms));
   let isStopped = false;
   let overruns = 0;
   let ticking: Promise<unknown> = Promise.resolve();
@@ -56,7 +60,10 @@ export function startLoop(world: Tickable, tickRate: number, onTick: OnTick): Lo
       ticking = pending.catch(() => {});
       const result = await pending;
       const overrunMs = Math.max(0, pacer.lateMs(periodMs));
-      if (overrunMs > 0) overruns++;
+      if (overrunMs > 0) {
+        overruns++;
+        world.overran();
+      }
       await report(result, overrunMs);
     }
     for (const result of await lastTicks!) await report(result, 0);

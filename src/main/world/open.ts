@@ -8,6 +8,7 @@ import { resume } from '../persistence/store/store.ts';
 import { Pool } from '../threads/pool.ts';
 import { jobSourceOf } from '../tick/jobs.ts';
 import { begin } from './begin.ts';
+import { loadMetricsApi } from './instruments.ts';
 import { World } from './world.ts';
 
 /** Makes a world. Bad options or rules reject with a `ContentError` that lists every fault. */
@@ -31,6 +32,7 @@ export async function openLoaded(loaded: LoadedContent, options: WorldOptions): 
 }
 
 async function assemble(loaded: LoadedContent, options: WorldOptions, client: DatabaseClient | null): Promise<World> {
+  await loadMetricsApi();
   const { sim, inputs } = await begin(loaded, options);
   const stored = client && (await resume(sim, client));
   const pool = new Pool(jobSourceOf(sim));

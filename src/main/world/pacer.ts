@@ -1,11 +1,13 @@
 /** The timetable of a run of ticks. Each is due one period after the last was due, so lateness never adds up. */
 export class Pacer {
   private readonly catchUpMs: number;
+  private readonly onDrop: ((lateMs: number) => void) | undefined;
   private lastDue = -Infinity;
   private cancel = (): void => {};
 
   /** Once it is more than `catchUpMs` behind, it starts afresh, and does not make the time up with a burst. */
-  constructor(catchUpMs = 0) {
+  constructor(catchUpMs = 0, onDrop?: (lateMs: number) => void) {
+    this.onDrop = onDrop;
     this.catchUpMs = catchUpMs;
   }
 
@@ -22,6 +24,7 @@ export class Pacer {
     const lateMs = this.lateMs(periodMs);
     return new Promise((resolve) => {
       const arrive = (): void => {
+        if (lateMs > this.catchUpMs && lateMs !== Infinity) this.onDrop?.(lateMs);
         this.lastDue = lateMs > this.catchUpMs ? performance.now() : this.lastDue + periodMs;
         resolve(true);
       };

@@ -20,7 +20,7 @@ import type { World } from './world.ts';
 /** Of `credit` and `director`, only the functions that the recorded world had are used. */
 export interface ReplayOptions extends Pick<
   WorldOptions,
-  'threads' | 'regionSize' | 'pool' | 'scripts' | 'credit' | 'director'
+  'threads' | 'regionSize' | 'pool' | 'logger' | 'scripts' | 'credit' | 'director'
 > {
   /** Awaited after each tick, the one that differs included. The world is for reading. Default none. */
   onTick?: (result: TickResult, world: World) => unknown;
@@ -46,11 +46,12 @@ export interface ReplayResult {
   changedScripts: string[];
 }
 
-const { threads, regionSize, pool, scripts, credit, director } = optionsSchema.shape;
+const { threads, regionSize, pool, logger, scripts, credit, director } = optionsSchema.shape;
 const replaySchema = z.strictObject({
   threads,
   regionSize,
   pool,
+  logger,
   scripts,
   credit,
   director,
@@ -119,7 +120,7 @@ async function openCopy(
   const recorded = withFunctions(start, options);
   if (start.functions.includes('damage')) recorded.damage = damage.formula;
   const { urls, changed } = await findScripts(start.scripts, path, options.scripts);
-  const own = { threads: options.threads, regionSize: options.regionSize, pool: options.pool };
+  const own = { threads: options.threads, regionSize: options.regionSize, pool: options.pool, logger: options.logger };
   const all = { ...recorded, ...own, scripts: urls.map((url) => new URL(url)), store: undefined, assets: [], restore };
   const loaded = await loadContent(all, undefined, start.assets);
   return { world: await openLoaded({ ...loaded, exactRestore: true }, {}), changedScripts: changed };

@@ -5,7 +5,9 @@ import type { Sim } from '../state/sim.ts';
 import type { Pool } from '../threads/pool.ts';
 import type { TickObserver } from '../tick/internals.ts';
 import { beginTick, finishTick, type PhaseTimes, type TickResult } from '../tick/tick.ts';
-import { type Loop, type OnTick, startLoop } from './loop.ts';
+import type { Health } from './health.ts';
+import { type Loop, type OnTick, startLoop, type Tickable } from './loop.ts';
+import type { Monitor } from './monitor.ts';
 
 /** Of the inputs that wait for a player's row, how many could change anything. A join, moves and a leave do not. */
 function countLasting({ held }: InputQueue): number {
@@ -21,6 +23,10 @@ export class Ticker {
   private readonly sim: Sim;
   private readonly pool: Pool;
   private readonly inputs: InputQueue;
+  private readonly monitor: Monitor;
+  /** When the last tick ended, or else when the world opened, and what has happened since. */
+  private tickedAt = performance.now();
+  private activity: 'starting' | 'ticking' | 'stopped' = 'starting';
   /** Lets go of a tick that an observer is holding back. */
   private letGo: (() => void) | null = null;
   private isRunning = false;
@@ -38,15 +44,23 @@ export class Ticker {
   /** Flushes the store, if there is one, and resolves to whether that worked in time. */
   private readonly flush: () => Promise<boolean>;
 
-  constructor(sim: Sim, pool: Pool, inputs: InputQueue, flush: () => Promise<boolean>) {
+  constructor(sim: Sim, pool: Pool, inputs: InputQueue, monitor: Monitor, flush: () => Promise<boolean>) {
     this.flush = flush;
     this.sim = sim;
     this.pool = pool;
     this.inputs = inputs;
+    this.monitor = monitor;
   }
 
   get isTicking(): boolean {
     return this.isRunning;
+  }
+
+  health(stalledMs: number): Pick<Health, 'state' | 'sinceTickMs' | 'error'> {
+    const sinceTickMs = performance.now() - this.tickedAt;
+    if (this.failure) return { state: 'failed', sinceTickMs, error: messageOf(this.failure.cause) };
+    const isStalled = this.activity === 'ticking' && sinceTickMs > stalledMs;
+    return { state: this.closing ? 'closed' : isStalled ? 'stalled' : this.activity, sinceTickMs, error: null };
   }
 
   async tick(): Promise<TickResult> {
@@ -72,6 +86,8 @@ export class Ticker {
 
   private async run(): Promise<TickResult> {
     this.isRunning = true;
+    const start = performance.now();
+    const isByHand = !this.loop;
     try {
       const inputs = this.inputs.take();
       for (const observer of this.observers) observer.beforeTick?.(inputs);
@@ -81,9 +97,16 @@ export class Ticker {
       const finishing = finishTick(this.sim, this.pool, this.phaseMs);
       const result = finishing instanceof Promise ? await finishing : finishing;
       for (const observer of this.observers) observer.afterTick?.(result);
+      this.tickedAt = performance.now();
+      if (isByHand || this.loop) this.activity = 'ticking';
+      const tickMs = this.tickedAt - start;
+      this.monitor.ticked(result.events, tickMs, this.phaseMs);
+      // Only a loop knows when the next tick is due.
+      if (isByHand && tickMs > 1000 / this.sim.options.tickRate) this.monitor.overran();
       return result;
     } catch (cause) {
       this.failure = { cause };
+      this.sim.logger.error('failed', `The world has stopped: ${messageOf(cause)}`, { err: cause });
       await this.pool.close();
       throw cause;
     } finally {
@@ -96,6 +119,7 @@ export class Ticker {
     if (this.loop) throw new Error('The world is already started');
     const stopped = async (): Promise<TickResult[]> => {
       this.loop = null;
+      this.activity = 'stopped';
       // Or `stop()` would wait for as long as an inspector is paused.
       this.letGo?.();
       if (!this.closing) return [];
@@ -105,7 +129,15 @@ export class Ticker {
     const flush = async (): Promise<void> => {
       await (this.closing?.catch(() => {}) ?? this.flush());
     };
-    return (this.loop = startLoop({ tick: tickOnce, stopped, flush }, this.sim.options.tickRate, onTick));
+    const tickable: Tickable = {
+      tick: tickOnce,
+      stopped,
+      flush,
+      overran: () => this.monitor.overran(),
+      dropped: (lateMs) =>
+        this.sim.logger.warn('behind', `The loop fell ${Math.round(lateMs)} ms behind, and skips that time`, { lateMs }),
+    };
+    return (this.loop = startLoop(tickable, this.sim.options.tickRate, onTick));
   }
 
   betweenTicks<Result>(action: () => Result): Promise<Awaited<Result>> {
@@ -158,6 +190,7 @@ export class Ticker {
     await this.pool.close();
     outcomes.unshift(...(await Promise.allSettled([...this.observers].map(async (observer) => observer.close?.()))));
     this.isClosed = true;
+    this.monitor.close();
     const errors = outcomes.flatMap((outcome): unknown[] => (outcome.status === 'rejected' ? [outcome.reason] : []));
     // Each names something that was lost, so none may hide another.
     if (errors.length > 1) throw new AggregateError(errors, errors.map(messageOf).join('\n'));

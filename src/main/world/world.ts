@@ -11,6 +11,7 @@ import { locate } from '../content/schema/positions.ts';
 import type { DatabaseClient } from '../database/client.ts';
 import type { ZoneWriter } from '../database/zone-writer.ts';
 import type { Part } from '../files/snapshot-parts.ts';
+import type { WorldLogger } from '../logging/logger.ts';
 import { type Recorder, startRecording } from '../persistence/recording/recorder.ts';
 import { Saver, snapshotNow } from '../persistence/snapshot/saver.ts';
 import { backUp } from '../persistence/store/backup.ts';
@@ -30,13 +31,16 @@ import { startViewsUnlessFed } from '../systems/views/views.ts';
 import type { Pool } from '../threads/pool.ts';
 import type { TickObserver, WorldInternals } from '../tick/internals.ts';
 import type { TickResult } from '../tick/tick.ts';
+import { type Health, stalledAfterMs } from './health.ts';
 import type { Inspector, InspectorOptions } from './inspector-types.ts';
 import type { Loop, OnTick } from './loop.ts';
+import { type ClientTraffic, Monitor } from './monitor.ts';
 import { Ticker } from './ticker.ts';
 
 const reloadSchema = z.strictObject(Object.fromEntries(RELOADABLE.map((key) => [key, z.unknown().optional()])));
 const explainSchema = z.strictObject({ at: position, rule: name.optional() });
 const feedSchema = z.strictObject({ full: z.boolean().optional() });
+const healthSchema = z.strictObject({ withinMs: z.number().positive().optional() });
 const pathSchema = z.string().min(1);
 const radiusSchema = z.union([z.number().min(0), z.literal(Infinity)]);
 
@@ -57,6 +61,7 @@ export class World {
   readonly #sim: Sim;
   readonly #pool: Pool;
   readonly #inputs: InputQueue;
+  readonly #monitor: Monitor;
   readonly #ticker: Ticker;
   readonly #store: Store | null;
   readonly #client: DatabaseClient | undefined;
@@ -71,7 +76,8 @@ export class World {
     this.#pool = pool;
     this.#content = content;
     this.#inputs = inputs;
-    this.#ticker = new Ticker(sim, pool, inputs, () => this.#flushInTime(stored?.client));
+    this.#monitor = new Monitor(sim, pool, () => this.#store?.stats() ?? null);
+    this.#ticker = new Ticker(sim, pool, inputs, this.#monitor, () => this.#flushInTime(stored?.client));
     this.#client = stored?.client;
     this.#store = stored && new Store(this.internals, stored);
     if (this.#store) this.#ticker.observers.add(this.#store);
@@ -202,6 +208,17 @@ export class World {
     return statsOf(this.#sim, this.#pool, this.#ticker.phaseMs, this.#store?.stats() ?? null);
   }
 
+  /**
+   * For a health check: whether a tick has ended in the last `withinMs` milliseconds, by default 5,000 or five ticks.
+   * It costs the same in a world of any size.
+   */
+  health(options: { withinMs?: number } = {}): Health {
+    const { withinMs = stalledAfterMs(this.#sim.options.tickRate) } = checkArgument(healthSchema, options, 'options');
+    const { state, sinceTickMs, error } = this.#ticker.health(withinMs);
+    const store = this.#store?.stats();
+    return { ticking: state === 'ticking', state, sinceTickMs, store: store?.state ?? null, error: error ?? store?.error ?? null };
+  }
+
   /** For each rule, or for one: whether it could spawn at a place on the next tick, or the gate that stops it. */
   async explainSpawn(query: { at: Readonly<Position>; rule?: string }): Promise<Explanation[]> {
     const { at, rule } = checkArgument(explainSchema, query, 'query');
@@ -269,6 +286,16 @@ export class World {
     const closed = this.#ticker.close();
     this.#client?.hurry(closed);
     return closed;
+  }
+
+  /** @internal */
+  get logger(): WorldLogger {
+    return this.#sim.logger;
+  }
+
+  /** @internal Adds a zone's clients and bytes to the metrics. The object is read whenever they are wanted. */
+  reportTraffic(traffic: ClientTraffic): void {
+    this.#monitor.traffic = traffic;
   }
 
   /** @internal Returns a function that takes the observer off again. */

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { LIMITS } from '../../../shared/base/limits.ts';
+import type { Logger } from '../../logging/logger.ts';
 import { WorkerPool } from '../../threads/shared-pool.ts';
 import { directorSchema } from './director.ts';
 import { type DamageFunction, effectSchema } from './effects.ts';
@@ -13,6 +14,9 @@ import { terrainSchema } from './terrain.ts';
 const inlineRules = z.record(name, z.unknown()).default({});
 const patterns = z.record(name, z.array(name)).default({});
 const count = (fallback: number, most: number): z.ZodDefault<z.ZodInt> => z.int().min(1).max(most).default(fallback);
+
+const isLogger = (value: unknown): boolean =>
+  ['info', 'warn', 'error'].every((level) => typeof Object(value)[level] === 'function');
 
 /** The long form of the `store` option. */
 export const storeSchema = z.strictObject({
@@ -171,6 +175,10 @@ export const optionsSchema = z.strictObject({
   viewRadius: distance.optional(),
   /** Workers to share with other worlds, from `createPool`. By default the world has its own. */
   pool: z.instanceof(WorkerPool).optional(),
+  /** What the log and the metrics call this world. By default its `store.world`, or `'default'`. */
+  name: name.optional(),
+  /** Is told of all that the world recovers from: a pino logger, or the console. By default that goes to stderr. */
+  logger: z.custom<Logger>(isLogger, 'must have info, warn and error methods, as pino and the console do').optional(),
   /** Bounds on what the world holds and does. Each field has a default. */
   limits: z
     .strictObject({

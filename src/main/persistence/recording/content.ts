@@ -14,7 +14,7 @@ export type Functions = Pick<WorldOptions, 'credit' | 'director'>;
 const CALLBACKS = ['enemies', 'friends', 'occupants', 'canSee'] as const;
 const LEFT_OUT: readonly (keyof Options)[] = [
   // These change nothing that happens, and a store's URL may hold a password.
-  ...(['threads', 'regionSize', 'pool', 'store', 'restore'] as const),
+  ...(['threads', 'regionSize', 'pool', 'store', 'restore', 'name', 'logger'] as const),
   // The snapshot has these.
   ...(['terrain', 'spawnPoints', 'markers', 'beacons', 'suppressors'] as const),
   // These are recorded in another form.

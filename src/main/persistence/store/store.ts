@@ -44,6 +44,8 @@ export class Store implements TickObserver {
   private hasEarned = false;
   /** A failure that the host has not been told of. */
   private unreported: Error | null = null;
+  /** When the oldest change was made that no write has taken yet, and the oldest that one has but may have lost. */
+  private readonly oldest = { waiting: Infinity, unconfirmed: Infinity };
   private closing: Promise<void> | null = null;
 
   constructor(internals: WorldInternals, resumed: Resumed) {
@@ -58,7 +60,14 @@ export class Store implements TickObserver {
     this.pendingJoins = new PendingJoins(internals.sim, internals.inputs, players, client.settings);
     this.scheduler = new WriteScheduler({
       round: (withWrites) => this.round(withWrites),
-      wentDown: (error) => (this.unreported = error),
+      wentDown: (err) => {
+        this.unreported = err;
+        internals.sim.logger.error('storeDown', `${err.message}; ${this.actionWhileDown}`, { err });
+      },
+      cameBack: (downMs) => {
+        const message = `The store ${client.settings.address.label} works again, after ${(downMs / 1000).toFixed(1)} s`;
+        internals.sim.logger.info('storeUp', message, { downMs });
+      },
     });
     this.forgetExit = atIdleExit(() => (this.scheduler.owesWrites ? this.flushInTime() : undefined));
     this.plan();
@@ -95,9 +104,6 @@ export class Store implements TickObserver {
     if (!this.unreported) return;
     // After all others, so that their `seq` does not depend on the database.
     const where = { what: 'store', script: null, hook: null, creature: null } as const;
-    const action = this.writer.replaced
-      ? 'nothing more is written, so close this world'
-      : 'writes are kept and retried, and joins with no level wait';
     events.push({
       tick,
       seq: events.length,
@@ -105,7 +111,7 @@ export class Store implements TickObserver {
       ...where,
       message: this.unreported.message,
       stack: [],
-      action,
+      action: this.actionWhileDown,
     });
     this.unreported = null;
   }
@@ -129,6 +135,7 @@ export class Store implements TickObserver {
       state: this.scheduler.error ? 'down' : 'up',
       error: this.scheduler.error?.message ?? null,
       unwrittenPlayers: this.players.unwritten.size,
+      lagMs: Math.max(0, performance.now() - Math.min(this.oldest.waiting, this.oldest.unconfirmed)),
       waitingPlayers: this.internals.inputs.held.size,
       heldInputs: this.pendingJoins.heldInputs,
       writes: this.writer.writes,
@@ -163,11 +170,19 @@ export class Store implements TickObserver {
     const { scheduler, players } = this;
     if (players.hasNewLookups) scheduler.readSoon();
     const { writeEveryMs } = this.client.settings;
-    if (this.hasEarned || this.writer.hasNews) scheduler.writeWithin(writeEveryMs);
+    const hasNews = this.hasEarned || this.writer.hasNews;
+    if (hasNews) this.oldest.waiting = Math.min(this.oldest.waiting, performance.now());
+    if (hasNews) scheduler.writeWithin(writeEveryMs);
     // A zone goes even with nothing to write, to learn whether it is still the one that runs.
     else if (this.zoneWriter || this.writer.isDeferred || this.timers.mayHaveChanged)
       scheduler.writeWithin(this.unhurriedMs);
     scheduler.check();
+  }
+
+  private get actionWhileDown(): string {
+    return this.writer.replaced
+      ? 'nothing more is written, so close this world'
+      : 'writes are kept and retried, and joins with no level wait';
   }
 
   private get unhurriedMs(): number {
@@ -176,9 +191,12 @@ export class Store implements TickObserver {
   }
 
   private async round(withWrites: boolean): Promise<void> {
-    const { writer, zoneWriter, scheduler } = this;
+    const { writer, zoneWriter, scheduler, oldest } = this;
     if (!withWrites) return writer.read();
-    if (zoneWriter) return writer.writeFor(zoneWriter);
-    await writer.write().finally(() => writer.replaced && scheduler.stop(writer.replaced));
+    oldest.unconfirmed = Math.min(oldest.unconfirmed, oldest.waiting);
+    oldest.waiting = Infinity;
+    if (zoneWriter) await writer.writeFor(zoneWriter);
+    else await writer.write().finally(() => writer.replaced && scheduler.stop(writer.replaced));
+    if (!writer.isDeferred) oldest.unconfirmed = Infinity;
   }
 }

@@ -13,6 +13,8 @@ export interface WriteCallbacks {
   round(withWrites: boolean): Promise<void>;
   /** The first failure after a success. */
   wentDown(error: Error): void;
+  /** The first success after a failure. */
+  cameBack(downMs: number): void;
 }
 
 export class WriteScheduler {
@@ -21,6 +23,7 @@ export class WriteScheduler {
   private readonly callbacks: WriteCallbacks;
   private readAt = Infinity;
   private writeAt = Infinity;
+  private downSince = 0;
   private retryAt = 0;
   private retryMs = 0;
   private waiters: Waiter[] = [];
@@ -92,11 +95,15 @@ export class WriteScheduler {
     if (withWrites) this.writeAt = Infinity;
     try {
       await this.callbacks.round(withWrites);
+      if (this.error) this.callbacks.cameBack(performance.now() - this.downSince);
       this.error = null;
       this.retryMs = 0;
       for (const waiter of waiters) waiter.resolve();
     } catch (error) {
-      if (!this.error) this.callbacks.wentDown(error as Error);
+      if (!this.error) {
+        this.downSince = performance.now();
+        this.callbacks.wentDown(error as Error);
+      }
       this.error = error as Error;
       this.retryMs = Math.min(this.retryMs * 2 || FIRST_RETRY_MS, MAX_RETRY_MS);
       this.retryAt = performance.now() + this.retryMs;

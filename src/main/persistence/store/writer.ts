@@ -107,7 +107,10 @@ export class Writer {
   }
 
   async release(): Promise<void> {
-    const released = this.client.call((calls) => calls.release(this.run, this.wasSaved)).catch(() => {});
+    const released = this.client.call((calls) => calls.release(this.run, this.wasSaved)).catch((err: Error) => {
+      const message = `The world's name was not given back, so the next to open it may wait: ${err.message}`;
+      this.internals.sim.logger.warn('storeRelease', message, { err });
+    });
     await Promise.race([released, sleep(RELEASE_MS, undefined, { ref: false })]);
   }
 
@@ -134,6 +137,10 @@ export class Writer {
         `The store ${address.label} has given the world ${name} to another process, since this one did not answer`,
       );
       throw this.replaced;
+    }
+    if (outcome === 'deferred' && !this.isDeferred) {
+      const message = "Another program has locked a player's row. Its changes wait in the database until it is free";
+      this.internals.sim.logger.warn('storeLocked', message);
     }
     this.isDeferred = outcome === 'deferred';
     this.confirmed = changes.version;

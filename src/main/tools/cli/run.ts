@@ -3,6 +3,7 @@ import { counted, printable } from '../../../shared/base/text.ts';
 import type { LoadedContent } from '../../content/load/load.ts';
 import { formatProblem } from '../../content/problems/problem.ts';
 import { databaseFiles, databasePath } from '../../files/world-files.ts';
+import type { Logger } from '../../world/api.ts';
 import { Pacer } from '../../world/pacer.ts';
 import { dialectNote } from './check.ts';
 import { EventFile } from './event-file.ts';
@@ -39,8 +40,13 @@ export async function runCommand(given: string | undefined, flags: RunFlags): Pr
   await checkFiles(path, flags, scenario.options, scenario.content);
   announce(scenario);
   const summary = await interruptible(async (signal) => {
-    const runner = await ScenarioRunner.open(scenario, flags.bots);
-    const outcome = await play(runner, path, scenario, flags, signal).catch(async (error: unknown) => {
+    const progress = new Progress(
+      ticksToRun(scenario, flags),
+      flags.events === '-' && process.stdout.isTTY ? null : process.stderr,
+    );
+    const options = { ...scenario.options, logger: loggerFor(progress) };
+    const runner = await ScenarioRunner.open({ ...scenario, options }, flags.bots);
+    const outcome = await play(runner, path, scenario, flags, progress, signal).catch(async (error: unknown) => {
       await runner.world.close().catch(() => {});
       throw error;
     });
@@ -51,6 +57,20 @@ export async function runCommand(given: string | undefined, flags: RunFlags): Pr
   if (flags.json) out.write(`${printable(JSON.stringify(summary))}\n`);
   else printSummary(summary, given ?? 'The bundled example', out);
   return 0;
+}
+
+function ticksToRun(scenario: Scenario, flags: RunFlags): number {
+  return flags.ticks ?? (flags.watch ? Infinity : scenario.ticks);
+}
+
+function loggerFor(progress: Progress): Logger {
+  const warn = (_: unknown, message: string): void => progress.say(printable(`warning: ${message}`));
+  return {
+    info: (_, message) => progress.say(printable(message)),
+    warn,
+    // The command ends with that error.
+    error: (fields, message) => fields.event === 'failed' || warn(fields, message),
+  };
 }
 
 /** Flushes the store. A run that could not has failed. */
@@ -86,12 +106,11 @@ async function play(
   path: string,
   scenario: Scenario,
   flags: RunFlags,
+  progress: Progress,
   stop: AbortSignal,
 ): Promise<Summary> {
   const { world } = runner;
-  const ticks = flags.ticks ?? (flags.watch ? Infinity : scenario.ticks);
-  const lastTick = runner.ticks + ticks;
-  const progress = new Progress(ticks, flags.events === '-' && process.stdout.isTTY ? null : process.stderr);
+  const lastTick = runner.ticks + ticksToRun(scenario, flags);
   const reloader = flags.watch ? new Reloader(path, flags, scenario, (text) => progress.say(text)) : null;
   const tally = new Tally();
   let events: EventFile | null = null;
@@ -111,9 +130,6 @@ async function play(
       await reloader?.reloadIfChanged(world);
       const step = await runner.step();
       tally.add(step);
-      // The store's fault is always a tick's last event.
-      const last = step.events.at(-1);
-      if (last?.type === 'fault' && last.what === 'store') progress.say(`warning: ${last.message}; ${last.action}`);
       // What the run has reached is still saved. Closing the file gives the error again.
       if (await events?.write(step.events).catch(() => true)) break;
       progress.show(tally.ticks, tally);
