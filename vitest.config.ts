@@ -29,6 +29,7 @@ const SLOW = [
   'test/main/tools/cli/*.test.ts',
   'test/main/tools/inspector/{browser,command}.test.ts',
   'test/main/database/{connection,libsql}.test.ts',
+  'test/main/logging/store.test.ts',
   'test/main/persistence/files-in-use.test.ts',
   'test/main/persistence/store/{backup,content,crashes,holding,opening,zones}.test.ts',
   'test/main/threads/{many-worlds,preloads,shared-pool,stopped-scripts}.test.ts',

@@ -36,7 +36,8 @@ const LAYERS: Record<string, string[]> = {
 };
 
 /** Tools reach a world through `world/` and `queries/`. The rest of these hold nothing of a running world. */
-const OPEN_TO_TOOLS = /^(shared\/(base|navigation|content)|main\/(logging|content|database|files|queries|world|tools))\//;
+const OPEN_TO_TOOLS =
+  /^(shared\/(base|navigation|content)|main\/(logging|content|database|files|queries|world|tools))\//;
 /** The one way from the main thread into the workers' code, which runs jobs inline. */
 const INLINE_JOBS = { from: 'main/tick/jobs.ts', to: 'workers/run/' };
 /** How blocks are stored and searched. All but `READS_BLOCKS` ask shared/navigation/navigation.ts. */

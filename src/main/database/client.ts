@@ -18,6 +18,8 @@ interface Channel {
 /** A thread that dies is replaced at the next call. It keeps the process alive only while a call is in hand. */
 export class DatabaseClient {
   readonly settings: StoreSettings;
+  /** Is told when the thread or a connection ends and no call fails for it. */
+  onLoss: ((reason: string) => void) | null = null;
   private channel: Channel | null = null;
   /** How to fail each call in hand. Comlink would leave them unsettled if the thread died. */
   private readonly inHand = new Set<(error: Error) => void>();
@@ -83,9 +85,15 @@ export class DatabaseClient {
 
   private connect(): Channel {
     const thread = databaseThread();
-    const port = thread.connect(this.settings.address, this.settings.world, (reason) => {
-      this.channel = null;
-      for (const fail of this.inHand) fail(reason);
+    const port = thread.connect({
+      address: this.settings.address,
+      world: this.settings.world,
+      onDeath: (reason) => {
+        this.channel = null;
+        if (this.inHand.size === 0) this.onLoss?.(reason.message);
+        for (const fail of this.inHand) fail(reason);
+      },
+      onLoss: (reason) => this.onLoss?.(reason),
     });
     const calls = wrap(port as unknown as Endpoint) as unknown as Calls;
     port.unref();

@@ -37,6 +37,14 @@ export interface Claim {
   version: Version;
   /** Payouts up to this write may have been dropped. */
   oldestChecked: number;
+  /** Whether the last world of this name ended without closing. */
+  wasAbandoned: boolean;
+}
+
+/** An idle connection to the database at `target` has ended. The next call makes another. */
+export interface Loss {
+  target: string;
+  reason: string;
 }
 
 export const PAGE_BITS = 1024;

@@ -3,9 +3,18 @@ import { MessageChannel, type MessagePort, Worker } from 'node:worker_threads';
 import { type Endpoint, transfer, wrap } from 'comlink';
 import type { Address } from '../content/load/store-address.ts';
 import { workerOptions } from '../threads/worker-options.ts';
+import type { Loss } from './protocol.ts';
 import type { ThreadControl } from './worker/entry.ts';
 
 const ENTRY = new URL('./worker/entry.js', import.meta.url);
+
+/** A world that has a port to the thread. */
+interface ThreadUser {
+  address: Address;
+  world: string;
+  onDeath(reason: Error): void;
+  onLoss(reason: string): void;
+}
 
 let current: DatabaseThread | null = null;
 
@@ -16,8 +25,7 @@ export function databaseThread(): DatabaseThread {
 export class DatabaseThread {
   readonly worker: Worker;
   private readonly control: ThreadControl;
-  /** Each world's port, and how to tell it that the worker has died. */
-  private readonly ports = new Map<MessagePort, (reason: Error) => void>();
+  private readonly ports = new Map<MessagePort, ThreadUser>();
   private readonly exited: Promise<void>;
   private holds = 0;
 
@@ -35,21 +43,25 @@ export class DatabaseThread {
     port1.unref();
     let reason = new Error('its worker has ended');
     this.worker.on('error', (error: Error) => (reason = error));
+    // Worlds share their connections, so only one of them is told.
+    this.worker.on('message', (loss: Loss) =>
+      [...this.ports.values()].find(({ address }) => address.target === loss.target)?.onLoss(loss.reason),
+    );
     this.exited = new Promise((resolve) => {
       this.worker.on('exit', () => {
         if (current === this) current = null;
         port1.close();
-        for (const onDeath of this.ports.values()) onDeath(reason);
+        for (const user of this.ports.values()) user.onDeath(reason);
         resolve();
       });
     });
   }
 
   /** A port on which the worker answers one world's calls. */
-  connect(address: Address, world: string, onDeath: (reason: Error) => void): MessagePort {
+  connect(user: ThreadUser): MessagePort {
     const { port1, port2 } = new MessageChannel();
-    this.ports.set(port1, onDeath);
-    void this.control.serve(address, world, transfer(port2, [port2] as never));
+    this.ports.set(port1, user);
+    void this.control.serve(user.address, user.world, transfer(port2, [port2] as never));
     return port1;
   }
 

@@ -135,7 +135,9 @@ export class Ticker {
       flush,
       overran: () => this.monitor.overran(),
       dropped: (lateMs) =>
-        this.sim.logger.warn('behind', `The loop fell ${Math.round(lateMs)} ms behind, and skips that time`, { lateMs }),
+        this.sim.logger.warn('behind', `The loop fell ${Math.round(lateMs)} ms behind, and skips that time`, {
+          lateMs,
+        }),
     };
     return (this.loop = startLoop(tickable, this.sim.options.tickRate, onTick));
   }

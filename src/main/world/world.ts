@@ -216,7 +216,13 @@ export class World {
     const { withinMs = stalledAfterMs(this.#sim.options.tickRate) } = checkArgument(healthSchema, options, 'options');
     const { state, sinceTickMs, error } = this.#ticker.health(withinMs);
     const store = this.#store?.stats();
-    return { ticking: state === 'ticking', state, sinceTickMs, store: store?.state ?? null, error: error ?? store?.error ?? null };
+    return {
+      ticking: state === 'ticking',
+      state,
+      sinceTickMs,
+      store: store?.state ?? null,
+      error: error ?? store?.error ?? null,
+    };
   }
 
   /** For each rule, or for one: whether it could spawn at a place on the next tick, or the gate that stops it. */

@@ -16,4 +16,6 @@ export const runSchema = z.object({
     .describe('Inputs to send, each with its tick.'),
 });
 
-export const worldFileSchema = optionsSchema.omit({ pool: true, logger: true, damage: true }).safeExtend(runSchema.shape);
+export const worldFileSchema = optionsSchema
+  .omit({ pool: true, logger: true, damage: true })
+  .safeExtend(runSchema.shape);

@@ -45,6 +45,7 @@ export class Holding {
   private readonly read: Access;
   private readonly write: Access;
   private run: string | null = null;
+  private wasAbandoned = false;
 
   constructor(address: Address, name: string, read: Access, write: Access) {
     this.address = address;
@@ -75,7 +76,12 @@ export class Holding {
       const row = await this.write((db) => this.takeOrAsk(db, run));
       if (row.run === run) {
         const version = { run: row.written_by, number: Number(row.writes) };
-        return { history: row.history, version, oldestChecked: Number(row.oldest_checked) };
+        return {
+          history: row.history,
+          version,
+          oldestChecked: Number(row.oldest_checked),
+          wasAbandoned: this.wasAbandoned,
+        };
       }
       if (row.holder === this.enter(run).holder || (await this.isAnswered(row))) {
         const name = JSON.stringify(this.name);
@@ -109,7 +115,9 @@ export class Holding {
     const row = await (this.address.kind === 'postgres' ? query.forUpdate() : query).executeTakeFirst();
     if (!row) return this.takeOrAsk(db, run);
     if (row.run === run) return row;
-    const change = this.isGone(row) ? own : { asked: row.asked + 1 };
+    const isGone = this.isGone(row);
+    if (isGone && row.holder !== null) this.wasAbandoned = true;
+    const change = isGone ? own : { asked: row.asked + 1 };
     await db.updateTable('worlds').set(change).where('world', '=', world).execute();
     return { ...row, ...change };
   }
@@ -137,6 +145,7 @@ export class Holding {
       if (row.answered >= asked) return true;
     }
     await this.write((db) => db.updateTable('worlds').set({ holder: null }).where('holder', '=', holder).execute());
+    this.wasAbandoned = true;
     return false;
   }
 

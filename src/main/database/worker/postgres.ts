@@ -4,6 +4,7 @@ import type { QueryResult } from 'kysely';
 import type { Client, QueryResult as PgResult } from 'pg';
 import type { Connection } from './connection.ts';
 import { SET_LOCK_TIMEOUT } from './locks.ts';
+import { reportLoss } from './losses.ts';
 
 /** A connection that carries nothing for this long is dropped. The server gives up on a statement before that. */
 const SILENT_MS = 10_000;
@@ -123,8 +124,11 @@ export class PostgresConnection implements Connection {
       stream: () => socket,
     });
     const session: Session = (this.session = { client, socket, backend: null, isBusy: true, isInTransaction: false });
-    // The query in hand rejects as well, and an idle connection that is lost has cost nothing.
-    client.on('error', () => this.drop(session));
+    client.on('error', (error) => {
+      // A query in hand rejects as well.
+      if (this.session === session && !session.isBusy) reportLoss({ target: this.url, reason: error.message });
+      this.drop(session);
+    });
     socket.setTimeout(SILENT_MS, () => {
       if (session.isBusy || session.isInTransaction || this.session !== session) this.drop(session);
       else void this.close();

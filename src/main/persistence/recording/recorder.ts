@@ -30,6 +30,8 @@ export async function startRecording(internals: WorldInternals, path: string): P
   const recording = await internals.betweenTicks(() => new Recording(internals, path));
   await recording.begun;
   if (recording.writer.error) await recording.close();
+  recording.writer.onFail = (err) =>
+    internals.sim.logger.error('recordingFailed', `The world goes on unrecorded: ${err.message}`, { err });
   return {
     get error() {
       return recording.writer.error;

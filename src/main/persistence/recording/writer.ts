@@ -19,6 +19,8 @@ const deflate = promisify(deflateRaw);
 /** Compresses and writes entries in order, off the main thread. After an error it drops them. */
 export class RecordingWriter {
   error: Error | null = null;
+  /** Is told of the first error. */
+  onFail: ((error: Error) => void) | null = null;
   private readonly path: string;
   private file: GrowingFile | null = null;
   private offset = 0;
@@ -72,7 +74,9 @@ export class RecordingWriter {
   }
 
   fail(cause: unknown): void {
-    this.error ??= new Error(`cannot write the recording ${this.path}: ${reasonOf(cause)}`, { cause });
+    if (this.error) return;
+    this.error = new Error(`cannot write the recording ${this.path}: ${reasonOf(cause)}`, { cause });
+    this.onFail?.(this.error);
   }
 
   /** Resolves when all is on the disk. */

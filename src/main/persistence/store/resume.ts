@@ -38,6 +38,9 @@ interface Queued {
 export async function resume(sim: Sim, client: DatabaseClient): Promise<Resumed> {
   const run = randomUUID();
   const claim = await client.call((calls) => calls.claim(run));
+  if (claim.wasAbandoned) {
+    sim.logger.warn('storeTakenOver', 'The last run was not closed. The world goes on from the last write of that run');
+  }
   try {
     return await reconcile(sim, client, run, claim);
   } catch (error) {

@@ -107,10 +107,12 @@ export class Writer {
   }
 
   async release(): Promise<void> {
-    const released = this.client.call((calls) => calls.release(this.run, this.wasSaved)).catch((err: Error) => {
-      const message = `The world's name was not given back, so the next to open it may wait: ${err.message}`;
-      this.internals.sim.logger.warn('storeRelease', message, { err });
-    });
+    const released = this.client
+      .call((calls) => calls.release(this.run, this.wasSaved))
+      .catch((err: Error) => {
+        const message = `The world's name was not given back, so the next to open it may wait: ${err.message}`;
+        this.internals.sim.logger.warn('storeRelease', message, { err });
+      });
     await Promise.race([released, sleep(RELEASE_MS, undefined, { ref: false })]);
   }
 

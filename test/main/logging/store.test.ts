@@ -1,0 +1,82 @@
+import { spawnSync } from 'node:child_process';
+import pg from 'pg';
+import { expect, test } from 'vitest';
+import { pinoLog } from '../../support/log.ts';
+import { freshDatabase, hasPostgres } from '../../support/postgres.ts';
+import { breakPlayers, DIST, grant, onBoth, open, query } from '../persistence/store/support.ts';
+
+const soon = (read) => expect.poll(read, { timeout: 30_000 });
+
+onBoth((fresh) => {
+  test('an outage is logged once and so is its end, and the world is healthy throughout', async () => {
+    const [url, { logger, lines }] = [await fresh(), pinoLog()];
+    const { world, enter, step, untilTold } = await open({ url, world: 'north' }, { logger });
+    await enter('ada');
+    const mend = await breakPlayers(url);
+    await step(grant('ada', 5));
+    await untilTold();
+    expect(world.health({ withinMs: 60_000 })).toMatchObject({
+      ticking: true,
+      store: 'down',
+      error: expect.any(String),
+    });
+    expect(world.stats().store.lagMs).toBeGreaterThan(0);
+    await mend();
+    await soon(() => world.health().store).toBe('up');
+    expect(world.stats().store.lagMs).toBe(0);
+    expect(lines).toMatchObject([
+      {
+        level: 'error',
+        world: 'north',
+        event: 'storeDown',
+        err: { message: expect.stringContaining('player_progress') },
+      },
+      { level: 'info', event: 'storeUp', downMs: expect.any(Number) },
+    ]);
+  });
+
+  test('a world says when its last run was killed, and not when it was closed', async () => {
+    const [url, { logger, lines }] = [await fresh(), pinoLog()];
+    const killed = `import { createWorld } from '${DIST}';
+      await createWorld({ threads: 0, store: ${JSON.stringify(url)} });
+      process.kill(process.pid, 'SIGKILL');`;
+    spawnSync(process.execPath, ['--input-type=module', '-e', killed]);
+    for (let run = 0; run < 2; run++) await (await open(url, { logger })).world.close();
+    expect(lines).toMatchObject([{ event: 'storeTakenOver' }]);
+  });
+
+  test('a database thread that dies while idle is logged', async () => {
+    const [url, { logger, of }] = [await fresh(), pinoLog()];
+    const { world, enter } = await open(url, { logger });
+    await world.flush();
+    await [...world.internals.observers][0].client.channel.thread.worker.terminate();
+    expect(of('storeReconnect')).toHaveLength(1);
+    expect(await enter('ada')).toEqual([[1, 0]]);
+  });
+});
+
+test.skipIf(!hasPostgres)('an idle connection that the server ends is logged', async () => {
+  const [url, { logger, of }] = [await freshDatabase(), pinoLog()];
+  const { enter } = await open(url, { logger });
+  // One that is in use fails a call, which is an outage.
+  const idle = `application_name = 'teeming' and datname = current_database() and state = 'idle'`;
+  await soon(async () => {
+    await query(url, `select pg_terminate_backend(pid) from pg_stat_activity where ${idle}`);
+    return of('storeReconnect')[0]?.msg;
+  }).toMatch(/terminating connection/);
+  await soon(() => enter('ada').catch(() => null)).toEqual([[1, 0]]);
+});
+
+test.skipIf(!hasPostgres)("another program's lock on a row is logged", async () => {
+  const [url, { logger, of }] = [await freshDatabase(), pinoLog()];
+  const { world, enter, step } = await open(url, { logger });
+  await enter('ada');
+  await step(grant('ada', 5));
+  await world.flush();
+  const other = new pg.Client(url);
+  await other.connect();
+  await other.query('begin; select * from player_progress for update');
+  await step(grant('ada', 5));
+  await soon(() => of('storeLocked')).toHaveLength(1);
+  await other.end();
+});
