@@ -9,15 +9,15 @@ import { moduleOf } from '../../workers/scripts/support.ts';
 import { tempFolder } from '../persistence/store/support.ts';
 import { HERD, open, sappers, watchWorkers } from '../threads/support.ts';
 
-const IMPS = {
+const imps = () => ({
   scripts: [moduleOf(`export const imp = { onSpawn() { throw new Error('no\\nhorns'); } };`)],
   templates: { Imp: { script: 'imp' } },
-};
+});
 const IMP = { type: 'spawn', template: 'Imp', at: [0, 64, 0] } as const;
 
 test("a script's fault reaches pino with its fields, and a sound world logs nothing", async () => {
   const { logger, lines } = pinoLog();
-  const { run, step } = await stage({ ...IMPS, logger, name: 'keep' });
+  const { run, step } = await stage({ ...imps(), logger, name: 'keep' });
   await run(5);
   expect(lines).toEqual([]);
   await step(IMP);
@@ -38,13 +38,13 @@ test.each([
   ['the console', console],
 ])('with %s, a fault is one line on stderr', async (_, logger) => {
   const warn = vi.spyOn(console, 'warn').mockImplementation(() => {});
-  await (await stage({ ...IMPS, logger })).step(IMP);
+  await (await stage({ ...imps(), logger })).step(IMP);
   expect(warn.mock.calls).toEqual([[expect.stringMatching(/^Teeming \(default\): The script "imp".*horns.*$/)]]);
 });
 
 test('a flood of one warning is counted, and does not hide another', async () => {
   const { logger, of } = pinoLog();
-  const { world, step } = await stage({ ...IMPS, logger, limits: { players: 1 } });
+  const { world, step } = await stage({ ...imps(), logger, limits: { players: 1 } });
   for (let i = 0; i < 12; i++) await step({ type: 'join', player: `p${i}`, at: [0, 64, 0] });
   await step(IMP);
   expect([of('limit').length, of('fault').length]).toEqual([5, 1]);
@@ -57,7 +57,7 @@ test.each([
   ['rejects', () => Promise.reject(new Error('pipe closed'))],
 ])('a logger that %s stops nothing, and the line goes to stderr', async (_, fail) => {
   const warn = vi.spyOn(console, 'warn').mockImplementation(() => {});
-  const { step, run } = await stage({ ...IMPS, logger: { info: fail, warn: fail, error: fail } });
+  const { step, run } = await stage({ ...imps(), logger: { info: fail, warn: fail, error: fail } });
   await step(IMP);
   await run(2);
   await setImmediate();

@@ -31,7 +31,27 @@ test('the metrics agree with stats, and change no hash', async () => {
     expect(value('teeming.creatures', { ...own, state })).toBe(count);
   expect(stats.alive).toBe(500);
   expect(value('teeming.players', own)).toBe(1);
-  expect(value('teeming.path.searches', own)).toBe(stats.paths.searches);
+});
+
+test('a search round a wall is counted', async () => {
+  const collect = useMetrics();
+  const { world, run, step } = await stage({
+    name: 'yard',
+    templates: { Wolf: { detectionRange: 20, roamRadius: 0 } },
+  });
+  await step(
+    { type: 'patch', min: [3, -4], max: [4, 4], solid: true },
+    { type: 'spawn', template: 'Wolf', at: [0, 64, 0] },
+    { type: 'join', player: 'ada', at: [8, 64, 0] },
+  );
+  await step({ type: 'hit', creature: 1, by: 'ada', damage: 1 });
+  await run(20);
+  const [{ value }, { searches, nodes }] = [await collect(), world.stats().paths];
+  expect(searches).toBeGreaterThan(0);
+  expect(['searches', 'nodes'].map((name) => value(`teeming.path.${name}`, { world: 'yard' }))).toEqual([
+    searches,
+    nodes,
+  ]);
 });
 
 test('an SDK that is registered after the world opened is used, and worlds of one name add up', async () => {

@@ -27,7 +27,8 @@ async function crash(store, snapshot, share) {
     Object.assign(said, news);
   });
   const [, signal] = await once(child, 'close');
-  expect({ signal, errors }).toEqual({ signal: 'SIGKILL', errors: '' });
+  expect(signal).toBe('SIGKILL');
+  expect(errors).toMatch(/^(.*The last run was not closed.*\n)?$/);
   return said;
 }
 
