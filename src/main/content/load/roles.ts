@@ -1,0 +1,102 @@
+/** Adds the packs' roles to the templates, and their drop lists to the loot tables. */
+import { quote } from '../../../shared/base/text.ts';
+import { type FieldLocation, within } from '../problems/location.ts';
+import { ProblemList } from '../problems/problem-list.ts';
+import { slipFinder } from '../problems/slips.ts';
+import { readAttitudes } from '../roles/attitudes.ts';
+import { isCreature, readRoleFile, type RoleFile, traceChains } from '../roles/chains.ts';
+import type { RoleReport } from '../roles/reading.ts';
+import { readRole, type RoleContext } from '../roles/role.ts';
+import { type Fields, isFields } from '../schema/introspect.ts';
+import type { Options } from '../schema/options.ts';
+import { type Overrides, type TemplateOptions, templateSchema } from '../schema/templates.ts';
+import { DropLists } from './drop-lists.ts';
+import { Groups } from './groups.ts';
+import type { Packs } from './packs.ts';
+import type { Library } from './spawn-rules.ts';
+
+export interface WithRoles {
+  options: Options;
+  roleReports: RoleReport[];
+}
+
+/** `given` is what `own` was read from, and tells a field that the user wrote from a default. */
+export function addRoles(
+  own: Options,
+  given: unknown,
+  { written }: Packs,
+  library: Library,
+  report: ProblemList,
+): WithRoles {
+  if (written.roles.size + written.attitudes.size + written.drops.size === 0) return { options: own, roleReports: [] };
+  const lenient = new Lenient(report);
+  const files = new Map([...written.roles].map(([id, file]) => [id, readRoleFile(id, file, lenient)]));
+  const attitudes = readAttitudes(written.attitudes, lenient);
+  const drops = new DropLists(written.drops, own.lootTables, typoWarner('drop list', written.drops.keys(), report));
+  const onMissingSides = typoWarner('attitude group', attitudes.keys(), report);
+  // Groups are sorted again, and their faults reported, once the templates are whole.
+  const ids = new Set([...files.keys(), ...Object.keys(own.templates)]);
+  const groups = new Groups(library.groups, own, ids, new ProblemList()).byRole({ source: { file: null }, path: [] });
+  const context: RoleContext = {
+    findSides: (id, namedAt) => attitudes.get(id) ?? void onMissingSides(id, namedAt),
+    findDrops: (id, namedAt) => drops.find(id, namedAt, report),
+    groupsOf: (role) => groups.get(role)!,
+    report: lenient,
+  };
+
+  const templates = Object.assign(Object.create(null), own.templates) as Options['templates'];
+  const defaults = templateSchema.parse({});
+  const roleReports = traceChains(files, lenient).map((chain): RoleReport => {
+    const role = readRole(chain, context);
+    const { name, temper } = role.report;
+    const overrides = writtenFields(own.templates[name], given, name);
+    const template = { ...defaults, ...role.fields, ...overrides };
+    templates[name] = { ...template, groups: [...new Set([...template.groups, temper])] };
+    return { ...role.report, overridden: Object.keys(overrides) };
+  });
+  // A list that no creature drops, such as a block's, does not keep a world from starting.
+  for (const [id, file] of written.drops) if (file) drops.find(id, file.place, lenient);
+  warnOfBasesInRules(files, own, library, report);
+  return { options: { ...own, templates, lootTables: Object.assign(drops.tables, own.lootTables) }, roleReports };
+}
+
+function writtenFields(template: TemplateOptions | undefined, given: unknown, name: string): Overrides {
+  const written = template && ((given as Fields).templates as Fields)[name];
+  if (!isFields(written)) return {};
+  return Object.fromEntries(Object.entries(template!).filter(([key]) => written[key] !== undefined));
+}
+
+/** A name that no pack has is most often the game's own, so only a likely typo draws a warning. */
+function typoWarner(
+  noun: string,
+  known: Iterable<string>,
+  report: ProblemList,
+): (id: string, namedAt: FieldLocation) => void {
+  const findSlip = slipFinder(known);
+  return (id, namedAt) => {
+    const meant = findSlip(id);
+    if (meant === undefined) return;
+    const code = `unknown-${noun.replace(' ', '-')}`;
+    report.warn(namedAt, code, `${noun} ${quote(id)} is in no pack`, `Did you mean ${quote(meant)}?`);
+  };
+}
+
+function warnOfBasesInRules(files: Map<string, RoleFile>, own: Options, library: Library, report: ProblemList): void {
+  for (const { value, at } of [...library.beacons.valid, ...library.world.valid, ...library.markers.valid]) {
+    value.NPCs.forEach((entry, index) => {
+      const key = entry.Id === undefined ? 'Name' : 'Id';
+      const file = files.get(entry[key] ?? '');
+      if (!file || isCreature(file) || file.id in own.templates) return;
+      const message = `role ${quote(file.id)} is no creature, as its Type is ${file.type}`;
+      report.warn(within(at('NPCs'), index, key), 'not-a-creature', message, 'Name a Generic role, or a Variant.');
+    });
+  }
+}
+
+/** Passes errors on as warnings, so that one faulty role does not stop the rest. */
+class Lenient extends ProblemList {
+  constructor(report: ProblemList) {
+    super();
+    this.error = this.warn = report.warn.bind(report);
+  }
+}
