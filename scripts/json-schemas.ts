@@ -1,10 +1,13 @@
 /** JSON Schemas for editors, made from the schemas that the loader itself uses. */
 import { z } from 'zod';
 import { ASSET_SCHEMAS, NOUNS, RULE_KINDS } from '../src/main/content/schema/assets.ts';
+import { dropListSchema } from '../src/main/content/schema/drops.ts';
 import { name } from '../src/main/content/schema/fields.ts';
 import type { Fields } from '../src/main/content/schema/introspect.ts';
+import { attitudeGroupSchema } from '../src/main/content/schema/roles.ts';
 import { flockFields } from '../src/main/content/schema/rule-fields.ts';
 import { worldFileSchema } from '../src/main/content/schema/world-file.ts';
+import { roleFileSchema } from './role-schema.ts';
 
 type JsonSchema = z.core.JSONSchema.BaseSchema;
 
@@ -25,7 +28,11 @@ export function jsonSchemas(): Record<string, Fields> {
     `${NOUNS[kind].replace(' ', '-')}.json`,
     toJsonSchema(ASSET_SCHEMAS[kind], `Teeming ${NOUNS[kind]}`),
   ]);
-  return { ...Object.fromEntries(rules), 'world-file.json': toJsonSchema(editedWorldFile, 'Teeming world file') };
+  return { ...Object.fromEntries(rules),
+'role.json': toJsonSchema(roleFileSchema, 'Teeming role'),
+'attitude-group.json': toJsonSchema(attitudeGroupSchema, 'Teeming attitude group'),
+'drop-list.json': toJsonSchema(dropListSchema, 'Teeming drop list'),
+'world-file.json': toJsonSchema(editedWorldFile, 'Teeming world file') };
 }
 
 function toJsonSchema(schema: z.ZodType, title: string): Fields {

@@ -24,7 +24,7 @@ export interface LootLine {
   oneOf?: readonly (LootLine & { weight: number })[] | undefined;
   chance: number;
   count: Range;
-  rolls?: number | undefined;
+  rolls?: number | Range | undefined;
 }
 
 export interface Template {

@@ -24,7 +24,7 @@ export class LootChecker {
   /** The tables that lead to the one being checked. */
   private readonly path = new Set<string>();
 
-  constructor({ lootTables }: Options, top: FieldLocation, report: ProblemList) {
+  constructor({ lootTables }: Pick<Options, 'lootTables'>, top: FieldLocation, report: ProblemList) {
     this.tables = lootTables;
     this.top = top;
     this.report = report;
@@ -50,8 +50,9 @@ export class LootChecker {
       table === undefined
         ? oneOf.map((choice, i) => this.line(choice, within(place, 'oneOf', i)))
         : [this.table(table, within(place, 'table'))];
+    const times = typeof rolls === 'number' ? rolls : rolls[1];
     // A line that is rolled no times is still gone through.
-    return { rolls: Math.max(1, rolls * Math.max(1, most(inner, 'rolls'))), depth: most(inner, 'depth') };
+    return { rolls: Math.max(1, times * Math.max(1, most(inner, 'rolls'))), depth: most(inner, 'depth') };
   }
 
   private table(name: string, namedAt: FieldLocation): Cost {

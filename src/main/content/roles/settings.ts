@@ -37,7 +37,7 @@ export class Settings {
   }
 
   get<Key extends RoleKey>(key: Key): z.output<(typeof ROLE_KEYS)[Key]> | undefined {
-    return this.read(ROLE_KEYS[key], this.find(key));
+    return this.read(ROLE_KEYS[key], this.find(key)) as z.output<(typeof ROLE_KEYS)[Key]> | undefined;
   }
 
   /** Where the value of a key that is set was written. */

@@ -1,10 +1,12 @@
 /** Finds values in role files. A role is mostly behaviour trees, so only what is asked for is checked. */
 import type { z } from 'zod';
-import { type FieldLocation, within } from '../problems/location.ts';
+import { quote } from '../../../shared/base/text.ts';
+import { type FieldLocation, keyOf, within } from '../problems/location.ts';
 import type { ProblemList } from '../problems/problem-list.ts';
+import { didYouMean } from '../problems/suggest.ts';
 import { isFields, type Schema } from '../schema/introspect.ts';
 import { parseOrReport } from '../schema/issues.ts';
-import { fileLeniency, tidy } from '../schema/tidy.ts';
+import { tidy } from '../schema/tidy.ts';
 
 /** A value, and where it was written. */
 export interface Value {
@@ -46,6 +48,12 @@ export function checked<Type extends Schema>(
 ): z.output<Type> | undefined {
   if (!given) return undefined;
   const { value, place } = given;
-  const tidied = tidy(schema, value, place, fileLeniency(report));
+  const tidied = tidy(schema, value, place, {
+    report,
+    isComment: (key) => key.startsWith('$'),
+    nullIsAbsent: true,
+    onUnknownKey: (holder, key, known) =>
+      report.warn(keyOf(holder, key), 'unknown-key', `unknown key ${quote(key)} is ignored`, didYouMean(key, known)),
+  });
   return parseOrReport(schema, tidied, (...path) => within(place, ...path), report);
 }

@@ -15,7 +15,8 @@ export function rollLoot(sim: Sim, id: number, { loot }: Template): Drop[] {
   // Loading has checked this, but not for a template that a reload has dropped.
   let budget = LIMITS.lootRolls * (LIMITS.lootNesting + 1) * 2;
   function roll({ item, table, oneOf, chance, count, rolls = 1 }: LootLine): void {
-    for (let i = 0; i < rolls && budget-- > 0; i++) {
+    const times = typeof rolls === 'number' ? rolls : dice.between(...rolls);
+    for (let i = 0; i < times && budget-- > 0; i++) {
       if (dice.unit() >= chance) continue;
       if (oneOf) roll(pick(oneOf, dice));
       // A template that a reload has dropped may name a table that went with it.
