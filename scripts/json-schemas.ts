@@ -28,11 +28,13 @@ export function jsonSchemas(): Record<string, Fields> {
     `${NOUNS[kind].replace(' ', '-')}.json`,
     toJsonSchema(ASSET_SCHEMAS[kind], `Teeming ${NOUNS[kind]}`),
   ]);
-  return { ...Object.fromEntries(rules),
-'role.json': toJsonSchema(roleFileSchema, 'Teeming role'),
-'attitude-group.json': toJsonSchema(attitudeGroupSchema, 'Teeming attitude group'),
-'drop-list.json': toJsonSchema(dropListSchema, 'Teeming drop list'),
-'world-file.json': toJsonSchema(editedWorldFile, 'Teeming world file') };
+  return {
+    ...Object.fromEntries(rules),
+    'role.json': toJsonSchema(roleFileSchema, 'Teeming role'),
+    'attitude-group.json': toJsonSchema(attitudeGroupSchema, 'Teeming attitude group'),
+    'drop-list.json': toJsonSchema(dropListSchema, 'Teeming drop list'),
+    'world-file.json': toJsonSchema(editedWorldFile, 'Teeming world file'),
+  };
 }
 
 function toJsonSchema(schema: z.ZodType, title: string): Fields {

@@ -1,22 +1,37 @@
 /** A whole role file, for editors. The loader checks each of these keys by itself, as it comes to it. */
 import { z } from 'zod';
 import { name } from '../src/main/content/schema/fields.ts';
-import { amount, CONTROLLER_KEYS, controllerType, expression, ROLE_KEYS, roleType } from '../src/main/content/schema/roles.ts';
+import {
+  amount,
+  CONTROLLER_KEYS,
+  controllerType,
+  expression,
+  ROLE_KEYS,
+  roleType,
+} from '../src/main/content/schema/roles.ts';
 
 const computed = z.strictObject({ Compute: expression });
 
 function computable(keys: Record<string, z.ZodType>): Record<string, z.ZodType> {
   return Object.fromEntries(
-    Object.entries(keys).map(([key, schema]) => [key, z.union([schema, computed]).optional().describe(schema.description!)]),
+    Object.entries(keys).map(([key, schema]) => [
+      key,
+      z.union([schema, computed]).optional().describe(schema.description!),
+    ]),
   );
 }
 
 const damage = z.union([amount, computed]);
 const interaction = z.looseObject({
-  DamageCalculator: z.looseObject({ BaseDamage: z.union([damage, z.record(z.string(), damage)]).optional() }).optional(),
+  DamageCalculator: z
+    .looseObject({ BaseDamage: z.union([damage, z.record(z.string(), damage)]).optional() })
+    .optional(),
 });
 const interactionVars = z
-  .record(z.string(), z.union([z.string(), z.looseObject({ Interactions: z.array(z.union([z.string(), interaction])).optional() })]))
+  .record(
+    z.string(),
+    z.union([z.string(), z.looseObject({ Interactions: z.array(z.union([z.string(), interaction])).optional() })]),
+  )
   .optional()
   .describe('The BaseDamage of Melee_Damage, or else of the first attack, becomes attackDamage.');
 

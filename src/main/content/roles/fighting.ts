@@ -72,7 +72,12 @@ function temperOf(settings: Settings, known: KnownTemper | undefined, isArmed: b
   const attitude = settings.get('DefaultPlayerAttitude');
   const why = `DefaultPlayerAttitude is ${attitude}`;
   // The game's predators are `Neutral`, and attack.
-  if (known) return attitude === undefined || attitude === 'Hostile' || attitude === 'Neutral' ? known : { temper: 'Neutral', why };
+  if (known)
+    return attitude === undefined || attitude === 'Hostile' || attitude === 'Neutral'
+      ? known
+      : { temper: 'Neutral', why };
   if (attitude !== undefined) return { temper: attitude === 'Hostile' ? 'Aggressive' : 'Neutral', why };
-  return isArmed ? { temper: 'Aggressive', why: 'it has an attack' } : { temper: 'Neutral', why: 'nothing says otherwise' };
+  return isArmed
+    ? { temper: 'Aggressive', why: 'it has an attack' }
+    : { temper: 'Neutral', why: 'nothing says otherwise' };
 }

@@ -26,7 +26,9 @@ export function readMovement(settings: Settings, fallback: { move: Move; why: st
     const move = CONTROLLERS.find((kind) => kind.type === type)?.move;
     if (move && !controllers.has(move)) controllers.set(move, item);
   }
-  const kinds = CONTROLLERS.filter(({ move }) => (controllers.size > 0 ? controllers.has(move) : move === fallback.move));
+  const kinds = CONTROLLERS.filter(({ move }) =>
+    controllers.size > 0 ? controllers.has(move) : move === fallback.move,
+  );
   const moves = kinds.map(({ move }) => move);
   if (controllers.size > 0) reading.take('moves', moves);
   else reading.assume('moves', moves, fallback.why);

@@ -31,7 +31,10 @@ const NONE = ['', 'Empty'];
 const LEASH = templateSchema.shape.maxChaseDistance.parse(undefined);
 const keyLike = slipFinder([...Object.keys(ROLE_KEYS), 'MotionControllerList', '_InteractionVars']);
 
-export function readRole(chain: Chain, context: RoleContext): { fields: Overrides; report: Omit<RoleReport, 'overridden'> } {
+export function readRole(
+  chain: Chain,
+  context: RoleContext,
+): { fields: Overrides; report: Omit<RoleReport, 'overridden'> } {
   const [{ id, body }] = chain.files;
   const settings = new Settings(chain, context.report);
   const reading = new Reading();

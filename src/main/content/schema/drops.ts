@@ -67,4 +67,8 @@ const container: z.ZodType<Container> = z
   ])
   .describe('What drops.');
 
-export const dropListSchema = z.strictObject({ Parent: parent, Tags: gameFields.Tags, Container: container.optional() });
+export const dropListSchema = z.strictObject({
+  Parent: parent,
+  Tags: gameFields.Tags,
+  Container: container.optional(),
+});

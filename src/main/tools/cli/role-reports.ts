@@ -13,7 +13,9 @@ export function formatRoleReports(reports: readonly RoleReport[]): string[] {
     };
     return [
       `Role ${name}${bases.length > 0 ? `, made from ${bases.join(' → ')}` : ''}`,
-      ...Object.entries(rows).flatMap(([label, items]) => (items.length > 0 ? `    ${label}: ${items.join(', ')}` : [])),
+      ...Object.entries(rows).flatMap(([label, items]) =>
+        items.length > 0 ? `    ${label}: ${items.join(', ')}` : [],
+      ),
     ].map(printable);
   });
 }
