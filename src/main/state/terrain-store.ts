@@ -102,6 +102,7 @@ export class TerrainStore {
     for (const { spans } of used) spans.forEach((span, i) => this.writeSpan(row++, span, i === spans.length - 1));
     chunk.spanCount = spanCount;
     chunk.digest = null;
+    this.terrain.noteChange(chunk.row);
     this.version++;
     return chunk;
   }
@@ -134,6 +135,7 @@ export class TerrainStore {
       this.freeDistricts.push(district);
     }
     this.spanRows.release(chunks.firstSpan[row], spanCount);
+    this.terrain.noteChange(row);
     this.rows.release(row);
     this.chunks.delete(chunkKey(x, z));
     this.version++;

@@ -1,11 +1,7 @@
 import type { Located, Point, Position } from '../base/geometry.ts';
 import type { Leg } from '../motion/leg.ts';
-import { PathFinder } from './jump/path-finder.ts';
 import type { Navigation } from './navigation.ts';
-import { approach } from './search/approach.ts';
-import { Nodes } from './search/nodes.ts';
-import { PathSearch } from './search/search.ts';
-import { smooth } from './search/smooth.ts';
+import { PathFinder } from './search/path-finder.ts';
 import { NO_FLOOR } from './terrain/layout.ts';
 import { isClear } from './terrain/sight.ts';
 import { fluidsNear, spotOn, spotsBeside } from './terrain/spots.ts';
@@ -13,23 +9,18 @@ import { fits, floorNear, groundGoal, nearestStandingPlace } from './terrain/sta
 import type { Terrain } from './terrain/terrain.ts';
 import { traceLeg } from './terrain/trace-leg.ts';
 import { traceLine } from './terrain/walk.ts';
-import { type Body, type Goal, type Line, Outcome, type Path, type Route, Sight, type Spot } from './types.ts';
+import { type Body, type Goal, type Line, type Path, type Route, Sight, type Spot } from './types.ts';
 
-/** Creatures' routes may be slightly longer than the shortest, for far less work. */
-const GREED = 1.5;
-/** A search ends within its job, so all the worlds on a thread share these. */
-const nodes = new Nodes(8);
 const sight = new Sight();
 
 /** Ground that is made of blocks. */
 export class BlockNavigation implements Navigation {
   private readonly terrain: Terrain;
-  private readonly search: PathSearch;
-  private pathFinder: PathFinder | null = null;
+  private readonly paths: PathFinder;
 
   constructor(terrain: Terrain) {
     this.terrain = terrain;
-    this.search = new PathSearch(terrain, GREED, nodes);
+    this.paths = new PathFinder(terrain);
   }
 
   stand(at: Point, body: Body): boolean {
@@ -59,13 +50,7 @@ export class BlockNavigation implements Navigation {
   }
 
   findRoute(route: Route, from: Point, body: Body, maxNodes: number): number {
-    const outcome = this.search.run(route, from, body, maxNodes);
-    if (outcome === Outcome.found) smooth(this.terrain, this.search, route, from, body);
-    return outcome;
-  }
-
-  isCutOff(route: Route, from: Point, body: Body, maxNodes: number): boolean {
-    return this.search.isCutOff(route, from, body, maxNodes);
+    return this.paths.findRoute(route, from, body, maxNodes);
   }
 
   seeBetween(from: Located, fromEyes: number, to: Located, toEyes: number): boolean {
@@ -84,11 +69,11 @@ export class BlockNavigation implements Navigation {
   }
 
   findPath(from: Position, to: Position): Path | null {
-    return (this.pathFinder ??= new PathFinder(this.terrain)).find(from, to);
+    return this.paths.findPath(from, to);
   }
 
   approach(from: Position, goal: Position, body: Body, maxNodes: number): Position[] {
-    return approach(this.terrain, from, goal, body, maxNodes);
+    return this.paths.approach(from, goal, body, maxNodes);
   }
 
   spotsAt(x: number, z: number, body?: Body): Spot[] {

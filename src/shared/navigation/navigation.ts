@@ -29,11 +29,8 @@ export interface Navigation {
   /** Sets the floor of a goal that may be anywhere. Returns whether it is in the air, out of reach from that floor. */
   groundGoal(goal: Goal): boolean;
 
-  /** Returns an `Outcome`. */
+  /** Returns an `Outcome`. A goal that is cut off gives `noWay`, however small `maxNodes` is. */
   findRoute(route: Route, from: Point, body: Body, maxNodes: number): number;
-
-  /** Whether a look from the goal's end shows that there is no way. */
-  isCutOff(route: Route, from: Point, body: Body, maxNodes: number): boolean;
 
   // For spawning, inputs and queries. These may allocate.
 

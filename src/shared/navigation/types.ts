@@ -105,6 +105,8 @@ export class Route {
   readonly goal = new Goal();
   /** The search stays within this circle, measured along the ground. */
   readonly fence = { x: 0.5, z: 0.5, radius: Infinity };
+  /** No larger search will follow this one, so part of the way is better than none. */
+  isLastTry = false;
   /** The work that the search did, in nodes. */
   expanded = 0;
   /** The first `length` are the places to turn at. Straight lines join them, and the last is the end. */
@@ -113,6 +115,8 @@ export class Route {
   length = 0;
   /** Whether the goal itself can be walked to from the end, which is otherwise within reach of it. */
   endsOnGoal = false;
+  /** Whether it ends part of the way there, at a place from which the next search has less to do. */
+  isPartial = false;
 }
 
 /** A place on a floor, with its habitat. Environments, blocks and fluids are numbers of names; 0 is none. */

@@ -1,11 +1,14 @@
 /** Finding a way: the straight line first, then a short search, then a long one that has to wait its turn. */
 import { IntentKind } from '../../shared/jobs/intents.ts';
-import { isLastTier, SHORT_SEARCH_NODES, tierNodes } from '../../shared/navigation/budget.ts';
+import { LAST_TIER, nextTier, SHORT_SEARCH_NODES, tierNodes } from '../../shared/navigation/budget.ts';
 import { NO_FLOOR, Outcome } from '../../shared/navigation/navigation.ts';
 import { Search, Travel } from '../../shared/tables/creatures/codes.ts';
 import type { ThinkContext } from '../context/think-context.ts';
 import { advance, lineFromHere, takeLine, takeRoute } from './follow.ts';
 import { abandonTravel } from './legs.ts';
+
+/** A walk to a place strays no further than this beyond its start, so a goal out of reach is not sought world-wide. */
+const MAX_DETOUR = 512;
 
 export const Plan = { found: 0, waiting: 1, noWay: 2 } as const;
 export const WalkResult = { underWay: 0, arrived: 1, noWay: 2 } as const;
@@ -19,6 +22,7 @@ export function plan(ctx: ThinkContext): number {
   line.toZ = goal.z;
   if (goal.floor !== NO_FLOOR && ctx.navigation.trace(line, template.body) && line.y === goal.floor) {
     me.search = Search.none;
+    if (me.searchTier === LAST_TIER) me.searchTier--;
     takeLine(ctx);
     return Plan.found;
   }
@@ -28,31 +32,34 @@ export function plan(ctx: ThinkContext): number {
 
 function searchShort(ctx: ThinkContext): number {
   ctx.work.paths++;
+  ctx.route.isLastTry = false;
   const outcome = runSearch(ctx, SHORT_SEARCH_NODES);
   if (outcome === Outcome.found) {
     ctx.me.searchTier = 0;
     takeRoute(ctx);
     return Plan.found;
   }
-  return outcome === Outcome.noWay || isCutOff(ctx, SHORT_SEARCH_NODES) ? Plan.noWay : queue(ctx);
+  return outcome === Outcome.noWay ? Plan.noWay : queue(ctx);
 }
 
 function searchLong(ctx: ThinkContext): number {
   const { me, work, route } = ctx;
   const budget = ctx.state.shape.limits.pathNodesPerTick;
-  const nodes = tierNodes(me.searchTier, budget);
-  const nodesBefore = work.pathNodes;
   me.search = Search.none;
-  const outcome = isCutOff(ctx, nodes >> 3) ? Outcome.noWay : runSearch(ctx, nodes - route.expanded);
-  work.longPathNodes += work.pathNodes - nodesBefore;
+  route.isLastTry = me.searchTier === LAST_TIER;
+  const outcome = runSearch(ctx, tierNodes(me.searchTier, budget));
+  work.longPathNodes += route.expanded;
   if (outcome === Outcome.found) {
     // The next search for this goal starts at the size that this one needed.
-    if (me.searchTier > 0 && route.expanded * 2 < tierNodes(me.searchTier - 1, budget)) me.searchTier--;
+    if (route.isPartial) me.searchTier = LAST_TIER;
+    else if (route.isLastTry || (me.searchTier > 0 && route.expanded * 2 < tierNodes(me.searchTier - 1, budget))) {
+      me.searchTier--;
+    }
     takeRoute(ctx);
     return Plan.found;
   }
-  if (outcome === Outcome.noWay || isLastTier(me.searchTier, budget)) return Plan.noWay;
-  me.searchTier++;
+  if (outcome === Outcome.noWay || route.isLastTry) return Plan.noWay;
+  me.searchTier = nextTier(me.searchTier, budget);
   return queue(ctx);
 }
 
@@ -60,12 +67,6 @@ function runSearch({ navigation, route, here, template, work }: ThinkContext, no
   const outcome = navigation.findRoute(route, here, template.body, nodes);
   work.pathNodes += route.expanded;
   return outcome;
-}
-
-function isCutOff({ navigation, route, here, template, work }: ThinkContext, nodes: number): boolean {
-  const answer = navigation.isCutOff(route, here, template.body, nodes);
-  work.pathNodes += route.expanded;
-  return answer;
 }
 
 function queue(ctx: ThinkContext): number {
@@ -102,19 +103,27 @@ export function walkToGoal(ctx: ThinkContext, running: boolean): number {
       return WalkResult.underWay;
     }
   }
-  return ctx.tick < me.dueTick || advance(ctx, running) ? WalkResult.underWay : WalkResult.arrived;
+  if (ctx.tick < me.dueTick || advance(ctx, running)) return WalkResult.underWay;
+  // Only a route that went part of the way leaves it on the last tier.
+  if (me.searchTier !== LAST_TIER) return WalkResult.arrived;
+  me.travel = Travel.planning;
+  me.dueTick = ctx.tick + 1;
+  return WalkResult.underWay;
 }
 
 function isAtGoal({ me, here }: ThinkContext): boolean {
   return me.goalX === here.x && me.goalZ === here.z;
 }
 
-function aimAtPlace({ me, route, navigation, template }: ThinkContext): void {
-  const { goal } = route;
+function aimAtPlace({ me, here, route, navigation, template }: ThinkContext): void {
+  const { goal, fence } = route;
   goal.x = me.goalX;
   goal.z = me.goalZ;
   goal.y = me.goalY;
   goal.floor = navigation.stand(goal, template.body) ? goal.y : NO_FLOOR;
   goal.reach = 0;
-  route.fence.radius = Infinity;
+  const dx = (fence.x = goal.x) - here.x;
+  const dz = (fence.z = goal.z) - here.z;
+  // Twice the leash holds any way that a chase can have taken.
+  fence.radius = Math.max(Math.sqrt(dx * dx + dz * dz) + MAX_DETOUR, 2 * template.leash);
 }

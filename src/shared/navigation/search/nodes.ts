@@ -1,4 +1,4 @@
-function doubled<T extends Int32Array | Float64Array | Uint8Array>(array: T): T {
+export function doubled<T extends Int32Array | Float32Array | Float64Array | Uint8Array>(array: T): T {
   const larger = new (array.constructor as new (length: number) => T)(array.length * 2);
   larger.set(array);
   return larger;
@@ -8,7 +8,7 @@ function doubled<T extends Int32Array | Float64Array | Uint8Array>(array: T): T 
 export class Nodes {
   count = 0;
   x = new Int32Array(1024);
-  y = new Int32Array(1024);
+  y = new Float32Array(1024);
   z = new Int32Array(1024);
   parent = new Int32Array(1024);
   cost = new Float64Array(1024);
@@ -48,7 +48,8 @@ export class Nodes {
   }
 
   private grow(): void {
-    for (const column of ['x', 'y', 'z', 'parent', 'cell', 'next'] as const) this[column] = doubled(this[column]);
+    for (const column of ['x', 'z', 'parent', 'cell', 'next'] as const) this[column] = doubled(this[column]);
+    this.y = doubled(this.y);
     this.cost = doubled(this.cost);
     this.closed = doubled(this.closed);
   }

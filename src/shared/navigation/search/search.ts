@@ -1,155 +1,198 @@
 import type { Located } from '../../base/geometry.ts';
 import { NO_FLOOR } from '../terrain/layout.ts';
-import { isClear } from '../terrain/sight.ts';
-import { fits } from '../terrain/standing.ts';
-import type { Terrain } from '../terrain/terrain.ts';
-import { step, stepsAround, STRAIGHT_FIRST, WAY_X, WAY_Z } from '../terrain/walk.ts';
-import { type Body, Outcome, Route, Sight } from '../types.ts';
-import { type Nodes, OpenList } from './nodes.ts';
+import { stepsAround, STRAIGHT_FIRST, WAY_X, WAY_Z } from '../terrain/walk.ts';
+import { Outcome, type Route } from '../types.ts';
+import { holdsChunk, holdsColumn } from './fence.ts';
+import { meetsGoal } from './goal.ts';
+import { ALL_ROUGH, onlyFloor, ROUGH } from './jump-grid.ts';
+import { Nodes, OpenList } from './nodes.ts';
+import type { Guide } from './reachability.ts';
+import type { Tiles } from './tiles.ts';
+import { ALLOWED, lastWay, ONWARD } from './ways.ts';
 
-/** Beyond this reach, too many places can see the goal for a look from its end to be cheap. */
-const MAX_PROBE_REACH = 6;
+/** A jump pauses after about this many columns, so that on open land it does not run to the end of the world. */
+const MAX_JUMP = 96;
+/** What a guided search adds to a place's estimate for each component between it and the goal: two chunks' width. */
+const HOP_COST = 64;
 
-/** A* over spans, eight ways, cutting no corner. */
+type Grid = typeof ALL_ROUGH;
+
+export interface Method {
+  /** 1 finds the shortest path; more finds a slightly longer one with far less work. */
+  readonly greed: number;
+  /** Jumping needs a grid of each chunk on the way, which a short search would not repay. */
+  readonly jumps: boolean;
+  /** With a guide, a search that has used up its nodes ends in the component nearest to the goal that it has reached. */
+  readonly guide: Guide | null;
+}
+
+const octile = (dx: number, dz: number): number => Math.max(dx, dz) + (Math.SQRT2 - 1) * Math.min(dx, dz);
+
+/**
+ * A* over spans, eight ways, cutting no corner. Where the ground is as good as a flat grid it can jump (Harabor and
+ * Grastien), making nodes only where a shortest path may turn. From a node's parent, the way is diagonal and then
+ * straight.
+ */
 export class PathSearch {
-  readonly nodes: Nodes;
-  /** The node that a search ended on. */
-  end = 0;
-  private route = new Route();
-  private readonly terrain: Terrain;
-  private readonly greed: number;
+  readonly nodes = new Nodes(9);
+  /** The node that it is at, and afterwards the one that it ended on. */
+  node = 0;
   private readonly open = new OpenList();
-  private readonly sight = new Sight();
+  private route!: Route;
+  private tiles!: Tiles;
+  private method!: Method;
+  /** The goal's column, and how many columns from that a search might end. No jump passes over those. */
   private goalX = 0;
   private goalZ = 0;
+  private goalReach = 0;
+  private maxJump = 0;
+  /** What the guide says of `node`. */
+  private hops = 0;
 
-  /** A `greed` of 1 finds the shortest path; more finds a slightly longer one with far less work. */
-  constructor(terrain: Terrain, greed: number, nodes: Nodes) {
-    this.terrain = terrain;
-    this.greed = greed;
-    this.nodes = nodes;
-  }
-
-  run(route: Route, from: Located, body: Body, maxNodes: number): number {
+  /** Returns an `Outcome`, and adds its work to `route.expanded`, which it takes no higher than `maxNodes`. */
+  run(route: Route, from: Located, tiles: Tiles, method: Method, maxNodes: number): number {
     const { nodes, open } = this;
-    this.begin(route);
-    const start = nodes.at(Math.floor(from.x) | 0, from.y | 0, Math.floor(from.z) | 0);
-    nodes.cost[start] = 0;
-    nodes.parent[start] = -1;
-    open.size = 0;
-    open.push(start);
+    const { guide } = method;
+    this.begin(route, from, tiles, method);
+    let best = 0;
+    let bestHops = Infinity;
     while (open.size > 0) {
-      const node = open.pop();
+      const node = (this.node = open.pop());
       if (nodes.closed[node] === 1) continue;
-      this.end = node;
-      if (this.isGoal(nodes.x[node], nodes.y[node], nodes.z[node])) return Outcome.found;
-      if (route.expanded === maxNodes) return Outcome.outOfNodes;
+      if (this.isNearGoal(nodes.x[node], nodes.z[node])) {
+        if (meetsGoal(tiles.terrain, route.goal, nodes.x[node], nodes.y[node], nodes.z[node])) return Outcome.found;
+      }
+      if (guide) {
+        this.hops = guide(nodes.x[node], nodes.y[node], nodes.z[node]);
+        if (this.hops >= 0 && this.hops < bestHops) [best, bestHops] = [node, this.hops];
+      }
+      // A guided search must leave its first component, or the next one would fare no better.
+      if (route.expanded >= maxNodes && (!guide || best !== 0)) {
+        this.node = best;
+        route.isPartial = guide !== null;
+        return guide ? Outcome.found : Outcome.outOfNodes;
+      }
       nodes.closed[node] = 1;
       route.expanded++;
-      this.expand(node, body);
+      this.expand();
     }
     return Outcome.noWay;
   }
 
-  /**
-   * Floods backwards from the goal. A goal on a pillar or in a sealed room runs out of ground within a few nodes,
-   * where a search from the other end would cover all the land that it can reach.
-   */
-  isCutOff(route: Route, from: Located, body: Body, maxNodes: number): boolean {
-    const { nodes, terrain } = this;
-    this.begin(route);
-    if (route.goal.reach > MAX_PROBE_REACH) return false;
-    const x = Math.floor(from.x) | 0;
-    const z = Math.floor(from.z) | 0;
-    this.addGoalNodes(body);
-    for (let node = 0; node < nodes.count; node++) {
-      if (
-        route.expanded === maxNodes ||
-        (nodes.x[node] === x && nodes.y[node] === (from.y | 0) && nodes.z[node] === z)
-      ) {
-        return false;
-      }
-      route.expanded++;
-      const column = terrain.columnAt(nodes.x[node], nodes.z[node]);
-      for (let way = 0; way < 8; way += 2) {
-        const fromX = nodes.x[node] + WAY_X[way];
-        const fromZ = nodes.z[node] + WAY_Z[way];
-        const beside = terrain.columnAt(fromX, fromZ);
-        for (let span = terrain.lowestSpan(beside); span >= 0; span = terrain.spanAbove(span)) {
-          const floor = terrain.spans.floor[span];
-          if (fits(terrain, span, body) && step(terrain, beside, floor, column, body) === nodes.y[node]) {
-            nodes.at(fromX, floor, fromZ);
-          }
-        }
-      }
-    }
-    return true;
-  }
-
-  private begin(route: Route): void {
+  private begin(route: Route, from: Located, tiles: Tiles, method: Method): void {
+    const { nodes, open } = this;
     this.route = route;
-    this.nodes.count = 0;
-    route.expanded = 0;
+    this.tiles = tiles;
+    this.method = method;
     this.goalX = Math.floor(route.goal.x) | 0;
     this.goalZ = Math.floor(route.goal.z) | 0;
+    this.goalReach = Math.ceil(route.goal.reach) | 0;
+    nodes.count = open.size = 0;
+    const start = nodes.at(Math.floor(from.x) | 0, from.y, Math.floor(from.z) | 0);
+    nodes.cost[start] = 0;
+    nodes.parent[start] = -1;
+    open.push(start);
   }
 
-  private addGoalNodes(body: Body): void {
-    const { terrain, goalX, goalZ } = this;
-    const reach = Math.ceil(this.route.goal.reach) | 0;
-    for (let z = goalZ - reach; z <= goalZ + reach; z++) {
-      for (let x = goalX - reach; x <= goalX + reach; x++) {
-        for (let span = terrain.lowestSpan(terrain.columnAt(x, z)); span >= 0; span = terrain.spanAbove(span)) {
-          const floor = terrain.spans.floor[span];
-          if (fits(terrain, span, body) && this.isGoal(x, floor, z)) this.nodes.at(x, floor, z);
-        }
-      }
-    }
+  private isNearGoal(x: number, z: number): boolean {
+    return Math.abs(x - this.goalX) <= this.goalReach && Math.abs(z - this.goalZ) <= this.goalReach;
   }
 
-  private isGoal(x: number, y: number, z: number): boolean {
-    const { route, sight } = this;
-    const { goal } = route;
-    route.endsOnGoal = x === this.goalX && z === this.goalZ && y === goal.floor;
-    if (route.endsOnGoal) return true;
-    const dx = goal.x - (x + 0.5);
-    const dy = goal.y - y;
-    const dz = goal.z - (z + 0.5);
-    if (dx * dx + dy * dy + dz * dz >= goal.reach * goal.reach) return false;
-    sight.from.x = x + 0.5;
-    sight.from.y = y + goal.seekerEyes;
-    sight.from.z = z + 0.5;
-    sight.to.x = goal.x;
-    sight.to.y = goal.y + goal.eyes;
-    sight.to.z = goal.z;
-    return isClear(this.terrain, sight);
+  /** Where the fence crosses a chunk, only single steps can keep inside it. */
+  private gridAt(x: number, z: number): Grid {
+    return holdsChunk(this.route.fence, x >> 5, z >> 5) ? this.tiles.gridOf(x >> 5, z >> 5) : ALL_ROUGH;
   }
 
-  private expand(node: number, body: Body): void {
-    const { nodes } = this;
-    const { fence } = this.route;
+  private expand(): void {
+    const { nodes, node } = this;
     const x = nodes.x[node];
     const z = nodes.z[node];
-    const fenceX = x + 0.5 - fence.x;
-    const fenceZ = z + 0.5 - fence.z;
-    if (fenceX * fenceX + fenceZ * fenceZ > fence.radius * fence.radius) return;
-    const floors = stepsAround(this.terrain, x, nodes.y[node], z, body);
-    for (let i = 0; i < 8; i++) {
-      const way = STRAIGHT_FIRST[i];
-      if (floors[way] !== NO_FLOOR) this.offer(node, x + WAY_X[way], floors[way], z + WAY_Z[way], i >= 4);
+    const parent = nodes.parent[node];
+    // The start may be a place where the body does not fit, of which a grid says nothing.
+    if (!this.method.jumps || parent < 0 || this.isNearGoal(x, z)) return this.stepAround(x, z);
+    const grid = this.gridAt(x, z);
+    const cell = grid.cells[((z & 31) << 5) | (x & 31)];
+    if (cell === ROUGH) return this.stepAround(x, z);
+    const ways = ONWARD[(lastWay(x - nodes.x[parent], z - nodes.z[parent]) << 8) | cell];
+    // A short search stays near its ends.
+    const known = (nodes.cost[node] | 0) + Math.abs(x - this.goalX) + Math.abs(z - this.goalZ);
+    this.maxJump = Math.min(MAX_JUMP, known);
+    for (let way = 0; way < 8; way += 2) {
+      if (ways & (1 << way)) this.runStraight(grid, x, z, way);
+      if (ways & (2 << way)) this.runDiagonally(grid, x, z, way + 1);
     }
   }
 
-  private offer(parent: number, x: number, y: number, z: number, diagonal: boolean): void {
-    const { nodes } = this;
+  /** For both runs, the first step is known to be allowed. */
+  private runDiagonally(grid: Grid, x: number, z: number, way: number): void {
+    const next = (way + 1) & 7;
+    for (let length = 1; ; length++) {
+      const toX = x + WAY_X[way];
+      const toZ = z + WAY_Z[way];
+      if (((toX ^ x) | (toZ ^ z)) >> 5 !== 0) grid = this.gridAt(toX, toZ);
+      x = toX;
+      z = toZ;
+      const cell = grid.cells[((z & 31) << 5) | (x & 31)];
+      if (cell === ROUGH || length >= this.maxJump || this.isNearGoal(x, z)) return this.land(x, z);
+      if (cell & (1 << (way - 1))) this.runStraight(grid, x, z, way - 1);
+      if (cell & (1 << next)) this.runStraight(grid, x, z, next);
+      if (!(ALLOWED[cell] & (1 << way))) return;
+    }
+  }
+
+  private runStraight(grid: Grid, x: number, z: number, way: number): void {
+    const dx = WAY_X[way];
+    const dz = WAY_Z[way];
+    const line = (way << 4) | ((dx === 0 ? x : z) & 31);
+    // Columns of this chunk that lie behind the run, with the one that it starts from.
+    const passed = (((dx === 0 ? z : x) ^ (way < 4 ? 0 : 31)) & 31) + 1;
+    let stops = passed === 32 ? 0 : grid.stops[line] << passed;
+    let length = stops === 0 ? 32 - passed : 0;
+    while (stops === 0 && length < this.maxJump) {
+      grid = this.gridAt(x + dx * (length + 1), z + dz * (length + 1));
+      stops = grid.stops[line];
+      if (stops === 0) length += 32;
+    }
+    if (stops !== 0) length += Math.clz32(stops) + 1;
+    if (Math.abs(dx === 0 ? x - this.goalX : z - this.goalZ) <= this.goalReach) {
+      const toGoal = (this.goalX - x) * dx + (this.goalZ - z) * dz - this.goalReach;
+      if (toGoal > 0 && toGoal <= length) return this.land(x + dx * toGoal, z + dz * toGoal);
+    }
+    x += dx * length;
+    z += dz * length;
+    const cell = grid.cells[((z & 31) << 5) | (x & 31)];
+    if (cell === ROUGH || ONWARD[(way << 8) | cell] !== 0) this.land(x, z);
+  }
+
+  private land(x: number, z: number): void {
+    const { terrain, body } = this.tiles;
+    this.offer(x, onlyFloor(terrain, terrain.columnAt(x, z), body), z);
+  }
+
+  private stepAround(x: number, z: number): void {
+    const floors = stepsAround(this.tiles.terrain, x, this.nodes.y[this.node], z, this.tiles.body);
+    for (let i = 0; i < 8; i++) {
+      const way = STRAIGHT_FIRST[i];
+      if (floors[way] !== NO_FLOOR) this.offer(x + WAY_X[way], floors[way], z + WAY_Z[way]);
+    }
+  }
+
+  private offer(x: number, y: number, z: number): void {
+    const { nodes, open, node: parent } = this;
+    const { greed, guide } = this.method;
+    if (!holdsColumn(this.route.fence, x, z)) return;
     const node = nodes.at(x, y, z);
-    const cost = nodes.cost[parent] + (diagonal ? Math.SQRT2 : 1);
-    if (nodes.closed[node] === 1 || cost >= nodes.cost[node]) return;
+    if (nodes.closed[node] === 1) return;
+    const cost = nodes.cost[parent] + octile(Math.abs(x - nodes.x[parent]), Math.abs(z - nodes.z[parent]));
+    if (cost >= nodes.cost[node]) return;
+    open.key = cost + greed * octile(Math.abs(x - this.goalX), Math.abs(z - this.goalZ));
+    if (guide) {
+      const hops = guide(x, y, z);
+      if (hops === Infinity || (this.hops >= 0 && hops > this.hops)) return;
+      open.key += hops * HOP_COST;
+    }
     nodes.cost[node] = cost;
     nodes.parent[node] = parent;
-    const dx = Math.abs(x - this.goalX);
-    const dz = Math.abs(z - this.goalZ);
-    this.open.key = cost + this.greed * (Math.max(dx, dz) + (Math.SQRT2 - 1) * Math.min(dx, dz));
-    this.open.push(node);
+    open.push(node);
   }
 }

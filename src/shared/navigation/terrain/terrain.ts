@@ -7,6 +7,8 @@ const CHUNK_TABLE = {
   z: Int32Array,
   loaded: Uint8Array,
   firstSpan: Int32Array,
+  /** The terrain's `revision` when the chunk was last written. */
+  revision: Int32Array,
   /** Living creatures that world rules put there. */
   living: Int32Array,
   /** How many it should hold, and the tick of each interval on which it tries. */
@@ -64,6 +66,15 @@ export class Terrain {
     memory.reserve(this.directory, DISTRICT_CHUNKS);
     memory.reserve(this.surface, CHUNK_COLUMNS);
     this.surface.ground.fill(NO_FLOOR);
+  }
+
+  /** Changes with every edit, load and unload, so that any thread can tell when what it has worked out is stale. */
+  get revision(): number {
+    return this.chunks.header[0];
+  }
+
+  noteChange(row: number): void {
+    this.chunks.revision[row] = ++this.chunks.header[0];
   }
 
   /** The row of a chunk, or 0 if it is not loaded. */

@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import seedrandom from 'seedrandom';
 import { describe, expect, test } from 'vitest';
 import { dataPath, hasData } from '../../../support/shared-data.ts';
 import { distance, stage } from '../../../support/world.ts';
@@ -16,11 +17,78 @@ test('it chases through a maze of forty turns, and walks all the way back', asyn
   const out = await trail(2700);
   const { length } = (await world.findPath(at(0), at(29, 40)))!;
   expect(seen('attack')[0].tick).toBeLessThan(length * 4 + 10);
-  expect(world.stats().paths.queuedSearches).toBe(2);
+  expect(world.stats().paths.queuedSearches).toBe(1);
   await step({ type: 'leave', player: 'ada' });
   const back = await trail(2700);
   expect(back.at(-1)).toEqual(at(0));
   expect(Math.max(...strides([...out, ...back]))).toBeCloseTo(0.25, 9);
+});
+
+/** A maze with one way between any two places, and walls one block thick. */
+function maze(size: number, corridor: number) {
+  const random = seedrandom('maze');
+  const pitch = corridor + 1;
+  const rooms = Math.floor(size / pitch);
+  const rows = Array.from({ length: size }, () => Array<string>(size).fill('#'));
+  const seen = new Set([0]);
+  for (const stack = [[0, 0]]; stack.length > 0;) {
+    const [x, z] = stack.at(-1)!;
+    const ways = [
+      [x + 1, z],
+      [x - 1, z],
+      [x, z + 1],
+      [x, z - 1],
+    ].filter(([a, b]) => a >= 0 && b >= 0 && a < rooms && b < rooms && !seen.has(a * rooms + b));
+    if (ways.length === 0) {
+      stack.pop();
+      continue;
+    }
+    const [toX, toZ] = ways[Math.floor(random() * ways.length)];
+    for (let row = Math.min(z, toZ) * pitch; row < Math.max(z, toZ) * pitch + corridor; row++) {
+      rows[row].fill('.', Math.min(x, toX) * pitch, Math.max(x, toX) * pitch + corridor);
+    }
+    seen.add(toX * rooms + toZ);
+    stack.push([toX, toZ]);
+  }
+  const room = () => at(Math.floor(random() * rooms) * pitch, Math.floor(random() * rooms) * pitch);
+  return { rows: rows.map((row) => row.join('')), room };
+}
+
+test.each([
+  { name: '512 blocks with corridors 8 wide', size: 512, corridor: 8, chases: 30 },
+  { name: 'two storeys, where no search can jump', size: 512, corridor: 8, chases: 4, hasCellar: true },
+  { name: '128 blocks, on a budget of 200 nodes', size: 128, corridor: 3, chases: 3, pathNodesPerTick: 200 },
+])('every chase finds its way in a maze of $name', async ({ size, corridor, chases, hasCellar, pathNodesPerTick }) => {
+  const { rows, room } = maze(size, corridor);
+  const keys = Array.from({ length: chases }, (_, i) => `p${i}`);
+  const spans = [{ floor: 50, ceiling: 53 }, { floor: 64 }];
+  const { world, step, seen } = await den(
+    { maxChaseDistance: 1000, speedRun: 100 },
+    {
+      terrain: { rows, ...(hasCellar && { spans }) },
+      spawnPoints: keys.map((name) => ({ name, template: 'Wolf', at: room() })),
+      limits: { pathNodesPerTick },
+    },
+    Object.fromEntries(keys.map((key) => [key, room()])),
+  );
+  await step(...world.creatures().map(({ id, source }) => hit(source!, 1, id)));
+  const arrived = () => new Set(seen('attack').map(({ creature }) => creature)).size;
+  for (let tick = 0; tick < 8000 && arrived() < chases && seen('returning').length === 0; tick += 50) {
+    for (let i = 0; i < 50; i++) await step();
+  }
+  expect(seen('returning')).toEqual([]);
+  expect(arrived()).toBe(chases);
+});
+
+test('a walk home is made in parts when no search can see all of it', async () => {
+  const options = { terrain: { rows: serpentine(100, 3) }, limits: { pathNodesPerTick: 8 } };
+  const { step, until, trail } = await den(hunter, options, { ada: at(99, 4) });
+  await step(hit('ada'));
+  await until('attack', 2000);
+  await step({ type: 'leave', player: 'ada' });
+  const back = await trail(1400);
+  expect(back.at(-1)).toEqual(at(0));
+  expect(Math.max(...strides(back))).toBeCloseTo(0.25, 9);
 });
 
 test('a wall built across its route turns it at once', async () => {
@@ -48,25 +116,34 @@ test('a door that opens lets the chase go on', async () => {
   expect(seen('returning')).toEqual([]);
 });
 
-test('a target on a pillar costs one short search a second', async () => {
+test('a target on a pillar is asked after once a second, and costs no nodes', async () => {
   const terrain = flatWith({ min: [6, 0], max: [7, 1], floor: 70 });
   const { world, step, until } = await den(hunter, { terrain }, { ada: at(6, 0, 70) });
   await step(hit('ada'));
   await until('returning');
-  expect(world.stats().paths).toMatchObject({ searches: 6, queuedSearches: 0 });
-  expect(world.stats().paths.nodes).toBeLessThan(1000);
+  expect(world.stats().paths).toMatchObject({ searches: 6, queuedSearches: 0, nodes: 0 });
+});
+
+test('500 whose target is on high ground too wide to search give up without queueing', async () => {
+  const terrain = flatWith({ min: [30, -128], max: [128, 128], floor: 80 });
+  const spawnPoints = [{ name: 'mob', template: 'Wolf', at: at(15), radius: 10, count: 500 }];
+  const { world, step, run, seen } = await den(hunter, { terrain, spawnPoints }, { ada: at(40, 0, 80) });
+  await step(...world.creatures().map(({ id }) => hit('ada', 1, id)));
+  await run(110);
+  expect(seen('returning').filter(({ reason }) => reason === 'unreachable')).toHaveLength(500);
+  expect(world.stats().paths).toMatchObject({ queuedSearches: 0, nodes: 0 });
 });
 
 describe('the budget', () => {
-  /** Ada is on high ground too wide to rule out cheaply. Wolf 1 has a long way round a wall to Bo. */
+  /** The only way to Ada leads just outside the mob's leash, which takes a search to see. Wolf 1 has a long way round a wall to Bo. */
   async function siege(count: number, pathNodesPerTick: number) {
-    const terrain = flatWith({ min: [30, -128], max: [128, 128], floor: 80 }, wall([-100, -25], [-99, 25]));
+    const terrain = flatWith(wall([30, -128], [31, 127]), wall([-100, -25], [-99, 25]));
     const spawnPoints = [
       { name: 'a', template: 'Wolf', at: at(-103) },
       { name: 'mob', template: 'Wolf', at: at(15), radius: 10, count },
     ];
     const options = { terrain, spawnPoints, limits: { pathNodesPerTick } };
-    const scene = await den(hunter, options, { ada: at(40, 0, 80), bo: at(-96) });
+    const scene = await den({ maxChaseDistance: 115 }, options, { ada: at(40), bo: at(-96) });
     const mob = Array.from({ length: count }, (_, i) => i + 2);
     await scene.step(...mob.map((id) => hit('ada', 1, id)));
     return { ...scene, mob };
@@ -76,7 +153,7 @@ describe('the budget', () => {
     const { world, run, seen } = await siege(500, 32_768);
     const used: number[] = [];
     world.send(hit('bo'));
-    await run(300, () => used.push(world.stats().paths.budgetUsed));
+    await run(130, () => used.push(world.stats().paths.budgetUsed));
     expect(Math.max(...used)).toBeGreaterThan(30_000);
     expect(Math.max(...used)).toBeLessThanOrEqual(32_768);
     expect(seen('attack')[0]).toMatchObject({ creature: 1, target: 'bo' });

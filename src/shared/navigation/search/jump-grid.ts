@@ -3,7 +3,7 @@ import { LAYERED, NO_FLOOR } from '../terrain/layout.ts';
 import { fits } from '../terrain/standing.ts';
 import type { Terrain } from '../terrain/terrain.ts';
 import { step, WAY_X, WAY_Z } from '../terrain/walk.ts';
-import { PLAYER_BODY } from '../types.ts';
+import type { Body } from '../types.ts';
 import { ONWARD } from './ways.ts';
 
 /**
@@ -16,21 +16,21 @@ export const ROUGH = 256;
 const WIDTH = CHUNK_SIZE + 2;
 const OFFSETS = Int32Array.from(WAY_X, (dx, way) => WAY_Z[way] * WIDTH + dx);
 const columns = new Int32Array(WIDTH * WIDTH);
-const floors = new Int16Array(WIDTH * WIDTH);
+const floors = new Float32Array(WIDTH * WIDTH);
 
 /** The one floor that the body can stand on in a column; `NO_FLOOR` for none, and `LAYERED` for several. */
-export function onlyFloor(terrain: Terrain, column: number): number {
+export function onlyFloor(terrain: Terrain, column: number, body: Body): number {
   const ground = terrain.surface.ground[column];
   if (ground !== LAYERED) return ground;
   let floor = NO_FLOOR;
   for (let span = terrain.lowestSpan(column); span >= 0; span = terrain.spanAbove(span)) {
-    if (fits(terrain, span, PLAYER_BODY)) floor = floor === NO_FLOOR ? terrain.spans.floor[span] : LAYERED;
+    if (fits(terrain, span, body)) floor = floor === NO_FLOOR ? terrain.spans.floor[span] : LAYERED;
   }
   return floor;
 }
 
 /** One chunk, as a search that jumps sees it. */
-export class Tile {
+export class JumpGrid {
   /** For each column, `ROUGH` or else the set of ways in which its neighbour is open. */
   readonly cells = new Uint16Array(CHUNK_COLUMNS);
   /**
@@ -39,20 +39,20 @@ export class Tile {
    */
   readonly stops = new Int32Array(4 * CHUNK_SIZE);
 
-  constructor(terrain: Terrain, chunkX: number, chunkZ: number) {
+  constructor(terrain: Terrain, body: Body, chunkX: number, chunkZ: number) {
     for (let z = -1, i = 0; z <= CHUNK_SIZE; z++) {
       for (let x = -1; x <= CHUNK_SIZE; x++, i++) {
         columns[i] = terrain.columnAt(chunkX * CHUNK_SIZE + x, chunkZ * CHUNK_SIZE + z);
-        floors[i] = onlyFloor(terrain, columns[i]);
+        floors[i] = onlyFloor(terrain, columns[i], body);
       }
     }
-    this.findRough(terrain);
+    this.findRough(terrain, body);
     for (let z = 0; z < CHUNK_SIZE; z++) {
       for (let x = 0; x < CHUNK_SIZE; x++) this.describe(x, z);
     }
   }
 
-  private findRough(terrain: Terrain): void {
+  private findRough(terrain: Terrain, body: Body): void {
     for (let z = -1, i = 0; z <= CHUNK_SIZE; z++) {
       for (let x = -1; x <= CHUNK_SIZE; x++, i++) {
         if (floors[i] === NO_FLOOR) continue;
@@ -60,8 +60,8 @@ export class Tile {
           this.roughen(x - 1, z - 1, x + 1, z + 1);
           continue;
         }
-        if (x < CHUNK_SIZE && isLedge(terrain, i, i + 1)) this.roughen(x, z - 1, x + 1, z + 1);
-        if (z < CHUNK_SIZE && isLedge(terrain, i, i + WIDTH)) this.roughen(x - 1, z, x + 1, z + 1);
+        if (x < CHUNK_SIZE && isLedge(terrain, body, i, i + 1)) this.roughen(x, z - 1, x + 1, z + 1);
+        if (z < CHUNK_SIZE && isLedge(terrain, body, i, i + WIDTH)) this.roughen(x - 1, z, x + 1, z + 1);
       }
     }
   }
@@ -89,14 +89,20 @@ export class Tile {
   }
 }
 
+/** Stands in for a chunk in which a search must take single steps. */
+export const ALL_ROUGH: Pick<JumpGrid, 'cells' | 'stops'> = {
+  cells: new Uint16Array(CHUNK_COLUMNS).fill(ROUGH),
+  stops: new Int32Array(4 * CHUNK_SIZE).fill(-1),
+};
+
 function stopsRun(cell: number, way: number): boolean {
   return cell === ROUGH || ONWARD[(way << 8) | cell] !== 1 << way;
 }
 
-function isLedge(terrain: Terrain, a: number, b: number): boolean {
+function isLedge(terrain: Terrain, body: Body, a: number, b: number): boolean {
   if (floors[b] === floors[a] || floors[b] === NO_FLOOR || floors[b] === LAYERED) return false;
   return (
-    step(terrain, columns[a], floors[a], columns[b], PLAYER_BODY) === NO_FLOOR ||
-    step(terrain, columns[b], floors[b], columns[a], PLAYER_BODY) === NO_FLOOR
+    step(terrain, columns[a], floors[a], columns[b], body) === NO_FLOOR ||
+    step(terrain, columns[b], floors[b], columns[a], body) === NO_FLOOR
   );
 }

@@ -1,0 +1,82 @@
+import { expect, test } from 'vitest';
+import type { Position } from '../../../src/index.ts';
+import { BlockNavigation } from '../../../src/shared/navigation/block-navigation.ts';
+import { type Body, Line, makeBody, Outcome, PLAYER_BODY, Route } from '../../../src/shared/navigation/navigation.ts';
+import type { Navigation } from '../../../src/shared/navigation/navigation.ts';
+import { meetsGoal } from '../../../src/shared/navigation/search/goal.ts';
+import { stage } from '../../support/world.ts';
+import { dijkstra, landscaper, terrainOf } from './random-land.ts';
+
+const BODIES = [
+  {},
+  { height: 1, stepHeight: 0, dropHeight: 0 },
+  { height: 3, stepHeight: 2, dropHeight: 1 },
+  { dropHeight: 8, swims: false },
+  { stepHeight: 0.5, dropHeight: 2 },
+].map((fields) => makeBody({ ...PLAYER_BODY, ...fields }));
+
+const located = ([x, y, z]: Position) => ({ x, y, z });
+
+function search(navigation: Navigation, route: Route, from: Position, body: Body, nodes: number, isLastTry = false) {
+  route.isLastTry = isLastTry;
+  const outcome = navigation.findRoute(route, located(from), body, nodes);
+  const corners =
+    outcome === Outcome.found ? Array.from({ length: route.length }, (_, i) => [route.x[i], route.z[i]]) : [];
+  return { outcome, corners, expanded: route.expanded, isPartial: route.isPartial };
+}
+
+/** Where a route leads. Every line of it must be open. */
+function follow(navigation: Navigation, from: Position, corners: number[][], body: Body) {
+  return corners.reduce<Position>(([fromX, y, fromZ], [toX, toZ]) => {
+    const line = Object.assign(new Line(0.35), { fromX, y, fromZ, toX, toZ });
+    expect(navigation.trace(line, body)).toBe(true);
+    return [toX, line.y, toZ];
+  }, from);
+}
+
+test.each(Array.from({ length: Number(process.env.SEEDS ?? 28) }, (_, seed) => seed))(
+  'every size of search agrees with Dijkstra, for any body, fence and reach, and whatever was asked before, seed %i',
+  async (seed) => {
+    const { patches, place, edits, int } = landscaper(seed);
+    const { world, step } = await stage({ terrain: { min: [-40, -40], max: [40, 40], floor: 64, patches } });
+    const terrain = terrainOf(world);
+    const { navigation } = world.internals.sim.state;
+    const route = new Route();
+    for (let round = 0; round < 6; round++) {
+      const body = BODIES[(seed + (round >> 1)) % BODIES.length];
+      let from: Position | null = null;
+      while (!from) from = navigation.standingPlace(place(terrain), body);
+      const fence = { x: from[0] + int(-5, 5), z: from[2] + int(-5, 5), radius: [25, 60, Infinity][int(0, 2)] };
+      Object.assign(route.fence, fence);
+      const isInside = ([x, , z]: Position) => (x - fence.x) ** 2 + (z - fence.z) ** 2 <= fence.radius ** 2;
+      const reached = [...dijkstra(terrain, from, body, isInside).values()];
+      const isGoal = ([x, y, z]: Position) => meetsGoal(terrain, route.goal, x - 0.5, y, z - 0.5);
+      for (let i = 0; i < 6; i++) {
+        Object.assign(route.goal, located(place(terrain)), { reach: [0, 1.5, 7][int(0, 2)], eyes: 1.5, seekerEyes: 1 });
+        navigation.groundGoal(route.goal);
+        const hasWay = reached.some(({ at }) => isGoal(at));
+
+        const short = search(navigation, route, from, body, 16);
+        expect(search(navigation, route, from, body, 16)).toEqual(short);
+        expect(search(new BlockNavigation(terrain), route, from, body, 16)).toEqual(short);
+        if (hasWay) expect(short.outcome).not.toBe(Outcome.noWay);
+        else if (fence.radius === Infinity) expect(short).toMatchObject({ outcome: Outcome.noWay, expanded: 0 });
+
+        const long = search(navigation, route, from, body, 32_768);
+        expect(long.outcome).toBe(hasWay ? Outcome.found : Outcome.noWay);
+        if (hasWay) expect(isGoal(follow(navigation, from, long.corners, body))).toBe(true);
+
+        let at = from;
+        for (let parts = 0, isPartial = true; isPartial; parts++) {
+          const part = search(navigation, route, at, body, 20, true);
+          expect([part.outcome, parts < 200]).toEqual([long.outcome, true]);
+          at = follow(navigation, at, part.corners, body);
+          ({ isPartial } = part);
+        }
+        expect(isGoal(at)).toBe(hasWay);
+      }
+      if (round % 2 === 0) await step(...edits());
+    }
+  },
+  60_000,
+);
