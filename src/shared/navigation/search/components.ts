@@ -15,10 +15,9 @@ export interface Island {
   joined: Island | null;
 }
 
-/** Marks components that no way within `box` leads out of, or into. */
+/** Components that no way within `box` leads out of, or into. */
 export interface Enclosure {
-  /** The flood that found it. Floods are numbered in turn. */
-  flood: number;
+  members: Set<Component>;
   revision: number;
   box: ChunkBox;
 }

@@ -130,15 +130,14 @@ export class Reachability {
     let isOpen = false;
     for (const end of ends) {
       if (end === start || this.areJoined(start, end)) return true;
-      isOpen ||= !this.encloses(start.noExit, end.noExit) && !this.encloses(end.noEntry, start.noEntry);
+      isOpen ||= !this.excludes(start.noExit, end) && !this.excludes(end.noEntry, start);
     }
     return isOpen && this.floodBetween(start, ends.filter(isInBox));
   }
 
-  /** Whether a component's mark shows it to be closed off from a component with the other mark. A later mark may hide this one. */
-  private encloses(mark: Enclosure | null, other: Enclosure | null): boolean {
-    if (mark?.revision !== this.tiles.terrain.revision || !mark.box.covers(box)) return false;
-    return other === null || other.flood < mark.flood;
+  private excludes(enclosure: Enclosure | null, other: Component): boolean {
+    if (enclosure?.revision !== this.tiles.terrain.revision) return false;
+    return enclosure.box.covers(box) && !enclosure.members.has(other);
   }
 
   private floodBetween(start: Component, behind: Component[]): boolean {
@@ -148,9 +147,10 @@ export class Reachability {
     for (let i = 0; i < ahead.length && i < behind.length; i++) {
       if (this.spread(behind[i], behind, false) || this.spread(ahead[i], ahead, true)) return true;
     }
-    const enclosure = { flood, revision: this.tiles.terrain.revision, box: Object.assign(new ChunkBox(), box) };
-    if (ahead.length <= behind.length) for (const component of ahead) component.noExit = enclosure;
-    else for (const component of behind) component.noEntry = enclosure;
+    const isShutIn = ahead.length <= behind.length;
+    const members = new Set(isShutIn ? ahead : behind);
+    const enclosure = { members, revision: this.tiles.terrain.revision, box: Object.assign(new ChunkBox(), box) };
+    for (const member of members) member[isShutIn ? 'noExit' : 'noEntry'] = enclosure;
     return false;
   }
 

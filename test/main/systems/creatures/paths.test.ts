@@ -150,12 +150,12 @@ describe('the budget', () => {
   }
 
   test('holds while 500 want what they cannot reach, and another search still finishes', async () => {
-    const { world, run, seen } = await siege(500, 32_768);
+    const { world, run, seen } = await siege(500, 8192);
     const used: number[] = [];
     world.send(hit('bo'));
-    await run(130, () => used.push(world.stats().paths.budgetUsed));
-    expect(Math.max(...used)).toBeGreaterThan(30_000);
-    expect(Math.max(...used)).toBeLessThanOrEqual(32_768);
+    await run(300, () => used.push(world.stats().paths.budgetUsed));
+    expect(Math.max(...used)).toBeGreaterThan(6000);
+    expect(Math.max(...used)).toBeLessThanOrEqual(8192);
     expect(seen('attack')[0]).toMatchObject({ creature: 1, target: 'bo' });
     expect(seen('returning').filter(({ reason }) => reason === 'unreachable')).toHaveLength(500);
     expect(world.stats().paths.waiting).toBe(0);
