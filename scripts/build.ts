@@ -9,6 +9,7 @@ const STAMP = 'node_modules/.cache/teeming-build';
 const STEPS = [
   ['node_modules/typescript/bin/tsc'],
   ['--import', 'tsx', 'scripts/copy-doc-comments.ts'],
+  ['--import', 'tsx', 'scripts/build-bundler-entry.ts'],
   ['scripts/build-page.js'],
 ];
 

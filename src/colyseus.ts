@@ -1,3 +1,4 @@
+import './main/threads/refuse-bundle.ts';
 // For the inspector, which a zone's world can start too.
 import './index.ts';
 

@@ -1,3 +1,4 @@
+import './main/threads/refuse-bundle.ts';
 import { provideInspector } from './main/world/world.ts';
 
 provideInspector(async (world, options) =>

@@ -1,13 +1,11 @@
-import { execFileSync, spawnSync } from 'node:child_process';
-import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { buildSync } from 'esbuild';
+import { beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { root, usePackedProject } from './packed.ts';
 
-const root = fileURLToPath(new URL('../..', import.meta.url));
-const project = realpathSync(mkdtempSync(join(tmpdir(), 'teeming app é ')));
-const modules = join(project, 'node_modules');
+const { project, link, node } = usePackedProject();
 
 const SCRIPT = `defineScript({ memory: { n: 41 }, onSpawn(c) { c.emit('answer', ++c.memory.n); } })`;
 const TYPED = `import { defineScript, type ScriptContext } from 'teeming/script';
@@ -32,6 +30,7 @@ const FILES = {
   'app.js': IMPORT + app('imp.js'),
   'imp.cjs': `const { defineScript } = require('teeming/script'); module.exports = { imp: ${SCRIPT} };`,
   'app.cjs': `const { createWorld } = require('teeming'); ${app('imp.cjs')}`,
+  'zones.js': `import { defineZones } from 'teeming/colyseus'; console.log(typeof defineZones);`,
   'imp.ts': TYPED,
   'app.ts': IMPORT + app('imp.ts'),
   'common/package.json': '{}',
@@ -85,25 +84,11 @@ const FILES = {
 };
 
 beforeAll(() => {
-  mkdirSync(join(modules, 'teeming'), { recursive: true });
+  link('tsx', '@types/node', '@colyseus/core');
   mkdirSync(join(project, 'common'));
-  const packed = execFileSync('npm', ['pack', '--ignore-scripts', '--silent', '--pack-destination', project], {
-    cwd: root,
-    encoding: 'utf8',
-  });
-  const tarball = join(project, packed.trim().split('\n').at(-1));
-  execFileSync('tar', ['-xzf', tarball, '-C', join(modules, 'teeming'), '--strip-components=1']);
-  const { dependencies } = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'));
-  for (const name of [...Object.keys(dependencies), 'tsx', '@types/node']) {
-    mkdirSync(join(modules, name, '..'), { recursive: true });
-    mkdirSync(join(modules, name, '..'), { recursive: true });
-    symlinkSync(join(root, 'node_modules', name), join(modules, name), 'junction');
-  }
   for (const [name, text] of Object.entries(FILES)) writeFileSync(join(project, name), text);
 });
-afterAll(() => rmSync(project, { recursive: true }));
 
-const node = (...args) => spawnSync(process.execPath, args, { cwd: project, encoding: 'utf8', timeout: 120_000 });
 const tsx = join(root, 'node_modules/tsx/dist/cli.mjs');
 
 test.each([
@@ -136,4 +121,36 @@ test("faults hold only the script's own frames, and are the same on 0, 1 and 2 w
   expect(faults.filter(({ creature }) => creature).map(linesOf)).toEqual([[1, 7], [8], [], [], []]);
   expect(faults.find(({ creature }) => creature === 5).message).toContain('call stack');
   expect(linesOf(faults.find(({ what }) => what === 'condition'))).toEqual([1, 14]);
+});
+
+describe('in an esbuild bundle', () => {
+  function runBundle(entry, options, outfile = `bundle.${options.format === 'esm' ? 'mjs' : 'cjs'}`) {
+    const defaults = { bundle: true, platform: 'node', absWorkingDir: project, logLevel: 'error' } as const;
+    buildSync({ ...defaults, entryPoints: [entry], outfile, ...options });
+    return node(outfile);
+  }
+
+  test.each([
+    ['the defaults', 'app.js', {}],
+    ['a host that uses require', 'app.cjs', {}],
+    ['minified ES modules', 'app.js', { format: 'esm', minify: true }],
+    ['an external teeming', 'app.js', { external: ['teeming'] }],
+  ])('scripts run on workers with %s', (_, entry, options) => {
+    expect(runBundle(entry, options)).toMatchObject({ status: 0, stdout: '42\n' });
+  });
+
+  test('a bundle that is moved away from the package says what it lacks', () => {
+    const elsewhere = mkdtempSync(join(tmpdir(), 'teeming-bundle-'));
+    onTestFinished(() => rmSync(elsewhere, { recursive: true }));
+    const { stderr } = runBundle('app.js', {}, join(elsewhere, 'app.cjs'));
+    expect(stderr).toMatch(/^Error: .*Install it beside the bundle/m);
+  });
+
+  test.each([
+    ['conditions of its own', 'app.js', { conditions: ['custom'] }],
+    ['conditions of its own, as ES modules', 'app.js', { conditions: ['custom'], format: 'esm' }],
+    ['teeming/colyseus', 'zones.js', { external: ['@colyseus/*'] }],
+  ])('a bundle that copies the package in, through %s, says what to do', (_, entry, options) => {
+    expect(runBundle(entry, options).stderr).toMatch(/^Error: .*--packages=external/m);
+  });
 });

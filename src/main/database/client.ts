@@ -30,6 +30,10 @@ export class DatabaseClient {
     this.settings = settings;
   }
 
+  get isClosed(): boolean {
+    return this.closing !== null;
+  }
+
   /** A failure names the database, and never its password. */
   async call<Result>(action: (calls: Calls) => Promise<Result>): Promise<Result> {
     if (this.closing) throw new Error('The store is closed');

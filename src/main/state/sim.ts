@@ -1,4 +1,3 @@
-import { availableParallelism } from 'node:os';
 import seedrandom from 'seedrandom';
 import { Dice } from '../../shared/base/random.ts';
 import type { Moment } from '../../shared/base/time.ts';
@@ -11,6 +10,7 @@ import type { LoadedContent } from '../content/load/load.ts';
 import type { Position } from '../content/schema/fields.ts';
 import type { Options } from '../content/schema/options.ts';
 import { WorldLogger } from '../logging/logger.ts';
+import { usableCores } from '../threads/cores.ts';
 import { Attackers } from './attackers.ts';
 import { Blocks } from './blocks.ts';
 import { Clock } from './clock.ts';
@@ -97,7 +97,7 @@ export class Sim extends SideTables implements ReadableWorld {
     const { seed, threads, regionSize, limits, viewRadius } = loaded.options;
     const generator = seedrandom(String(seed));
     const seedKeys = [generator.int32(), generator.int32()] as const;
-    const taskCount = threads === 'auto' ? Math.min(availableParallelism(), MAX_AUTO_THREADS) : Math.max(1, threads);
+    const taskCount = threads === 'auto' ? Math.min(usableCores(), MAX_AUTO_THREADS) : Math.max(1, threads);
     const { name, store, logger } = loaded.options;
     this.loaded = loaded;
     this.logger = new WorldLogger(name ?? (typeof store === 'object' ? store.world : 'default'), logger);

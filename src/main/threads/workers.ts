@@ -1,10 +1,10 @@
-import { availableParallelism } from 'node:os';
+import { usableCores } from './cores.ts';
 import { WorkerHandle } from './worker-handle.ts';
 
 export const POOL_CLOSED = 'The pool that this world runs on is closed';
 
 /** Worlds that name no pool have workers of their own until they have this many in all. Later ones share those. */
-const MAX_UNSHARED_WORKERS = Math.max(32, availableParallelism());
+const MAX_UNSHARED_WORKERS = Math.max(32, usableCores());
 /** How many later tasks may pass one that waits for its own worker. */
 const MAX_OVERTAKES = 256;
 

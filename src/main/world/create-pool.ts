@@ -1,7 +1,7 @@
-import { availableParallelism } from 'node:os';
 import { z } from 'zod';
 import { LIMITS } from '../../shared/base/limits.ts';
 import { checkArgument } from '../content/schema/check-input.ts';
+import { usableCores } from '../threads/cores.ts';
 import { WorkerPool } from '../threads/shared-pool.ts';
 
 const optionsSchema = z.strictObject({
@@ -11,5 +11,5 @@ const optionsSchema = z.strictObject({
 /** Makes a pool of `threads` workers: by default, one for each core. An idle pool never keeps the process alive. */
 export function createPool(options: { threads?: number | 'auto' } = {}): WorkerPool {
   const { threads } = checkArgument(optionsSchema, options, 'options');
-  return new WorkerPool(threads === 'auto' ? Math.min(availableParallelism(), LIMITS.threads) : threads);
+  return new WorkerPool(threads === 'auto' ? Math.min(usableCores(), LIMITS.threads) : threads);
 }

@@ -70,7 +70,6 @@ test.each([
   [`export const a = { onHit: 3 };`, /a\.onHit.*must be a function/],
   [`export const a = { async onUpdate() {} };`, /a\.onUpdate.*not async/],
   [`export const a = { onSpawn() {}, memory: { angry: false } };`, /a\.memory\.angry.*number/],
-  [`export const a = { onSpawn() {}, spells: ['zip'] };`, /a\.spells\[0\].*unknown spell "zip"/],
   [`export const a = { allows: true };`, /a\.allows.*must be a function/],
   [`export const idle = { onSpawn() {} };`, /already a script named "idle"/],
   [`export default { onSpawn() {} };`, /has no name/],

@@ -12,6 +12,7 @@ import { NOUNS } from '../schema/assets.ts';
 import { type Fields, isFields } from '../schema/introspect.ts';
 import type { Options } from '../schema/options.ts';
 import type { TerrainOptions } from '../schema/terrain.ts';
+import { checkScriptSpells } from './scripts.ts';
 import type { Library } from './spawn-rules.ts';
 
 const LISTS = ['spawnPoints', 'markers', 'beacons', 'suppressors'] as const;
@@ -34,6 +35,7 @@ export function checkTemplates(
       const fix = didYouMean(script.replace(/^Creature|Script$/g, ''), scripts) ?? `Use ${either(scripts)}.`;
       report.error(at('script'), 'unknown-script', `unknown script ${quote(script)}`, fix);
     }
+    checkScriptSpells(script, { options, code }, at('script'), report);
     spellIds.forEach((id, i) => {
       if (id in options.spells) return;
       report.error(

@@ -9,6 +9,7 @@ import { didYouMean } from '../problems/suggest.ts';
 import type { Options } from '../schema/options.ts';
 import type { Overrides } from '../schema/templates.ts';
 import { LootChecker } from './loot-tables.ts';
+import { checkScriptSpells } from './scripts.ts';
 
 interface Definitions {
   options: Options;
@@ -49,6 +50,7 @@ function checkOverrides(
   const { script } = overrides;
   if (script !== undefined && builtInScript(script) === undefined && !code.script(script))
     unknown('script', script, 'a module in scripts', 'script');
+  if (script !== undefined) checkScriptSpells(script, { options, code }, within(place, 'script'), report);
   overrides.spellIds?.forEach((id, i) => id in options.spells || unknown('spell', id, 'spells', 'spellIds', i));
   for (const field of ['attackApplies', 'immuneTo'] as const) {
     for (const effect of [overrides[field] ?? []].flat()) {

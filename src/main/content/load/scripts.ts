@@ -72,7 +72,7 @@ export async function loadScripts(
     }
     const found = await importOrReport(url, file, index, listed, report);
     if (found.length > 0 && !imported.get(url)?.length) imported.set(url, trial?.preloads ?? []);
-    for (const each of found) checkExport(each, within(wholeFile(file), each.name), exports, options, report);
+    for (const each of found) checkExport(each, within(wholeFile(file), each.name), exports, report);
     exports.push(...found);
   }
   return new UserCode(exports);
@@ -106,24 +106,28 @@ async function importOrReport(
   }
 }
 
-function checkExport(
-  found: UserExport,
-  place: FieldLocation,
-  earlier: UserExport[],
-  options: Options,
-  report: ProblemList,
-): void {
+function checkExport(found: UserExport, place: FieldLocation, earlier: UserExport[], report: ProblemList): void {
   const { kind, name: given } = found;
-  const parsed = parseOrReport(SCHEMAS[kind], found.value, (...path) => within(place, ...path), report);
+  parseOrReport(SCHEMAS[kind], found.value, (...path) => within(place, ...path), report);
   const isBuiltIn = kind === 'script' && typeof given === 'string' && builtInScript(given) !== undefined;
   if (given === 'default') report.error(place, 'bad-script', `this ${kind} has no name`, 'Give it a `name` field.');
   else if (isBuiltIn || earlier.some((other) => other.kind === kind && other.name === given)) {
     report.error(place, 'duplicate-name', `there is already a ${kind} named ${quote(given)}`, 'Rename one of them.');
   }
-  if (!parsed || found.kind !== 'script') return;
-  found.value.spells?.forEach((id, i) => {
-    if (id in options.spells) return;
+}
+
+/** Only a script that is used needs its spells, so that worlds with different spells can share a module. */
+export function checkScriptSpells(
+  script: string,
+  { options, code }: { options: Options; code: UserCode },
+  place: FieldLocation,
+  report: ProblemList,
+): void {
+  const spells = code.script(script)?.spells;
+  // A malformed list has been reported already.
+  for (const id of SCHEMAS.script.shape.spells.safeParse(spells).data ?? []) {
+    if (id in options.spells) continue;
     const fix = didYouMean(id, Object.keys(options.spells)) ?? 'Add it to spells.';
-    report.error(within(place, 'spells', i), 'unknown-spell', `unknown spell ${quote(id)}`, fix);
-  });
+    report.error(place, 'unknown-spell', `script ${quote(script)} lists the unknown spell ${quote(id)}`, fix);
+  }
 }

@@ -62,7 +62,9 @@ export class Store implements TickObserver {
       round: (withWrites) => this.round(withWrites),
       wentDown: (err) => {
         this.unreported = err;
-        internals.sim.logger.error('storeDown', `${err.message}; ${this.actionWhileDown}`, { err });
+        // A round that `close` abandoned is told of by its rejection.
+        if (!client.isClosed)
+          internals.sim.logger.error('storeDown', `${err.message}; ${this.actionWhileDown}`, { err });
       },
       cameBack: (downMs) => {
         const message = `The store ${client.settings.address.label} works again, after ${(downMs / 1000).toFixed(1)} s`;
