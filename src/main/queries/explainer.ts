@@ -182,7 +182,7 @@ export class Explainer {
     const cramped = this.noRoom(rule.entries, spot, markerAdmits(this.world, rule, spawner));
     if (cramped) return cramped;
     if (rule.manual) return because('manual', 'The marker has ManualTrigger, and waits for a trigger input');
-    if (gates.needsPlayer(sim, rule) && !sim.state.players.anyWithin(at, rule.deactivationDistance))
+    if (gates.needsPlayer(rule) && !sim.state.players.anyWithin(at, rule.deactivationDistance))
       return noPlayer(sim, at, rule.deactivationDistance, 'DeactivationDistance');
     const left = markers.table.dueTimerTick[row] - sim.moment.timerTick;
     return left > 0

@@ -1,7 +1,7 @@
 /** Words for the gates that are about floors, players and other markers. */
 import { distanceSquared, type Located, rowPoint } from '../../shared/base/geometry.ts';
 import type { CompiledMarkerRule } from '../../shared/content/compiled.ts';
-import { excludingMarker } from '../../shared/spawning/gates.ts';
+import { excludingMarker, radiusAgainstMarkers } from '../../shared/spawning/gates.ts';
 import type { Sim } from '../state/sim.ts';
 import { because, type Reason, round } from './reasons.ts';
 
@@ -52,7 +52,7 @@ export function excluded(sim: Sim, rule: CompiledMarkerRule, at: Located, own: n
   if (row < 0) return { ...tooNear(sim, at, rule.exclusionRadius, 'ExclusionRadius'), gate: 'exclusion' };
   const { table } = sim.state.sources.markers;
   const distance = Math.sqrt(distanceSquared(at, rowPoint(table, row)));
-  const radius = Math.max(rule.exclusionRadius, sim.content.markers[table.rule[row] - 1]?.exclusionRadius ?? 0);
+  const radius = Math.max(radiusAgainstMarkers(rule), radiusAgainstMarkers(sim.content.markers[table.rule[row] - 1]));
   const message = `The marker ${sim.sources.markers[row]!.name} has a creature and is ${round(distance)} blocks away, ExclusionRadius is ${radius}`;
   return because('exclusion', message, distance, radius);
 }

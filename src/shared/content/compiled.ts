@@ -130,8 +130,6 @@ export interface Content {
   worldByEnvironment: ReadonlyMap<number, readonly CompiledWorldRule[]>;
   autoBeaconsByEnvironment: ReadonlyMap<number, readonly CompiledBeaconRule[]>;
   blockSets: readonly string[];
-  /** Whether `ExclusionRadius` is about players, as in the game, and not about other markers. */
-  playersExclude: boolean;
   maxExclusionRadius: number;
   maxSuppressionRadius: number;
   worldSpawns: {

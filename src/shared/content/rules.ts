@@ -81,6 +81,10 @@ export interface MarkerRule {
   conditions: readonly string[];
   entries: readonly Entry[];
   exclusionRadius: number;
+  /** What holds it back from within `exclusionRadius`: a player, or another marker that has a creature. */
+  excludedBy: 'players' | 'markers';
+  /** Whether `afterGameSeconds` delays an entry's first spawn, as well as its respawns. */
+  delaysFirstSpawn: boolean;
   realtimeRespawn: boolean;
   maxDropHeight: number;
   deactivationDistance: number;
@@ -96,7 +100,6 @@ export interface SuppressionRule {
 
 /** Everything that packs and inline options say about spawning. Each list is sorted by id, by code unit. */
 export interface SpawnRules {
-  dialect: Dialect;
   beacons: readonly BeaconRule[];
   world: readonly WorldRule[];
   markers: readonly MarkerRule[];

@@ -8,7 +8,7 @@ import type {
   CompiledWorldRule,
   SpawnEntry,
 } from '../content/compiled.ts';
-import type { LightRange, TimeWindow } from '../content/rules.ts';
+import type { LightRange, MarkerRule, TimeWindow } from '../content/rules.ts';
 import type { ReadableWorld } from '../jobs/shared-state.ts';
 import { EXCLUSION_TIERS } from '../tables/sources.ts';
 import { fluidsNear, type Spawner, type Spot, suppressorOf } from './surroundings.ts';
@@ -123,6 +123,16 @@ export function markerSpotGate(world: GateContext, rule: CompiledMarkerRule, spo
   return failingCondition(world, rule.conditions, spot) === undefined ? null : 'condition';
 }
 
+type Exclusion = Pick<MarkerRule, 'exclusionRadius' | 'excludedBy'>;
+
+export function radiusAgainstMarkers(rule: Exclusion | undefined): number {
+  return rule?.excludedBy === 'markers' ? rule.exclusionRadius : 0;
+}
+
+export function radiusAgainstPlayers(rule: Exclusion): number {
+  return rule.excludedBy === 'players' ? rule.exclusionRadius : 0;
+}
+
 /** The row of a marker with a living creature that holds back one at `at`, or -1. */
 export function excludingMarker(
   { state, content }: ReadableWorld,
@@ -131,11 +141,12 @@ export function excludingMarker(
   own: number,
 ): number {
   const { markers, occupiedMarkers } = state.sources;
-  if (content.playersExclude || content.maxExclusionRadius === 0) return -1;
+  if (content.maxExclusionRadius === 0) return -1;
+  const ownRadius = radiusAgainstMarkers(rule);
   for (const [tier, grid] of occupiedMarkers.entries()) {
-    const reach = Math.max(rule.exclusionRadius, Math.min(EXCLUSION_TIERS[tier], content.maxExclusionRadius));
+    const reach = Math.max(ownRadius, Math.min(EXCLUSION_TIERS[tier], content.maxExclusionRadius));
     for (const row of reach === 0 ? [] : grid.around(at, reach)) {
-      const radius = Math.max(rule.exclusionRadius, content.markers[markers.table.rule[row] - 1]?.exclusionRadius ?? 0);
+      const radius = Math.max(ownRadius, radiusAgainstMarkers(content.markers[markers.table.rule[row] - 1]));
       if (row !== own && radius > 0 && distanceSquared(at, rowPoint(markers.table, row)) <= radius * radius) return row;
     }
   }
@@ -143,17 +154,15 @@ export function excludingMarker(
 }
 
 /** One that every player near enough to wake it would also hold back spawns unseen, or it never would. */
-export function needsPlayer(
-  { content }: ReadableWorld,
-  { exclusionRadius, deactivationDistance }: CompiledMarkerRule,
-): boolean {
-  return !content.playersExclude || exclusionRadius === 0 || exclusionRadius < deactivationDistance;
+export function needsPlayer(rule: Exclusion & Pick<MarkerRule, 'deactivationDistance'>): boolean {
+  const radius = radiusAgainstPlayers(rule);
+  return radius === 0 || radius < rule.deactivationDistance;
 }
 
 export function exclusionGate(world: ReadableWorld, rule: CompiledMarkerRule, at: Located, own: number): Gate | null {
-  const excluded = world.content.playersExclude
-    ? rule.exclusionRadius > 0 && world.state.players.anyWithin(at, rule.exclusionRadius)
-    : excludingMarker(world, rule, at, own) >= 0;
+  const radius = radiusAgainstPlayers(rule);
+  const excluded =
+    (radius > 0 && world.state.players.anyWithin(at, radius)) || excludingMarker(world, rule, at, own) >= 0;
   return excluded ? 'exclusion' : null;
 }
 

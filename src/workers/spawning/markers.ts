@@ -34,7 +34,7 @@ export function runMarkers(ctx: ThinkContext, from: number, to: number): void {
     const active = ctx.state.players.anyWithin(at, rule.deactivationDistance);
     if (active !== (table.active[row] === 1)) ctx.intents.add(IntentKind.markerActivity, row, rule.index, +active);
     if (table.living[row] > 0) continue;
-    const mayTry = active || !needsPlayer(ctx, rule);
+    const mayTry = active || !needsPlayer(rule);
     const isDue = mayTry && timerTick >= table.dueTimerTick[row] && tick >= table.retryTick[row];
     if (rule.manual ? table.triggered[row] === 0 : !isDue) continue;
     const gate = trySpawn(ctx, rule, row);

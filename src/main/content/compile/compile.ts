@@ -1,6 +1,7 @@
 import { secondsToTicks } from '../../../shared/base/time.ts';
 import type { CompiledHabitat, Content, SpawnEntry, Template } from '../../../shared/content/compiled.ts';
 import type { Entry, Habitat, MarkerRule, Range, Wait } from '../../../shared/content/rules.ts';
+import { radiusAgainstMarkers } from '../../../shared/spawning/gates.ts';
 import { NO_PERCEPTION } from '../../../shared/tables/creatures/codes.ts';
 import type { LoadedContent } from '../load/load.ts';
 import { problemWith } from '../load/overrides.ts';
@@ -69,7 +70,7 @@ export function compileContent(
       flock: entry.flock,
       blockSet: entry.blockSet === null ? -1 : blockSets.of(entry.blockSet),
       fluid: names.numberOf(entry.fluidTag ?? ''),
-      eligibleTicks: marker && spawnRules.dialect === 'game' ? 0 : (gameTicks ?? 0),
+      eligibleTicks: marker?.delaysFirstSpawn === false ? 0 : (gameTicks ?? 0),
       respawnTicks: (marker?.realtimeRespawn ? realTicks : gameTicks) ?? templates[template].respawnTicks,
     };
   }
@@ -113,8 +114,7 @@ export function compileContent(
     worldByEnvironment: byEnvironment(world),
     autoBeaconsByEnvironment: byEnvironment(options.autoBeacons ? beacons : []),
     blockSets: blockSets.names,
-    playersExclude: spawnRules.dialect === 'game',
-    maxExclusionRadius: markers.reduce((most, rule) => Math.max(most, rule.exclusionRadius), 0),
+    maxExclusionRadius: markers.reduce((most, rule) => Math.max(most, radiusAgainstMarkers(rule)), 0),
     maxSuppressionRadius: suppression.reduce((most, rule) => Math.max(most, rule.radius), 0),
     worldSpawns: {
       intervalTicks: real(worldSpawns.everySeconds),

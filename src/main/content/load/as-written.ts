@@ -1,5 +1,5 @@
 /** Keeps content as users write it, beside what it was compiled to. Later versions can read only the former. */
-import type { SpawnRules } from '../../../shared/content/rules.ts';
+import type { Dialect, SpawnRules } from '../../../shared/content/rules.ts';
 import type { Condition } from '../../../shared/director/types.ts';
 import { type FieldLocation, within } from '../problems/location.ts';
 import { type AssetKind, perKind } from '../schema/assets.ts';
@@ -8,10 +8,12 @@ import type { Options } from '../schema/options.ts';
 import { noPacks, type Packs } from './packs.ts';
 import type { Library } from './spawn-rules.ts';
 
-/** `cleared` lists the fields that undo a parent's, since JSON has no `undefined`. */
-export type WrittenAssets = Partial<Record<AssetKind, { id: string; fields: Fields; cleared: string[] }[]>>;
+/** `cleared` lists the fields that undo a parent's, since JSON has no `undefined`. With no `dialect`, the option decides. */
+export type WrittenAssets = Partial<
+  Record<AssetKind, { id: string; fields: Fields; cleared: string[]; dialect?: Dialect }[]>
+>;
 
-const assetsByRules = new WeakMap<SpawnRules, Record<AssetKind, [string, Fields][]>>();
+const assetsByRules = new WeakMap<SpawnRules, Record<AssetKind, [string, Fields, Dialect][]>>();
 const formsByCondition = new WeakMap<Condition, Fields>();
 
 export function keepAsWritten(given: unknown, options: Options, library: Library, spawnRules: SpawnRules): void {
@@ -28,9 +30,10 @@ export function keepAsWritten(given: unknown, options: Options, library: Library
 /** Every rule, group, flock and block set that these rules were made from, whether from a pack or inline. */
 export function assetsOf(spawnRules: SpawnRules): WrittenAssets {
   return perKind((kind) =>
-    assetsByRules.get(spawnRules)![kind].map(([id, fields]) => ({
+    assetsByRules.get(spawnRules)![kind].map(([id, fields, dialect]) => ({
       id,
       fields,
+      dialect,
       cleared: Object.keys(fields).filter((key) => fields[key] === undefined),
     })),
   );
@@ -43,9 +46,9 @@ export function formOf(condition: Condition): Fields | undefined {
 
 export function asPacks(assets: WrittenAssets, top: FieldLocation): Packs {
   const written = perKind((kind) => {
-    const files = (assets[kind] ?? []).map(({ id, fields, cleared }) => {
+    const files = (assets[kind] ?? []).map(({ id, fields, cleared, dialect }) => {
       const value = { ...fields, ...Object.fromEntries(cleared.map((key) => [key, undefined])) };
-      return [id, { value, place: within(top, 'assets', kind, id) }] as const;
+      return [id, { value, dialect, place: within(top, 'assets', kind, id) }] as const;
     });
     return new Map(files);
   });

@@ -3,7 +3,6 @@ import { counted, quote } from '../../../shared/base/text.ts';
 import { MOON_PHASES } from '../../../shared/base/time.ts';
 import type {
   BeaconRule,
-  Dialect,
   Habitat,
   MarkerRule,
   SuppressionRule,
@@ -22,7 +21,6 @@ import type { Groups } from './groups.ts';
 import { compileLight } from './light.ts';
 
 export interface CompileContext {
-  dialect: Dialect;
   entries: EntryCompiler;
   groups: Groups;
   /** The id if there is such a suppression rule, else null. */
@@ -89,7 +87,7 @@ function compileHabitat(rule: Definition<BeaconFile | WorldRuleFile>, context: C
     id: rule.id,
     environments: [...new Set(rule.value.Environments)],
     ...toTimeWindow(rule.value),
-    light: compileLight(rule, context.dialect, context.report),
+    light: compileLight(rule, rule.dialectOf('LightRanges'), context.report),
     conditions: conditionsOf(rule, context),
     entries: context.entries.compile(rule, 'Id'),
   };
@@ -125,6 +123,8 @@ export function compileMarker(rule: Definition<MarkerFile>, context: CompileCont
     conditions: conditionsOf(rule, context),
     entries: entries.compile(rule, 'Name'),
     exclusionRadius: value.ExclusionRadius,
+    excludedBy: rule.dialectOf('ExclusionRadius') === 'game' ? 'players' : 'markers',
+    delaysFirstSpawn: rule.dialectOf('NPCs') === 'docs',
     realtimeRespawn: value.RealtimeRespawn,
     maxDropHeight: value.MaxDropHeight,
     deactivationDistance: value.DeactivationDistance,

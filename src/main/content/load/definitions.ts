@@ -1,5 +1,6 @@
 /** Takes files of one kind from parsed JSON to checked values, with inheritance and defaults applied. */
 import { either, quote, show } from '../../../shared/base/text.ts';
+import type { Dialect } from '../../../shared/content/rules.ts';
 import { type FieldLocation, type FieldPath, keyOf, within } from '../problems/location.ts';
 import type { ProblemList } from '../problems/problem-list.ts';
 import { didYouMean } from '../problems/suggest.ts';
@@ -17,6 +18,10 @@ export interface Definition<Value> {
   at: (...path: FieldPath) => FieldLocation;
   /** How many parents up a field was written. Infinity for a default. */
   distanceTo: (key: string) => number;
+  /** Its own file's. */
+  dialect: Dialect;
+  /** That of the file which wrote a field, or its own for a default. */
+  dialectOf: (key: string) => Dialect;
   /** Whether another inherits from it, so that it may be meant only as a base. */
   isParent: boolean;
 }
@@ -29,16 +34,21 @@ export interface Definitions<Value> {
   /** The fields of each file as written, checked or not. */
   fields: Fields[];
   /** The same, by id. */
-  fieldsById: [id: string, fields: Fields][];
+  fieldsById: [id: string, fields: Fields, dialect: Dialect][];
 }
 
 export function define<Kind extends AssetKind>(
   kind: Kind,
   written: ReadonlyMap<string, Written | undefined>,
+  inline: Dialect,
   report: ProblemList,
 ): Definitions<AssetFile<Kind>> {
-  const layers = new Map([...written].map(([id, file]) => [id, file && toLayer(kind, file, report)]));
-  const fieldsById = [...layers].flatMap(([id, layer]): [string, Fields][] => (layer ? [[id, layer.fields]] : []));
+  const layers = new Map(
+    [...written].map(([id, file]) => [id, file && toLayer(kind, file, file.dialect ?? inline, report)]),
+  );
+  const fieldsById = [...layers].flatMap(([id, layer]): [string, Fields, Dialect][] =>
+    layer ? [[id, layer.fields, layer.dialect]] : [],
+  );
   const fields = fieldsById.map(([, own]) => own);
   const parents = new Set(fields.map((own) => own.Parent));
   const valid: Definition<AssetFile<Kind>>[] = [];
@@ -49,7 +59,7 @@ export function define<Kind extends AssetKind>(
   return { valid, ids: new Set(written.keys()), fields, fieldsById };
 }
 
-function toLayer(kind: AssetKind, { value, place }: Written, report: ProblemList): Layer | undefined {
+function toLayer(kind: AssetKind, { value, place }: Written, dialect: Dialect, report: ProblemList): Layer | undefined {
   if (!isFields(value)) {
     const fix = `Write one ${NOUNS[kind]}, between { and }.`;
     report.error(place, 'wrong-type', `must be an object, not ${show(value)}`, fix);
@@ -64,7 +74,7 @@ function toLayer(kind: AssetKind, { value, place }: Written, report: ProblemList
       report.warn(keyOf(holder, key), 'unknown-key', `unknown key ${quote(key)} is ignored`, fix);
     },
   });
-  return { fields: fields as Fields, place };
+  return { fields: fields as Fields, place, dialect };
 }
 
 function otherKindFix(key: string): string | null {
@@ -89,5 +99,9 @@ function resolve<Kind extends AssetKind>(
   }
   const merged: Fields = Object.assign({}, ...layers.map((layer) => layer.fields).toReversed());
   const value = parseOrReport(schema, merged, at, report) as AssetFile<Kind> | undefined;
-  return value && { value, at, distanceTo: (key) => (merged[key] === undefined ? Infinity : holderOf(key)) };
+  const distanceTo = (key: string): number => (merged[key] === undefined ? Infinity : holderOf(key));
+  const { dialect } = layers[0];
+  return (
+    value && { value, at, distanceTo, dialect, dialectOf: (key) => layers.at(distanceTo(key))?.dialect ?? dialect }
+  );
 }

@@ -1,5 +1,6 @@
 import { LIMITS } from '../../../shared/base/limits.ts';
 import { quote } from '../../../shared/base/text.ts';
+import type { Dialect } from '../../../shared/content/rules.ts';
 import { type FieldLocation, within } from '../problems/location.ts';
 import type { ProblemList } from '../problems/problem-list.ts';
 import { suggester } from '../problems/suggest.ts';
@@ -9,6 +10,7 @@ import type { Fields } from '../schema/introspect.ts';
 export interface Layer {
   fields: Fields;
   place: FieldLocation;
+  dialect: Dialect;
 }
 
 /** A file, then its parent, and so on up. */

@@ -1,6 +1,7 @@
 import { type JSONVisitor, printParseErrorCode, visit } from 'jsonc-parser';
 import { LIMITS } from '../../../shared/base/limits.ts';
 import { quote } from '../../../shared/base/text.ts';
+import type { Dialect } from '../../../shared/content/rules.ts';
 import type { FieldLocation, FieldPath } from '../problems/location.ts';
 import type { ProblemList } from '../problems/problem-list.ts';
 import { type Fields, setOwn } from '../schema/introspect.ts';
@@ -11,6 +12,8 @@ import { wordSyntaxError } from './syntax-errors.ts';
 export interface Written {
   value: unknown;
   place: FieldLocation;
+  /** Its pack's. Without one, it is read as inline rules are. */
+  dialect?: Dialect;
 }
 
 /** Ends the parse at the first error, since those after it are mostly caused by it. */

@@ -30,7 +30,9 @@ export async function findLayout(root: string, report: ProblemList, files = DISK
   const find = (starts: string[], route: string): Promise<string[]> => descend(starts, route, report, files);
   const { server, npc, spawn } = await findLevels(root, report, files);
   for (const folder of spawn) await warnOfStrays(folder, report, files);
-  const tops = [root, ...server.map((folder) => join(folder, '..'))];
+  const holders = server.map((folder) => join(folder, '..'));
+  const outer = holders.filter((folder) => isNamed(folder, 'Assets')).map((folder) => join(folder, '..'));
+  const tops = [root, ...holders, ...(files.isArchive ? [] : outer)];
   const beside = await Promise.all(tops.map((folder) => listFolder(folder, new ProblemList(), files)));
   return {
     folders: {

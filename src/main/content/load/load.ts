@@ -1,3 +1,4 @@
+import { join, sep } from 'node:path';
 import type { SpawnRules } from '../../../shared/content/rules.ts';
 import type { UserCode } from '../../../shared/scripting/user-code.ts';
 import type { FieldLocation, SourceText } from '../problems/location.ts';
@@ -9,7 +10,7 @@ import type { Options } from '../schema/options.ts';
 import { asPacks, keepAsWritten, type WrittenAssets } from './as-written.ts';
 import { checkEffects } from './effect-checks.ts';
 import { checkLeashes, checkPlaced, checkSizes, checkTemplates, checkWaypoints } from './cross-checks.ts';
-import { looksLikeGame } from './game-signs.ts';
+import { inlineDialect, isGameAssets, type PackReading } from './dialects.ts';
 import { checkTerrainNames } from './near-misses.ts';
 import { checkLootAndPoints } from './overrides.ts';
 import { readPacks } from './packs.ts';
@@ -31,8 +32,9 @@ export interface LoadedContent {
   code: UserCode;
   scriptUrls: string[];
   warnings: Problem[];
-  /** Whether the rules seem made for the game, whichever dialect was chosen. */
-  looksLikeGame: boolean;
+  /** What is right in the game, and is read otherwise here. */
+  notes: Problem[];
+  packs: PackReading[];
   /** With `restore`: make an exact copy of the saved world, as a replay needs, and reconcile nothing. */
   exactRestore?: boolean;
 }
@@ -64,10 +66,10 @@ export async function examineContent(
   const top: FieldLocation = { source: origin?.source ?? { file: null }, path: [] };
   const options = readOptions(given === undefined ? {} : given, top, report);
   const packs = assets ? asPacks(assets, top) : await readPacks(options, top, report);
-  const library = defineAll(packs, report);
+  const library = defineAll(packs, inlineDialect(options), report);
   const scriptUrls = options.scripts.map(toModuleUrl);
   const code = await loadScripts(scriptUrls, options, top, report);
-  const spawnRules = compileSpawnRules(library, options, code, top, report);
+  const spawnRules = compileSpawnRules(library, packs, options, code, top, report);
 
   keepAsWritten(given, options, library, spawnRules);
 
@@ -81,14 +83,18 @@ export async function examineContent(
   checkSizes(options, roles.size, top, report);
   if (isFields(given)) checkPlaced(given, { roles, library: packs.complete ? library : null }, top, report);
 
+  // Nobody can mend the game's own files.
+  const bases = packs.readings.slice(0, -1).flatMap(({ path }) => (isGameAssets(path) ? join(path, sep) : []));
+  const isOwn = ({ file }: Problem): boolean => !bases.some((base) => file?.startsWith(base));
   return {
     options,
     spawnRules,
     code,
     scriptUrls,
-    looksLikeGame: looksLikeGame(library, packs.layouts),
+    packs: packs.readings,
     rules: RULE_KINDS.reduce((sum, kind) => sum + library[kind].ids.size, 0),
     errors: report.errors(),
-    warnings: report.warnings(),
+    warnings: report.warnings().filter(isOwn),
+    notes: report.notes().filter(isOwn),
   };
 }

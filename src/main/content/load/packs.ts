@@ -4,14 +4,15 @@ import { LIMITS } from '../../../shared/base/limits.ts';
 import { byCodeUnit } from '../../../shared/base/order.ts';
 import { counted, quote } from '../../../shared/base/text.ts';
 import { type FieldLocation, wholeFile, within } from '../problems/location.ts';
-import type { ProblemList } from '../problems/problem-list.ts';
+import { ProblemList } from '../problems/problem-list.ts';
 import { ASSET_KINDS, NOUNS, RULE_KINDS } from '../schema/assets.ts';
 import type { Options } from '../schema/options.ts';
 import { openArchive } from './archive.ts';
+import { dialectOfLayout, dialectOfRule, isGameAssets, NO_SIGN, type PackReading } from './dialects.ts';
 import { readJsonFile, reportUnreadable } from './files.ts';
 import { findJsonFiles, JSON_ENDING } from './folders.ts';
 import type { Written } from './json.ts';
-import { CREATURE_KINDS, emptyPackFix, type FileKind, findLayout, type Layout } from './layout.ts';
+import { CREATURE_KINDS, emptyPackFix, type FileKind, findLayout } from './layout.ts';
 import { ARCHIVE_ENDING, DISK, type PackFiles } from './pack-files.ts';
 
 /** Far below any system's limit on open files. */
@@ -27,14 +28,16 @@ const FILE_NOUNS: Record<FileKind, string> = {
 export interface Packs {
   /** Sorted by id. A file that could not be parsed is here as undefined, so that its id is still known. */
   written: Record<FileKind, Map<string, Written | undefined>>;
-  layouts: Layout[];
+  readings: PackReading[];
+  /** Whether the game's own assets are among them, so that a name which no pack has is not the game's either. */
+  hasGameAssets: boolean;
   /** False if a whole pack was refused, so that any id might have been in it. */
   complete: boolean;
 }
 
 interface OpenPack {
   files: PackFiles;
-  layout: Layout;
+  reading: PackReading;
   /** The path of each file, by id. */
   paths: Record<FileKind, Map<string, string>>;
 }
@@ -48,7 +51,7 @@ function emptyTables<Value>(): Record<FileKind, Map<string, Value>> {
 }
 
 export function noPacks(): Packs {
-  return { written: emptyTables(), layouts: [], complete: false };
+  return { written: emptyTables(), readings: [], hasGameAssets: false, complete: false };
 }
 
 export async function readPacks(options: Options, top: FieldLocation, report: ProblemList): Promise<Packs> {
@@ -61,11 +64,12 @@ export async function readPacks(options: Options, top: FieldLocation, report: Pr
       const files = await open(root).catch((error: unknown) => reportUnreadable(root, error, report, place));
       if (!files) continue;
       opened.push(files);
-      const pack = await listPack(root, files, report);
+      const pack = await listPack(root, files, options, report);
       if (pack) packs.push(pack);
     }
     const candidates = gather(packs, options, top);
-    const result = { ...noPacks(), layouts: packs.map((pack) => pack.layout) };
+    const readings = packs.map((pack) => pack.reading);
+    const result = { ...noPacks(), readings, hasGameAssets: readings.some(({ path }) => isGameAssets(path)) };
     const place = within(top, roots.length > 0 ? 'assets' : 'rules');
     if (!checkCounts(candidates, packs.length > 0, place, report)) return result;
     for (const kind of FILE_KINDS) result.written[kind] = await readAll(candidates[kind], report);
@@ -81,8 +85,14 @@ async function open(root: string): Promise<PackFiles> {
   return DISK;
 }
 
-async function listPack(root: string, files: PackFiles, report: ProblemList): Promise<OpenPack | undefined> {
+async function listPack(
+  root: string,
+  files: PackFiles,
+  options: Options,
+  report: ProblemList,
+): Promise<OpenPack | undefined> {
   const layout = await findLayout(root, report, files);
+  const verdict = dialectOfLayout(layout, files.isArchive, options);
   const paths: OpenPack['paths'] = emptyTables();
   let bytes = 0;
   for (const kind of FILE_KINDS) {
@@ -93,7 +103,9 @@ async function listPack(root: string, files: PackFiles, report: ProblemList): Pr
       if (first === undefined) paths[kind].set(id, path);
       else {
         const message = `the ${FILE_NOUNS[kind]} ${quote(id)} is also defined by ${first}`;
-        report.error(wholeFile(path), 'duplicate-id', message, 'Rename or remove one of the two files.');
+        // The game loads such a pack, with one of the two.
+        const level = verdict?.dialect === 'game' ? 'warn' : 'error';
+        report[level](wholeFile(path), 'duplicate-id', message, 'Rename or remove one of the two files.');
       }
       if (files.isArchive) bytes += (await files.size(path))!;
     }
@@ -103,9 +115,23 @@ async function listPack(root: string, files: PackFiles, report: ProblemList): Pr
     report.error(wholeFile(root), 'limit', message, 'Split it into smaller packs.');
     return undefined;
   }
-  if (FILE_KINDS.some((kind) => paths[kind].size > 0)) return { files, layout, paths };
+  if (FILE_KINDS.some((kind) => paths[kind].size > 0)) {
+    return { files, paths, reading: { path: root, ...(verdict ?? (await dialectOfRules(paths))) } };
+  }
   report.error(wholeFile(root), 'no-rules', 'holds no spawn rules', await emptyPackFix(root, report, files));
   return undefined;
+}
+
+/** It looks at overridden rules too, so that a pack's dialect does not depend on what is loaded with it. */
+async function dialectOfRules({ beacons, world }: OpenPack['paths']): Promise<typeof NO_SIGN> {
+  const paths = [...beacons.values(), ...world.values()];
+  const unheard = new ProblemList();
+  for (let from = 0; from < paths.length && paths.length <= LIMITS.rules; from += READERS) {
+    const batch = paths.slice(from, from + READERS).map((path) => readJsonFile(path, LIMITS.ruleFileBytes, unheard));
+    const verdict = (await Promise.all(batch)).map((rule) => rule && dialectOfRule(rule)).find(Boolean);
+    if (verdict) return verdict;
+  }
+  return NO_SIGN;
 }
 
 function gather(packs: readonly OpenPack[], options: Options, top: FieldLocation): Candidates {
@@ -145,10 +171,10 @@ async function readAll(candidates: Candidates[FileKind], report: ProblemList): P
   const queue = candidates.entries();
   const read = async (): Promise<void> => {
     for (const [id, from] of queue) {
-      written.set(
-        id,
-        'pack' in from ? await readJsonFile(from.path, LIMITS.ruleFileBytes, report, from.pack.files) : from,
-      );
+      if ('pack' in from) {
+        const file = await readJsonFile(from.path, LIMITS.ruleFileBytes, report, from.pack.files);
+        written.set(id, file && { ...file, dialect: from.pack.reading.dialect });
+      } else written.set(id, from);
     }
   };
   await Promise.all(Array.from({ length: READERS }, read));

@@ -1,6 +1,6 @@
 import { byCodeUnit } from '../../../shared/base/order.ts';
 import { quote } from '../../../shared/base/text.ts';
-import type { SpawnRules } from '../../../shared/content/rules.ts';
+import type { Dialect, SpawnRules } from '../../../shared/content/rules.ts';
 import type { UserCode } from '../../../shared/scripting/user-code.ts';
 import type { FieldLocation } from '../problems/location.ts';
 import type { ProblemList } from '../problems/problem-list.ts';
@@ -17,8 +17,8 @@ import type { Packs } from './packs.ts';
 
 export type Library = { [Kind in AssetKind]: Definitions<AssetFile<Kind>> };
 
-export function defineAll(packs: Packs, report: ProblemList): Library {
-  return perKind((kind) => define(kind, packs.written[kind], report)) as Library;
+export function defineAll(packs: Packs, inline: Dialect, report: ProblemList): Library {
+  return perKind((kind) => define(kind, packs.written[kind], inline, report)) as Library;
 }
 
 /** Every template, and every role that a rule names. A faulty rule counts, so that its fault is the only one. */
@@ -37,6 +37,7 @@ function listRoles(library: Library, options: Options): Set<string> {
 
 export function compileSpawnRules(
   library: Library,
+  _packs: Packs,
   options: Options,
   code: UserCode,
   top: FieldLocation,
@@ -46,7 +47,7 @@ export function compileSpawnRules(
   const entries = entryCompiler(options, library.flocks, library.blockSets, report);
   const findSuppression = suppressionFinder(library.suppression.ids, report);
   const conditions = new Set(code.names('condition'));
-  const context: CompileContext = { dialect: options.dialect, entries, groups, findSuppression, conditions, report };
+  const context: CompileContext = { entries, groups, findSuppression, conditions, report };
 
   function compileAll<File, Rule>(
     files: Definitions<File>,
@@ -64,7 +65,6 @@ export function compileSpawnRules(
   }
 
   return {
-    dialect: options.dialect,
     beacons: compileAll(library.beacons, compileBeacon, beaconObstacles),
     world: compileAll(library.world, compileWorldRule, worldObstacles),
     markers: compileAll(library.markers, compileMarker, entryObstacles),

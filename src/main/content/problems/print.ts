@@ -4,24 +4,26 @@ import { counted, printable } from '../../../shared/base/text.ts';
 import { formatLocation, formatProblem, type Problem } from './problem.ts';
 
 /** Warnings that differ only in the name they quote, and that a real mod has by the dozen. */
-const MISSING = new Set(['unknown-role', 'unknown-flock', 'unknown-group', 'unknown-block-set']);
+const MISSING = new Set(['unknown-role', 'unknown-flock', 'unknown-group', 'unknown-block-set', 'unused-key']);
 const NAMES_SHOWN = 60;
 const PLACES_SHOWN = 2;
 
 export interface Problems {
   errors?: readonly Problem[];
   warnings?: readonly Problem[];
+  notes?: readonly Problem[];
 }
 
-/** Lines for a terminal: warnings with their repeats folded, and then every error. */
-export function formatProblems({ errors = [], warnings = [] }: Problems, color = false): string[] {
+/** Lines for a terminal: notes and warnings with their repeats folded, and then every error. */
+export function formatProblems({ errors = [], warnings = [], notes = [] }: Problems, color = false): string[] {
   const { red, yellow, dim } = colors.createColors(color);
-  const warningLines = groupWarnings(warnings.map(shorten)).flatMap((group) => [
-    `${formatProblem(group[0])} ${yellow(`[warning: ${group[0].code}]`)}`,
-    ...describeRepeats(group).map((line) => dim(`    ${printable(line)}`)),
-  ]);
+  const folded = (problems: readonly Problem[], label: string, paint: typeof dim): string[] =>
+    groupWarnings(problems.map(shorten)).flatMap((group) => [
+      `${formatProblem(group[0])} ${paint(`[${label}: ${group[0].code}]`)}`,
+      ...describeRepeats(group).map((line) => dim(`    ${printable(line)}`)),
+    ]);
   const errorLines = errors.map((error) => `${formatProblem(shorten(error))} ${red(`[error: ${error.code}]`)}`);
-  return [...warningLines, ...errorLines];
+  return [...folded(notes, 'note', dim), ...folded(warnings, 'warning', yellow), ...errorLines];
 }
 
 /** Writes `formatProblems` to a stream, in colour if it is a terminal. */

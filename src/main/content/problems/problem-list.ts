@@ -7,6 +7,7 @@ export class ProblemList {
   // Keyed by content: a fault in a parent is met again in each rule that inherits it.
   readonly #errors = new Map<string, Problem>();
   readonly #warnings = new Map<string, Problem>();
+  readonly #notes = new Map<string, Problem>();
 
   constructor(errors: readonly Problem[] = [], warnings: readonly Problem[] = []) {
     for (const problem of errors) add(this.#errors, problem);
@@ -19,6 +20,15 @@ export class ProblemList {
 
   warn(place: FieldLocation, code: string, message: string, fix: string | null = null): void {
     add(this.#warnings, problemAt(place, code, message, fix));
+  }
+
+  /** What is right in the game and is read otherwise here. It never fails `check --strict`. */
+  note(place: FieldLocation, code: string, message: string, fix: string | null = null): void {
+    add(this.#notes, problemAt(place, code, message, fix));
+  }
+
+  notes(): Problem[] {
+    return [...this.#notes.values()].toSorted(byLocation);
   }
 
   errors(): Problem[] {

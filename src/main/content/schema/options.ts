@@ -129,8 +129,11 @@ export const optionsSchema = z.strictObject({
   beacons: z.array(placedRuleSchema).default([]),
   /** Suppression rules put at places. Default none. */
   suppressors: z.array(placedRuleSchema).default([]),
-  /** Whether rule files are read as their documentation says, or as the game does. Default `'docs'`. */
-  dialect: z.enum(['docs', 'game']).default('docs'),
+  /**
+   * Whether rules are read as their documentation says, or as the game does. Default `'auto'`: `'game'` for each pack
+   * that is made for the game, and `'docs'` for the rest.
+   */
+  dialect: z.enum(['auto', 'docs', 'game']).default('auto'),
   /** Patterns of block names, by the name that `SpawnBlockSet` gives. Default none. */
   blockSets: patterns,
   /** Patterns of template names, by the name of the group. Default none. */

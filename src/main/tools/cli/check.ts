@@ -1,5 +1,6 @@
 import { counted, printable } from '../../../shared/base/text.ts';
 import type { Dialect } from '../../../shared/content/rules.ts';
+import { NO_SIGN, type PackReading } from '../../content/load/dialects.ts';
 import { isPack } from '../../content/load/pack-files.ts';
 import { parseWorldFile } from '../../content/load/world-file.ts';
 import { printProblems } from '../../content/problems/print.ts';
@@ -14,10 +15,10 @@ export interface CheckFlags {
   dialect?: Dialect;
 }
 
-/** What to say of a pack that seems made for the game and is being read in the other dialect, or null. */
-export function dialectNote(content: { looksLikeGame: boolean; spawnRules: { dialect: Dialect } }): string | null {
-  if (!content.looksLikeGame || content.spawnRules.dialect === 'game') return null;
-  return 'These rules look made for the game. To read them as it does, use --dialect game.';
+/** Says in which dialect a pack was read, and why. */
+export function describeReading({ path, dialect, reason }: PackReading): string {
+  const advice = reason === NO_SIGN.reason ? ' If it is made for the game, use --dialect game.' : '';
+  return `${path} is read in the ${dialect} dialect, as ${reason}.${advice}`;
 }
 
 /** `teeming check`: prints every problem of a world file or a pack, and gives the exit status. */
@@ -26,15 +27,13 @@ export async function checkCommand(path: string, flags: CheckFlags = {}): Promis
     ? { options: { assets: path }, origin: undefined }
     : await parseWorldFile(path);
   const content = await examineWithStore(flags.dialect ? { ...options, dialect: flags.dialect } : options, origin);
-  const { rules, errors, warnings } = content;
-  const note = dialectNote(content);
+  const { rules, packs, errors, warnings, notes } = content;
 
   if (flags.json) {
-    process.stdout.write(`${printable(JSON.stringify({ rules, errors, warnings }))}\n`);
-    if (note) process.stderr.write(`${note}\n`);
+    process.stdout.write(`${printable(JSON.stringify({ rules, packs, errors, warnings, notes }))}\n`);
   } else {
+    for (const pack of packs) process.stdout.write(`${printable(describeReading(pack))}\n`);
     printProblems(content, process.stdout);
-    if (note) process.stdout.write(`${note}\n`);
     const totals = [counted(rules, 'rule'), counted(errors.length, 'error'), counted(warnings.length, 'warning')];
     process.stdout.write(`${totals.join(', ')}\n`);
   }

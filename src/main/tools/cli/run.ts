@@ -5,7 +5,6 @@ import { formatProblem } from '../../content/problems/problem.ts';
 import { databaseFiles, databasePath } from '../../files/world-files.ts';
 import type { Logger } from '../../world/api.ts';
 import { Pacer } from '../../world/pacer.ts';
-import { dialectNote } from './check.ts';
 import { EventFile } from './event-file.ts';
 import { checkOutputs } from './outputs.ts';
 import { Progress } from './progress.ts';
@@ -151,8 +150,6 @@ async function play(
 
 /** Says on stderr what the user should know of the content before a run. */
 export function announce({ content }: Scenario): void {
-  const note = dialectNote(content);
   const { length } = content.warnings;
-  if (note) process.stderr.write(`${note}\n`);
   if (length > 0) process.stderr.write(`${counted(length, 'warning')}; see teeming check.\n`);
 }

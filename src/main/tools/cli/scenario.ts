@@ -6,6 +6,7 @@ import { isFields } from '../../content/schema/introspect.ts';
 import { loadWithStore } from '../../database/content.ts';
 import type { Input, WorldOptions } from '../../world/api.ts';
 import { type Post, postsOf } from './bots/posts.ts';
+import { describeReading } from './check.ts';
 import type { PlacedPlot } from './showcase/layout.ts';
 import { showcase } from './showcase/showcase.ts';
 
@@ -48,7 +49,7 @@ async function fromFolder(base: WorldOptions): Promise<Scenario> {
     content: { ...content, options: { ...content.options, terrain: options.terrain } },
     bots: run.posts.length,
     players: new Set(),
-    generated: { plots, notes },
+    generated: { plots, notes: [...content.packs.map(describeReading), ...notes] },
   };
 }
 

@@ -15,12 +15,11 @@ describe.skipIf(!hasData('hytale'))('packs that other people made', () => {
     let rules = 0;
     const others: string[] = [];
     for (const assets of mods()) {
-      const { spawnRules, warnings, looksLikeGame } = await loadContent({ assets, dialect });
+      const { spawnRules, warnings } = await loadContent({ assets, dialect });
       rules +=
         spawnRules.beacons.length + spawnRules.world.length + spawnRules.markers.length + spawnRules.suppression.length;
       others.push(...brief(warnings.filter(({ code }) => !/^unknown-(role|block-set|group)$/.test(code))));
       expect(formatProblems({ warnings }).length).toBeLessThan(10);
-      expect(looksLikeGame).toBe(true);
     }
     expect(rules).toBe(53);
     expect(others).toEqual([]);
@@ -38,9 +37,9 @@ describe.skipIf(!hasData(RULE_PAGE))('the page that describes the format', () =>
       `Assets/${SPAWN}/${kind}/Example.json`,
       examples[i],
     ]);
-    const { spawnRules, warnings, looksLikeGame } = await loadContent({ assets: folderOf(Object.fromEntries(files)) });
+    const { spawnRules, warnings, packs } = await loadContent({ assets: folderOf(Object.fromEntries(files)) });
     expect(warnings.filter(({ code }) => !/^unknown-(role|block-set|group)$/.test(code))).toEqual([]);
-    expect(looksLikeGame).toBe(false);
+    expect(packs).toMatchObject([{ dialect: 'docs' }]);
     expect(spawnRules.beacons).toMatchObject([
       { maxSpawned: 3, wait: { clock: 'game', seconds: [1200, 2400] }, light: [{ reads: 'block', levels: [0, 2] }] },
     ]);

@@ -58,6 +58,8 @@ test('fields left out get their defaults', async () => {
       conditions: [],
       entries: [entry],
       exclusionRadius: 0,
+      excludedBy: 'markers',
+      delaysFirstSpawn: true,
       realtimeRespawn: false,
       maxDropHeight: 2,
       deactivationDistance: 40,
@@ -87,7 +89,6 @@ test('the dialect decides how light is read', async () => {
   const docs = await loadContent(withRule('world', fields));
   expect(docs.spawnRules.world[0].light[0]).toEqual({ key: 'Light', reads: 'block', levels: [10, 15] });
   expect(docs.warnings).toMatchObject([{ code: 'light-above-15', fix: expect.stringContaining('--dialect game') }]);
-  expect(docs.looksLikeGame).toBe(true);
 });
 
 test.each([

@@ -21,6 +21,7 @@ test('repeated warnings are folded for people and not for programs, and fail onl
   expect(await check(pack)).toEqual({
     status: 0,
     lines: [
+      expect.stringContaining('is read in the docs dialect'),
       expect.stringContaining('Fen.json:7:13: NPCs[0].Id: role "Newt" has no template'),
       '    and 3 more places, naming Toad, Heron',
       '1 rule, 0 errors, 4 warnings',
@@ -28,13 +29,15 @@ test('repeated warnings are folded for people and not for programs, and fail onl
   });
   const { status, lines } = await check(pack, { json: true, strict: true });
   expect(status).toBe(1);
-  expect(JSON.parse(lines[0])).toEqual({ rules: 1, errors: [], warnings: Array(4).fill(expect.any(Object)) });
+  expect(JSON.parse(lines[0])).toMatchObject({ rules: 1, errors: [], warnings: Array(4).fill(expect.any(Object)) });
 });
 
-test('a pack made for the game draws a note, unless its dialect is chosen', async () => {
-  const pack = packOf({ Tags: {} });
-  expect((await check(pack)).lines.join()).toContain('--dialect game');
-  expect((await check(pack, { dialect: 'game' })).lines.join()).not.toContain('--dialect game');
+test('it says in which dialect a pack is read, and why', async () => {
+  const pack = packOf({ LightRanges: { Light: [0, 50] } });
+  const first = async (flags: CheckFlags) => (await check(pack, flags)).lines[0];
+  expect(await first({})).toBe(`${pack} is read in the game dialect, as Fen.json has a light bound above 15.`);
+  expect(await first({ dialect: 'docs' })).toBe(`${pack} is read in the docs dialect, as that dialect was asked for.`);
+  expect(JSON.parse(await first({ json: true })).packs).toMatchObject([{ path: pack, dialect: 'game' }]);
 });
 
 test('errors give status 1, and control characters never reach the terminal', async () => {

@@ -1,5 +1,6 @@
 /** Where bots spend their time. */
-import type { MarkerRule, SpawnRules } from '../../../../shared/content/rules.ts';
+import type { MarkerRule } from '../../../../shared/content/rules.ts';
+import { needsPlayer, radiusAgainstPlayers } from '../../../../shared/spawning/gates.ts';
 import type { LoadedContent } from '../../../content/load/load.ts';
 import type { Input, Position } from '../../../world/api.ts';
 
@@ -25,7 +26,7 @@ export function postsOf({ options, spawnRules }: LoadedContent, inputs: readonly
   return [
     ...markers.map(({ rule, at }) => {
       const found = rules.get(rule);
-      return found && keepsPlayersOff(found, spawnRules) ? markerPost(found, at, spawnRules) : { at, roam: ROAM };
+      return found && radiusAgainstPlayers(found) > 0 ? markerPost(found, at) : { at, roam: ROAM };
     }),
     ...beacons.map(({ at }) => ({ at, roam: ROAM })),
     ...points.map(({ at, min, max }): Post => {
@@ -36,16 +37,10 @@ export function postsOf({ options, spawnRules }: LoadedContent, inputs: readonly
   ];
 }
 
-/** Whether a player must stand back from this marker for it to spawn. */
-function keepsPlayersOff(rule: MarkerRule, { dialect }: SpawnRules): boolean {
-  return dialect === 'game' && rule.exclusionRadius > 0;
-}
-
 /** Near enough to keep a marker active, if it needs that, and far enough not to hold it back. */
-export function markerPost(rule: MarkerRule, marker: Position, spawnRules: SpawnRules): Post {
-  const nearest = keepsPlayersOff(rule, spawnRules) ? rule.exclusionRadius : 0;
-  const needsPlayer = !rule.manual && (nearest === 0 || nearest < rule.deactivationDistance);
-  const band = needsPlayer ? rule.deactivationDistance - nearest : Infinity;
+export function markerPost(rule: MarkerRule, marker: Position): Post {
+  const nearest = radiusAgainstPlayers(rule);
+  const band = !rule.manual && needsPlayer(rule) ? rule.deactivationDistance - nearest : Infinity;
   const margin = Math.min(6, band / 2);
   return {
     at: [marker[0] + Math.round(nearest + margin), marker[1], marker[2]],

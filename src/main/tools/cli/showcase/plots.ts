@@ -38,9 +38,7 @@ export function plotsOf(spawnRules: SpawnRules, lights: ReadonlyMap<Habitat, Lig
       .map((rule) => ({ rule, plot: beaconPlot(rule, climateOf(rule), spawnRules) })),
     ...spawnRules.markers
       .filter(hasEntries)
-      .flatMap((rule) =>
-        surfacesOf(rule.entries, spawnRules).map((at) => ({ rule, plot: markerPlot(rule, at, spawnRules) })),
-      ),
+      .flatMap((rule) => surfacesOf(rule.entries, spawnRules).map((at) => ({ rule, plot: markerPlot(rule, at) }))),
   ];
   const suppressors = spawnRules.suppression.map((suppression) => {
     const isBlocked = ({ role }: Entry): boolean =>
@@ -109,7 +107,7 @@ function beaconPlot(rule: BeaconRule, climate: Column, spawnRules: SpawnRules): 
   };
 }
 
-function markerPlot(rule: MarkerRule, surface: Column, spawnRules: SpawnRules): Plot {
+function markerPlot(rule: MarkerRule, surface: Column): Plot {
   return {
     rule: rule.id,
     kind: 'marker',
@@ -119,7 +117,7 @@ function markerPlot(rule: MarkerRule, surface: Column, spawnRules: SpawnRules): 
       return {
         patches: stripes(centre, STRIPE, {}, [surface]),
         markers: [{ name, rule: rule.id, at }],
-        posts: [markerPost(rule, at, spawnRules)],
+        posts: [markerPost(rule, at)],
       };
     },
   };

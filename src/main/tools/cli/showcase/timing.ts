@@ -18,11 +18,13 @@ export interface Timing {
 }
 
 /** `skipTime` reaches only respawn timers. Other waits in game time need a shorter day, and real ones are sat out. */
-export function timingOf({ beacons, world, markers, dialect }: SpawnRules): Timing {
+export function timingOf({ beacons, world, markers }: SpawnRules): Timing {
   const waits = beacons.flatMap((rule) => [rule.firstWait, rule.wait]);
   const longest = (clock: Wait['clock']): number =>
     largest(waits.filter((wait) => wait.clock === clock).map(({ seconds }) => seconds[1]));
-  const aging = [...beacons, ...world, ...(dialect === 'docs' ? markers : [])].flatMap((rule) => rule.entries);
+  const aging = [...beacons, ...world, ...markers.filter((rule) => rule.delaysFirstSpawn)].flatMap(
+    (rule) => rule.entries,
+  );
   const gameWait = Math.max(longest('game'), largest(aging.map((entry) => entry.afterGameSeconds ?? 0)));
   const shortDay = (GAME_DAY_SECONDS * SHORT_WAIT_SECONDS) / gameWait;
   const daySeconds = Math.max(0.001, Math.min(USUAL_DAY_SECONDS, shortDay));

@@ -44,7 +44,7 @@ export function printSummary(summary: Summary, title: string, stream: NodeJS.Wri
   const lines = [
     bold(`${printable(title)}: ${interrupted ? 'stopped after ' : ''}${length}`),
     '',
-    ...section(bold('Generated world'), summary.generated),
+    ...section(bold('Generated world'), summary.generated.map(printable)),
     ...section(bold('Spawns'), sourceLines(summary)),
     ...section(yellow('Never spawned (teeming explain tells more)'), table(silent)),
     ...section(yellow('Inputs refused'), table(refusedInputs.map(({ input, count }) => [count, input]))),
