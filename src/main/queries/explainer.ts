@@ -9,6 +9,7 @@ import type {
   CompiledWorldRule,
   SpawnEntry,
 } from '../../shared/content/compiled.ts';
+import { needsPlayer } from '../../shared/content/radii.ts';
 import type { SpawnCondition } from '../../shared/scripting/script-api.ts';
 import { askCondition } from '../../shared/spawning/conditions.ts';
 import * as gates from '../../shared/spawning/gates.ts';
@@ -109,7 +110,7 @@ export class Explainer {
     const stop =
       this.ruleReason(gate, rule, spot) ??
       this.entriesReason(rule.entries, spot, row < 0 ? { ...spawner, ...AGELESS } : spawner) ??
-      (row < 0 ? this.noBeaconComing(rule, spot) : this.inactive(rule, centre)) ??
+      (row < 0 ? this.noBeaconComing(rule, spot) : this.inactive(rule, row, centre)) ??
       this.entriesReason(rule.entries, spot, spawner);
     if (stop) return stop;
     if (gate) return tooNear(sim, spot, rule.minPlayerDistance, 'MinDistanceFromPlayer');
@@ -126,12 +127,14 @@ export class Explainer {
     return this.noRoom(rule.entries, spot, beaconAdmits(world, rule, centre, spawner), maxSpawned - living) ?? when;
   }
 
-  private inactive({ beaconRadius }: CompiledBeaconRule, beacon: Located): Reason | null {
+  private inactive(rule: CompiledBeaconRule, row: number, beacon: Located): Reason | null {
     const { sim } = this;
+    const { players } = sim.state;
+    const { beaconRadius, vacancyRadius } = rule;
     if (gates.isParked(sim, beacon)) return because('floor', "The beacon's own chunk is not loaded");
-    return sim.state.players.anyWithin(beacon, beaconRadius)
-      ? null
-      : noPlayer(sim, beacon, beaconRadius, 'BeaconRadius');
+    if (!players.anyWithin(beacon, beaconRadius)) return noPlayer(sim, beacon, beaconRadius, 'BeaconRadius');
+    if (players.anyWithin(beacon, vacancyRadius) || !gates.hasLapsed(sim, rule, row)) return null;
+    return noPlayer(sim, beacon, vacancyRadius, 'the beacon is vacant, and SpawnRadius');
   }
 
   private noBeaconComing(rule: CompiledBeaconRule, spot: Spot): Reason | null {
@@ -182,7 +185,7 @@ export class Explainer {
     const cramped = this.noRoom(rule.entries, spot, markerAdmits(this.world, rule, spawner));
     if (cramped) return cramped;
     if (rule.manual) return because('manual', 'The marker has ManualTrigger, and waits for a trigger input');
-    if (gates.needsPlayer(rule) && !sim.state.players.anyWithin(at, rule.deactivationDistance))
+    if (needsPlayer(rule) && !sim.state.players.anyWithin(at, rule.deactivationDistance))
       return noPlayer(sim, at, rule.deactivationDistance, 'DeactivationDistance');
     const left = markers.table.dueTimerTick[row] - sim.moment.timerTick;
     return left > 0

@@ -1,7 +1,8 @@
 /** Words for the gates that are about floors, players and other markers. */
 import { distanceSquared, type Located, rowPoint } from '../../shared/base/geometry.ts';
 import type { CompiledMarkerRule } from '../../shared/content/compiled.ts';
-import { excludingMarker, radiusAgainstMarkers } from '../../shared/spawning/gates.ts';
+import { radiusAgainstMarkers } from '../../shared/content/radii.ts';
+import { excludingMarker } from '../../shared/spawning/gates.ts';
 import type { Sim } from '../state/sim.ts';
 import { because, type Reason, round } from './reasons.ts';
 

@@ -1,7 +1,7 @@
 /** Puts a closed gate into words, with what is there and what the rule wants. */
 import { distanceSquared, rowPoint } from '../../shared/base/geometry.ts';
 import { clockTime, either } from '../../shared/base/text.ts';
-import { moonPhase } from '../../shared/base/time.ts';
+import { moonPhase, withinPhases } from '../../shared/base/time.ts';
 import type { CompiledHabitat, CompiledWorldRule, SpawnEntry } from '../../shared/content/compiled.ts';
 import type { Range } from '../../shared/content/rules.ts';
 import { failingLight, type Gate, lightAt } from '../../shared/spawning/gates.ts';
@@ -47,9 +47,8 @@ export function habitatReason(sim: Sim, gate: Gate, rule: CompiledHabitat, spot:
         rule.hours,
       );
     case 'moonPhase': {
-      const [min, max] = rule.moonPhases ?? [0, Infinity];
       const weights = (rule as Partial<CompiledWorldRule>).moonWeights;
-      const allowed = [0, 1, 2, 3, 4].filter((each) => each >= min && each <= max && weights?.[each] !== 0);
+      const allowed = [0, 1, 2, 3, 4].filter((each) => withinPhases(rule.moonPhases, each) && weights?.[each] !== 0);
       const list = allowed.length > 0 ? either(allowed.map(String)) : 'none';
       return because(gate, `The moon phase is ${phase}, the rule allows ${list}`, phase, allowed);
     }
@@ -89,18 +88,20 @@ export function entryReason(sim: Sim, gate: Gate, entry: SpawnEntry, spot: Spot,
     case 'fluid':
       return because(
         gate,
-        `There is no ${names[entry.fluid]} within ${FLUID_RANGE} blocks, and ${name} needs it`,
+        entry.inFluid
+          ? `There is no ${names[entry.fluid]} here, and ${name} spawns in it`
+          : `There is no ${names[entry.fluid]} within ${FLUID_RANGE} blocks, and ${name} needs it`,
         null,
         names[entry.fluid],
       );
     case 'suppression': {
       const { table } = sources.suppressors;
       const row = suppressorOf(sim, entry, spot, spawner);
-      const { id, radius } = sim.content.suppression[table.rule[row] - 1]!;
+      const { id, radius, covers } = sim.content.suppression[table.rule[row] - 1]!;
       const distance = round(Math.sqrt(distanceSquared(spot, rowPoint(table, row))));
       return because(
         gate,
-        `A ${id} suppressor is ${distance} blocks away, and blocks ${name} within ${radius}`,
+        `A ${id} suppressor is ${distance} blocks away, and blocks ${name} ${covers === 'chunks' ? 'in every chunk ' : ''}within ${radius}`,
         distance,
         radius,
       );

@@ -98,6 +98,11 @@ export class World {
     return this.#sim.loaded.warnings;
   }
 
+  /** What is right in the game and is left out or guessed here, such as a parent that only the game has. */
+  get notes(): readonly Problem[] {
+    return this.#sim.loaded.notes;
+  }
+
   /**
    * Queues an input for the next tick, and returns its number. A malformed one throws, and changes nothing.
    * It returns 0, and takes nothing, while a closing or failed world makes its last write.

@@ -23,6 +23,12 @@ export function withinHours([start, end]: readonly [number, number], hour: numbe
   return start <= end ? hour >= start && hour < end : hour >= start || hour < end;
 }
 
+/** Inclusive, and wrapping like hours. No range holds every phase. */
+export function withinPhases(range: readonly [number, number] | null, phase: number): boolean {
+  if (!range) return true;
+  return range[0] <= range[1] ? phase >= range[0] && phase <= range[1] : phase >= range[0] || phase <= range[1];
+}
+
 /** Sky light as the hour leaves it: full from 7 to 17, none from 19 to 5, and even steps between. */
 export function sunlight(skyLight: number, hour: number): number {
   const share = Math.min(hour - 5, 19 - hour) / 2;

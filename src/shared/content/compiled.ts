@@ -1,7 +1,7 @@
 /** Templates and rules compiled for the hot loops: names are indexes, durations are ticks, speeds are per tick. */
 import type { Body } from '../navigation/navigation.ts';
 import type { Effect } from './effects.ts';
-import type { BeaconRule, Flock, Habitat, MarkerRule, Range, WorldRule } from './rules.ts';
+import type { BeaconRule, Entry, Flock, Habitat, MarkerRule, SuppressionRule, Range, WorldRule } from './rules.ts';
 
 export interface Spell {
   id: string;
@@ -90,6 +90,10 @@ export interface SpawnEntry {
   blockSet: number;
   /** The number of a fluid's name, or 0. */
   fluid: number;
+  /** Whether it spawns in that fluid, and not just near it. */
+  inFluid: boolean;
+  /** Those of its `MovementModes` that its template is able to use. */
+  modes: Entry['modes'];
   /** How old its source must be before it can be drawn. */
   eligibleTicks: number;
   /** For a marker. */
@@ -100,17 +104,14 @@ type Compiled<Rule> = Omit<Rule, 'entries'> & { index: number; entries: readonly
 
 export type CompiledHabitat = Compiled<Habitat> & { environmentIds: ReadonlySet<number> };
 export type CompiledWorldRule = Compiled<WorldRule> & CompiledHabitat;
-export type CompiledMarkerRule = Compiled<MarkerRule>;
+export type CompiledMarkerRule = Compiled<MarkerRule> & {
+  /** The wait after each of `blanks` is drawn. */
+  blankTicks: readonly number[];
+};
 export type CompiledBeaconRule = Compiled<BeaconRule> &
   CompiledHabitat & { waitTicks: Range; firstWaitTicks: Range; idleTicks: number | null; vacantTicks: number };
 
-export interface CompiledSuppressionRule {
-  id: string;
-  index: number;
-  radius: number;
-  groups: readonly string[];
-  suppressMarkers: boolean;
-}
+export type CompiledSuppressionRule = SuppressionRule & { index: number };
 
 /** Indexes outlive a reload, so a rule that a reload took away leaves a gap. */
 export interface Content {
@@ -131,7 +132,7 @@ export interface Content {
   autoBeaconsByEnvironment: ReadonlyMap<number, readonly CompiledBeaconRule[]>;
   blockSets: readonly string[];
   maxExclusionRadius: number;
-  maxSuppressionRadius: number;
+  maxSuppressionReach: number;
   worldSpawns: {
     intervalTicks: number;
     minPlayerDistance: number;

@@ -16,14 +16,26 @@ export interface Flock {
   weights: readonly number[];
 }
 
-export interface Entry {
-  role: string;
+export const MOVEMENT_MODES = ['Walk', 'Wade', 'UnderwaterWalk', 'Dive', 'Fly'] as const;
+export type MovementMode = (typeof MOVEMENT_MODES)[number];
+
+/** What every entry of `NPCs` has, even one that spawns nothing. */
+export interface Chance {
   weight: number;
-  flock: Flock;
-  blockSet: string | null;
-  fluidTag: string | null;
   realtimeRespawnSeconds: number | null;
   afterGameSeconds: number | null;
+}
+
+export interface Entry extends Chance {
+  role: string;
+  flock: Flock;
+  /** A key of `blockSets`. */
+  blockSet: string | null;
+  fluidTag: string | null;
+  /** Whether it spawns in that fluid, and not just near it. */
+  inFluid: boolean;
+  /** Where it spawns, each with a weight above 0. With none, its role decides. */
+  modes: readonly { mode: MovementMode; weight: number }[];
 }
 
 export interface LightRange {
@@ -38,7 +50,7 @@ export interface LightRange {
 export interface TimeWindow {
   /** Includes its start and not its end, and wraps past midnight when the start is the larger. */
   hours: Range | null;
-  /** Inclusive, over phases 0 to 4. */
+  /** Inclusive, over phases 0 to 4, and wraps likewise. */
   moonPhases: Range | null;
 }
 
@@ -50,13 +62,13 @@ export interface Habitat extends TimeWindow {
   /** The names of the user's spawn conditions, all of which must allow a spot. */
   conditions: readonly string[];
   entries: readonly Entry[];
+  /** When its idle creatures go. Every range given must hold. */
+  despawn: TimeWindow | null;
 }
 
 export interface WorldRule extends Habitat {
   /** Five factors, one for each moon phase. */
   moonWeights: readonly number[];
-  /** When its idle creatures go. Every range given must hold. */
-  despawn: TimeWindow | null;
 }
 
 export interface BeaconRule extends Habitat {
@@ -70,7 +82,10 @@ export interface BeaconRule extends Habitat {
   wait: Wait;
   firstWait: Wait;
   idleDespawnSeconds: number | null;
-  vacantGameSeconds: number;
+  /** It is vacant while no player is within this. */
+  vacancyRadius: number;
+  /** Null if its creatures stay however long it is vacant. */
+  vacantGameSeconds: number | null;
   overrideSuppressors: boolean;
   /** The id of a suppression rule that exists, or null. */
   suppression: string | null;
@@ -80,6 +95,8 @@ export interface MarkerRule {
   id: string;
   conditions: readonly string[];
   entries: readonly Entry[];
+  /** Its chances of nothing. */
+  blanks: readonly Chance[];
   exclusionRadius: number;
   /** What holds it back from within `exclusionRadius`: a player, or another marker that has a creature. */
   excludedBy: 'players' | 'markers';
@@ -94,7 +111,10 @@ export interface MarkerRule {
 export interface SuppressionRule {
   id: string;
   radius: number;
-  groups: readonly string[];
+  /** `chunks`: every chunk that the radius touches, from that far below to that far above. */
+  covers: 'sphere' | 'chunks';
+  /** Null if it blocks every role. */
+  groups: readonly string[] | null;
   suppressMarkers: boolean;
 }
 
@@ -106,11 +126,14 @@ export interface SpawnRules {
   suppression: readonly SuppressionRule[];
   /** For each template, and each role that a rule names: every group it is in, sorted. */
   groupsByRole: ReadonlyMap<string, readonly string[]>;
-  /** For each block set that an entry names: patterns with `*`. An unknown set has its own name as its one pattern. */
+  /** For each block set that an entry names: patterns with `*`. */
   blockSets: ReadonlyMap<string, BlockSet>;
 }
 
 export interface BlockSet {
+  name: string;
+  /** Whether the game also finds blocks for it by what terrain here does not have. */
+  isPartial?: boolean;
   include: readonly string[];
   exclude: readonly string[];
 }

@@ -54,9 +54,13 @@ const PHASE_OF = {
   markerActivity: 'activity',
   beaconActivity: 'activity',
   beaconExpired: 'activity',
+  /** Its rule's `Despawn` holds. */
+  beaconDespawn: 'activity',
   markerSpawn: 'markers',
   /** `value` is the gate. */
   markerRefused: 'markers',
+  /** It drew a chance of nothing. `value` indexes its rule's `blanks`. */
+  markerBlank: 'markers',
   beaconSpawn: 'beacons',
   /** `value` is 1 if the round was held, and 0 if it found no spot. */
   beaconRound: 'beacons',

@@ -1,6 +1,6 @@
 /** The checks that stand between a rule and a spawn. Workers and `explainSpawn` both run these. */
 import { distanceSquared, type Located, rowPoint } from '../base/geometry.ts';
-import { type Moment, moonPhase, sunlight, withinHours } from '../base/time.ts';
+import { type Moment, moonPhase, sunlight, withinHours, withinPhases } from '../base/time.ts';
 import type {
   CompiledBeaconRule,
   CompiledHabitat,
@@ -8,7 +8,8 @@ import type {
   CompiledWorldRule,
   SpawnEntry,
 } from '../content/compiled.ts';
-import type { LightRange, MarkerRule, TimeWindow } from '../content/rules.ts';
+import { radiusAgainstMarkers, radiusAgainstPlayers } from '../content/radii.ts';
+import type { LightRange, TimeWindow } from '../content/rules.ts';
 import type { ReadableWorld } from '../jobs/shared-state.ts';
 import { EXCLUSION_TIERS } from '../tables/sources.ts';
 import { fluidsNear, type Spawner, type Spot, suppressorOf } from './surroundings.ts';
@@ -51,9 +52,7 @@ export interface GateContext extends ReadableWorld {
 
 export function timeGate(window: TimeWindow, moment: Moment): Gate | null {
   if (window.hours && !withinHours(window.hours, moment.hour)) return 'dayTime';
-  const phase = moonPhase(moment);
-  if (window.moonPhases && (phase < window.moonPhases[0] || phase > window.moonPhases[1])) return 'moonPhase';
-  return null;
+  return withinPhases(window.moonPhases, moonPhase(moment)) ? null : 'moonPhase';
 }
 
 export function lightAt({ moment }: ReadableWorld, { skyLight, blockLight }: Spot, reads: LightRange['reads']): number {
@@ -113,6 +112,15 @@ export function withinBeacon(rule: CompiledBeaconRule, beacon: Located, spot: Lo
   return inHeight && distanceSquared(beacon, spot) <= rule.spawnRadius * rule.spawnRadius;
 }
 
+/** Whether a vacant beacon has been so for too long. It then holds no round until a player comes. */
+export function hasLapsed({ state, moment }: ReadableWorld, rule: CompiledBeaconRule, row: number): boolean {
+  const { table } = state.sources.beacons;
+  if (moment.tick < (table.vacantSinceTick[row] || moment.tick) + rule.vacantTicks) return false;
+  if (rule.vacantGameSeconds !== null) return true;
+  const isEmpty = table.automatic[row] === 1 && table.living[row] === 0;
+  return isEmpty && !state.players.anyWithin(rowPoint(table, row), rule.beaconRadius);
+}
+
 /** Where a marker's creature would stand. */
 export function markerSpot({ state }: ReadableWorld, rule: CompiledMarkerRule, marker: Located): Spot | null {
   const spot = state.navigation.spotBelow(marker);
@@ -121,16 +129,6 @@ export function markerSpot({ state }: ReadableWorld, rule: CompiledMarkerRule, m
 
 export function markerSpotGate(world: GateContext, rule: CompiledMarkerRule, spot: Spot): Gate | null {
   return failingCondition(world, rule.conditions, spot) === undefined ? null : 'condition';
-}
-
-type Exclusion = Pick<MarkerRule, 'exclusionRadius' | 'excludedBy'>;
-
-export function radiusAgainstMarkers(rule: Exclusion | undefined): number {
-  return rule?.excludedBy === 'markers' ? rule.exclusionRadius : 0;
-}
-
-export function radiusAgainstPlayers(rule: Exclusion): number {
-  return rule.excludedBy === 'players' ? rule.exclusionRadius : 0;
 }
 
 /** The row of a marker with a living creature that holds back one at `at`, or -1. */
@@ -153,12 +151,6 @@ export function excludingMarker(
   return -1;
 }
 
-/** One that every player near enough to wake it would also hold back spawns unseen, or it never would. */
-export function needsPlayer(rule: Exclusion & Pick<MarkerRule, 'deactivationDistance'>): boolean {
-  const radius = radiusAgainstPlayers(rule);
-  return radius === 0 || radius < rule.deactivationDistance;
-}
-
 export function exclusionGate(world: ReadableWorld, rule: CompiledMarkerRule, at: Located, own: number): Gate | null {
   const radius = radiusAgainstPlayers(rule);
   const excluded =
@@ -174,7 +166,8 @@ export function entryGate(world: ReadableWorld, entry: SpawnEntry, spot: Spot, s
   if (spot.isDeep && spot.fluid !== entry.fluid) return 'deepFluid';
   const membership = spot.block * content.blockSets.length + entry.blockSet;
   if (entry.blockSet >= 0 && state.sources.blockSets.member[membership] === 0) return 'blockSet';
-  if (entry.fluid !== 0 && !fluidsNear(world, spot).has(entry.fluid)) return 'fluid';
+  if (entry.fluid !== 0 && !(entry.inFluid ? spot.fluid === entry.fluid : fluidsNear(world, spot).has(entry.fluid)))
+    return 'fluid';
   return suppressorOf(world, entry, spot, spawner) < 0 ? null : 'suppression';
 }
 

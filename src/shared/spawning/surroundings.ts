@@ -1,7 +1,9 @@
 /** The costly questions about a spot. Each is answered once, however many entries ask. */
 import { distanceSquared, type Located, rowPoint } from '../base/geometry.ts';
 import type { CompiledSuppressionRule, SpawnEntry, Template } from '../content/compiled.ts';
+import type { SuppressionRule } from '../content/rules.ts';
 import type { ReadableWorld } from '../jobs/shared-state.ts';
+import { CHUNK_SIZE } from '../navigation/chunks.ts';
 import type { Spot as GroundSpot } from '../navigation/navigation.ts';
 
 /** It lasts for one try, since it remembers what is around it. */
@@ -28,7 +30,7 @@ export function fluidsNear({ state }: ReadableWorld, spot: Spot): Set<number> {
 export function suppressorOf(world: ReadableWorld, entry: SpawnEntry, spot: Spot, spawner: Spawner): number {
   const { table } = world.state.sources.suppressors;
   const template = world.content.templates[entry.template];
-  if (spawner.suppressedAs === 'nothing' || template.groups.length === 0) return -1;
+  if (spawner.suppressedAs === 'nothing') return -1;
   for (const row of (spot.suppressors ??= suppressorsOver(world, spot))) {
     const rule = world.content.suppression[table.rule[row] - 1]!;
     if (spawner.suppressedAs === 'marker' && !rule.suppressMarkers) continue;
@@ -41,17 +43,32 @@ export function suppressorOf(world: ReadableWorld, entry: SpawnEntry, spot: Spot
 function suppressorsOver({ state, content }: ReadableWorld, at: Located): number[] {
   const { table, grid } = state.sources.suppressors;
   const rows: number[] = [];
-  for (const row of grid.around(at, content.maxSuppressionRadius)) {
+  for (const row of grid.around(at, content.maxSuppressionReach)) {
     const rule = content.suppression[table.rule[row] - 1];
-    if (rule && distanceSquared(at, rowPoint(table, row)) <= rule.radius * rule.radius) rows.push(row);
+    if (rule && covers(rule, rowPoint(table, row), at)) rows.push(row);
   }
   return rows;
+}
+
+function covers(rule: SuppressionRule, centre: Located, at: Located): boolean {
+  const { radius } = rule;
+  if (rule.covers === 'sphere') return distanceSquared(at, centre) <= radius * radius;
+  const dx = gapToChunk(centre.x, at.x);
+  const dz = gapToChunk(centre.z, at.z);
+  return Math.abs(at.y - centre.y) <= radius && dx * dx + dz * dz <= radius * radius;
+}
+
+/** Along one axis, how far `from` is from the chunk that holds `to`. */
+function gapToChunk(from: number, to: number): number {
+  const start = Math.floor(to / CHUNK_SIZE) * CHUNK_SIZE;
+  return Math.max(0, start - from, from - start - CHUNK_SIZE);
 }
 
 /** Both lists of groups may run to thousands. A reload makes new rules, so an answer is never stale. */
 const verdicts = new WeakMap<CompiledSuppressionRule, { groups: Set<string>; byTemplate: Map<Template, boolean> }>();
 
 function suppresses(rule: CompiledSuppressionRule, template: Template): boolean {
+  if (rule.groups === null) return true;
   if (!verdicts.has(rule)) verdicts.set(rule, { groups: new Set(rule.groups), byTemplate: new Map() });
   const { groups, byTemplate } = verdicts.get(rule)!;
   let verdict = byTemplate.get(template);

@@ -7,6 +7,7 @@ import {
   beaconSpotGate,
   furthestGate,
   type Gate,
+  hasLapsed,
   isParked,
   lackingBeacons,
   type Spot,
@@ -37,6 +38,7 @@ const at = new Point();
 export function runBeacons(ctx: ThinkContext, from: number, to: number): void {
   const { table } = ctx.state.sources.beacons;
   const { tick } = ctx;
+  const { players } = ctx.state;
   for (let row = from; row < to; row++) {
     if (table.rule[row] === 0) continue;
     const rule = ctx.content.beacons[table.rule[row] - 1];
@@ -55,14 +57,22 @@ export function runBeacons(ctx: ThinkContext, from: number, to: number): void {
       if (vacantSince !== 0) ctx.intents.add(IntentKind.beaconActivity, row, rule.index, 1);
       continue;
     }
-    const active = ctx.state.players.anyWithin(at, rule.beaconRadius);
-    if (active !== (vacantSince === 0)) ctx.intents.add(IntentKind.beaconActivity, row, rule.index, +active);
-    if (active) {
-      if (tick >= table.retryTick[row])
-        ctx.intents.add(IntentKind.beaconRound, row, rule.index, +holdRound(ctx, rule, row));
-    } else if (tick >= (vacantSince || tick) + rule.vacantTicks && table.living[row] + table.automatic[row] > 0) {
-      ctx.intents.add(IntentKind.beaconExpired, row, rule.index);
+    const attended = players.anyWithin(at, rule.vacancyRadius);
+    if (attended !== (vacantSince === 0)) ctx.intents.add(IntentKind.beaconActivity, row, rule.index, +attended);
+    if (!attended && hasLapsed(ctx, rule, row)) {
+      if (table.living[row] + table.automatic[row] > 0) ctx.intents.add(IntentKind.beaconExpired, row, rule.index);
+      continue;
     }
+    if (
+      rule.despawn &&
+      table.living[row] > 0 &&
+      tick % ctx.content.pollTicks === 0 &&
+      !timeGate(rule.despawn, ctx.moment)
+    )
+      ctx.intents.add(IntentKind.beaconDespawn, row, rule.index);
+    if (tick < table.retryTick[row]) continue;
+    if (rule.vacancyRadius === rule.beaconRadius ? attended : players.anyWithin(at, rule.beaconRadius))
+      ctx.intents.add(IntentKind.beaconRound, row, rule.index, +holdRound(ctx, rule, row));
   }
 }
 

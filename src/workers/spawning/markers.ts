@@ -1,6 +1,7 @@
 import { Point, rowPoint } from '../../shared/base/geometry.ts';
 import { Purpose } from '../../shared/base/random.ts';
 import type { CompiledMarkerRule } from '../../shared/content/compiled.ts';
+import { needsPlayer } from '../../shared/content/radii.ts';
 import { IntentKind } from '../../shared/jobs/intents.ts';
 import {
   exclusionGate,
@@ -9,7 +10,6 @@ import {
   markerSpawner,
   markerSpot,
   markerSpotGate,
-  needsPlayer,
 } from '../../shared/spawning/gates.ts';
 import { markerAdmits } from '../../shared/spawning/room.ts';
 import type { ThinkContext } from '../context/think-context.ts';
@@ -51,7 +51,13 @@ function trySpawn(ctx: ThinkContext, rule: CompiledMarkerRule, row: number): Gat
   const { weights, gate } = weigh(ctx, rule.entries, leader, spawner);
   const refusal = markerSpotGate(ctx, rule, leader) ?? gate ?? exclusionGate(ctx, rule, marker, row);
   if (refusal) return refusal;
-  const index = ctx.dice.at(ctx.tick, table.key[row], Purpose.marker).weighted(weights);
+  const index = ctx.dice
+    .at(ctx.tick, table.key[row], Purpose.marker)
+    .weighted([...weights, ...rule.blanks.map(({ weight }) => weight)]);
+  if (index >= weights.length) {
+    ctx.intents.add(IntentKind.markerBlank, row, rule.index, index - weights.length);
+    return null;
+  }
   const entry = rule.entries[index];
   const flock = gatherFlock(ctx, entry, leader, drawFlockSize(ctx, entry), markerAdmits(ctx, rule, spawner));
   if (flock.length < entry.flock.minSize) return 'room';

@@ -1,16 +1,19 @@
 import { secondsToTicks } from '../../../shared/base/time.ts';
 import type { CompiledHabitat, Content, SpawnEntry, Template } from '../../../shared/content/compiled.ts';
-import type { Entry, Habitat, MarkerRule, Range, Wait } from '../../../shared/content/rules.ts';
-import { radiusAgainstMarkers } from '../../../shared/spawning/gates.ts';
+import type { Chance, Entry, Habitat, MarkerRule, Range, Wait } from '../../../shared/content/rules.ts';
+import { radiusAgainstMarkers, reachOf } from '../../../shared/content/radii.ts';
 import { NO_PERCEPTION } from '../../../shared/tables/creatures/codes.ts';
+import { DOCS_VACANT_SECONDS } from '../load/compile.ts';
 import type { LoadedContent } from '../load/load.ts';
 import { problemWith } from '../load/overrides.ts';
+import { templateSchema } from '../schema/templates.ts';
 import type { TerrainNames } from '../terrain/names.ts';
 import { compileEffects } from './effects.ts';
 import { compileTemplate } from './templates.ts';
 import { overridesOf } from './variants.ts';
 
 const SECONDS_IN_A_DAY = 86_400;
+export const DEFAULT_RESPAWN_SECONDS = templateSchema.parse({}).respawnTimerMs / 1000;
 
 /** Gives each name an index that it keeps through every reload, since shared memory holds them. */
 class Indexes {
@@ -60,18 +63,24 @@ export function compileContent(
   const waitTicks = ({ clock, seconds }: Wait): Range =>
     clock === 'real' ? [real(seconds[0]), real(seconds[1])] : [game(seconds[0]), game(seconds[1])];
 
+  function respawnTicksOf({ realtimeRespawnSeconds, afterGameSeconds }: Chance, marker?: MarkerRule): number | null {
+    if (marker?.realtimeRespawn) return realtimeRespawnSeconds === null ? null : real(realtimeRespawnSeconds);
+    return afterGameSeconds === null ? null : game(afterGameSeconds);
+  }
+
   function compileEntry(entry: Entry, marker?: MarkerRule): SpawnEntry {
     const template = templateByName.get(entry.role)!;
-    const realTicks = entry.realtimeRespawnSeconds === null ? null : real(entry.realtimeRespawnSeconds);
-    const gameTicks = entry.afterGameSeconds === null ? null : game(entry.afterGameSeconds);
+    const { walks, swims, flies } = templates[template].body;
     return {
       template,
       weight: entry.weight,
       flock: entry.flock,
       blockSet: entry.blockSet === null ? -1 : blockSets.of(entry.blockSet),
       fluid: names.numberOf(entry.fluidTag ?? ''),
-      eligibleTicks: marker?.delaysFirstSpawn === false ? 0 : (gameTicks ?? 0),
-      respawnTicks: (marker?.realtimeRespawn ? realTicks : gameTicks) ?? templates[template].respawnTicks,
+      inFluid: entry.inFluid,
+      modes: entry.modes.filter(({ mode }) => (mode === 'Fly' ? flies : mode === 'Dive' ? swims : walks)),
+      eligibleTicks: marker?.delaysFirstSpawn === false ? 0 : game(entry.afterGameSeconds ?? 0),
+      respawnTicks: respawnTicksOf(entry, marker) ?? templates[template].respawnTicks,
     };
   }
 
@@ -91,12 +100,14 @@ export function compileContent(
     waitTicks: waitTicks(rule.wait),
     firstWaitTicks: waitTicks(rule.firstWait),
     idleTicks: rule.idleDespawnSeconds === null ? null : real(rule.idleDespawnSeconds),
-    vacantTicks: game(rule.vacantGameSeconds),
+    // An automatic beacon with no creatures goes in any case, or a walking player would leave a trail of them.
+    vacantTicks: game(rule.vacantGameSeconds ?? DOCS_VACANT_SECONDS),
   }));
   const markers = spawnRules.markers.map((rule) => ({
     ...rule,
     index: catalogue.markers.of(rule.id),
     entries: rule.entries.map((entry) => compileEntry(entry, rule)),
+    blankTicks: rule.blanks.map((blank) => respawnTicksOf(blank, rule) ?? real(DEFAULT_RESPAWN_SECONDS)),
   }));
   const suppression = spawnRules.suppression.map((rule) => ({ ...rule, index: catalogue.suppression.of(rule.id) }));
 
@@ -113,9 +124,9 @@ export function compileContent(
     suppression: byIndex(suppression),
     worldByEnvironment: byEnvironment(world),
     autoBeaconsByEnvironment: byEnvironment(options.autoBeacons ? beacons : []),
-    blockSets: blockSets.names,
+    blockSets: [...spawnRules.blockSets.values()].map(({ name }) => name),
     maxExclusionRadius: markers.reduce((most, rule) => Math.max(most, radiusAgainstMarkers(rule)), 0),
-    maxSuppressionRadius: suppression.reduce((most, rule) => Math.max(most, rule.radius), 0),
+    maxSuppressionReach: suppression.reduce((most, rule) => Math.max(most, reachOf(rule)), 0),
     worldSpawns: {
       intervalTicks: real(worldSpawns.everySeconds),
       minPlayerDistance: worldSpawns.minPlayerDistance,

@@ -3,6 +3,7 @@ import { counted, quote } from '../../../shared/base/text.ts';
 import { MOON_PHASES } from '../../../shared/base/time.ts';
 import type {
   BeaconRule,
+  Dialect,
   Habitat,
   MarkerRule,
   SuppressionRule,
@@ -16,7 +17,7 @@ import { didYouMean } from '../problems/suggest.ts';
 import { secondsOf } from '../schema/rule-fields.ts';
 import type { BeaconFile, MarkerFile, SuppressionFile, WorldRuleFile } from '../schema/rules.ts';
 import type { Definition } from './definitions.ts';
-import type { EntryCompiler } from './entries.ts';
+import { type EntryCompiler, toChance } from './entries.ts';
 import type { Groups } from './groups.ts';
 import { compileLight } from './light.ts';
 
@@ -24,16 +25,21 @@ export interface CompileContext {
   entries: EntryCompiler;
   groups: Groups;
   /** The id if there is such a suppression rule, else null. */
-  findSuppression: (id: string, place: FieldLocation) => string | null;
+  findSuppression: (id: string, place: FieldLocation, dialect: Dialect) => string | null;
   conditions: ReadonlySet<string>;
   report: ProblemList;
 }
+
+const DEFAULT_WAIT_SECONDS = [5, 10] as const;
+const GAME_IDLE_SECONDS = 10;
+export const DOCS_VACANT_SECONDS = 900;
 
 export function compileBeacon(rule: Definition<BeaconFile>, context: CompileContext): BeaconRule {
   const { value } = rule;
   const wait = waitOf(rule, context.report);
   const first = value.InitialSpawnDelayRange;
-  const suppression = value.SpawnSuppression;
+  const { SpawnSuppression: suppression, BeaconVacantDespawnGameTime: vacant } = value;
+  const vacatesAsGame = rule.dialectOf('BeaconVacantDespawnGameTime') === 'game';
   return {
     ...compileHabitat(rule, context),
     beaconRadius: value.BeaconRadius,
@@ -45,18 +51,36 @@ export function compileBeacon(rule: Definition<BeaconFile>, context: CompileCont
     concurrentSpawns: value.ConcurrentSpawnsRange,
     wait,
     firstWait: first ? toWait(typeof first[0] === 'number' ? 'real' : wait.clock, first) : wait,
-    idleDespawnSeconds: value.NPCIdleDespawnTime ?? null,
-    vacantGameSeconds: secondsOf(value.BeaconVacantDespawnGameTime),
+    idleDespawnSeconds: idleSecondsOf(rule, context.report),
+    vacancyRadius: vacatesAsGame ? value.SpawnRadius : value.BeaconRadius,
+    vacantGameSeconds: vacant === undefined ? (vacatesAsGame ? null : DOCS_VACANT_SECONDS) : secondsOf(vacant),
     overrideSuppressors: value.OverrideSpawnSuppressors,
-    suppression: suppression === undefined ? null : context.findSuppression(suppression, rule.at('SpawnSuppression')),
+    suppression:
+      suppression === undefined
+        ? null
+        : context.findSuppression(suppression, rule.at('SpawnSuppression'), rule.dialect),
   };
 }
 
+function idleSecondsOf({ value, at, dialectOf }: Definition<BeaconFile>, report: ProblemList): number | null {
+  const { NPCIdleDespawnTime: seconds, NPCSpawnState: state } = value;
+  if (dialectOf('NPCIdleDespawnTime') === 'docs') return seconds ?? null;
+  if (state !== undefined) {
+    report.note(at('NPCSpawnState'), 'assumed', 'turns NPCIdleDespawnTime on, but creatures start idle here');
+    return seconds ?? GAME_IDLE_SECONDS;
+  }
+  if (seconds !== undefined) {
+    report.note(at('NPCIdleDespawnTime'), 'no-effect', 'does nothing without NPCSpawnState, here as in the game');
+  }
+  return null;
+}
+
 /** The two ranges are one setting, so a rule's own beats the other one of its parent's. */
-function waitOf({ value, at, distanceTo }: Definition<BeaconFile>, report: ProblemList): Wait {
-  const game = value.SpawnAfterGameTimeRange;
+function waitOf({ value, at, distanceTo, dialect }: Definition<BeaconFile>, report: ProblemList): Wait {
+  const { SpawnAfterGameTimeRange: game, SpawnAfterRealTimeRange: real } = value;
   const [toGame, toReal] = [distanceTo('SpawnAfterGameTimeRange'), distanceTo('SpawnAfterRealTimeRange')];
-  if (!game || toReal < toGame) return toWait('real', value.SpawnAfterRealTimeRange);
+  if (real && toReal < toGame) return toWait('real', real);
+  if (!game) return { clock: dialect === 'game' ? 'game' : 'real', seconds: DEFAULT_WAIT_SECONDS };
   if (toReal === toGame) {
     const message = 'is ignored, as SpawnAfterGameTimeRange is given too';
     report.warn(at('SpawnAfterRealTimeRange'), 'no-effect', message, 'Keep only one.');
@@ -69,7 +93,7 @@ function toWait(clock: Wait['clock'], [min, max]: [number | string, number | str
 }
 
 export function compileWorldRule(rule: Definition<WorldRuleFile>, context: CompileContext): WorldRule {
-  const { MoonPhaseWeightModifiers: factors, Despawn: despawn } = rule.value;
+  const factors = rule.value.MoonPhaseWeightModifiers;
   if (factors.length !== MOON_PHASES) {
     const outcome = factors.length < MOON_PHASES ? 'the other phases get 0' : 'the rest are ignored';
     const message = `has ${counted(factors.length, 'factor')} for ${MOON_PHASES} moon phases, so ${outcome}`;
@@ -78,11 +102,11 @@ export function compileWorldRule(rule: Definition<WorldRuleFile>, context: Compi
   return {
     ...compileHabitat(rule, context),
     moonWeights: Array.from({ length: MOON_PHASES }, (_, phase) => factors[phase] ?? 0),
-    despawn: despawn?.DayTimeRange || despawn?.MoonPhaseRange ? toTimeWindow(despawn) : null,
   };
 }
 
 function compileHabitat(rule: Definition<BeaconFile | WorldRuleFile>, context: CompileContext): Habitat {
+  const despawn = rule.value.Despawn;
   return {
     id: rule.id,
     environments: [...new Set(rule.value.Environments)],
@@ -90,6 +114,7 @@ function compileHabitat(rule: Definition<BeaconFile | WorldRuleFile>, context: C
     light: compileLight(rule, rule.dialectOf('LightRanges'), context.report),
     conditions: conditionsOf(rule, context),
     entries: context.entries.compile(rule, 'Id'),
+    despawn: despawn?.DayTimeRange || despawn?.MoonPhaseRange ? toTimeWindow(despawn) : null,
   };
 }
 
@@ -109,7 +134,8 @@ function toTimeWindow({ DayTimeRange, MoonPhaseRange }: NonNullable<WorldRuleFil
 export function compileMarker(rule: Definition<MarkerFile>, context: CompileContext): MarkerRule {
   const { entries, report } = context;
   const { value } = rule;
-  for (const [index, entry] of value.NPCs.entries()) {
+  // The game rejects such an entry, which is a warning of its own.
+  for (const [index, entry] of rule.dialect === 'docs' ? value.NPCs.entries() : []) {
     const [used, unused] = value.RealtimeRespawn
       ? (['RealtimeRespawnTime', 'SpawnAfterGameTime'] as const)
       : (['SpawnAfterGameTime', 'RealtimeRespawnTime'] as const);
@@ -122,6 +148,7 @@ export function compileMarker(rule: Definition<MarkerFile>, context: CompileCont
     id: rule.id,
     conditions: conditionsOf(rule, context),
     entries: entries.compile(rule, 'Name'),
+    blanks: value.NPCs.filter(({ Id, Name }) => (Id ?? Name) === undefined).map(toChance),
     exclusionRadius: value.ExclusionRadius,
     excludedBy: rule.dialectOf('ExclusionRadius') === 'game' ? 'players' : 'markers',
     delaysFirstSpawn: rule.dialectOf('NPCs') === 'docs',
@@ -137,7 +164,8 @@ export function compileSuppression(
   { groups, report }: CompileContext,
 ): SuppressionRule {
   const { id, value, at } = rule;
-  if (value.SuppressedGroups.length === 0 && !rule.isParent) {
+  const blocksAll = value.SuppressedGroups.length === 0 && rule.dialectOf('SuppressedGroups') === 'game';
+  if (value.SuppressedGroups.length === 0 && !blocksAll && !rule.isParent) {
     report.warn(
       at('SuppressedGroups'),
       'no-effect',
@@ -145,11 +173,14 @@ export function compileSuppression(
       'List the groups to block.',
     );
   }
-  value.SuppressedGroups.forEach((group, index) => groups.warnIfUnknown(group, at('SuppressedGroups', index)));
+  value.SuppressedGroups.forEach((group, index) =>
+    groups.warnIfUnknown(group, at('SuppressedGroups', index), rule.dialect),
+  );
   return {
     id,
     radius: value.SuppressionRadius,
-    groups: [...new Set(value.SuppressedGroups)],
+    covers: rule.dialectOf('SuppressionRadius') === 'game' ? 'chunks' : 'sphere',
+    groups: blocksAll ? null : [...new Set(value.SuppressedGroups)],
     suppressMarkers: value.SuppressSpawnMarkers,
   };
 }

@@ -4,16 +4,22 @@ import type { Dialect } from '../../../shared/content/rules.ts';
 import { type FieldLocation, type FieldPath, keyOf, within } from '../problems/location.ts';
 import type { ProblemList } from '../problems/problem-list.ts';
 import { didYouMean } from '../problems/suggest.ts';
-import { ASSET_SCHEMAS, type AssetFile, type AssetKind, NOUNS, RULE_KINDS } from '../schema/assets.ts';
+import { ASSET_SCHEMAS, type AssetFile, type AssetKind, NOUNS, RULE_KINDS, schemaOf } from '../schema/assets.ts';
 import { childOf, type Fields, isFields, shapeOf } from '../schema/introspect.ts';
 import { parseOrReport } from '../schema/issues.ts';
 import { tidy } from '../schema/tidy.ts';
-import { type Layer, type Lineage, traceLineages } from './inherit.ts';
+import { type Layer, type Lineage, mergeLayers, traceLineages } from './inherit.ts';
 import type { Written } from './json.ts';
+import type { Packs } from './packs.ts';
+import { noteUnusedKeys } from './unused-keys.ts';
 
 export interface Definition<Value> {
   id: string;
   value: Value;
+  /** Its fields and those it inherits, without defaults. */
+  written: Fields;
+  /** The ancestor that no pack has, and that is taken to be the game's; or null. */
+  missingParent: string | null;
   /** Where a field was written, which may be in an ancestor. */
   at: (...path: FieldPath) => FieldLocation;
   /** How many parents up a field was written. Infinity for a default. */
@@ -39,10 +45,11 @@ export interface Definitions<Value> {
 
 export function define<Kind extends AssetKind>(
   kind: Kind,
-  written: ReadonlyMap<string, Written | undefined>,
+  packs: Packs,
   inline: Dialect,
   report: ProblemList,
 ): Definitions<AssetFile<Kind>> {
+  const written = packs.written[kind];
   const layers = new Map(
     [...written].map(([id, file]) => [id, file && toLayer(kind, file, file.dialect ?? inline, report)]),
   );
@@ -52,12 +59,17 @@ export function define<Kind extends AssetKind>(
   const fields = fieldsById.map(([, own]) => own);
   const parents = new Set(fields.map((own) => own.Parent));
   const valid: Definition<AssetFile<Kind>>[] = [];
-  for (const [id, lineage] of traceLineages(layers, NOUNS[kind], report)) {
+  for (const [id, lineage] of traceLineages(layers, kind, packs.hasGameAssets, report)) {
     const definition = resolve(kind, lineage, report);
     if (definition) valid.push({ id, isParent: parents.has(id), ...definition });
   }
   return { valid, ids: new Set(written.keys()), fields, fieldsById };
 }
+
+const UNKNOWN_KEY_FIX: Record<Dialect, string> = {
+  docs: 'Remove it.',
+  game: 'Check its spelling. Keep it if a newer game or a plugin reads it.',
+};
 
 function toLayer(kind: AssetKind, { value, place }: Written, dialect: Dialect, report: ProblemList): Layer | undefined {
   if (!isFields(value)) {
@@ -65,30 +77,33 @@ function toLayer(kind: AssetKind, { value, place }: Written, dialect: Dialect, r
     report.error(place, 'wrong-type', `must be an object, not ${show(value)}`, fix);
     return undefined;
   }
-  const fields = tidy(ASSET_SCHEMAS[kind], value, place, {
+  const schema = schemaOf(kind, dialect);
+  const fields = tidy(schema, value, place, {
     report,
     isComment: (key) => key.startsWith('$'),
     nullIsAbsent: true,
+    nullIsDefault: dialect === 'game',
     onUnknownKey: (holder, key, known) => {
-      const fix = (holder === place ? otherKindFix(key) : null) ?? didYouMean(key, known) ?? 'Remove it.';
+      const fix = (holder === place ? otherKindFix(key) : null) ?? didYouMean(key, known) ?? UNKNOWN_KEY_FIX[dialect];
       report.warn(keyOf(holder, key), 'unknown-key', `unknown key ${quote(key)} is ignored`, fix);
     },
   });
+  noteUnusedKeys(schema, fields, place, report);
   return { fields: fields as Fields, place, dialect };
 }
 
 function otherKindFix(key: string): string | null {
   const owners = RULE_KINDS.filter((kind) => Object.hasOwn(ASSET_SCHEMAS[kind].shape, key));
   if (owners.length === 0) return null;
-  return `Only a ${either(owners.map((kind) => NOUNS[kind]))} has it: remove it, or check the file's folder.`;
+  return `Only a ${either(owners.map((kind) => NOUNS[kind]))} has it: check the file's folder.`;
 }
 
 function resolve<Kind extends AssetKind>(
   kind: Kind,
-  { layers, whole }: Lineage,
+  { layers, whole, missingParent }: Lineage,
   report: ProblemList,
 ): Omit<Definition<AssetFile<Kind>>, 'id' | 'isParent'> | undefined {
-  const schema = ASSET_SCHEMAS[kind];
+  const schema = schemaOf(kind, layers.some((layer) => layer.dialect === 'game') ? 'game' : 'docs');
   const holderOf = (key: PropertyKey): number => layers.findIndex((layer) => Object.hasOwn(layer.fields, key));
   const at = (...path: FieldPath): FieldLocation => within(layers[Math.max(0, holderOf(path[0]))].place, ...path);
   if (!whole) {
@@ -97,11 +112,19 @@ function resolve<Kind extends AssetKind>(
     }
     return undefined;
   }
-  const merged: Fields = Object.assign({}, ...layers.map((layer) => layer.fields).toReversed());
+  const merged = mergeLayers(kind, layers);
   const value = parseOrReport(schema, merged, at, report) as AssetFile<Kind> | undefined;
   const distanceTo = (key: string): number => (merged[key] === undefined ? Infinity : holderOf(key));
   const { dialect } = layers[0];
   return (
-    value && { value, at, distanceTo, dialect, dialectOf: (key) => layers.at(distanceTo(key))?.dialect ?? dialect }
+    value && {
+      value,
+      written: merged,
+      missingParent: missingParent ?? null,
+      at,
+      distanceTo,
+      dialect,
+      dialectOf: (key) => layers.at(distanceTo(key))?.dialect ?? dialect,
+    }
   );
 }

@@ -1,6 +1,13 @@
 /** Resolves the names in a rule's `NPCs`. Mods name things that only the game has, so a missing one only warns. */
 import { quote } from '../../../shared/base/text.ts';
-import type { BlockSet, Entry, Flock } from '../../../shared/content/rules.ts';
+import {
+  type BlockSet,
+  type Chance,
+  type Dialect,
+  type Entry,
+  type Flock,
+  MOVEMENT_MODES,
+} from '../../../shared/content/rules.ts';
 import { type FieldLocation, within } from '../problems/location.ts';
 import type { ProblemList } from '../problems/problem-list.ts';
 import { suggester } from '../problems/suggest.ts';
@@ -8,15 +15,17 @@ import type { AssetFile } from '../schema/assets.ts';
 import type { Options } from '../schema/options.ts';
 import { secondsOf } from '../schema/rule-fields.ts';
 import type { EntryFile } from '../schema/rules.ts';
+import { listBlockSets } from './block-sets.ts';
 import type { Definition, Definitions } from './definitions.ts';
-import { ALONE, BUILT_IN_FLOCKS, toFlock } from './flocks.ts';
+import { ALONE, DOCS_FLOCKS, GAME_FLOCKS, toFlock } from './flocks.ts';
+import { GAME_BLOCK_SETS, GIVE_ASSETS, guessBlockSet } from './game-names.ts';
 
 type Lookup<Value> = (name: string, place: FieldLocation) => Value | undefined;
 
 export interface EntryCompiler {
-  /** `roleKey` is the key that wins when an entry has both. */
+  /** `roleKey` is the key that wins when an entry has both. An entry with neither is left out. */
   compile: (rule: Definition<{ NPCs: EntryFile[] }>, roleKey: 'Id' | 'Name') => Entry[];
-  /** The block sets that the entries compiled so far name. */
+  /** The block sets that the entries compiled so far name, by their `blockSet`. */
   blockSets: Map<string, BlockSet>;
 }
 
@@ -24,7 +33,7 @@ const MISSING = {
   role: ['has no template, so it gets the default one', 'Add it to templates to give it its own stats.'],
   flock: ['is not defined, so it is one creature', 'Add it to the flocks option, or to Server/NPC/Flocks.'],
   'block set': [
-    'is not defined, so it matches only a block of that name',
+    'is not defined, so blocks are matched by its name',
     'Add it to the blockSets option, or to Server/Item/Block/Sets.',
   ],
 };
@@ -53,47 +62,79 @@ export function entryCompiler(
 
   const findTemplate = lookup('role', Object.entries(options.templates), []);
   const ownFlocks = flockFiles.valid.map(({ id, value }): [string, Flock] => [id, toFlock(value)]);
-  const findFlock = lookup('flock', [...BUILT_IN_FLOCKS, ...ownFlocks], flockFiles.ids);
-  const findBlockSet = lookup('block set', listBlockSets(options, blockSetFiles), blockSetFiles.ids);
+  const findFlock = {
+    docs: lookup('flock', [...DOCS_FLOCKS, ...ownFlocks], flockFiles.ids),
+    game: lookup('flock', [...GAME_FLOCKS, ...ownFlocks], flockFiles.ids),
+  };
+  const ownBlockSets = listBlockSets(options, blockSetFiles, report);
+  const findBlockSet = {
+    docs: lookup('block set', ownBlockSets, blockSetFiles.ids),
+    game: lookup('block set', ownBlockSets, [...blockSetFiles.ids, ...GAME_BLOCK_SETS]),
+  };
   const blockSets = new Map<string, BlockSet>();
 
-  function compileEntry(entry: EntryFile, place: FieldLocation, preferred: 'Id' | 'Name'): Entry {
+  /** The dialects differ on a set that is not defined, so it has a key for each. */
+  function useBlockSet(name: string, place: FieldLocation, dialect: Dialect): string {
+    const found = findBlockSet[dialect](name, place);
+    const isGuessed = !found && dialect === 'game';
+    if (isGuessed && GAME_BLOCK_SETS.has(name)) {
+      const message = `block set ${quote(name)} is the game's, so its blocks are guessed from its name`;
+      report.note(place, 'game-block-set', message, GIVE_ASSETS);
+    }
+    const key = isGuessed ? `${name}\0game` : name;
+    blockSets.set(key, found ?? (isGuessed ? guessBlockSet(name) : { name, include: [name], exclude: [] }));
+    return key;
+  }
+
+  function compileEntry(
+    entry: EntryFile,
+    place: FieldLocation,
+    preferred: 'Id' | 'Name',
+    dialect: Dialect,
+  ): Entry | [] {
     const other = preferred === 'Id' ? 'Name' : 'Id';
     const roleKey = entry[preferred] === undefined ? other : preferred;
-    const role = entry[roleKey]!;
+    const role = entry[roleKey];
+    if (role === undefined) return [];
+    if (dialect === 'game' && roleKey === 'Id' && preferred === 'Name') {
+      const message = 'is not read by the game on a marker, which would then spawn nothing';
+      report.warn(within(place, 'Id'), 'game-rejects', message, 'Write "Name" for "Id".');
+    }
     if ((entry[other] ?? role) !== role) {
-      report.warn(within(place, other), 'no-effect', `is ignored, as ${roleKey} names another role`, 'Keep only one.');
+      report.warn(
+        within(place, other),
+        'no-effect',
+        `is ignored, as ${roleKey} names another role`,
+        `Keep only ${roleKey}.`,
+      );
     }
     findTemplate(role, within(place, roleKey));
-    const { Flock: flock, SpawnBlockSet: blockSet = null, SpawnAfterGameTime: after } = entry;
-    if (blockSet !== null) {
-      const found = findBlockSet(blockSet, within(place, 'SpawnBlockSet'));
-      blockSets.set(blockSet, found ?? { include: [blockSet], exclude: [] });
-    }
+    const { Flock: flock, SpawnBlockSet: blockSet } = entry;
+    const modes = dialect === 'game' ? entry.MovementModes : undefined;
     return {
       role,
-      weight: entry.Weight,
-      flock: (typeof flock === 'string' ? findFlock(flock, within(place, 'Flock')) : flock && toFlock(flock)) ?? ALONE,
-      blockSet,
-      fluidTag: entry.SpawnFluidTag ?? null,
-      realtimeRespawnSeconds: entry.RealtimeRespawnTime ?? null,
-      afterGameSeconds: after === undefined ? null : secondsOf(after),
+      ...toChance(entry),
+      flock:
+        (typeof flock === 'string' ? findFlock[dialect](flock, within(place, 'Flock')) : flock && toFlock(flock)) ??
+        ALONE,
+      blockSet: blockSet === undefined ? null : useBlockSet(blockSet, within(place, 'SpawnBlockSet'), dialect),
+      fluidTag: entry.SpawnFluidTag || null,
+      inFluid: dialect === 'game',
+      modes: MOVEMENT_MODES.flatMap((mode) => (modes?.[mode] ? { mode, weight: modes[mode] } : [])),
     };
   }
 
   return {
-    compile: (rule, roleKey) => rule.value.NPCs.map((entry, i) => compileEntry(entry, rule.at('NPCs', i), roleKey)),
+    compile: (rule, roleKey) =>
+      rule.value.NPCs.flatMap((entry, i) => compileEntry(entry, rule.at('NPCs', i), roleKey, rule.dialectOf('NPCs'))),
     blockSets,
   };
 }
 
-/** Files first, so that the option overrides them. */
-function listBlockSets(options: Options, files: Definitions<AssetFile<'blockSets'>>): [string, BlockSet][] {
-  return [
-    ...files.valid.map(({ id, value }): [string, BlockSet] => [
-      id,
-      { include: value.IncludeAll ? ['*'] : value.IncludeBlockTypes, exclude: value.ExcludeBlockTypes },
-    ]),
-    ...Object.entries(options.blockSets).map(([id, include]): [string, BlockSet] => [id, { include, exclude: [] }]),
-  ];
+export function toChance({ Weight, RealtimeRespawnTime, SpawnAfterGameTime: after }: EntryFile): Chance {
+  return {
+    weight: Weight,
+    realtimeRespawnSeconds: RealtimeRespawnTime ?? null,
+    afterGameSeconds: after === undefined ? null : secondsOf(after),
+  };
 }

@@ -1,12 +1,14 @@
 /** Works out which roles are in which groups. */
 import { LIMITS } from '../../../shared/base/limits.ts';
 import { counted, quote } from '../../../shared/base/text.ts';
+import type { Dialect } from '../../../shared/content/rules.ts';
 import { type FieldLocation, within } from '../problems/location.ts';
 import type { ProblemList } from '../problems/problem-list.ts';
 import { suggester } from '../problems/suggest.ts';
 import type { AssetFile } from '../schema/assets.ts';
 import type { Options } from '../schema/options.ts';
 import type { Definition, Definitions } from './definitions.ts';
+import { GAME_GROUPS, GIVE_ASSETS } from './game-names.ts';
 import { NameIndex } from './name-index.ts';
 
 type GroupFile = Definition<AssetFile<'groups'>>;
@@ -58,8 +60,12 @@ export class Groups {
     this.#suggest = suggester(this.#known);
   }
 
-  warnIfUnknown(group: string, place: FieldLocation): void {
+  warnIfUnknown(group: string, place: FieldLocation, dialect: Dialect): void {
     if (this.#known.has(group)) return;
+    if (dialect === 'game' && GAME_GROUPS.has(group)) {
+      this.#report.note(place, 'game-group', `group ${quote(group)} is the game's, and is empty here`, GIVE_ASSETS);
+      return;
+    }
     const fix = this.#suggest(group, "Add it to the groups option, to a template's groups, or to Server/NPC/Groups.");
     this.#report.warn(place, 'unknown-group', `group ${quote(group)} is not defined, so it is empty`, fix);
   }
@@ -111,7 +117,7 @@ export class Groups {
     for (const [index, pattern] of file.value[key].entries()) {
       const place = file.at(key, index);
       const isPattern = pattern.includes('*');
-      if (!isPattern) this.warnIfUnknown(pattern, place);
+      if (!isPattern) this.warnIfUnknown(pattern, place, file.dialect);
       for (const group of this.#groupIndex.matching(pattern)) {
         this.#spend(1);
         if (isPattern && group === file.id) continue;

@@ -69,7 +69,7 @@ export async function examineContent(
   const library = defineAll(packs, inlineDialect(options), report);
   const scriptUrls = options.scripts.map(toModuleUrl);
   const code = await loadScripts(scriptUrls, options, top, report);
-  const spawnRules = compileSpawnRules(library, packs, options, code, top, report);
+  const spawnRules = compileSpawnRules(library, options, code, top, report);
 
   keepAsWritten(given, options, library, spawnRules);
 

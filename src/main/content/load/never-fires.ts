@@ -1,6 +1,6 @@
 /** Finds rules that are well formed and yet can spawn nothing in any world. */
 import { quote } from '../../../shared/base/text.ts';
-import { MOON_PHASES } from '../../../shared/base/time.ts';
+import { MOON_PHASES, withinPhases } from '../../../shared/base/time.ts';
 import type { BeaconRule, Habitat, MarkerRule, SpawnRules, WorldRule } from '../../../shared/content/rules.ts';
 import { isLightPossible } from './light.ts';
 
@@ -16,7 +16,7 @@ export function* entryObstacles({ entries }: Pick<MarkerRule, 'entries'>, blockS
   const drawn = entries.filter((entry) => entry.weight > 0);
   const matchesNothing = (name: string | null): boolean => {
     const set = name === null ? undefined : blockSets.get(name);
-    return set !== undefined && (set.include.length === 0 || set.exclude.includes('*'));
+    return set !== undefined && ((set.include.length === 0 && !set.isPartial) || set.exclude.includes('*'));
   };
   if (entries.length === 0) yield ['NPCs', 'it has no entries', 'Add a role to spawn.'];
   else if (drawn.length === 0) yield ['NPCs', 'every Weight is 0', 'Give an entry a Weight above 0.'];
@@ -25,9 +25,13 @@ export function* entryObstacles({ entries }: Pick<MarkerRule, 'entries'>, blockS
   }
 }
 
+function phasesOf({ moonPhases }: Habitat): number[] {
+  return Array.from({ length: MOON_PHASES }, (_, phase) => phase).filter((phase) => withinPhases(moonPhases, phase));
+}
+
 function* habitatObstacles(rule: Habitat, blockSets: BlockSets): Generator<Obstacle> {
   yield* entryObstacles(rule, blockSets);
-  const { hours, moonPhases, light } = rule;
+  const { hours, light } = rule;
   if (hours && (hours[0] === hours[1] || (hours[0] === 24 && hours[1] === 0))) {
     yield ['DayTimeRange', 'the range holds no hour', 'For the whole day, write [0, 24].'];
   } else if (isLightPossible(light, null) && !isLightPossible(light, hours)) {
@@ -36,7 +40,7 @@ function* habitatObstacles(rule: Habitat, blockSets: BlockSets): Generator<Obsta
   if (!isLightPossible(light, null)) {
     yield ['LightRanges', 'no place has such light', 'Widen the ranges, and check the dialect.'];
   }
-  if (moonPhases && moonPhases[0] >= MOON_PHASES) {
+  if (phasesOf(rule).length === 0) {
     yield ['MoonPhaseRange', 'the moon has no such phase', `Use phases 0 to ${MOON_PHASES - 1}.`];
   }
 }
@@ -44,8 +48,8 @@ function* habitatObstacles(rule: Habitat, blockSets: BlockSets): Generator<Obsta
 export function* worldObstacles(rule: WorldRule, blockSets: BlockSets): Generator<Obstacle> {
   yield* habitatObstacles(rule, blockSets);
   if (rule.environments.length === 0) yield ['Environments', 'it has no environment', 'List those that it fills.'];
-  const [first, last] = rule.moonPhases ?? [0, MOON_PHASES];
-  if (first < MOON_PHASES && rule.moonWeights.slice(first, last + 1).every((factor) => factor === 0)) {
+  const phases = phasesOf(rule);
+  if (phases.length > 0 && phases.every((phase) => rule.moonWeights[phase] === 0)) {
     yield ['MoonPhaseWeightModifiers', 'the factor is 0 in every phase that it allows', 'Raise one above 0.'];
   }
 }

@@ -11,6 +11,8 @@ import type { Options } from '../schema/options.ts';
 import { compileBeacon, type CompileContext, compileMarker, compileSuppression, compileWorldRule } from './compile.ts';
 import { define, type Definition, type Definitions } from './definitions.ts';
 import { entryCompiler } from './entries.ts';
+import { GAME_SUPPRESSION, GIVE_ASSETS } from './game-names.ts';
+import { warnOfRejections } from './game-rejects.ts';
 import { Groups } from './groups.ts';
 import { beaconObstacles, entryObstacles, neverFires, type Obstacle, worldObstacles } from './never-fires.ts';
 import type { Packs } from './packs.ts';
@@ -18,7 +20,7 @@ import type { Packs } from './packs.ts';
 export type Library = { [Kind in AssetKind]: Definitions<AssetFile<Kind>> };
 
 export function defineAll(packs: Packs, inline: Dialect, report: ProblemList): Library {
-  return perKind((kind) => define(kind, packs.written[kind], inline, report)) as Library;
+  return perKind((kind) => define(kind, packs, inline, report)) as Library;
 }
 
 /** Every template, and every role that a rule names. A faulty rule counts, so that its fault is the only one. */
@@ -37,7 +39,6 @@ function listRoles(library: Library, options: Options): Set<string> {
 
 export function compileSpawnRules(
   library: Library,
-  _packs: Packs,
   options: Options,
   code: UserCode,
   top: FieldLocation,
@@ -58,12 +59,17 @@ export function compileSpawnRules(
       const rule = compile(file, context);
       // A base for other rules need not spawn anything itself.
       for (const [field, reason, fix] of file.isParent ? [] : obstacles(rule, entries.blockSets)) {
-        report.warn(file.at(field), 'never-fires', neverFires(file.id, reason), fix);
+        if (file.missingParent === null) report.warn(file.at(field), 'never-fires', neverFires(file.id, reason), fix);
+        else {
+          const message = neverFires(file.id, `without its parent ${quote(file.missingParent)}, ${reason}`);
+          report.note(file.at(field), 'never-fires', message, GIVE_ASSETS);
+        }
       }
       return rule;
     });
   }
 
+  warnOfRejections(library, report);
   return {
     beacons: compileAll(library.beacons, compileBeacon, beaconObstacles),
     world: compileAll(library.world, compileWorldRule, worldObstacles),
@@ -76,10 +82,11 @@ export function compileSpawnRules(
 
 function suppressionFinder(ids: ReadonlySet<string>, report: ProblemList): CompileContext['findSuppression'] {
   const suggest = suggester(ids);
-  return (id, place) => {
+  return (id, place, dialect) => {
     if (ids.has(id)) return id;
     const message = `suppression rule ${quote(id)} is not defined, so the beacon suppresses nothing`;
-    report.warn(place, 'unknown-suppression', message, suggest(id, 'Add it to Server/NPC/Spawn/Suppression.'));
+    if (dialect === 'game' && GAME_SUPPRESSION.has(id)) report.note(place, 'game-suppression', message, GIVE_ASSETS);
+    else report.warn(place, 'unknown-suppression', message, suggest(id, 'Add it to Server/NPC/Spawn/Suppression.'));
     return null;
   };
 }

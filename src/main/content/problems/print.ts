@@ -4,7 +4,15 @@ import { counted, printable } from '../../../shared/base/text.ts';
 import { formatLocation, formatProblem, type Problem } from './problem.ts';
 
 /** Warnings that differ only in the name they quote, and that a real mod has by the dozen. */
-const MISSING = new Set(['unknown-role', 'unknown-flock', 'unknown-group', 'unknown-block-set', 'unused-key']);
+const MISSING = new Set([
+  'unknown-role',
+  'unknown-flock',
+  'unknown-group',
+  'unknown-block-set',
+  'unused-key',
+  'game-block-set',
+  'game-group',
+]);
 const NAMES_SHOWN = 60;
 const PLACES_SHOWN = 2;
 

@@ -31,6 +31,19 @@ export function didYouMean(word: string, known: Iterable<string>): string | null
   return found === undefined ? null : `Did you mean ${quote(found)}?`;
 }
 
+/** Finds the known name that a word is nearly sure to be a slip for. `Tier2` is no slip for `Tier1`. */
+export function typoFinder(known: Iterable<string>): (word: string) => string | undefined {
+  const letters = (name: string): string => name.replace(/\d/g, '');
+  const names = [...known].toSorted();
+  let compared = 0;
+  return (word) => {
+    if (word.length > LONGEST_COMPARED || (compared += names.length) > COMPARISONS) return undefined;
+    const most = word.length < 5 ? 0 : word.length < 10 ? 1 : 2;
+    const folded = word.toLowerCase();
+    return names.find((name) => distance(folded, name.toLowerCase()) <= most && letters(name) !== letters(word));
+  };
+}
+
 /** Makes fixes for unknown names: the nearest known name where there is one, and then the advice. */
 export function suggester(known: Iterable<string>): (word: string, advice: string) => string {
   const names = [...known].toSorted();

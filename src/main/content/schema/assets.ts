@@ -1,7 +1,8 @@
 /** Every kind of file in a pack: the rules, and the groups, flocks and block sets that they name. */
 import { z } from 'zod';
-import { checkFlock, flockFields, gameFields, names, parent } from './rule-fields.ts';
-import { beaconSchema, markerSchema, suppressionSchema, worldSchema } from './rules.ts';
+import type { Dialect } from '../../../shared/content/rules.ts';
+import { checkFlock, flockFields, gameFields, ignored, names, parent } from './rule-fields.ts';
+import { beaconSchema, DOCS_RULE_SCHEMAS, markerSchema, suppressionSchema, worldSchema } from './rules.ts';
 
 const common = { Parent: parent, Tags: gameFields.Tags };
 const patterns = names.default([]);
@@ -24,11 +25,23 @@ export const ASSET_SCHEMAS = {
     IncludeAll: z.boolean().default(false),
     IncludeBlockTypes: patterns,
     ExcludeBlockTypes: patterns,
+    IncludeBlockGroups: patterns,
+    ExcludeBlockGroups: patterns,
+    IncludeHitboxTypes: ignored,
+    ExcludeHitboxTypes: ignored,
+    IncludeCategories: ignored,
+    ExcludeCategories: ignored,
   }),
 };
 
 export type AssetKind = keyof typeof ASSET_SCHEMAS;
 export type AssetFile<Kind extends AssetKind> = z.output<(typeof ASSET_SCHEMAS)[Kind]>;
+
+const DOCS_SCHEMAS = { ...ASSET_SCHEMAS, ...DOCS_RULE_SCHEMAS };
+
+export function schemaOf(kind: AssetKind, dialect: Dialect): z.ZodType {
+  return (dialect === 'game' ? ASSET_SCHEMAS : DOCS_SCHEMAS)[kind];
+}
 
 export const ASSET_KINDS = Object.keys(ASSET_SCHEMAS) as AssetKind[];
 export const RULE_KINDS = ['beacons', 'world', 'markers', 'suppression'] as const;

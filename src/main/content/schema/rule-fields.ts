@@ -44,17 +44,27 @@ export function range<Bound extends z.ZodType<number | string>>(bound: Bound): z
   });
 }
 
+export const moonPhase = z.int().min(0);
+
 export const timeFields = {
   DayTimeRange: z
     .tuple([hour, hour])
     .optional()
     .describe('Hours of the day, from the first up to but not including the second. [19, 5] wraps past midnight.'),
-  MoonPhaseRange: range(z.int().min(0)).optional().describe('Moon phases, inclusive. The phase is the day modulo 5.'),
+  MoonPhaseRange: z
+    .tuple([moonPhase, moonPhase])
+    .optional()
+    .describe('Moon phases, inclusive. The phase is the day modulo 5. In the game dialect, [4, 0] wraps.'),
 };
 
-const ignored = z.unknown().optional().describe('A key of the game. Accepted, and has no effect here.');
+export const ignored = z.unknown().optional().describe('A key of the game. Accepted, and has no effect here.');
+export const model = z.string().optional().describe("The game's model for the spawner. It has no effect here.");
 
-/** Keys of the game's that mean nothing here. */
+export function isUnused(field: z.core.$ZodType): boolean {
+  return field === ignored || field === model;
+}
+
+/** Keys of the game's that mean nothing here, unless a schema says more of one. */
 export const gameFields = {
   Tags: ignored,
   Debug: ignored,

@@ -8,6 +8,9 @@ import {
   duration,
   flockFields,
   gameFields,
+  ignored,
+  model,
+  moonPhase,
   names,
   parent,
   range,
@@ -16,33 +19,49 @@ import {
   weight,
 } from './rule-fields.ts';
 
-const entrySchema = z
-  .strictObject({
-    Id: name.optional().describe('The role to spawn: the name of a template. Name means the same.'),
-    Name: name.optional().describe('The role to spawn: the name of a template. Id means the same.'),
-    Weight: weight.default(1).describe('Its share of the draw among the entries that fit. 0 never spawns.'),
-    Flock: z
-      .union([name, z.strictObject(flockFields).superRefine(checkFlock)])
-      .optional()
-      .describe('How many come together: the name of a flock, or a flock written in place.'),
-    SpawnBlockSet: name.optional().describe('The block set that the floor must be in.'),
-    SpawnFluidTag: name.optional().describe('A fluid that must lie within 4 blocks.'),
-    RealtimeRespawnTime: seconds.optional().describe('Real seconds to respawn, on a marker with RealtimeRespawn.'),
-    SpawnAfterGameTime: duration
-      .optional()
-      .describe('Game time before this entry is eligible. On a marker, the wait to respawn.'),
-    ...gameFields,
-  })
-  .refine((entry) => entry.Id !== undefined || entry.Name !== undefined, {
-    path: ['Id'],
-    message: 'is required',
-    params: { code: 'missing', fix: 'Name the role to spawn, as Id or Name.' },
-    when: ({ value }) => isFields(value),
-  })
-  .meta({ anyOf: [{ required: ['Id'] }, { required: ['Name'] }] });
+const mode = weight.optional();
 
-const NPCs = z.array(entrySchema).max(LIMITS.entriesPerRule).describe('What may spawn. Each spawn draws one entry.');
-const Model = z.string().optional().describe("The game's model for the spawner. It has no effect here.");
+const entrySchema = z.strictObject({
+  Id: name.optional().describe('The role to spawn: the name of a template. Name means the same.'),
+  Name: name
+    .optional()
+    .describe('The role to spawn. Id means the same. In the game dialect, a marker entry with neither spawns nothing.'),
+  Weight: weight.default(1).describe('Its share of the draw among the entries that fit. 0 never spawns.'),
+  Flock: z
+    .union([name, z.strictObject(flockFields).superRefine(checkFlock)])
+    .optional()
+    .describe('How many come together: the name of a flock, or a flock written in place.'),
+  SpawnBlockSet: name.optional().describe('The block set that the floor must be in.'),
+  SpawnFluidTag: z
+    .union([name, z.literal('')])
+    .optional()
+    .describe('A fluid that must lie within 4 blocks. In the game dialect, the fluid to spawn in.'),
+  RealtimeRespawnTime: seconds.optional().describe('Real seconds to respawn, on a marker with RealtimeRespawn.'),
+  SpawnAfterGameTime: duration
+    .optional()
+    .describe('Game time before this entry is eligible. On a marker, the wait to respawn.'),
+  ...gameFields,
+  MovementModes: z
+    .strictObject({ Walk: mode, Wade: mode, UnderwaterWalk: mode, Dive: mode, Fly: mode })
+    .optional()
+    .describe('In the game dialect, weights for where it spawns: on land, in the shallows, under water or in the air.'),
+});
+
+function listOf<Entry extends z.ZodType>(entry: Entry): z.ZodArray<Entry> {
+  return z.array(entry).max(LIMITS.entriesPerRule).describe('What may spawn. Each spawn draws one entry.');
+}
+
+function withRole<Entry extends z.ZodType<{ Id?: string; Name?: string }>>(entry: Entry): Entry {
+  return entry
+    .refine(({ Id, Name }) => Id !== undefined || Name !== undefined, {
+      path: ['Id'],
+      message: 'is required',
+      params: { code: 'missing', fix: 'Name the role to spawn, as Id or Name.' },
+      when: ({ value }) => isFields(value),
+    })
+    .meta({ anyOf: [{ required: ['Id'] }, { required: ['Name'] }] });
+}
+
 const Conditions = names
   .default([])
   .describe("Teeming's own: spawn conditions, from `scripts`, that must allow the spot.");
@@ -50,9 +69,10 @@ const light = range(z.number().min(0).max(100)).optional();
 
 const habitatFields = {
   Parent: parent,
-  NPCs,
+  NPCs: listOf(withRole(entrySchema)),
   Conditions,
   ...timeFields,
+  Despawn: z.strictObject(timeFields).optional().describe('When its idle creatures go. Every range given must hold.'),
   LightRanges: z
     .strictObject({
       Light: light.describe('Block light. In the game dialect, the larger of block light and Sunlight.'),
@@ -67,9 +87,9 @@ const habitatFields = {
 };
 
 export const beaconSchema = z.strictObject({
-  Environments: names.describe('Where it applies. Empty: anywhere, but only where a beacon is placed.'),
+  Environments: names.default([]).describe('Where it applies. Empty: anywhere, but only where a beacon is placed.'),
   ...habitatFields,
-  Model,
+  Model: model,
   BeaconRadius: distance.default(20).describe('A living player within this makes the beacon active.'),
   SpawnRadius: distance.default(15).describe('Spots lie within this of the beacon.'),
   YRange: range(z.number().min(-LIMITS.radius).max(LIMITS.radius))
@@ -83,8 +103,8 @@ export const beaconSchema = z.strictObject({
     .describe('Draws in one round.'),
   SpawnAfterGameTimeRange: range(duration).optional().describe('Game time before the first round and between rounds.'),
   SpawnAfterRealTimeRange: range(duration)
-    .default(['PT5S', 'PT10S'])
-    .describe('Real time before the first round and between rounds, without SpawnAfterGameTimeRange.'),
+    .optional()
+    .describe('The same in real time. With neither, 5 to 10 s: of real time, or in the game dialect of game time.'),
   InitialSpawnDelayRange: range(z.union([seconds, duration]))
     .refine(([min, max]) => typeof min === typeof max, {
       message: 'mixes seconds and a duration',
@@ -92,13 +112,20 @@ export const beaconSchema = z.strictObject({
     })
     .optional()
     .describe('Replaces the first wait: real seconds, or durations on the clock of the wait between rounds.'),
-  NPCIdleDespawnTime: seconds.optional().describe('Real seconds without a fight after which a creature goes.'),
+  NPCIdleDespawnTime: seconds
+    .optional()
+    .describe(
+      'Real seconds without a fight after which a creature goes. In the game dialect it needs NPCSpawnState, and is then 10 by default.',
+    ),
   BeaconVacantDespawnGameTime: duration
-    .default('PT15M')
-    .describe('Game time with no player near after which its creatures go.'),
+    .optional()
+    .describe(
+      'Game time with no player near after which its creatures go: by default PT15M, or in the game dialect never.',
+    ),
   OverrideSpawnSuppressors: z.boolean().default(false).describe('Whether it ignores suppression.'),
   SpawnSuppression: name.optional().describe('A suppression rule that the beacon applies to other sources.'),
   ...gameFields,
+  NPCSpawnState: z.string().optional().describe('In the game dialect, any state turns NPCIdleDespawnTime on.'),
 });
 
 export const worldSchema = z.strictObject({
@@ -109,14 +136,13 @@ export const worldSchema = z.strictObject({
     .max(LIMITS.entriesPerRule)
     .default([1, 1, 1, 1, 1])
     .describe('A factor on its weights for each of the five moon phases.'),
-  Despawn: z.strictObject(timeFields).optional().describe('When its idle creatures go. Every range given must hold.'),
   ...gameFields,
 });
 
 export const markerSchema = z.strictObject({
   Parent: parent,
-  Model,
-  NPCs,
+  Model: model,
+  NPCs: listOf(entrySchema),
   Conditions,
   ExclusionRadius: distance
     .default(0)
@@ -125,16 +151,38 @@ export const markerSchema = z.strictObject({
   MaxDropHeight: distance.default(2).describe('How far below the marker its floor may be.'),
   DeactivationDistance: distance.default(40).describe('A living player within this makes the marker active.'),
   ManualTrigger: z.boolean().default(false).describe('Whether it spawns only on a trigger input.'),
+  DeactivationTime: ignored,
   ...gameFields,
 });
 
 export const suppressionSchema = z.strictObject({
   Parent: parent,
-  SuppressionRadius: distance.describe('The radius of the sphere in which it blocks spawns.'),
-  SuppressedGroups: names.describe('The groups whose roles it blocks.'),
+  SuppressionRadius: distance
+    .default(10)
+    .describe('The radius in which it blocks spawns. The docs dialect requires it.'),
+  SuppressedGroups: names
+    .default([])
+    .describe('The groups whose roles it blocks. The docs dialect requires it; in the game dialect, none means all.'),
   SuppressSpawnMarkers: z.boolean().default(false).describe('Whether it blocks markers too.'),
   ...gameFields,
 });
+
+const docsFields = { NPCs: listOf(withRole(entrySchema.extend({ MovementModes: ignored }))) };
+const inOrder = { MoonPhaseRange: range(moonPhase).optional() };
+const docsHabitat = {
+  ...docsFields,
+  ...inOrder,
+  Environments: names,
+  Despawn: z.strictObject({ ...timeFields, ...inOrder }).optional(),
+};
+
+/** The schemas above are the game's. Its documentation asks for more, and knows less. */
+export const DOCS_RULE_SCHEMAS = {
+  beacons: beaconSchema.extend({ ...docsHabitat, NPCSpawnState: ignored }),
+  world: worldSchema.extend(docsHabitat),
+  markers: markerSchema.extend(docsFields),
+  suppression: suppressionSchema.extend({ SuppressionRadius: distance, SuppressedGroups: names }),
+};
 
 export type EntryFile = z.output<typeof entrySchema>;
 export type BeaconFile = z.output<typeof beaconSchema>;

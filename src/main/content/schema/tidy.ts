@@ -21,6 +21,8 @@ export interface Leniency {
   isComment: (key: string) => boolean;
   /** Whether null clears a field that has no default. */
   nullIsAbsent: boolean;
+  /** Whether null also stands for a field's default, as the game's editor writes it. */
+  nullIsDefault?: boolean;
   /** Hears of each unknown key, which is then dropped. Without it they stay, for the schema to refuse. */
   onUnknownKey?: (holder: FieldLocation, key: string, known: string[]) => void;
 }
@@ -47,7 +49,9 @@ export function tidy(schema: Schema, value: unknown, place: FieldLocation, lenie
     const key = shape.type === 'object' ? respell(shape, value, written, result, place, leniency) : written.normalize();
     if (key === undefined) continue;
     const child = value[written];
-    const cleared = child === null && leniency.nullIsAbsent && childOf(shape, key) instanceof z.ZodOptional;
+    const field = childOf(shape, key);
+    const mayBeNull = field instanceof z.ZodDefault ? leniency.nullIsDefault : field instanceof z.ZodOptional;
+    const cleared = child === null && leniency.nullIsAbsent && mayBeNull;
     setOwn(result, key, cleared ? undefined : tidyChild(key, child));
   }
   return result;

@@ -121,7 +121,7 @@ function suppressors({ state, sources, content }: Sim, index: SourceIndex, area:
     return {
       kind: 'suppressor',
       name: clip(index.suppressorName(row) ?? id),
-      note: `${clip(id)}, ${groups.length > 0 ? `holds back ${clip(groups.slice(0, 20).join(', '))}` : 'names no groups'}`,
+      note: `${clip(id)}, ${groups?.length === 0 ? 'names no groups' : `holds back ${clip(groups?.slice(0, 20).join(', ') ?? 'every role')}`}`,
       at: xyz(table, row),
       radii: [['SuppressionRadius', radius]],
     };

@@ -22,6 +22,11 @@ export function despawn(sim: Sim, intents: Intents): void {
       if (isFree(sim, creature) || stateOf(sim, creature) === State.parked) going.set(creature.id, 'vacant');
     }
   }
+  for (const { kind, who: row } of intents.of('activity')) {
+    for (const creature of kind === IntentKind.beaconDespawn ? sim.sources.membersOf(sim.sources.beacons[row]!) : []) {
+      if (!sim.pets.has(creature.id) && isFree(sim, creature)) going.set(creature.id, 'time');
+    }
+  }
   for (const id of idleTooLong(sim)) going.set(id, 'idle');
   intents.forCreatures('despawns', (creature, { value }) => {
     const reason = LEAVE_REASONS[value];

@@ -53,6 +53,7 @@ export function spawnFromMarkers(sim: Sim, intents: Intents): void {
     marker.cause = table.triggered[row] = 0;
     const gate = kind === IntentKind.markerRefused ? GATES[value] : closedSince(sim, rule, row);
     if (gate) refuseMarker(sim, marker, rule, gate);
+    else if (kind === IntentKind.markerBlank) table.dueTimerTick[row] = sim.moment.timerTick + rule.blankTicks[value];
     else {
       marker.respawnTicks = rule.entries[value].respawnTicks;
       // It may have spawned with no player near.

@@ -21,7 +21,7 @@ describe('folders', () => {
       expect(warnings).toEqual([]);
       expect(spawnRules.markers[0].entries[0].flock).toEqual({ minSize: 2, weights: [1, 1] });
       expect([...spawnRules.groupsByRole]).toEqual([['Newt', ['Small']]]);
-      expect([...spawnRules.blockSets]).toEqual([['Wet', { include: ['Mud*'], exclude: ['*Dry'] }]]);
+      expect([...spawnRules.blockSets]).toMatchObject([['Wet', { include: ['Mud*'], exclude: ['*Dry'] }]]);
     },
   );
 

@@ -8,6 +8,8 @@ const entry = {
   flock: { minSize: 1, weights: [1] },
   blockSet: null,
   fluidTag: null,
+  inFluid: false,
+  modes: [],
   realtimeRespawnSeconds: null,
   afterGameSeconds: null,
 };
@@ -31,6 +33,7 @@ test('fields left out get their defaults', async () => {
     light: [],
     conditions: [],
     entries: [entry],
+    despawn: null,
   };
   const wait = { clock: 'real', seconds: [5, 10] };
   expect(spawnRules.beacons).toEqual([
@@ -46,6 +49,7 @@ test('fields left out get their defaults', async () => {
       wait,
       firstWait: wait,
       idleDespawnSeconds: null,
+      vacancyRadius: 20,
       vacantGameSeconds: 900,
       overrideSuppressors: false,
       suppression: null,
@@ -57,6 +61,7 @@ test('fields left out get their defaults', async () => {
       id: 'R',
       conditions: [],
       entries: [entry],
+      blanks: [],
       exclusionRadius: 0,
       excludedBy: 'markers',
       delaysFirstSpawn: true,
@@ -66,7 +71,9 @@ test('fields left out get their defaults', async () => {
       manual: false,
     },
   ]);
-  expect(spawnRules.suppression).toEqual([{ id: 'R', radius: 3, groups: ['Shy'], suppressMarkers: false }]);
+  expect(spawnRules.suppression).toEqual([
+    { id: 'R', radius: 3, covers: 'sphere', groups: ['Shy'], suppressMarkers: false },
+  ]);
 });
 
 test.each([
@@ -81,7 +88,7 @@ test.each([
 test('the dialect decides how light is read', async () => {
   const fields = { LightRanges: { Light: [10, 50], SkyLight: [0, 15] } };
   const game = await loadContent(withRule('world', fields, { dialect: 'game' }));
-  expect(game.warnings).toEqual([]);
+  expect(game.warnings).toMatchObject([{ code: 'game-rejects', field: 'rules.world.R.NPCs[0].Weight' }]);
   expect(game.spawnRules.world[0].light).toEqual([
     { key: 'Light', reads: 'brightest', levels: [2, 8] },
     { key: 'SkyLight', reads: 'sky', levels: [0, 2] },
@@ -109,12 +116,12 @@ test('a missing reference is a warning', async () => {
   const { spawnRules, warnings } = await loadContent(withRule('beacons', fields));
   expect(warnings.map(({ code }) => code)).toEqual([
     'unknown-role',
-    'unknown-block-set',
     'unknown-flock',
+    'unknown-block-set',
     'unknown-suppression',
   ]);
   expect(warnings[0].fix).toMatch(/^Did you mean "Newt"\?/);
-  expect(spawnRules.blockSets.get('Peat')).toEqual({ include: ['Peat'], exclude: [] });
+  expect(spawnRules.blockSets.get('Peat')).toEqual({ name: 'Peat', include: ['Peat'], exclude: [] });
   expect(spawnRules.beacons[0].suppression).toBeNull();
   expect([...spawnRules.groupsByRole.keys()]).toEqual(['Newt', 'Newts']);
 });

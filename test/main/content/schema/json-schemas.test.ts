@@ -42,6 +42,8 @@ test.skipIf(!hasData(RULE_PAGE))("the format's examples validate", () => {
 
 test.each([
   ['beacon-rule', { $schema: 'x', $Comment: 'y', Parent: 'Base', InitialSpawnDelayRange: ['PT1S', 'P1D'] }],
+  ['marker-rule', { NPCs: [{ Weight: 1 }], DeactivationTime: 5 }],
+  ['suppression-rule', {}],
   ['world-file', { $schema: 'x', templates: { $Comment: 'y', Newt: {} }, rules: { world: { Fen: habitat } } }],
   ['world-file', { ticks: 1, flocks: { Few: [1, 2] }, inputs: [{ tick: 1, type: 'leave', player: 'a' }] }],
 ])('%s takes %j', (schema, value) => {
@@ -52,10 +54,10 @@ test.each([
   ['world-rule', { NPCs }, /Environments/],
   ['world-rule', { ...habitat, DayTimeRange: [1] }, /DayTimeRange/],
   ['world-rule', { ...habitat, Daytime: 1 }, /additional/],
-  ['marker-rule', { NPCs: [{ Weight: 1 }] }, /Id/],
+  ['world-rule', { ...habitat, NPCs: [{ Weight: 1 }] }, /Id/],
   ['marker-rule', { NPCs: [{ Name: 'Newt', Weight: -1 }] }, /Weight/],
   ['beacon-rule', { ...habitat, BeaconVacantDespawnGameTime: '5m' }, /pattern/],
-  ['suppression-rule', { SuppressionRadius: 1 }, /SuppressedGroups/],
+  ['suppression-rule', { SuppressedGroups: 'Shy' }, /SuppressedGroups/],
   ['world-file', { credit: 'nobody' }, /credit/],
   ['world-file', { rules: { markers: { Nest: {} } } }, /NPCs/],
   ['world-file', { inputs: [{ type: 'leave', player: 'a' }] }, /tick/],

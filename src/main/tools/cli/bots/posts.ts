@@ -1,6 +1,6 @@
 /** Where bots spend their time. */
 import type { MarkerRule } from '../../../../shared/content/rules.ts';
-import { needsPlayer, radiusAgainstPlayers } from '../../../../shared/spawning/gates.ts';
+import { needsPlayer, radiusAgainstPlayers } from '../../../../shared/content/radii.ts';
 import type { LoadedContent } from '../../../content/load/load.ts';
 import type { Input, Position } from '../../../world/api.ts';
 

@@ -1,5 +1,5 @@
 /** Chooses the times of day, moon phases and light that let each rule spawn. */
-import { MOON_PHASES, sunlight, withinHours } from '../../../../shared/base/time.ts';
+import { MOON_PHASES, sunlight, withinHours, withinPhases } from '../../../../shared/base/time.ts';
 import type { Habitat, WorldRule } from '../../../../shared/content/rules.ts';
 
 export interface Visit {
@@ -40,8 +40,7 @@ export function planVisits(rules: readonly Habitat[]): { visits: Visit[]; lights
 }
 
 function likesMoon(rule: Habitat & Partial<WorldRule>, phase: number): boolean {
-  const [first, last] = rule.moonPhases ?? [0, MOON_PHASES];
-  return phase >= first && phase <= last && rule.moonWeights?.[phase] !== 0;
+  return withinPhases(rule.moonPhases, phase) && rule.moonWeights?.[phase] !== 0;
 }
 
 /** Most rules of a pack ask for the same light. */

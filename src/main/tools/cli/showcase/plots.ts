@@ -7,6 +7,7 @@ import type {
   SpawnRules,
   SuppressionRule,
 } from '../../../../shared/content/rules.ts';
+import { reachOf } from '../../../../shared/content/radii.ts';
 import type { Patch } from '../../../content/schema/terrain.ts';
 import type { Column, Position } from '../../../world/api.ts';
 import { markerPost } from '../bots/posts.ts';
@@ -42,7 +43,7 @@ export function plotsOf(spawnRules: SpawnRules, lights: ReadonlyMap<Habitat, Lig
   ];
   const suppressors = spawnRules.suppression.map((suppression) => {
     const isBlocked = ({ role }: Entry): boolean =>
-      suppression.groups.some((group) => spawnRules.groupsByRole.get(role)?.includes(group));
+      suppression.groups?.some((group) => spawnRules.groupsByRole.get(role)?.includes(group)) ?? true;
     const victim = spawners.find(
       ({ rule, plot }) =>
         (plot.kind !== 'marker' || suppression.suppressMarkers) &&
@@ -86,9 +87,11 @@ function beaconPlot(rule: BeaconRule, climate: Column, spawnRules: SpawnRules): 
   const rise = Math.max(rule.yRange[0], Math.min(0, rule.yRange[1]));
   // A beacon that appears at a player's feet will not do if its spots must be far from both.
   const standsBack = rule.minPlayerDistance > rule.spawnRadius * 0.75;
-  const back = standsBack ? Math.floor(Math.min(rule.minPlayerDistance, rule.beaconRadius - 1, MOST_ROOM)) : 0;
+  const farthest = Math.min(rule.beaconRadius, rule.vacantGameSeconds === null ? Infinity : rule.vacancyRadius) - 1;
+  const back = standsBack ? Math.floor(Math.min(rule.minPlayerDistance, farthest, MOST_ROOM)) : 0;
   const needsPlacing = rule.environments.length === 0 || rise !== 0 || standsBack;
-  const suppressed = spawnRules.suppression.find(({ id }) => id === rule.suppression)?.radius ?? 0;
+  const suppression = spawnRules.suppression.find(({ id }) => id === rule.suppression);
+  const suppressed = suppression ? reachOf(suppression) : 0;
   return {
     rule: rule.id,
     kind: 'beacon',
@@ -124,7 +127,9 @@ function markerPlot(rule: MarkerRule, surface: Column): Plot {
 }
 
 /** It stands over a second copy of a plot that it blocks, so that it has work to do and starves no rule. */
-function suppressionPlot({ id, radius }: SuppressionRule, victim: Plot | undefined): Plot {
+function suppressionPlot(rule: SuppressionRule, victim: Plot | undefined): Plot {
+  const { id } = rule;
+  const radius = reachOf(rule);
   const fits = radius <= MOST_ROOM;
   return {
     rule: id,

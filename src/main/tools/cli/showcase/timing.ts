@@ -1,7 +1,7 @@
 /** How to get through a pack's waits in a short run. */
 import { LIMITS } from '../../../../shared/base/limits.ts';
 import type { SpawnRules, Wait } from '../../../../shared/content/rules.ts';
-import { templateSchema } from '../../../content/schema/templates.ts';
+import { DEFAULT_RESPAWN_SECONDS } from '../../../content/compile/compile.ts';
 
 export const USUAL_DAY_SECONDS = 2880;
 const GAME_DAY_SECONDS = 86_400;
@@ -29,11 +29,10 @@ export function timingOf({ beacons, world, markers }: SpawnRules): Timing {
   const shortDay = (GAME_DAY_SECONDS * SHORT_WAIT_SECONDS) / gameWait;
   const daySeconds = Math.max(0.001, Math.min(USUAL_DAY_SECONDS, shortDay));
 
-  const byDefault = templateSchema.parse({}).respawnTimerMs / 1000;
-  const respawns = markers.flatMap(({ entries, realtimeRespawn }) =>
-    entries.map(({ realtimeRespawnSeconds, afterGameSeconds }) => {
+  const respawns = markers.flatMap(({ entries, blanks, realtimeRespawn }) =>
+    [...entries, ...blanks].map(({ realtimeRespawnSeconds, afterGameSeconds }) => {
       const inGameTime = afterGameSeconds === null ? null : (afterGameSeconds * daySeconds) / GAME_DAY_SECONDS;
-      return (realtimeRespawn ? realtimeRespawnSeconds : inGameTime) ?? byDefault;
+      return (realtimeRespawn ? realtimeRespawnSeconds : inGameTime) ?? DEFAULT_RESPAWN_SECONDS;
     }),
   );
   return {
