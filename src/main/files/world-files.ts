@@ -31,6 +31,7 @@ export async function contentAt(path: string, { options, scriptUrls }: LoadedCon
     (await Promise.all(files.map(identityOf))).includes(identity);
   const scripts = scriptUrls.filter((url) => url.startsWith('file:')).map((url) => fileURLToPath(url));
   if (await isAmong(scripts)) return 'a script';
+  if (await isAmong([options.assets].flat())) return 'a pack';
   // Packs can be large, so they are not walked for every save.
   if (stats.nlink === 1 && ![path, await realTarget(path)].some((name) => JSON_ENDING.test(name))) return undefined;
   const report = new ProblemList();

@@ -10,7 +10,6 @@ import { parseOrReport } from '../schema/issues.ts';
 import { tidy } from '../schema/tidy.ts';
 import { type Layer, type Lineage, mergeLayers, traceLineages } from './inherit.ts';
 import type { Written } from './json.ts';
-import type { Packs } from './packs.ts';
 import { noteUnusedKeys } from './unused-keys.ts';
 
 export interface Definition<Value> {
@@ -45,11 +44,10 @@ export interface Definitions<Value> {
 
 export function define<Kind extends AssetKind>(
   kind: Kind,
-  packs: Packs,
-  inline: Dialect,
+  written: ReadonlyMap<string, Written | undefined>,
+  { inline, hasGameAssets }: { inline: Dialect; hasGameAssets: boolean },
   report: ProblemList,
 ): Definitions<AssetFile<Kind>> {
-  const written = packs.written[kind];
   const layers = new Map(
     [...written].map(([id, file]) => [id, file && toLayer(kind, file, file.dialect ?? inline, report)]),
   );
@@ -59,7 +57,7 @@ export function define<Kind extends AssetKind>(
   const fields = fieldsById.map(([, own]) => own);
   const parents = new Set(fields.map((own) => own.Parent));
   const valid: Definition<AssetFile<Kind>>[] = [];
-  for (const [id, lineage] of traceLineages(layers, kind, packs.hasGameAssets, report)) {
+  for (const [id, lineage] of traceLineages(layers, kind, hasGameAssets, report)) {
     const definition = resolve(kind, lineage, report);
     if (definition) valid.push({ id, isParent: parents.has(id), ...definition });
   }

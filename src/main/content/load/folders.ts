@@ -58,7 +58,12 @@ export async function findJsonFiles(roots: readonly string[], report: ProblemLis
       if (item.isFolder) await walk(item.path, [...above, real]);
       else if (JSON_ENDING.test(item.name)) found.push(item);
       else if (NEARLY_JSON.test(item.name)) {
-        report.warn(wholeFile(item.path), 'skipped', 'does not end in .json, and is not read', 'Rename it.');
+        report.warn(
+          wholeFile(item.path),
+          'skipped',
+          'does not end in .json, and is not read',
+          'If it is meant to be, rename it.',
+        );
       }
     }
   }

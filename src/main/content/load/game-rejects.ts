@@ -1,16 +1,19 @@
 /** Finds what Teeming can read, and the game would refuse to load. */
 import type { FieldPath } from '../problems/location.ts';
 import type { ProblemList } from '../problems/problem-list.ts';
+import type { AssetFile, RULE_KINDS } from '../schema/assets.ts';
 import type { Fields } from '../schema/introspect.ts';
 import type { BeaconFile, EntryFile, MarkerFile, SuppressionFile, WorldRuleFile } from '../schema/rules.ts';
-import type { Definition } from './definitions.ts';
-import type { Library } from './spawn-rules.ts';
+import type { Definition, Definitions } from './definitions.ts';
 
 type Rejection = [path: FieldPath, fault: string, fix: string];
 
 const MOST_MOON_FACTOR = 2;
 
-export function warnOfRejections(library: Library, report: ProblemList): void {
+export function warnOfRejections(
+  library: { [Kind in (typeof RULE_KINDS)[number]]: Definitions<AssetFile<Kind>> },
+  report: ProblemList,
+): void {
   function check<File>(rules: Definition<File>[], find: (rule: Definition<File>) => Iterable<Rejection>): void {
     for (const rule of rules) {
       for (const [path, fault, fix] of rule.dialect === 'game' ? find(rule) : []) {

@@ -29,11 +29,12 @@ type Levels = Record<'server' | 'npc' | 'spawn', string[]>;
 export async function findLayout(root: string, report: ProblemList, files = DISK): Promise<Layout> {
   const find = (starts: string[], route: string): Promise<string[]> => descend(starts, route, report, files);
   const { server, npc, spawn } = await findLevels(root, report, files);
-  for (const folder of spawn) await warnOfStrays(folder, report, files);
   const holders = server.map((folder) => join(folder, '..'));
   const outer = holders.filter((folder) => isNamed(folder, 'Assets')).map((folder) => join(folder, '..'));
   const tops = [root, ...holders, ...(files.isArchive ? [] : outer)];
   const beside = await Promise.all(tops.map((folder) => listFolder(folder, new ProblemList(), files)));
+  const hasManifest = beside.flat().some((item) => item.name.toLowerCase() === 'manifest.json');
+  for (const folder of spawn) await warnOfStrays(folder, hasManifest || files.isArchive, report, files);
   return {
     folders: {
       beacons: await find(spawn, 'Beacons'),
@@ -47,7 +48,7 @@ export async function findLayout(root: string, report: ProblemList, files = DISK
       attitudes: await find(npc, 'Attitude/Roles'),
       drops: await find(server, 'Drops'),
     },
-    hasManifest: beside.flat().some((item) => item.name.toLowerCase() === 'manifest.json'),
+    hasManifest,
   };
 }
 
@@ -112,12 +113,15 @@ function isNamed(folder: string, name: string): boolean {
   return basename(resolve(folder)).toLowerCase() === name.toLowerCase();
 }
 
-async function warnOfStrays(spawn: string, report: ProblemList, files: PackFiles): Promise<void> {
-  const move = `Move rules into ${either(RULE_FOLDERS)}.`;
+async function warnOfStrays(spawn: string, isMod: boolean, report: ProblemList, files: PackFiles): Promise<void> {
+  const move = `Spawn rules belong in ${either(RULE_FOLDERS)}.`;
   for (const { name, path, isFolder } of await listFolder(spawn, report, files)) {
     if (isFolder && ![...RULE_FOLDERS, 'Groups', 'Flocks', 'Roles'].some((known) => isNamed(path, known))) {
-      const fix = didYouMean(name, RULE_FOLDERS) ?? move;
-      report.warn(wholeFile(path), 'skipped', 'is not a folder of any kind of rule, and is not read', fix);
+      const guess = didYouMean(name, RULE_FOLDERS);
+      const message = 'is not a folder of any kind of rule, and is not read';
+      // A mod's plugin may read a folder of its own.
+      if (isMod && !guess) report.note(wholeFile(path), 'skipped', message);
+      else report.warn(wholeFile(path), 'skipped', message, guess ?? move);
     } else if (!isFolder && JSON_ENDING.test(name) && isNamed(spawn, 'Spawn')) {
       report.warn(wholeFile(path), 'skipped', 'is in no folder that gives its kind, and is not read', move);
     }

@@ -20,7 +20,9 @@ import type { Packs } from './packs.ts';
 export type Library = { [Kind in AssetKind]: Definitions<AssetFile<Kind>> };
 
 export function defineAll(packs: Packs, inline: Dialect, report: ProblemList): Library {
-  return perKind((kind) => define(kind, packs, inline, report)) as Library;
+  return perKind((kind) =>
+    define(kind, packs.written[kind], { inline, hasGameAssets: packs.hasGameAssets }, report),
+  ) as Library;
 }
 
 /** Every template, and every role that a rule names. A faulty rule counts, so that its fault is the only one. */

@@ -1,7 +1,9 @@
 import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
+import { buffer } from 'node:stream/consumers';
 import { onTestFinished } from 'vitest';
+import { ZipFile } from 'yazl';
 import { examineContent, type Origin } from '../../../../src/main/content/load/load.ts';
 import { parseWorldFile } from '../../../../src/main/content/load/world-file.ts';
 import { ContentError, type Problem } from '../../../../src/main/content/problems/problem.ts';
@@ -50,4 +52,15 @@ export async function readWorldFile(path: string) {
 export async function checkContent(options: unknown, origin?: Origin) {
   const { rules, errors, warnings } = await examineContent(options, origin);
   return { rules, errors, warnings };
+}
+
+/** Packs files as `folderOf` writes them, into an archive of this name. */
+export async function archiveOf(name: string, files: Record<string, unknown>): Promise<string> {
+  const zip = new ZipFile();
+  for (const [path, content] of Object.entries(files)) {
+    const asIs = typeof content === 'string' || content instanceof Uint8Array;
+    zip.addBuffer(Buffer.from(asIs ? content : JSON.stringify(content, null, 2)), path);
+  }
+  zip.end();
+  return join(folderOf({ [name]: await buffer(zip.outputStream) }), name);
 }

@@ -5,7 +5,7 @@ import type { Summary } from '../../../../src/main/tools/cli/summary/summary.ts'
 import { join } from 'node:path';
 import { folderOf } from '../../content/load/support.ts';
 
-const BIN = fileURLToPath(new URL('../../../../dist/main/tools/cli/bin.js', import.meta.url));
+export const BIN = fileURLToPath(new URL('../../../../dist/main/tools/cli/bin.js', import.meta.url));
 
 export const MEADOW = { min: [-32, -32], max: [32, 32], environment: 'Meadow' };
 
