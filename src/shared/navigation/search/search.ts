@@ -48,6 +48,11 @@ export class PathSearch {
   private maxJump = 0;
   /** What the guide says of `node`. */
   private hops = 0;
+  /** The grids that were used last, each with its chunk and the run that fetched it. Slots wrap every 32 chunks. */
+  private readonly grids = Array.from({ length: 1024 }, () => ALL_ROUGH);
+  private readonly gridChunks = new Int32Array(1024);
+  private readonly gridRuns = new Float64Array(1024);
+  private runs = 0;
 
   /** Returns an `Outcome`, and adds its work to `route.expanded`, which it takes no higher than `maxNodes`. */
   run(route: Route, from: Located, tiles: Tiles, method: Method, maxNodes: number): number {
@@ -81,6 +86,7 @@ export class PathSearch {
 
   private begin(route: Route, from: Located, tiles: Tiles, method: Method): void {
     const { nodes, open } = this;
+    this.runs++;
     this.route = route;
     this.tiles = tiles;
     this.method = method;
@@ -100,7 +106,17 @@ export class PathSearch {
 
   /** Where the fence crosses a chunk, only single steps can keep inside it. */
   private gridAt(x: number, z: number): Grid {
-    return holdsChunk(this.route.fence, x >> 5, z >> 5) ? this.tiles.gridOf(x >> 5, z >> 5) : ALL_ROUGH;
+    const slot = (z & 0x3e0) | ((x >> 5) & 31);
+    const chunk = ((z >> 5) << 16) | ((x >> 5) & 0xffff);
+    if (this.gridChunks[slot] !== chunk || this.gridRuns[slot] !== this.runs)
+      this.fetchGrid(slot, chunk, x >> 5, z >> 5);
+    return this.grids[slot];
+  }
+
+  private fetchGrid(slot: number, chunk: number, chunkX: number, chunkZ: number): void {
+    this.grids[slot] = holdsChunk(this.route.fence, chunkX, chunkZ) ? this.tiles.gridOf(chunkX, chunkZ) : ALL_ROUGH;
+    this.gridChunks[slot] = chunk;
+    this.gridRuns[slot] = this.runs;
   }
 
   private expand(): void {
