@@ -5,6 +5,7 @@ import { moonPhase, withinPhases } from '../../shared/base/time.ts';
 import type { CompiledHabitat, CompiledWorldRule, SpawnEntry } from '../../shared/content/compiled.ts';
 import type { Range } from '../../shared/content/rules.ts';
 import { failingLight, type Gate, lightAt } from '../../shared/spawning/gates.ts';
+import { modesFor, suitsMode } from '../../shared/spawning/modes.ts';
 import { FLUID_RANGE, type Spawner, type Spot, suppressorOf } from '../../shared/spawning/surroundings.ts';
 import type { Sim } from '../state/sim.ts';
 
@@ -66,6 +67,21 @@ export function entryReason(sim: Sim, gate: Gate, entry: SpawnEntry, spot: Spot,
   const { sources } = sim.state;
   const { name, body } = sim.content.templates[entry.template];
   const names = sim.terrain.names.list;
+  if (gate === 'deepFluid' || gate === 'fluid') {
+    const modes = modesFor(entry, undefined);
+    const ground = spot.depth > 0 ? `under ${spot.depth} blocks of ${names[spot.fluid]}` : 'dry';
+    if (modes.length > 0 && !modes.some((mode) => suitsMode(mode, spot))) {
+      return because(
+        gate,
+        `The floor is ${ground}, the MovementModes of ${name} are ${either(modes)}`,
+        spot.depth,
+        modes,
+      );
+    }
+    if (!body.walks && !body.flies && !spot.isDeep) {
+      return because(gate, `The floor is ${ground}, and ${name} only swims`, spot.depth, names[entry.fluid] || null);
+    }
+  }
   switch (gate) {
     case 'gameTime': {
       const [age, wait] = [spawner.ageTicks, entry.eligibleTicks];

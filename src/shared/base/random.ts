@@ -12,6 +12,7 @@ export const Purpose = {
   script: 10,
   rest: 11,
   follow: 12,
+  movementMode: 31,
   spawnPool: 20,
   damage: 20,
 } as const;

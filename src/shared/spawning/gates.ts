@@ -11,7 +11,9 @@ import type {
 import { radiusAgainstMarkers, radiusAgainstPlayers } from '../content/radii.ts';
 import type { LightRange, TimeWindow } from '../content/rules.ts';
 import type { ReadableWorld } from '../jobs/shared-state.ts';
+import type { Body } from '../navigation/navigation.ts';
 import { EXCLUSION_TIERS } from '../tables/sources.ts';
+import { modesFor, suitsMode } from './modes.ts';
 import { fluidsNear, type Spawner, type Spot, suppressorOf } from './surroundings.ts';
 
 export type { Spawner, Spot };
@@ -158,12 +160,23 @@ export function exclusionGate(world: ReadableWorld, rule: CompiledMarkerRule, at
   return excluded ? 'exclusion' : null;
 }
 
+/** Whether it can spawn this deep in fluid, or this far out of it. */
+function depthGate(entry: SpawnEntry, body: Body, spot: Spot, { modeRoll }: Spawner): Gate | null {
+  const closed = spot.isDeep ? 'deepFluid' : 'fluid';
+  if (spot.isDeep && spot.fluid !== entry.fluid && body.avoids.includes(spot.fluid)) return closed;
+  if (entry.modes.length > 0) return modesFor(entry, modeRoll).some((mode) => suitsMode(mode, spot)) ? null : closed;
+  if (!body.walks && !body.flies) return spot.isDeep ? null : closed;
+  return spot.isDeep && spot.fluid !== entry.fluid ? closed : null;
+}
+
 export function entryGate(world: ReadableWorld, entry: SpawnEntry, spot: Spot, spawner: Spawner): Gate | null {
   const { state, content } = world;
   if (entry.weight === 0) return 'weight';
   if (spawner.ageTicks < entry.eligibleTicks) return 'gameTime';
-  if (spot.headroom < content.templates[entry.template].body.height) return 'headroom';
-  if (spot.isDeep && spot.fluid !== entry.fluid) return 'deepFluid';
+  const { body } = content.templates[entry.template];
+  if (spot.headroom < body.height) return 'headroom';
+  const depth = depthGate(entry, body, spot, spawner);
+  if (depth) return depth;
   const membership = spot.block * content.blockSets.length + entry.blockSet;
   if (entry.blockSet >= 0 && state.sources.blockSets.member[membership] === 0) return 'blockSet';
   if (entry.fluid !== 0 && !(entry.inFluid ? spot.fluid === entry.fluid : fluidsNear(world, spot).has(entry.fluid)))

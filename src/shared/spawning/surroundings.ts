@@ -18,6 +18,8 @@ export interface Spawner {
   suppressedAs: 'beaconOrWorld' | 'marker' | 'nothing';
   /** Its row if it is a beacon, or -1. */
   beacon: number;
+  /** Picks one of each entry's `MovementModes` for a whole try, so that their weights hold on any terrain. */
+  modeRoll?: number;
 }
 
 export const FLUID_RANGE = 4;

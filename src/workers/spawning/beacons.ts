@@ -98,6 +98,7 @@ function drawOnce(ctx: ThinkContext, rule: CompiledBeaconRule, row: number, roun
   const { navigation } = ctx.state;
   const beacon = rowPoint(ctx.state.sources.beacons.table, row);
   const spawner = beaconSpawner(ctx, rule, row);
+  if (rule.entries.some(({ modes }) => modes.length > 1)) spawner.modeRoll = dice.unit();
   const passes = beaconAdmits(ctx, rule, beacon, spawner);
   const isFree = (spot: Spot): boolean => !round.taken.has(navigation.cellOf(spot));
   const admits: Admits = (entry, spot) => {

@@ -3,7 +3,14 @@ import { moonPhase } from '../../shared/base/time.ts';
 import type { CompiledWorldRule } from '../../shared/content/compiled.ts';
 import { IntentKind } from '../../shared/jobs/intents.ts';
 import { CHUNK_SIZE, chunkKey } from '../../shared/navigation/chunks.ts';
-import { type Gate, type Spot, worldRuleGate, worldSpawner, worldSpotGate } from '../../shared/spawning/gates.ts';
+import {
+  type Gate,
+  type Spawner,
+  type Spot,
+  worldRuleGate,
+  worldSpawner,
+  worldSpotGate,
+} from '../../shared/spawning/gates.ts';
 import { worldAdmits } from '../../shared/spawning/room.ts';
 import type { ThinkContext } from '../context/think-context.ts';
 import { countRefusal, CRAMPED_TRIES, drawFlockSize, gatherFlock, requestFlock, weigh } from './draw.ts';
@@ -24,7 +31,10 @@ function tryChunk(ctx: ThinkContext, row: number): void {
   const { chunks, navigation } = ctx.state;
   const chunkX = chunks.x[row];
   const chunkZ = chunks.z[row];
-  const dice = ctx.dice.at(ctx.tick, chunkKey(chunkX, chunkZ), Purpose.worldSpawn);
+  const key = chunkKey(chunkX, chunkZ);
+  const spawner = worldSpawner(ctx);
+  spawner.modeRoll = ctx.dice.at(ctx.tick, key, Purpose.movementMode).unit();
+  const dice = ctx.dice.at(ctx.tick, key, Purpose.worldSpawn);
   // One refusal for each rule in a try, however many spots it failed on.
   const refusals = new Map<CompiledWorldRule, Gate>();
   for (let i = 0, cramped = 0; i < TRIES && cramped < CRAMPED_TRIES; i++) {
@@ -34,7 +44,7 @@ function tryChunk(ctx: ThinkContext, row: number): void {
       .spotsAt(x + 0.5, z + 0.5)
       .filter((spot) => content.worldByEnvironment.has(spot.environment));
     if (spots.length === 0) continue;
-    const outcome = trySpot(ctx, row, spots[dice.between(0, spots.length - 1)], refusals);
+    const outcome = trySpot(ctx, row, spots[dice.between(0, spots.length - 1)], spawner, refusals);
     if (outcome === 'spawned') break;
     if (outcome === 'cramped') cramped++;
   }
@@ -44,8 +54,13 @@ function tryChunk(ctx: ThinkContext, row: number): void {
 type Outcome = 'spawned' | 'refused' | 'cramped';
 
 /** All the rules that match share one draw. */
-function trySpot(ctx: ThinkContext, row: number, leader: Spot, refusals: Map<CompiledWorldRule, Gate>): Outcome {
-  const spawner = worldSpawner(ctx);
+function trySpot(
+  ctx: ThinkContext,
+  row: number,
+  leader: Spot,
+  spawner: Spawner,
+  refusals: Map<CompiledWorldRule, Gate>,
+): Outcome {
   const spotGate = worldSpotGate(ctx, leader);
   const choices: { rule: CompiledWorldRule; index: number; weight: number }[] = [];
   for (const rule of ctx.content.worldByEnvironment.get(leader.environment)!) {

@@ -119,6 +119,57 @@ describe('a world rule', () => {
   });
 });
 
+describe('with no fluid tag', () => {
+  const templates = { Shark: { moves: ['swim' as const] }, Wolf: { roamRadius: 0 } };
+  const strip = (x: number, tag: string, depth: number) => ({ min: [x, 0], max: [x + 8, 32], fluid: { tag, depth } });
+  const SHORE = oneChunk({ patches: [strip(8, 'Water', 1), strip(16, 'Water', 6), strip(24, 'Lava', 6)] });
+
+  test.each([
+    [{ Id: 'Shark' }, ['sea']],
+    [{ Id: 'Shark', SpawnFluidTag: 'Lava' }, ['lava']],
+    [{ Id: 'Wolf' }, ['land', 'shallows']],
+    [{ Id: 'Wolf', MovementModes: { Walk: 1 } }, ['land']],
+    [{ Id: 'Wolf', MovementModes: { Wade: 1, Dive: 1, Walk: 0 } }, ['shallows', 'sea']],
+    [{ Id: 'Shark', MovementModes: { Walk: 9, Dive: 1 } }, ['sea']],
+  ])('%j spawns in %j', async (entry, expected) => {
+    const worldSpawns = { perChunk: 60, everySeconds: 0.05 };
+    const { world, run } = await wildWorld({ NPCs: [entry] }, { ...GAME, templates, terrain: SHORE, worldSpawns });
+    const places = ['land', 'shallows', 'sea', 'lava'];
+    const used = new Set(only(await run(40), 'spawned').map(({ at }) => places[at[0] >> 3]));
+    expect(places.filter((place) => used.has(place))).toEqual(expected);
+    const answers = await Promise.all(places.map((_, i) => world.explainSpawn({ at: [i * 8 + 4, 64, 4] })));
+    expect(places.filter((_, i) => answers[i][0].canSpawn)).toEqual(expected);
+  });
+
+  test.each(['world', 'beacon'])('MovementModes weights the choice of a %s rule', async (kind) => {
+    const NPCs = [{ Id: 'Wolf', MovementModes: { Walk: 1, Dive: 4 } }];
+    const halves = terrain({
+      min: [-32, -32],
+      max: [32, 32],
+      patches: [{ min: [-32, 0], max: [32, 32], fluid: { tag: 'Water', depth: 3 } }],
+    });
+    const { step, run, seen } = await (kind === 'world'
+      ? wildWorld(
+          { NPCs },
+          {
+            ...GAME,
+            templates,
+            terrain: oneChunk({ patches: [{ min: [0, 16], max: [32, 32], fluid: { tag: 'Water', depth: 3 } }] }),
+            worldSpawns: { perChunk: 300, everySeconds: 0.05, minPlayerDistance: 0 },
+          },
+        )
+      : beaconWorld(
+          { NPCs, MaxSpawnedNPCs: 300, ConcurrentSpawnsRange: [20, 20] },
+          { ...GAME, templates, terrain: halves },
+        ));
+    await step(join());
+    await run(340);
+    const wet = seen('spawned').filter(({ at }) => at[2] >= (kind === 'world' ? 16 : 0)).length;
+    expect(seen('spawned')).toHaveLength(300);
+    expect(fitsWeights([300 - wet, wet], [1, 4])).toBe(true);
+  });
+});
+
 describe('a marker entry with no Name', () => {
   const NPCs = [
     { Name: 'Wolf', Weight: 1, RealtimeRespawnTime: 1 },
