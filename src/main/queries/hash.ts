@@ -30,7 +30,7 @@ export function hashOf(sim: Sim): string {
   for (const chunk of sim.terrain.chunks.values()) add(part.digest(sim.terrain.digestOf(chunk)));
   for (const { row, serial: _serial, ...player } of sim.roster.byKey.values()) {
     const { table } = sim.roster;
-    add(part.data([player, table.takenPositions[row], PLAYER_MOTION.map((name) => table[name][row])]));
+    add(part.data([player, PLAYER_MOTION.map((name) => table[name][row])]));
   }
   for (const departed of sim.roster.departed) add(part.text('departed').data(departed));
   for (const wait of sim.sources.beaconWaits.list(sim.tick)) add(part.text('wait').data(wait));

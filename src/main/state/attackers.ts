@@ -1,19 +1,34 @@
-/** Who has whom as a target. It follows from the creatures' records, so it is neither saved nor hashed. */
+/**
+ * Who has whom as a target: a creature by its id, and a player by its `life`, as a negative number. It follows from the
+ * creatures' records, so it is neither saved nor hashed.
+ */
 export class Attackers {
-  private readonly byTarget = new Map<number, Set<number>>();
+  private readonly byTarget = new Map<number, number[]>();
 
-  /** Ids, in an order that means nothing. */
-  of(target: number): Iterable<number> {
+  /** Ids, by rank. */
+  of(target: number): readonly number[] {
     return this.byTarget.get(target) ?? NOBODY;
   }
 
-  add(target: number, id: number): void {
-    if (!this.byTarget.get(target)?.add(id)) this.byTarget.set(target, new Set([id]));
+  /** Returns its rank. */
+  add(target: number, id: number): number {
+    const ids = this.byTarget.get(target);
+    if (ids) return ids.push(id) - 1;
+    this.byTarget.set(target, [id]);
+    return 0;
   }
 
-  delete(target: number, id: number): void {
+  /** The last attacker takes the rank that is left free. Returns its id, or 0 if it is the one that has gone. */
+  delete(target: number, rank: number): number {
     const ids = this.byTarget.get(target);
-    if (ids?.delete(id) && ids.size === 0) this.byTarget.delete(target);
+    if (!ids) return 0;
+    const last = ids.pop()!;
+    if (ids.length === 0) this.byTarget.delete(target);
+    return rank < ids.length ? (ids[rank] = last) : 0;
+  }
+
+  clear(target: number): void {
+    this.byTarget.delete(target);
   }
 }
 

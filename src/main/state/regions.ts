@@ -1,6 +1,7 @@
 import { type Located, Point } from '../../shared/base/geometry.ts';
 import type { SharedState } from '../../shared/jobs/shared-state.ts';
 import { Leg } from '../../shared/motion/leg.ts';
+import { Claim } from '../../shared/tables/creatures/claims.ts';
 import type { Creatures } from '../../shared/tables/creatures/creatures.ts';
 import { Nearby } from '../../shared/tables/creatures/nearby.ts';
 import { EVERYWHERE, MAX_REGIONS, PAGE_BITS, PAGE_SLOTS, STRAY_MARGIN } from '../../shared/tables/creatures/pages.ts';
@@ -57,6 +58,7 @@ export class Regions {
 
   remove(creature: Creature): void {
     this.creatures.slotById.delete(creature.id);
+    this.creatures.claim(creature.slot, Claim.none);
     this.releaseSlot(creature.slot);
   }
 

@@ -41,7 +41,7 @@ export class Roster {
   /** The last `serial` or `life` given out. */
   lastNumber = 0;
   /** The rows of those who have died, left or hidden, and whose attackers have yet to be told. */
-  readonly lostTargets: number[] = [];
+  readonly endedLives: number[] = [];
   /** For each who has just left, the last tick on which a blow in that name still lands. The oldest comes first. */
   readonly departed = new Map<string, number>();
   readonly table: Players['table'];
@@ -135,8 +135,8 @@ export class Roster {
     const { key, row } = player;
     this.setGroups(player, NO_GROUPS);
     this.keyRows.release(this.table.keyAt[row], key.length);
+    if (this.table.life[row] !== 0) this.endedLives.push(this.table.life[row]);
     this.rows.release(row);
-    this.lostTargets.push(row);
     this.byKey.delete(key);
     this.unclaimed.delete(key);
     this.byRow[row] = undefined;
@@ -189,9 +189,9 @@ export class Roster {
     const { table } = this;
     const isOpen = alive && targetable && !isProtected;
     if (isOpen !== (table.life[row] !== 0)) {
+      if (!isOpen) this.endedLives.push(table.life[row]);
       table.life[row] = isOpen ? this.nextNumber() : 0;
-      table.takenPositions[row] = 0;
-      if (!isOpen) this.lostTargets.push(row);
+      table.attackerCount[row] = 0;
     }
     table.alive[row] = +alive;
     this.hasMoved = true;

@@ -13,6 +13,7 @@ export const Purpose = {
   rest: 11,
   follow: 12,
   movementMode: 31,
+  room: 17,
   spawnPool: 20,
   damage: 20,
 } as const;

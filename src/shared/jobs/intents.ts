@@ -107,7 +107,7 @@ export interface Intent extends Located {
 
 const [KIND, WHO, SLOT, VALUE, DETAIL, X, Y, Z, DATA_LENGTH, HEAD] = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9];
 
-/** In place of a kind: what follows is a slot and a leg. There are too many of these to make an object of each. */
+/** In place of a kind: what follows is a slot, a claim and a leg. There are too many of these to make an object of each. */
 const NEW_LEG = -1;
 const readLeg = new Leg();
 
@@ -139,14 +139,15 @@ export class IntentStream {
     return this;
   }
 
-  addLeg(slot: number, leg: Leg): void {
+  addLeg(slot: number, leg: Leg, claim: number): void {
     const at = this.end;
-    if (at + 2 + PACKED_LEG > this.table.rows) this.memory.reserve(this.table, at + 4096);
+    if (at + 3 + PACKED_LEG > this.table.rows) this.memory.reserve(this.table, at + 4096);
     const { words } = this.table;
     words[at] = NEW_LEG;
     words[at + 1] = slot;
-    packLeg(leg, words, at + 2);
-    this.end = at + 2 + PACKED_LEG;
+    words[at + 2] = claim;
+    packLeg(leg, words, at + 3);
+    this.end = at + 3 + PACKED_LEG;
   }
 
   /** Gives the last intent a place. */
@@ -179,9 +180,9 @@ export class IntentStream {
     for (let at = from; at < to;) {
       if (words[at] === NEW_LEG) {
         const slot = words[at + 1] | 0;
-        creatures.motion.startLeg(slot, unpackLeg(words, at + 2, readLeg));
+        creatures.motion.startLeg(slot, unpackLeg(words, at + 3, readLeg), words[at + 2] | 0);
         creatures.markDirty(slot, Change.leg);
-        at += 2 + PACKED_LEG;
+        at += 3 + PACKED_LEG;
         continue;
       }
       const end = at + HEAD + words[at + DATA_LENGTH];

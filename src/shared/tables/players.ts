@@ -26,8 +26,7 @@ const PLAYER_TABLE = {
   serial: Int32Array,
   /** Its place among the keys in sorted order, for breaking ties. */
   rank: Int32Array,
-  /** The bearings around it that its attackers hold. */
-  takenPositions: Int32Array,
+  attackerCount: Int32Array,
   /** Living creatures that count against its `nearPlayers` cap. */
   capCount: Int32Array,
   /** Where its key is in `keys`. */

@@ -2,6 +2,7 @@
 import { distanceSquared } from '../../shared/base/geometry.ts';
 import { LIMITS } from '../../shared/base/limits.ts';
 import { IntentKind, RETURN_REASONS } from '../../shared/jobs/intents.ts';
+import { Claim } from '../../shared/tables/creatures/claims.ts';
 import { hasRoute, Search, Travel } from '../../shared/tables/creatures/codes.ts';
 import { speedFactorOf } from '../../shared/tables/creatures/control.ts';
 import { isFeared } from '../../shared/tables/creatures/effect-lists.ts';
@@ -9,6 +10,7 @@ import { leashOf, slackenLeash, tightenLeash } from '../../shared/tables/creatur
 import { State } from '../../shared/tables/creatures/states.ts';
 import { clearStuck, noteStuck, noteWay, ticksUntilGivingUp, waitTicks } from '../../shared/tables/creatures/stuck.ts';
 import type { ThinkContext } from '../context/think-context.ts';
+import { LONGEST_FILE } from '../motion/crowds.ts';
 import { advance } from '../motion/follow.ts';
 import { abandonTravel, halt } from '../motion/legs.ts';
 import { Plan, plan } from '../motion/plan.ts';
@@ -17,7 +19,7 @@ import { holdingRange, keepDistance } from './keep-distance.ts';
 import { considerTarget } from './others.ts';
 import { pursue } from './pursue.ts';
 import { castFirstReady, nextSpellTick } from './spells.ts';
-import { holdGround } from './spread.ts';
+import { holdGround, isTakingPlace, joinCrowd } from './spread.ts';
 
 /** It looks for a new path when its target has moved this far. */
 const DRIFT = 1.5;
@@ -85,7 +87,7 @@ function stayInReach(ctx: ThinkContext, strikes: boolean): number {
   noteWay(me, tick);
   if (pursue(ctx, true)) return me.dueTick;
   holdGround(ctx, strikes);
-  return me.travel === Travel.circling ? me.dueTick : tick + ticksUntilBeyond(ctx, ctx.template.reach);
+  return hasRoute(me.travel) ? me.dueTick : tick + ticksUntilBeyond(ctx, ctx.template.reach);
 }
 
 function chase(ctx: ThinkContext): number {
@@ -102,13 +104,20 @@ function closeIn(ctx: ThinkContext): number {
     noteRoute(ctx);
     return me.dueTick;
   }
+  if (isTakingPlace(ctx)) {
+    noteRoute(ctx);
+    return me.dueTick;
+  }
+  const wasQueuing = me.travel === Travel.queuing && driftOf(ctx) === 0;
   const drift = other.isMoving ? Math.max(DRIFT, Math.sqrt(distanceSquared(here, other)) * DRIFT_SHARE) : DRIFT;
   const needsRoute = me.travel !== Travel.walking && (hasRoute(me.travel) || tick >= me.dueTick);
   if (needsRoute || me.search === Search.granted || driftOf(ctx) >= drift) replan(ctx);
   const { velocity } = other;
   const speed = Math.sqrt(velocity.x * velocity.x + velocity.z * velocity.z);
   const driftTick = speed === 0 ? Infinity : tick + Math.max(1, Math.ceil((drift - driftOf(ctx)) / speed));
+  ctx.walkClaim = other.attackerCount > 1 && me.attackRank < LONGEST_FILE ? Claim.pass : Claim.none;
   if (me.travel === Travel.walking && (tick < me.dueTick || advance(ctx, true))) {
+    if (ctx.hasNewLeg && other.attackerCount > 1) joinCrowd(ctx, wasQueuing);
     noteRoute(ctx);
     return Math.min(me.dueTick, driftTick);
   }

@@ -1,5 +1,5 @@
 /** Runs from its target, in short dashes. */
-import { BEARING_X, BEARING_Z, BEARINGS } from '../../shared/tables/creatures/attack-positions.ts';
+import { BEARING_X, BEARING_Z, BEARINGS } from '../../shared/base/bearings.ts';
 import { Travel } from '../../shared/tables/creatures/codes.ts';
 import { isFeared } from '../../shared/tables/creatures/effect-lists.ts';
 import type { ThinkContext } from '../context/think-context.ts';

@@ -7,6 +7,7 @@ import { RouteEnd, Travel } from '../../shared/tables/creatures/codes.ts';
 import type { ThinkContext } from '../context/think-context.ts';
 import { lineFromHere, takeLine } from '../motion/follow.ts';
 import { setOut, WalkResult, walkToGoal } from '../motion/plan.ts';
+import { isTakenAt } from '../motion/room.ts';
 
 const TRIES = 6;
 /** A walk that a wall cuts short ends this far from it, and is worth taking if it is this long. */
@@ -81,7 +82,7 @@ function chooseWalk(ctx: ThinkContext): void {
     spot.x = here.x + dx * share;
     spot.y = line.y;
     spot.z = here.z + dz * share;
-    if (!isNearHome(ctx) || (template.radius > 0 && isCrowded(ctx))) continue;
+    if (!isNearHome(ctx) || isTakenAt(ctx, spot)) continue;
     me.goalX = line.toX = spot.x;
     me.goalZ = line.toZ = spot.z;
     me.goalY = line.y;
@@ -94,9 +95,4 @@ function isNearHome({ me, template }: ThinkContext): boolean {
   const dy = spot.y - me.homeY;
   const dz = spot.z - me.homeZ;
   return dx * dx + dy * dy + dz * dz <= template.roamRadius * template.roamRadius;
-}
-
-function isCrowded({ me, nearby, template }: ThinkContext): boolean {
-  const count = nearby.collect(spot, template.radius * 2);
-  return count > 1 || (count === 1 && nearby.found[0] !== me.slot);
 }

@@ -1,12 +1,12 @@
 /** A caster or an archer stands as far off as it can strike from, and backs away from a target that comes close. */
-import { BEARING_X, BEARING_Z, BEARINGS } from '../../shared/tables/creatures/attack-positions.ts';
+import { BEARING_X, BEARING_Z, BEARINGS } from '../../shared/base/bearings.ts';
 import { Point } from '../../shared/base/geometry.ts';
 import { Travel } from '../../shared/tables/creatures/codes.ts';
 import { mayCast } from '../../shared/tables/creatures/effect-lists.ts';
 import type { ThinkContext } from '../context/think-context.ts';
 import { advance, lineFromHere, takeLine } from '../motion/follow.ts';
 import { ticksUntilBeyond, ticksUntilWithin } from './foresight.ts';
-import { standFacing } from './spread.ts';
+import { makeRoom, standFacing } from './spread.ts';
 
 /** It walks this far past a limit, so that a target which drifts does not start and stop it on every tick. */
 const SLACK = 1;
@@ -32,6 +32,7 @@ export function keepDistance(ctx: ThinkContext, range: number, strikes: boolean)
   const mayLook = me.travel !== Travel.resting || tick >= me.dueTick || me.dueTick === Infinity;
   if (isCrowded && mayLook && backAway(ctx, wanted + other.radius)) return me.dueTick;
   if (mayLook || strikes) standFacing(ctx);
+  if (makeRoom(ctx, range)) return me.dueTick;
   const leaveTick = tick + ticksUntilBeyond(ctx, range);
   if (!isCrowded) return Math.min(leaveTick, wanted > SLACK ? tick + ticksUntilWithin(ctx, wanted - SLACK) : Infinity);
   // It is cornered. Only a move of its target can change that, and it looks no more than once a second.

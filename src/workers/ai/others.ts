@@ -8,13 +8,13 @@ import type { ThinkContext } from '../context/think-context.ts';
 const leg = new Leg();
 
 export function considerPlayer({ other, state, tick }: ThinkContext, row: number): void {
-  const { x, y, z, takenPositions, movingUntilTick, courseTick, velocityX, velocityZ } = state.players.table;
+  const { x, y, z, attackerCount, movingUntilTick, courseTick, velocityX, velocityZ } = state.players.table;
   other.x = x[row];
   other.y = y[row];
   other.z = z[row];
   other.eyes = PLAYER_EYES;
   other.radius = 0;
-  other.takenPositions = takenPositions[row];
+  other.attackerCount = attackerCount[row];
   other.isMoving = tick < movingUntilTick[row];
   other.courseTick = courseTick[row];
   other.velocity.x = velocityX[row];
@@ -37,7 +37,7 @@ export function considerId(ctx: ThinkContext, id: number): boolean {
   const slot = ctx.creatures.slotById.get(id);
   if (slot < 0 || !isAttackable(ctx.creatures.hot.state[slot])) return false;
   considerCreature(ctx, slot);
-  ctx.other.takenPositions = ctx.peer.select(slot).takenPositions;
+  ctx.other.attackerCount = ctx.peer.select(slot).attackerCount;
   return true;
 }
 

@@ -1,12 +1,17 @@
 /** Runs to where a moving player will be, and then keeps pace, so that one leg lasts as long as the player's course. */
 import { MAX_LEG_LENGTH, MAX_LEG_TICKS } from '../../shared/motion/leg.ts';
+import { Claim } from '../../shared/tables/creatures/claims.ts';
 import { Search, Travel } from '../../shared/tables/creatures/codes.ts';
 import { speedFactorOf } from '../../shared/tables/creatures/control.ts';
 import type { ThinkContext } from '../context/think-context.ts';
 import { advance, lineFromHere, takeLine } from '../motion/follow.ts';
+import { placeInPack } from './pack.ts';
 
-/** It keeps this far inside its reach. */
-const CLOSE_IN = 0.75;
+/** A pack takes this long to re-form when the player turns. If all take the same time, none crosses another. */
+const REFORM_SECONDS = 1;
+const IN_PLACE = 0.1;
+/** A pack's flanks run level with the player, and may get this far ahead. */
+const FLANK_LEAD = 1;
 /** A line that a wall cuts short ends this far from it, and is worth taking if it is this long. */
 const WALL_GAP = 0.5;
 const WORTH_RUNNING = 1;
@@ -19,19 +24,22 @@ export function pursue(ctx: ThinkContext, isInReach: boolean): boolean {
   const pace = template.runStep * speedFactorOf(me, tick);
   if (!other.isMoving || speed === 0 || speed >= pace) return false;
   if (me.travel === Travel.pursuing && tick < me.dueTick && other.courseTick <= ctx.leg.startTick + 1) return true;
+  const isInPack = other.attackerCount > 1;
   // One that the player is running towards waits for it.
-  if (isInReach && (other.x - here.x) * velocity.x + (other.z - here.z) * velocity.z < 0) return false;
+  const ahead = ((here.x - other.x) * velocity.x + (here.z - other.z) * velocity.z) / speed;
+  if (isInReach && ahead > (isInPack && me.travel === Travel.pursuing ? FLANK_LEAD : 0)) return false;
   if (!isInReach && !hasLineToTarget(ctx)) return false;
 
-  // It aims for a place on the player's own track, a little behind.
-  const behind = Math.max(0, template.reach - CLOSE_IN) / speed;
-  const dx = other.x - velocity.x * behind - here.x;
-  const dz = other.z - velocity.z * behind - here.z;
+  const { behind, aside } = placeInPack(ctx);
+  const dx = other.x + (velocity.z * aside - velocity.x * behind) / speed - here.x;
+  const dz = other.z - (velocity.x * aside + velocity.z * behind) / speed - here.z;
+  const keepsPace = isInPack ? dx * dx + dz * dz < IN_PLACE * IN_PLACE : isInReach;
   const horizon = Math.max(1, Math.min(MAX_LEG_TICKS, Math.floor(MAX_LEG_LENGTH / pace)));
   const closing = pace * pace - speed * speed;
   const along = dx * velocity.x + dz * velocity.z;
   const toMeet = (along + Math.sqrt(along * along + closing * (dx * dx + dz * dz))) / closing;
-  const ticks = isInReach ? horizon : Math.max(1, Math.min(horizon, toMeet));
+  const least = isInPack ? Math.ceil(REFORM_SECONDS * ctx.content.tickRate) : 1;
+  const ticks = keepsPace ? horizon : Math.min(horizon, Math.max(least, toMeet));
   const aimX = dx + velocity.x * ticks;
   const aimZ = dz + velocity.z * ticks;
   const length = Math.sqrt(aimX * aimX + aimZ * aimZ);
@@ -46,7 +54,9 @@ export function pursue(ctx: ThinkContext, isInReach: boolean): boolean {
   }
   me.search = Search.none;
   takeLine(ctx);
-  if (!advance(ctx, true, isInReach ? length / ticks : Infinity) || me.travel !== Travel.walking) return false;
+  ctx.walkClaim = Claim.none;
+  if (!advance(ctx, true, keepsPace || isInPack ? length / ticks : Infinity) || me.travel !== Travel.walking)
+    return false;
   me.travel = Travel.pursuing;
   return true;
 }

@@ -11,6 +11,7 @@ import type { ScriptContext } from '../../shared/scripting/script-api.ts';
 import type { GateContext, Spot } from '../../shared/spawning/gates.ts';
 import type { Creatures } from '../../shared/tables/creatures/creatures.ts';
 import { Nearby } from '../../shared/tables/creatures/nearby.ts';
+import { Place } from '../../shared/tables/creatures/places.ts';
 import type { Creature } from '../../shared/tables/creatures/record.ts';
 import { templateTags, type TemplateTags } from '../../shared/tables/creatures/tags.ts';
 import type { UserCalls } from './user-calls.ts';
@@ -19,7 +20,7 @@ import type { UserCalls } from './user-calls.ts';
 export class Other extends Point {
   eyes = 0.5;
   radius = 0.5;
-  takenPositions = 0;
+  attackerCount = 0;
   /** Known only of players. */
   isMoving = false;
   /** When a player last changed course. */
@@ -48,6 +49,13 @@ export class ThinkContext implements GateContext {
   /** Its leg. If it changes this, the new one starts when think ends. */
   readonly leg = new Leg();
   hasNewLeg = false;
+  /** The `Claim` that goes with the new leg, or `SAME_CLAIM`. */
+  claim = 0;
+  /** The most that a walk claims: `rest` at its end, `pass` at each leg's, or `none`. */
+  walkClaim = 0;
+  /** Whether it has seen to its own place, and must not step aside. */
+  staysPut = false;
+  readonly place: Place;
   /** Whether it has asked commit for something that may change what it should do next. */
   awaitsCommit = false;
   readonly other = new Other();
@@ -81,6 +89,7 @@ export class ThinkContext implements GateContext {
     this.template = content.templates[0];
     this.dice = new Dice(state.shape.seedKeys);
     this.nearby = new Nearby(state.creatures, state.pages);
+    this.place = new Place(state.creatures, content.templates);
     this.tags = templateTags(content);
     this.scriptApis = content.templates.map(() => undefined);
   }

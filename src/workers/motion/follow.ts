@@ -1,12 +1,12 @@
 /** Walking a route, one straight leg at a time. A creature does not think again until its leg ends. */
 import { LIMITS } from '../../shared/base/limits.ts';
 import { IntentKind } from '../../shared/jobs/intents.ts';
-import { MAX_LEG_TICKS } from '../../shared/motion/leg.ts';
 import type { Route } from '../../shared/navigation/navigation.ts';
 import { RouteEnd, Travel } from '../../shared/tables/creatures/codes.ts';
 import { nextSpeedChange, speedFactorOf } from '../../shared/tables/creatures/control.ts';
 import { cornerX, cornerZ, HELD_CORNERS, holdCorners, packCorner } from '../../shared/tables/creatures/corners.ts';
 import type { ThinkContext } from '../context/think-context.ts';
+import { claimLegEnd, longestLeg } from './crowds.ts';
 import { halt, startLeg, stride, turn } from './legs.ts';
 
 const ARRIVED_WITHIN = 1e-6;
@@ -79,13 +79,18 @@ export function advance(ctx: ThinkContext, running: boolean, pace = Infinity): b
   const swimming = navigation.isDeep(here);
   const own = swimming ? template.swimStep : running ? template.runStep : template.walkStep;
   stride.pace = Math.min(pace, own * speedFactorOf(me, tick));
-  stride.ticks = Math.min(MAX_LEG_TICKS, nextSpeedChange(me, tick) - tick);
+  stride.ticks = Math.min(longestLeg(ctx), nextSpeedChange(me, tick) - tick);
   if (stride.pace === 0) {
     halt(ctx);
     turn(ctx);
     me.dueTick = nextSpeedChange(me, tick);
-  } else if (startLeg(ctx)) me.dueTick = tick + ctx.leg.ticks;
-  else {
+  } else if (startLeg(ctx)) {
+    if (!claimLegEnd(ctx)) {
+      me.travel = Travel.resting;
+      return false;
+    }
+    me.dueTick = tick + Math.max(1, ctx.leg.ticks);
+  } else {
     // The ground has changed since it planned.
     me.travel = Travel.planning;
     me.dueTick = 0;

@@ -2,7 +2,8 @@
 import { Point, yawOf } from '../../shared/base/geometry.ts';
 import { IntentKind } from '../../shared/jobs/intents.ts';
 import { ARRIVED, MAX_LEG_LENGTH } from '../../shared/motion/leg.ts';
-import { dropRoute } from '../../shared/tables/creatures/creatures.ts';
+import { Claim } from '../../shared/tables/creatures/claims.ts';
+import { dropRoute, SAME_CLAIM } from '../../shared/tables/creatures/creatures.ts';
 import { PAGE_BITS } from '../../shared/tables/creatures/pages.ts';
 import { Tag } from '../../shared/tables/creatures/tags.ts';
 import type { ThinkContext } from '../context/think-context.ts';
@@ -15,6 +16,15 @@ export function halt(ctx: ThinkContext): void {
   if (leg.endTick < tick) return;
   leg.stand(ctx.here, tick - 1);
   ctx.hasNewLeg = true;
+  ctx.claim = Claim.rest;
+}
+
+/** Takes back the leg that it has just started. One that was standing goes on as it was, and nobody hears of it. */
+export function cancelLeg(ctx: ThinkContext): void {
+  ctx.hasNewLeg = false;
+  ctx.claim = SAME_CLAIM;
+  ctx.creatures.motion.legOf(ctx.me.slot, ctx.leg);
+  halt(ctx);
 }
 
 /** Stops it, and drops its goal, its route and any search that it has asked for. */
@@ -60,15 +70,16 @@ export function startLeg(ctx: ThinkContext): boolean {
   );
   leg.ticks = ctx.navigation.traceLeg(leg, ctx.template.body, most | 0, ctx.line);
   if (leg.ticks === 0) leg.stand(ctx.here, ctx.tick - 1);
+  ctx.claim = leg.ticks === 0 ? Claim.rest : Claim.none;
   return leg.ticks > 0;
 }
 
 /** Hands the creature's new leg to the main thread. */
 export function submitLeg(ctx: ThinkContext): void {
   const { me, leg } = ctx;
-  ctx.intents.addLeg(me.slot, leg);
+  ctx.intents.addLeg(me.slot, leg, ctx.claim);
   const isPatient = leg.ticks > 0 && (ctx.creatures.hot.tags[me.slot] & Tag.wounded) !== 0;
-  if (me.takenPositions !== 0 || isPatient) ctx.request(IntentKind.alertAttackers);
+  if (me.attackerCount !== 0 || isPatient) ctx.request(IntentKind.alertAttackers);
   leg.midpoint(next);
   if (!ctx.state.pages.holds(me.slot >> PAGE_BITS, Math.floor(next.x), Math.floor(next.z)))
     ctx.request(IntentKind.updateRegion);

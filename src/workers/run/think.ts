@@ -1,4 +1,6 @@
 /** What a creature does when its time comes. Each state's handler returns the tick on which it next has to run. */
+import { Claim } from '../../shared/tables/creatures/claims.ts';
+import { SAME_CLAIM } from '../../shared/tables/creatures/creatures.ts';
 import { isStunned, stunEnd } from '../../shared/tables/creatures/control.ts';
 import { isFeared } from '../../shared/tables/creatures/effect-lists.ts';
 import { isFighting, State, STATE_KEYS, type StateKey } from '../../shared/tables/creatures/states.ts';
@@ -9,6 +11,8 @@ import { returnHome } from '../ai/return.ts';
 import { runRoutine } from '../ai/routine.ts';
 import { continueCast } from '../ai/spells.ts';
 import type { ThinkContext } from '../context/think-context.ts';
+import { keepApart } from '../motion/crowds.ts';
+import { heldClaim } from '../motion/room.ts';
 import { submitLeg } from '../motion/legs.ts';
 import { runScript } from '../scripts/hooks.ts';
 
@@ -58,11 +62,14 @@ export function think(ctx: ThinkContext, slot: number): void {
   const { hot } = ctx.creatures;
   ctx.buffers.undoLog.savePrivate(slot);
   ctx.select(slot);
-  ctx.hasNewLeg = ctx.awaitsCommit = false;
+  ctx.hasNewLeg = ctx.awaitsCommit = ctx.staysPut = false;
+  ctx.claim = SAME_CLAIM;
+  ctx.walkClaim = Claim.rest;
   ctx.line.stepCount = -1;
   const state = hot.state[slot];
   // Its target's change of course wakes even one that is stunned.
   const isHeld = isFighting(state) && isStunned(ctx.me, ctx.tick);
   hot.wakeTick[slot] = isHeld ? stunEnd(ctx.me) : BY_STATE[state](ctx, state);
+  if (!isHeld && heldClaim(ctx) !== Claim.rest) keepApart(ctx, state);
   if (ctx.hasNewLeg) submitLeg(ctx);
 }

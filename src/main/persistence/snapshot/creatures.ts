@@ -3,15 +3,17 @@ import { Point } from '../../../shared/base/geometry.ts';
 import { LegList } from '../../../shared/motion/leg-list.ts';
 import { Leg } from '../../../shared/motion/leg.ts';
 import { playerTarget, targetRow } from '../../../shared/tables/creatures/codes.ts';
+import { SAME_CLAIM } from '../../../shared/tables/creatures/creatures.ts';
 import { type Creature, FIELDS, RECORD_WORDS } from '../../../shared/tables/creatures/record.ts';
 import { State } from '../../../shared/tables/creatures/states.ts';
 import { storedName } from '../../../shared/tables/stored-names.ts';
 import { templateKey } from '../../content/compile/variants.ts';
 import { type Column, onlyPart, type Part, type PartReader } from '../../files/snapshot-parts.ts';
 import type { Sim } from '../../state/sim.ts';
+import { restoreClaim } from '../../systems/creatures/crowds.ts';
 import { extrasLength } from '../../systems/creatures/extras.ts';
 import { noteStatus, templateOf } from '../../systems/creatures/states.ts';
-import { indexTarget } from '../../systems/creatures/targets.ts';
+import { joinAttackers } from '../../systems/creatures/targets.ts';
 import type { CreatureCopy } from './creature-copy.ts';
 import { FORMAT_ONE_FIELDS, formatOneLegs, resumeFormatOne } from './format-one.ts';
 import type { Head } from './head.ts';
@@ -55,6 +57,7 @@ export function restoreCreatures(sim: Sim, read: PartReader, renumbering: Renumb
   sim.state.creatures.motion.advanceTo(sim.tick - 1);
   const { creatures } = sim.state;
   const flockMembers: number[] = [];
+  const attackers: { id: number; rank: number }[] = [];
   for (const { columns } of read('creatures')) {
     const records = new SavedRecords(layout, columns.records as Int32Array);
     const legAt = columns.legs ? savedLegs(columns.legs as Int32Array) : formatOneLegs(sim, columns);
@@ -63,7 +66,7 @@ export function restoreCreatures(sim: Sim, read: PartReader, renumbering: Renumb
       const creature = sim.regions.add(records.id(i), leg.midpoint(new Point()));
       const { slot } = creature;
       records.copy(i, creature);
-      creatures.motion.startLeg(slot, leg);
+      creatures.motion.startLeg(slot, leg, SAME_CLAIM);
       for (const { name, values, width, mark } of creatures.columns) {
         if (mark !== 'derived' && width === 1) values[slot] = columns[name]?.[i] ?? 0;
       }
@@ -72,11 +75,14 @@ export function restoreCreatures(sim: Sim, read: PartReader, renumbering: Renumb
       sim.counts.byState[creatures.hot.state[slot]]++;
       renumber(sim, creature, renumbering);
       restoreExtras(sim, creature, whole.extras);
-      indexTarget(sim, creature);
+      restoreClaim(sim, slot);
+      if (creature.target !== 0) attackers.push({ id: creature.id, rank: creature.attackRank });
       noteStatus(sim, creature);
       if (creature.leader !== 0) flockMembers.push(creature.id);
     }
   }
+  for (const { id } of attackers.sort((a, b) => a.rank - b.rank || a.id - b.id))
+    joinAttackers(sim, creatures.byId(id)!);
   for (const { members } of sim.sources.all()) members.sort((a, b) => a - b);
   for (const id of flockMembers.sort((a, b) => a - b)) {
     const creature = creatures.byId(id)!;

@@ -3,6 +3,7 @@ import { secondsToTicks } from '../../../shared/base/time.ts';
 import type { Template } from '../../../shared/content/compiled.ts';
 import { controlEffect } from '../../../shared/content/effects.ts';
 import { Leg } from '../../../shared/motion/leg.ts';
+import { Claim, PENDING } from '../../../shared/tables/creatures/claims.ts';
 import { hasRoute } from '../../../shared/tables/creatures/codes.ts';
 import { setSpeed } from '../../../shared/tables/creatures/control.ts';
 import type { Creature } from '../../../shared/tables/creatures/record.ts';
@@ -28,6 +29,7 @@ export function formatOneLegs(sim: Sim, { x, y, z, yaw }: Columns): (i: number) 
 
 /** One that was walking still has its route, and starts a leg along it on the next tick. */
 export function resumeFormatOne(sim: Sim, creature: Creature): void {
+  sim.state.creatures.hot.claim[creature.slot] = Claim.rest | PENDING;
   if (hasRoute(creature.travel) && !isStill(stateOf(sim, creature))) resume(sim, creature);
   const { stunnedUntilTick, slowedUntilTick, speedFactor } = creature;
   const control = (endTick: number, stun: boolean, factor: number): RunningEffect[] => {

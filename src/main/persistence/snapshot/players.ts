@@ -13,7 +13,7 @@ import { NO_EFFECTS, NO_STATS } from '../../state/effects.ts';
 import type { Player } from '../../state/roster.ts';
 import type { Sim } from '../../state/sim.ts';
 
-const COLUMNS = [...PLAYER_MOTION, 'life', 'takenPositions', 'capCount'] as const;
+const COLUMNS = [...PLAYER_MOTION, 'life', 'capCount'] as const;
 const SINCE_FORMAT_ONE = { stats: NO_STATS, effects: NO_EFFECTS };
 
 interface Whole {

@@ -1,7 +1,7 @@
 /** Threat that no blow makes. */
 import type { Creature } from '../../../shared/tables/creatures/record.ts';
 import { isFighting } from '../../../shared/tables/creatures/states.ts';
-import { isCurrent, targetOf, toTarget } from '../../state/actors.ts';
+import { isCurrent, lifeOf, toTarget } from '../../state/actors.ts';
 import type { Actor } from '../../state/events.ts';
 import type { Sim } from '../../state/sim.ts';
 import { isFree, stateOf, templateOf } from '../creatures/states.ts';
@@ -29,8 +29,7 @@ export function fightersOf(sim: Sim, actor: Actor): number[] {
   const target = toTarget(sim, actor);
   if (target === 0) return [];
   const { creatures } = sim.state;
-  const ids = new Set<number>();
-  for (const id of sim.attackers.of(target)) if (targetOf(sim, creatures.byId(id)!) === actor) ids.add(id);
+  const ids = new Set(sim.attackers.of(target > 0 ? target : -lifeOf(sim, target)));
   for (const { id, threats } of sim.fights.listing(actor)) if (isCurrent(sim, actor, threats.get(actor)!)) ids.add(id);
   return [...ids].filter((id) => isFighting(stateOf(sim, creatures.byId(id)!))).sort((a, b) => a - b);
 }

@@ -1,4 +1,5 @@
 import type { Template } from '../../../shared/content/compiled.ts';
+import { Claim } from '../../../shared/tables/creatures/claims.ts';
 import { Change, Pending } from '../../../shared/tables/creatures/codes.ts';
 import { settleHealth } from '../../../shared/tables/creatures/health.ts';
 import type { Creature } from '../../../shared/tables/creatures/record.ts';
@@ -34,5 +35,6 @@ export function refit(sim: Sim, creature: Creature, before: Template): void {
   // One that stood still for good may now have somewhere to go.
   if (creature.dueTick === Infinity) creature.dueTick = 0;
   replan(sim, creature);
+  if (template.radius !== before.radius) sim.state.creatures.claim(creature.slot, Claim.rest);
   if (isFree(sim, creature) && !isStill(stateOf(sim, creature))) settle(sim, creature);
 }

@@ -2,6 +2,7 @@
 import { distanceSquared, type Located } from '../../../shared/base/geometry.ts';
 import { Script } from '../../../shared/content/built-in-scripts.ts';
 import type { Template } from '../../../shared/content/compiled.ts';
+import { Claim } from '../../../shared/tables/creatures/claims.ts';
 import { Change, hasRoute, RouteEnd, Search, Travel } from '../../../shared/tables/creatures/codes.ts';
 import { stunEnd } from '../../../shared/tables/creatures/control.ts';
 import { dropRoute } from '../../../shared/tables/creatures/creatures.ts';
@@ -35,6 +36,7 @@ export function setState(sim: Sim, creature: Creature, state: number): void {
   sim.counts.byState[state]++;
   creatures.hot.state[slot] = state;
   sim.regions.wakePage(slot);
+  if (isPresent(before) !== isPresent(state)) creatures.claim(slot, Claim.rest);
   noteStatus(sim, creature);
   if (isAttackable(before) !== isAttackable(state)) alertAttackers(sim, creature.id, Change.status);
 }
@@ -86,7 +88,7 @@ export function stop(sim: Sim, creature: Creature): void {
   const { creatures } = sim.state;
   if (!creatures.motion.stop(creature.slot)) return;
   creatures.markDirty(creature.slot, Change.leg);
-  if (creature.takenPositions !== 0) alertAttackers(sim, creature.id);
+  if (creature.attackerCount !== 0) alertAttackers(sim, creature.id);
 }
 
 /** Stops it, and drops its goal, its route and any search that it has asked for. */

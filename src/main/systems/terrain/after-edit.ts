@@ -1,5 +1,6 @@
 /** What becomes of creatures and sources when the ground changes under them. */
 import { rowPoint } from '../../../shared/base/geometry.ts';
+import { Leg } from '../../../shared/motion/leg.ts';
 import { CHUNK_SIZE } from '../../../shared/navigation/chunks.ts';
 import { hasRoute, RouteEnd, Trait } from '../../../shared/tables/creatures/codes.ts';
 import { cornerX, cornerZ } from '../../../shared/tables/creatures/corners.ts';
@@ -17,6 +18,8 @@ import { removeSource } from '../spawning/placing.ts';
 
 /** Routes are voided at once for creatures this near an edit. One further off finds out when it gets there. */
 const NOTICE = 32;
+
+const leg = new Leg();
 
 const toBox = ({ min, max }: Rectangle, margin = 0): Box => ({
   minX: min[0] - margin,
@@ -60,7 +63,8 @@ function putOnItsFeet(sim: Sim, creature: Creature): void {
 
 /** Whether the box round any leg that the creature holds touches this one. */
 function routeCrosses(sim: Sim, creature: Creature, box: Box): boolean {
-  if (!hasRoute(creature.travel)) return false;
+  // One that steps aside has a leg and no route.
+  if (!hasRoute(creature.travel)) return sim.state.creatures.motion.legOf(creature.slot, leg).endTick >= sim.tick;
   let { x, z } = sim.state.creatures.position(creature.slot);
   let { wayX, wayZ } = creature;
   // One that has arrived, and rests, has no route left.

@@ -92,7 +92,7 @@ function arriveHome(sim: Sim, creature: Creature, { value: foundNoWay }: Intent)
   const { navigation, creatures } = sim.state;
   const template = templateOf(sim, creature);
   const anchor = { x: creature.anchorX, y: creature.anchorY, z: creature.anchorZ };
-  const walked = { ...anchor, y: creatures.position(creature.slot).y };
+  const walked = creatures.position(creature.slot);
   const isLoaded = !foundNoWay || navigation.chunkOf(anchor) !== 0;
   const place = foundNoWay ? isLoaded && navigation.nearestStandingPlace(anchor, template.body) : walked;
   creature.health = template.health;
@@ -102,7 +102,9 @@ function arriveHome(sim: Sim, creature: Creature, { value: foundNoWay }: Intent)
   const rests = stateOf(sim, creature) === State.idle && !sim.pets.has(creature.id);
   if (rests) creature.dueTick = sim.tick + Math.ceil(REST_SECONDS[0] * sim.content.tickRate);
   if (place && creature.homeX === anchor.x && creature.homeZ === anchor.z) {
-    [creature.homeX, creature.homeY, creature.homeZ] = [place.x, place.y, place.z];
+    // It may have stopped short because another stands there, which is no reason to move its home.
+    if (foundNoWay) [creature.homeX, creature.homeZ] = [place.x, place.z];
+    creature.homeY = place.y;
   }
   sim.log.add({ tick: sim.tick, seq: sim.log.seq, type: 'returned', creature: creature.id });
   if (!place) park(sim, creature);

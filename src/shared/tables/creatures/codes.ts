@@ -1,8 +1,8 @@
 /**
- * Whether it is going anywhere. `planning` has a goal and no route yet; `circling` is taking its attack position at a target;
- * `pursuing` is running to where a moving player will be.
+ * Whether it is going anywhere. `planning` has a goal and no route yet; `circling` is taking its place round a target,
+ * and `queuing` one behind other attackers, or waiting there; `pursuing` is running to where a moving player will be.
  */
-export const Travel = { resting: 0, planning: 1, walking: 2, circling: 3, pursuing: 4 } as const;
+export const Travel = { resting: 0, planning: 1, walking: 2, circling: 3, pursuing: 4, queuing: 5 } as const;
 
 export const hasRoute = (travel: number): boolean => travel !== Travel.resting && travel !== Travel.planning;
 

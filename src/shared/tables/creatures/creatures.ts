@@ -4,6 +4,7 @@ import { NumberMap } from '../../base/number-map.ts';
 import { LEG_WORDS } from '../../motion/leg-list.ts';
 import type { Leg } from '../../motion/leg.ts';
 import { Motion } from '../../motion/motion.ts';
+import { Claim, ClaimGrid, PENDING, REFUSAL } from './claims.ts';
 import { RouteEnd, ScriptWalk, Search, Travel } from './codes.ts';
 import { type Creature, cursorOver, RECORD_WORDS, type RecordViews } from './record.ts';
 
@@ -24,6 +25,8 @@ const HOT = {
   /** The tick of each second on which it looks around. */
   watchPhase: [Uint8Array],
   traits: [Uint8Array],
+  /** See `claims.ts`. */
+  claim: [Uint8Array],
   /** The `Change` bits that players have yet to be told of. */
   changes: [Uint8Array, 'derived'],
 } as const;
@@ -39,25 +42,32 @@ export interface SlotColumn {
   mark?: 'job' | 'derived' | undefined;
 }
 
-/** Gives notice of each change of leg. */
+/** Gives notice of each change of leg. Unless told otherwise, the creature claims a place to rest at the end. */
 class WatchedMotion extends Motion {
-  private readonly views: RecordViews;
+  private readonly creatures: Creatures;
 
-  constructor(memory: Memory, maxSlots: number, views: RecordViews) {
+  constructor(memory: Memory, maxSlots: number, creatures: Creatures) {
     super(memory, maxSlots);
-    this.views = views;
+    this.creatures = creatures;
   }
 
-  override startLeg(slot: number, leg: Leg): void {
-    this.views.watcher?.(slot);
+  override startLeg(slot: number, leg: Leg, claim: number = Claim.rest): void {
+    this.creatures.views.watcher?.(slot);
     super.startLeg(slot, leg);
+    if (claim !== SAME_CLAIM) this.creatures.claim(slot, claim);
   }
 }
+
+/** For a leg that ends where the last one did. */
+export const SAME_CLAIM = -1;
 
 /** Every creature, by slot. A slot is only where it is stored, and may change in any commit. */
 export class Creatures {
   readonly hot: Table<HotTypes>;
-  readonly motion: Motion;
+  readonly motion: WatchedMotion;
+  readonly claims: ClaimGrid;
+  /** Slots that may hold a pending claim. */
+  readonly claimants: number[] = [];
   readonly records: Table<{ words: Int32ArrayConstructor }>;
   /** Spell cooldowns and script memory, for the creatures that have any. */
   readonly extras: Table<{ values: Float64ArrayConstructor }>;
@@ -82,7 +92,8 @@ export class Creatures {
     this.slotById = new NumberMap(memory, 'ids', maxCreatures);
     // A spread would give each world's object a hidden class of its own, which slows every read of a record.
     this.views = Object.assign(viewsOf(this.records.words), { watcher: null });
-    this.motion = new WatchedMotion(memory, maxSlots, this.views);
+    this.motion = new WatchedMotion(memory, maxSlots, this);
+    this.claims = new ClaimGrid(memory, maxSlots);
   }
 
   /**
@@ -106,6 +117,7 @@ export class Creatures {
     this.memory.reserve(this.hot, slots);
     this.memory.reserve(this.records, this.hot.rows * RECORD_WORDS);
     this.motion.reserve(this.hot.rows);
+    this.claims.reserve(this.hot.rows);
     this.refresh();
   }
 
@@ -144,6 +156,22 @@ export class Creatures {
       for (let i = 0; i < width; i++) values[to * width + i] = values[from * width + i];
     }
     this.records.words.copyWithin(to * RECORD_WORDS, from * RECORD_WORDS, (from + 1) * RECORD_WORDS);
+    this.claims.move(from, to);
+    if ((this.hot.claim[to] & PENDING) !== 0) this.claimants.push(to);
+    this.hot.claim[from] = Claim.none;
+  }
+
+  /** Gives up a creature's claim, and asks for another at the end of its leg. */
+  claim(slot: number, kind: number): void {
+    const { claim } = this.hot;
+    const before = claim[slot];
+    this.claims.remove(slot);
+    if (kind === Claim.none || kind === Claim.crowded) {
+      claim[slot] = kind;
+      return;
+    }
+    claim[slot] = (before & -REFUSAL) | PENDING | kind;
+    if ((before & PENDING) === 0) this.claimants.push(slot);
   }
 
   markDirty(slot: number, change: number): void {

@@ -19,8 +19,8 @@ const FIGHT = {
   /** The targeted player's `life` when it was chosen. */
   targetLife: ['i32', 'storage'],
   health: ['i32'],
-  /** Its share of the ring around its target, a bit for each of 32 bearings, and the middle one. */
-  attackMask: ['i32'],
+  /** Its number among its target's attackers, from 0, which gives it its place in a pack. */
+  attackRank: ['i32'],
   anchorY: ['f32'],
 } as const satisfies Record<string, Field>;
 
@@ -78,12 +78,10 @@ const LIFE = {
   extras: ['i32', 'storage'],
   /** The first hit that its script has yet to hear of, plus one. */
   firstHit: ['i32', 'storage'],
-  /** The bearings around it that its attackers hold. */
-  takenPositions: ['i32'],
+  attackerCount: ['i32'],
   homeY: ['f32'],
   /** The state that it was parked in. */
   parkedState: ['u8'],
-  attackPosition: ['u8'],
   /** One more than the index, among its template's spells, of the one being cast. */
   casting: ['u8'],
 } as const satisfies Record<string, Field>;

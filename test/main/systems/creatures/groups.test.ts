@@ -9,8 +9,6 @@ const spawn = (template: string, where: Position, owner?: string): Input => ({
   at: where,
   owner,
 });
-const closestPair = (places: Position[]) =>
-  Math.min(...places.flatMap((a, i) => places.slice(i + 1).map((b) => distance(a, b))));
 
 test('a call for help reaches idle creatures of its group in range and in sight, and goes no further', async () => {
   const templates = { Cub: { roamRadius: 0, groups: ['pack'], helpRange: 10 }, Cow: { roamRadius: 0 } };
@@ -61,20 +59,6 @@ describe('a flock', () => {
     await step(kill());
     expect(await lagBehind(2)).toBeLessThan(7);
   });
-});
-
-test.each([
-  [0, 6, 0.6],
-  [1.5, 4, 2.5],
-])('with radius %d, %d that come from one spot spread round their target', async (radius, count, gap) => {
-  const spawnPoints = [{ name: 'den', template: 'Wolf', at: at(0), count }];
-  const { world, step, run } = await den({ radius, helpRange: 5 }, { spawnPoints }, { ada: at(12) });
-  await step(hit('ada'));
-  await run(150);
-  expect(closestPair(world.creatures().map((wolf) => wolf.at))).toBeGreaterThan(gap);
-  const spread = world.creatures().map((wolf) => wolf.at);
-  expect(only(await run(45), 'attack')).toHaveLength(count);
-  expect(world.creatures().map((wolf) => wolf.at)).toEqual(spread);
 });
 
 describe('creatures against creatures', () => {

@@ -1,0 +1,84 @@
+/** Granting the places that creatures have claimed. Of two that ask on one tick, the first to get there has it, and then the lower id. */
+import { Leg } from '../../../shared/motion/leg.ts';
+import {
+  Claim,
+  claimKind,
+  MAX_REFUSALS,
+  PENDING,
+  REFUSAL,
+  refusalsOf,
+} from '../../../shared/tables/creatures/claims.ts';
+import { Place } from '../../../shared/tables/creatures/places.ts';
+import { isPresent, isStill } from '../../../shared/tables/creatures/states.ts';
+import type { Sim } from '../../state/sim.ts';
+import { resume } from './states.ts';
+
+/** Marks a pending claim that has had its first look. */
+const SEEN = 8;
+
+const leg = new Leg();
+
+/** Nearly all claims meet no other, and are filed in the order of storage. Only the rest are sorted. */
+export function settleClaims(sim: Sim): void {
+  const { creatures } = sim.state;
+  const { claimants, claims, hot } = creatures;
+  if (claimants.length === 0) return;
+  const place = new Place(creatures, sim.content.templates);
+  const contested = new Set<number>();
+  for (const slot of claimants) {
+    if ((hot.claim[slot] & (PENDING | SEEN)) !== PENDING) continue;
+    if (!isPresent(hot.state[slot])) {
+      hot.claim[slot] = Claim.none;
+      continue;
+    }
+    hot.claim[slot] |= SEEN;
+    const rivals = placeOf(sim, slot, place).findRivals(Infinity, false);
+    if (rivals === 0) claims.insert(slot, place);
+    else if (claims.found.subarray(0, rivals).every((rival) => (hot.claim[rival] & PENDING) !== 0)) contested.add(slot);
+    else refuse(sim, slot);
+  }
+  if (contested.size > 0) settleContest(sim, contested, place);
+  for (const slot of claimants) if ((hot.claim[slot] & PENDING) !== 0) hot.claim[slot] = claimKind(hot.claim[slot]);
+  claimants.length = 0;
+}
+
+/** Those that were filed first owe that to storage, so they are taken out again and wait their turn. */
+function settleContest(sim: Sim, contested: Set<number>, place: Place): void {
+  const { creatures } = sim.state;
+  const { claims } = creatures;
+  for (const slot of Array.from(contested)) {
+    for (let i = placeOf(sim, slot, place).findRivals(Infinity, false) - 1; i >= 0; i--) contested.add(claims.found[i]);
+  }
+  for (const slot of contested) claims.remove(slot);
+  const inOrder = Array.from(contested, (slot) => ({
+    slot,
+    tick: placeOf(sim, slot, place).tick,
+    id: creatures.at(slot).id,
+  })).sort((a, b) => a.tick - b.tick || a.id - b.id);
+  for (const { slot } of inOrder) {
+    if (placeOf(sim, slot, place).isTaken()) refuse(sim, slot);
+    else claims.insert(slot, place);
+  }
+}
+
+/** It looks for another place on the next tick, unless it has tried too often. */
+function refuse(sim: Sim, slot: number): void {
+  const { creatures } = sim.state;
+  const { claim, state } = creatures.hot;
+  const refusals = Math.min(MAX_REFUSALS, refusalsOf(claim[slot]) + 1);
+  claim[slot] = refusals * REFUSAL + Claim.crowded;
+  if (refusals < MAX_REFUSALS && !isStill(state[slot])) resume(sim, creatures.at(slot));
+}
+
+function placeOf({ state: { creatures } }: Sim, slot: number, place: Place): Place {
+  return place.atEndOf(creatures.motion.legOf(slot, leg), slot, claimKind(creatures.hot.claim[slot]));
+}
+
+/** Files the claim of a creature that has come from a snapshot. */
+export function restoreClaim(sim: Sim, slot: number): void {
+  const { creatures } = sim.state;
+  const claim = creatures.hot.claim[slot];
+  if ((claim & PENDING) !== 0) creatures.claimants.push(slot);
+  else if (claim === Claim.rest || claim === Claim.pass)
+    creatures.claims.insert(slot, placeOf(sim, slot, new Place(creatures, sim.content.templates)));
+}
