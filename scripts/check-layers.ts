@@ -25,6 +25,7 @@ const LAYERS: Record<string, string[]> = {
     'content',
     'database',
     'files',
+    'mesh',
     'state',
     'systems',
     'tick',
@@ -37,13 +38,13 @@ const LAYERS: Record<string, string[]> = {
 
 /** Tools reach a world through `world/` and `queries/`. The rest of these hold nothing of a running world. */
 const OPEN_TO_TOOLS =
-  /^(shared\/(base|navigation|content)|main\/(logging|content|database|files|queries|world|tools))\//;
+  /^(shared\/(base|navigation|content)|main\/(logging|content|database|files|mesh|queries|world|tools))\//;
 /** The one way from the main thread into the workers' code, which runs jobs inline. */
 const INLINE_JOBS = { from: 'main/tick/jobs.ts', to: 'workers/run/' };
 /** How blocks are stored and searched. All but `READS_BLOCKS` ask shared/navigation/navigation.ts. */
 const BLOCKS = /^(shared\/navigation\/(\w+\/|block-)|main\/content\/terrain\/columns)/;
-/** Navigation, the state that holds it, what is named for terrain, and the inspector's pictures of blocks. */
-const READS_BLOCKS = /^shared\/(navigation\/|jobs\/shared-state)|^main\/(.*\/terrain|queries\/map\/(tiles|ground)\.)/;
+/** Navigation, the state that holds it, what is named for terrain, the baker, and the inspector's pictures of the ground. */
+const READS_BLOCKS = /^shared\/(navigation\/|jobs\/shared-state)|^main\/(.*\/terrain|mesh\/|world\/ground\.|queries\/map\/(tiles|ground|mesh)\.)/;
 
 const IMPORT = /\b(?:from|import)\s*\(?\s*['"](\.[^'"]*)['"]/g;
 

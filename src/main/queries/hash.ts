@@ -27,6 +27,8 @@ export function hashOf(sim: Sim): string {
   const templates = sim.content.templates.map((template) => new Digest().data(template));
   const creature = sim.state.creatures.at(0);
   for (const slot of sim.regions.slots()) add(hashCreature(sim, creature.select(slot), templates, part));
+  const { mesh } = sim.state.shape;
+  if (mesh) add(part.text(mesh.baked.digest).text(mesh.open.join('')));
   for (const chunk of sim.terrain.chunks.values()) add(part.digest(sim.terrain.digestOf(chunk)));
   for (const { row, serial: _serial, ...player } of sim.roster.byKey.values()) {
     const { table } = sim.roster;

@@ -5,23 +5,26 @@ import type { TerrainOptions } from '../content/schema/terrain.ts';
 import { type Draft, fullColumn } from '../content/terrain/columns.ts';
 import { applyPatches, chunkRectangle, draftTerrain, overlap } from '../content/terrain/patches.ts';
 import type { Sim } from '../state/sim.ts';
-import { TerrainStore } from '../state/terrain-store.ts';
+import { type LoadedChunk, TerrainStore } from '../state/terrain-store.ts';
 
 /** A map such as a game's client has. It takes an edit when it is sent, a tick before the world does. */
 export class TerrainCopy {
   readonly navigation: Navigation;
   readonly #store: TerrainStore;
+  readonly #meshChunks: LoadedChunk[] | null;
 
   constructor(sim: Sim, terrain: TerrainOptions | undefined) {
     // Tables that stay empty take no memory.
     const state = new SharedState({ ...sim.state.shape, taskCount: 0, viewRadius: undefined });
     this.navigation = state.navigation;
     this.#store = new TerrainStore(state);
-    for (const [x, z, draft] of terrain ? draftTerrain(terrain) : []) this.#write(x, z, draft);
+    // A mesh is the world's own, and so are its doors.
+    this.#meshChunks = state.shape.mesh ? [...sim.terrain.chunks.values()] : null;
+    for (const [x, z, draft] of terrain && !terrain.mesh ? draftTerrain(terrain) : []) this.#write(x, z, draft);
   }
 
   get chunks(): Iterable<{ readonly x: number; readonly z: number }> {
-    return this.#store.chunks.values();
+    return this.#meshChunks ?? this.#store.chunks.values();
   }
 
   /** Returns whether the input is about terrain. */

@@ -28,6 +28,7 @@ export type RefusalReason =
   | 'noOwner'
   | 'noScript'
   | 'noDirector'
+  | 'noBlocks'
   | Gate;
 
 export type EffectEndReason = 'expired' | 'removed' | 'damage' | 'reset' | 'death';

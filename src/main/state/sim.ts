@@ -4,6 +4,7 @@ import type { Moment } from '../../shared/base/time.ts';
 import type { Content } from '../../shared/content/compiled.ts';
 import { SpawnDirector } from '../../shared/director/director.ts';
 import { type ReadableWorld, SharedState } from '../../shared/jobs/shared-state.ts';
+import type { SharedMesh } from '../../shared/navigation/baked-mesh.ts';
 import { STATE_NAMES } from '../../shared/tables/creatures/states.ts';
 import { compileContent, emptyCatalogue } from '../content/compile/compile.ts';
 import type { LoadedContent } from '../content/load/load.ts';
@@ -92,7 +93,7 @@ export class Sim extends SideTables implements ReadableWorld {
     refusals: new Map<string, number[]>(),
   };
 
-  constructor(loaded: LoadedContent) {
+  constructor(loaded: LoadedContent, mesh?: SharedMesh) {
     super();
     const { seed, threads, regionSize, limits, viewRadius } = loaded.options;
     const generator = seedrandom(String(seed));
@@ -101,7 +102,7 @@ export class Sim extends SideTables implements ReadableWorld {
     const { name, store, logger } = loaded.options;
     this.loaded = loaded;
     this.logger = new WorldLogger(name ?? (typeof store === 'object' ? store.world : 'default'), logger);
-    this.state = new SharedState({ seedKeys, regionSize, taskCount, limits, viewRadius });
+    this.state = new SharedState({ seedKeys, regionSize, taskCount, limits, viewRadius, mesh });
     this.clock = new Clock(loaded.options);
     this.moment = this.clock.moment;
     this.log = new EventLog(this.moment);

@@ -75,6 +75,16 @@ export const LIMITS = {
   archiveEntries: 500_000,
   archiveBytes: 64 << 20,
   worldFileBytes: 64 << 20,
+  /** One level: the size of its file, its triangles, and the blocks from its lowest point to its highest. */
+  meshFileBytes: 256 << 20,
+  meshTriangles: 2_000_000,
+  meshHeight: 2000,
+  /** Squares of 160 cells that have a floor in them. */
+  meshTiles: 4096,
+  meshParts: 1000,
+  meshLinks: 10_000,
+  /** Sizes of body that one level is baked for. */
+  meshBodies: 16,
   /** Depth of brackets in a JSON file, of folders in a pack, and of `Parent` or group chains. */
   nesting: 64,
 } as const;

@@ -3,7 +3,9 @@ import { type Buffers, Memory } from '../base/memory.ts';
 import type { SeedKeys } from '../base/random.ts';
 import type { Moment } from '../base/time.ts';
 import type { Content } from '../content/compiled.ts';
+import type { SharedMesh } from '../navigation/baked-mesh.ts';
 import { BlockNavigation } from '../navigation/block-navigation.ts';
+import { MeshNavigation } from '../navigation/mesh-navigation.ts';
 import type { Navigation } from '../navigation/navigation.ts';
 import { Terrain } from '../navigation/terrain/terrain.ts';
 import { Creatures } from '../tables/creatures/creatures.ts';
@@ -24,6 +26,8 @@ export interface MemoryLayout {
   taskCount: number;
   limits: Limits;
   viewRadius?: number | undefined;
+  /** The ground, if it is not blocks. */
+  mesh?: SharedMesh | undefined;
 }
 
 /** All of a world that threads share. Each thread has its own instance, over the same buffers. */
@@ -50,7 +54,7 @@ export class SharedState {
     this.shape = shape;
     this.memory = memory;
     this.blockTerrain = new Terrain(memory, limits.chunks);
-    this.navigation = new BlockNavigation(this.blockTerrain);
+    this.navigation = shape.mesh ? new MeshNavigation(shape.mesh, this.blockTerrain) : new BlockNavigation(this.blockTerrain);
     this.chunks = this.blockTerrain.chunks;
     this.players = new Players(memory, limits.players);
     this.views = viewRadius === undefined ? null : new Views(memory, viewRadius, shape.taskCount, limits, this.players);

@@ -28,7 +28,7 @@ export function reportUnreadable(path: string, error: unknown, report: ProblemLi
   report.error(namedAt ?? wholeFile(path), kind, namedAt ? `${path} ${message}` : message, fix);
 }
 
-function wordCode(code: string): { kind: string; message: string; fix: string | null } {
+export function wordCode(code: string): { kind: string; message: string; fix: string | null } {
   const [message, fix] = REASONS[code] ?? [`cannot be read (${code})`, null];
   return { kind: 'unreadable', message, fix };
 }

@@ -1,7 +1,7 @@
 import { join, sep } from 'node:path';
 import type { SpawnRules } from '../../../shared/content/rules.ts';
 import type { UserCode } from '../../../shared/scripting/user-code.ts';
-import type { FieldLocation, SourceText } from '../problems/location.ts';
+import { type FieldLocation, type SourceText, within } from '../problems/location.ts';
 import { ProblemList } from '../problems/problem-list.ts';
 import { ContentError, type Problem } from '../problems/problem.ts';
 import { RULE_KINDS } from '../schema/assets.ts';
@@ -35,6 +35,8 @@ export interface LoadedContent {
   /** What is right in the game, and is read otherwise here. */
   notes: Problem[];
   packs: PackReading[];
+  /** Where `terrain.mesh` was written, for the problems that only a bake finds. */
+  meshPlace?: FieldLocation;
   /** With `restore`: make an exact copy of the saved world, as a replay needs, and reconcile nothing. */
   exactRestore?: boolean;
 }
@@ -93,6 +95,7 @@ export async function examineContent(
     scriptUrls,
     packs: packs.readings,
     rules: RULE_KINDS.reduce((sum, kind) => sum + library[kind].ids.size, 0),
+    ...(options.terrain?.mesh && { meshPlace: within(top, 'terrain', 'mesh') }),
     errors: report.errors(),
     warnings: report.warnings().filter(isOwn),
     notes: report.notes().filter(isOwn),

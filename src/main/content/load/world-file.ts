@@ -51,6 +51,7 @@ export async function parseWorldFile(path: string): Promise<WorldFile> {
   for (const key of ['assets', 'scripts', 'restore']) {
     if (options[key] !== undefined) options[key] = resolvePaths(options[key], dirname(path));
   }
+  if (isFields(options.terrain) && options.terrain.mesh) options.terrain.mesh = resolveMesh(options.terrain.mesh, dirname(path));
   // As for names: an accent that an editor stores in the other way must not change the run.
   if (typeof options.seed === 'string') options.seed = options.seed.normalize();
   if (options.store !== undefined) options.store = resolveStore(options.store, dirname(path));
@@ -62,6 +63,11 @@ export async function parseWorldFile(path: string): Promise<WorldFile> {
     bots: run?.bots ?? 0,
     inputs: timed.toSorted((a, b) => a.tick - b.tick),
   };
+}
+
+function resolveMesh(mesh: unknown, folder: string): unknown {
+  if (!isFields(mesh)) return resolvePaths(mesh, folder);
+  return { ...mesh, file: resolvePaths(mesh.file, folder), baked: resolvePaths(mesh.baked, folder) };
 }
 
 function resolveStore(store: unknown, folder: string): unknown {

@@ -320,6 +320,14 @@ export const inputSchema = z.discriminatedUnion('type', [
     chunk: chunkSchema,
   }),
   z.strictObject({
+    /** Opens or shuts a door, ladder or jump of a mesh. */
+    type: z.literal('setLink'),
+    /** The link's name. */
+    name,
+    /** Whether creatures may use it. */
+    open: z.boolean(),
+  }),
+  z.strictObject({
     /** Unloads a chunk. */
     type: z.literal('unloadChunk'),
     /** Which one: `[x, z]` in chunks of 32 blocks. */

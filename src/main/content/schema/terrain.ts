@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { LIMITS } from '../../../shared/base/limits.ts';
 import { CHUNK_COLUMNS, CHUNK_SIZE } from '../../../shared/navigation/chunks.ts';
 import { checkRectangle, name } from './fields.ts';
+import { meshSchema } from './mesh.ts';
 
 export const DEFAULT_BLOCK = 'Soil';
 
@@ -89,6 +90,16 @@ export function checkPatch(patch: Column & { min?: number[]; max?: number[] }, c
 const patchSchema = z.strictObject(patchFields).superRefine(checkPatch);
 export type Patch = z.output<typeof patchSchema>;
 
+/** The rest describe blocks. */
+const BESIDE_MESH = ['mesh', 'block', 'environment', 'skyLight', 'blockLight'];
+
+function checkBesideMesh(terrain: object, context: z.RefinementCtx): void {
+  for (const [key, value] of Object.entries(terrain)) {
+    if (BESIDE_MESH.includes(key) || value === undefined || (Array.isArray(value) && value.length === 0)) continue;
+    context.addIssue({ code: 'custom', path: [key], message: 'cannot be given with mesh' });
+  }
+}
+
 export const terrainSchema = z
   .strictObject({
     /** The low corner, `[x, z]` in blocks. Give this and `max`, or `rows`. */
@@ -97,15 +108,18 @@ export const terrainSchema = z
     max: corner.optional(),
     /** A map drawn from `[0, 0]`, one row for each z, with `#` solid. Give this, or `min` and `max`. */
     rows: z.array(z.string().max(LIMITS.coordinate)).min(1).max(LIMITS.coordinate).optional(),
+    /** A level of triangles in place of blocks, or the path of its OBJ or glTF file. By default the ground is blocks. */
+    mesh: meshSchema.optional(),
     ...columnFields,
     /** Rectangles that differ from the rest. Later ones win. Default none. */
     patches: z.array(patchSchema).default([]),
   })
   .superRefine((terrain, context) => {
+    if (terrain.mesh !== undefined) return checkBesideMesh(terrain, context);
     checkPatch(terrain, context);
     for (const key of ['min', 'max'] as const) {
       if (!terrain.rows === !terrain[key]) {
-        const message = terrain.rows ? 'cannot be given with rows' : 'is required, unless rows is given';
+        const message = terrain.rows ? 'cannot be given with rows' : 'is required, unless rows or mesh is given';
         context.addIssue({ code: 'custom', path: [key], message });
       }
     }

@@ -9,7 +9,7 @@ import { saveInputs } from './inputs.ts';
 import { savePlayers } from './players.ts';
 import { saveSideTables } from './side-tables.ts';
 import { saveSources } from './sources.ts';
-import { saveTerrain } from './terrain.ts';
+import { saveMesh, saveTerrain } from './terrain.ts';
 
 /** A part is valid until the next is asked for. Call `release` once they have been gone through. */
 export function take(sim: Sim, queue: InputQueue, withInputs: boolean): { parts: Iterable<Part>; release: () => void } {
@@ -18,6 +18,7 @@ export function take(sim: Sim, queue: InputQueue, withInputs: boolean): { parts:
     savePlayers(sim),
     saveSources(sim),
     saveSideTables(sim),
+    [saveMesh(sim)],
     [listParts('stoppedScripts', sim.stoppedScripts.list())],
     saveInputs(queue, withInputs),
   ].flat();

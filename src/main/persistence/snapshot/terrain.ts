@@ -1,10 +1,12 @@
 import { CHUNK_COLUMNS } from '../../../shared/navigation/chunks.ts';
 import type { Draft, FullColumn } from '../../content/terrain/columns.ts';
-import type { Part, PartReader } from '../../files/snapshot-parts.ts';
+import { listOf, listParts, type Part, type PartReader } from '../../files/snapshot-parts.ts';
+import { meshParts } from '../../mesh/stored.ts';
 import type { Sim } from '../../state/sim.ts';
 import type { LoadedChunk, TerrainStore } from '../../state/terrain-store.ts';
 import { tooManyNames } from '../../systems/reload.ts';
 import { writeChunk } from '../../systems/terrain/edits.ts';
+import { changedLinks, restoreLinks } from '../../systems/terrain/mesh.ts';
 
 interface SavedChunk {
   x: number;
@@ -44,7 +46,13 @@ export function saveTerrain(terrain: TerrainStore): { parts: Iterable<Part>; rel
   return { parts: parts(), release: () => terrain.beforeChange.delete(copyEarly) };
 }
 
+export function saveMesh({ state: { shape } }: Sim): Part[] {
+  return shape.mesh ? [...meshParts(shape.mesh.baked), ...listParts('links', changedLinks(shape.mesh))] : [];
+}
+
 export function restoreTerrain(sim: Sim, read: PartReader): void {
+  const { mesh } = sim.state.shape;
+  if (mesh) restoreLinks(mesh, listOf(read, 'links'));
   // Format 1 has none.
   for (const { data } of read<string>('terrainOption')) sim.terrain.option = data;
   for (const { data, columns } of read<SavedChunk[]>('chunks')) {

@@ -3,6 +3,7 @@ import type { Sim } from '../../state/sim.ts';
 import { readCreatures } from './creatures.ts';
 import { creatureDetails, playerDetails } from './details.ts';
 import { readGround } from './ground.ts';
+import { type LinkState, type MeshShape, readLinks, readMesh } from './mesh.ts';
 import {
   clip,
   type Details,
@@ -64,6 +65,18 @@ export class MapQueries {
 
   tile(query: TileQuery): Uint8Array {
     return readTile(this.#sim, query);
+  }
+
+  /** Null if the ground is blocks. */
+  mesh(): MeshShape | null {
+    const { mesh } = this.#sim.state.shape;
+    return mesh ? readMesh(mesh) : null;
+  }
+
+  /** A frame's `terrain.version` goes up when one opens or shuts. */
+  links(): LinkState[] {
+    const { mesh } = this.#sim.state.shape;
+    return mesh ? readLinks(mesh) : [];
   }
 
   ground(query: GroundQuery): GroundReport {

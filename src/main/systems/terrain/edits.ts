@@ -10,6 +10,7 @@ import { afterEdit, beforeUnload } from './after-edit.ts';
 
 /** Loading over a loaded chunk is an edit of all its columns. */
 export function loadChunk(sim: Sim, { chunk }: InputOf<'loadChunk'>): Refusal {
+  if (sim.state.shape.mesh) return 'noBlocks';
   const [x, z] = chunk.at;
   const refusal = writeChunk(sim, x, z, { palette: chunk.palette.map(fullColumn), columns: chunk.columns });
   return refusal ?? afterEdit(sim, [chunkRectangle(x, z)]);
@@ -25,6 +26,7 @@ export function writeChunk(sim: Sim, x: number, z: number, draft: Draft): 'limit
 }
 
 export function unloadChunk(sim: Sim, input: InputOf<'unloadChunk'>): Refusal {
+  if (sim.state.shape.mesh) return 'noBlocks';
   const chunk = sim.terrain.chunkAt(...input.chunk);
   if (!chunk) return 'unknown';
   beforeUnload(sim, chunk);
@@ -33,6 +35,7 @@ export function unloadChunk(sim: Sim, input: InputOf<'unloadChunk'>): Refusal {
 
 /** It changes the chunks that are loaded now, and is not remembered for any that come later. */
 export function patch(sim: Sim, input: InputOf<'patch'>): Refusal {
+  if (sim.state.shape.mesh) return 'noBlocks';
   const { terrain } = sim;
   const chunks = terrain.chunksIn(input);
   if (chunks.length === 0) return 'unloaded';

@@ -11,6 +11,7 @@ import { releaseAttackers } from '../../systems/creatures/targets.ts';
 import { updateCourses } from '../../systems/players/courses.ts';
 import { startWaiting } from '../../systems/spawning/waits.ts';
 import * as terrain from '../../systems/terrain/edits.ts';
+import { setLink } from '../../systems/terrain/mesh.ts';
 import * as changes from './changes.ts';
 import * as creatures from './creatures.ts';
 import * as effects from './effects.ts';
@@ -48,6 +49,7 @@ const HANDLERS: { [Type in CheckedInput['type']]: (sim: Sim, input: InputOf<Type
   loadChunk: terrain.loadChunk,
   unloadChunk: terrain.unloadChunk,
   patch: terrain.patch,
+  setLink,
   overLimit: () => 'limit',
 };
 

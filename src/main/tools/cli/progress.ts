@@ -3,7 +3,9 @@ import type { Tally } from './summary/tally.ts';
 
 const REDRAW_MS = 100;
 const BAR_WIDTH = 24;
-const ERASE_LINE = '\r\x1b[K';
+export const ERASE_LINE = '\r\x1b[K';
+
+export const barOf = (share: number): string => '█'.repeat(Math.floor(share * BAR_WIDTH)).padEnd(BAR_WIDTH, '░');
 
 /** One line that is redrawn as a run goes on. It draws only on a terminal. */
 export class Progress {
@@ -20,7 +22,7 @@ export class Progress {
     const { terminal, total } = this;
     if (!terminal || performance.now() - this.drawnAt < REDRAW_MS) return;
     this.drawnAt = performance.now();
-    const bar = '█'.repeat(Math.floor((ticks / total) * BAR_WIDTH)).padEnd(BAR_WIDTH, '░');
+    const bar = barOf(ticks / total);
     const where = total === Infinity ? `tick ${figure(ticks)}` : `${bar} ${figure(ticks)}/${figure(total)}`;
     const line = `${where}  ${figure(spawned)} spawned, ${figure(killed)} killed`;
     // A line that wrapped could not be erased.

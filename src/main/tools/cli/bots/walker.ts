@@ -44,7 +44,7 @@ export class Walker {
     this.gone += blocks;
     for (let to = this.route.at(-1); to; to = this.route.at(-1)) {
       const [x, y, z] = this.from;
-      const length = x === to[0] || z === to[2] ? 1 : Math.SQRT2;
+      const length = distance([x, 0, z], [to[0], 0, to[2]]);
       if (this.gone < length) {
         // Never on the very edge, where rounding would decide whose floor it is.
         const share = Math.abs(this.gone / length - 0.5) < 0.01 ? 0.49 : this.gone / length;
