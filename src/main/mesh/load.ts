@@ -1,7 +1,7 @@
 /** From the `mesh` option to a baked mesh: one that is at hand already, or else a new bake. */
 import type { BakedMesh, IndexedMesh } from '../../shared/navigation/baked-mesh.ts';
 import { indexMesh } from '../../shared/navigation/mesh/share.ts';
-import type { LoadedContent } from '../content/load/load.ts';
+import type { CheckedContent, LoadedContent } from '../content/load/load.ts';
 import { type FieldLocation, wholeFile, within } from '../content/problems/location.ts';
 import { problemAt } from '../content/problems/problem-list.ts';
 import { ContentError, type Problem } from '../content/problems/problem.ts';
@@ -54,6 +54,17 @@ export async function loadMesh(
   } catch (error) {
     throw error instanceof MeshError ? new ContentError([problemOf(error)], warnings) : error;
   }
+}
+
+/** Adds the problems that only a bake finds. */
+export async function examineMesh(content: LoadedContent & CheckedContent): Promise<void> {
+  if (!content.options.terrain?.mesh) return;
+  const found = await loadMesh(content).catch((error: unknown) => {
+    if (error instanceof ContentError) return error;
+    throw error;
+  });
+  content.warnings.push(...found.warnings);
+  if (found instanceof ContentError) content.errors.push(...found.errors);
 }
 
 function placeOf({ path, line }: MeshError, { file }: MeshOptions, option: FieldLocation): FieldLocation {

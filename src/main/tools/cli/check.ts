@@ -5,6 +5,8 @@ import { isPack } from '../../content/load/pack-files.ts';
 import { parseWorldFile } from '../../content/load/world-file.ts';
 import { printProblems } from '../../content/problems/print.ts';
 import { examineWithStore } from '../../database/content.ts';
+import { examineMesh } from '../../mesh/load.ts';
+import { withBakeProgress } from './baking.ts';
 
 export { formatProblems, printProblems } from '../../content/problems/print.ts';
 
@@ -26,7 +28,9 @@ export async function checkCommand(path: string, flags: CheckFlags = {}): Promis
   const { options, origin } = (await isPack(path))
     ? { options: { assets: path }, origin: undefined }
     : await parseWorldFile(path);
-  const content = await examineWithStore(flags.dialect ? { ...options, dialect: flags.dialect } : options, origin);
+  const given = withBakeProgress(flags.dialect ? { ...options, dialect: flags.dialect } : options);
+  const content = await examineWithStore(given, origin);
+  await examineMesh(content);
   const { rules, packs, errors, warnings, notes } = content;
 
   if (flags.json) {

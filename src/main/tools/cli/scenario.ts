@@ -5,6 +5,7 @@ import { parseWorldFile } from '../../content/load/world-file.ts';
 import { isFields } from '../../content/schema/introspect.ts';
 import { loadWithStore } from '../../database/content.ts';
 import type { Input, WorldOptions } from '../../world/api.ts';
+import { withBakeProgress } from './baking.ts';
 import { type Post, postsOf } from './bots/posts.ts';
 import { describeReading } from './check.ts';
 import type { PlacedPlot } from './showcase/layout.ts';
@@ -55,7 +56,7 @@ async function fromFolder(base: WorldOptions): Promise<Scenario> {
 
 async function fromFile(path: string, overrides: WorldOptions): Promise<Scenario> {
   const file = await parseWorldFile(path);
-  const options = { ...file.options, ...overrides };
+  const options = withBakeProgress({ ...file.options, ...overrides });
   // Another database, with the file's own settings for it.
   const { store } = file.options;
   if (typeof overrides.store === 'string' && isFields(store)) options.store = { ...store, url: overrides.store };
