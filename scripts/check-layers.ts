@@ -44,7 +44,8 @@ const INLINE_JOBS = { from: 'main/tick/jobs.ts', to: 'workers/run/' };
 /** How blocks are stored and searched. All but `READS_BLOCKS` ask shared/navigation/navigation.ts. */
 const BLOCKS = /^(shared\/navigation\/(\w+\/|block-)|main\/content\/terrain\/columns)/;
 /** Navigation, the state that holds it, what is named for terrain, the baker, and the inspector's pictures of the ground. */
-const READS_BLOCKS = /^shared\/(navigation\/|jobs\/shared-state)|^main\/(.*\/terrain|mesh\/|world\/ground\.|queries\/map\/(tiles|ground|mesh)\.)/;
+const READS_BLOCKS =
+  /^shared\/(navigation\/|jobs\/shared-state)|^main\/(.*\/terrain|mesh\/|world\/ground\.|queries\/map\/(tiles|ground|mesh)\.)/;
 
 const IMPORT = /\b(?:from|import)\s*\(?\s*['"](\.[^'"]*)['"]/g;
 

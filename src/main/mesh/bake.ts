@@ -16,7 +16,11 @@ export async function bakeLayers(level: Level, onProgress?: (share: number) => v
   const squares = squaresOf(level, areas);
   onProgress?.(0);
   await loadRecast();
-  const triangles = new Triangles(level.triangles, indexTriangles(level.triangles), new Uint8Array(links.length).fill(1));
+  const triangles = new Triangles(
+    level.triangles,
+    indexTriangles(level.triangles),
+    new Uint8Array(links.length).fill(1),
+  );
   const layers: BakedMesh['layers'] = [];
   let done = 0;
   for (const size of sizes) {

@@ -36,9 +36,16 @@ export async function readGltf(path: string, bytes: Buffer): Promise<Model> {
   try {
     const isBinary = bytes.toString('latin1', 0, 4) === 'glTF';
     if (isBinary && bytes.readUInt32LE(8) > bytes.length)
-      throw new MeshError('bad-mesh', `is cut short: it has ${bytes.length} of ${bytes.readUInt32LE(8)} bytes`, 'Export it again.');
+      throw new MeshError(
+        'bad-mesh',
+        `is cut short: it has ${bytes.length} of ${bytes.readUInt32LE(8)} bytes`,
+        'Export it again.',
+      );
     // A copy of its own, since the reader takes the whole of a view's buffer to be the file.
-    const reader = new LevelReader(path, isBinary ? new Uint8Array(bytes) : new TextEncoder().encode(decodeText(bytes)));
+    const reader = new LevelReader(
+      path,
+      isBinary ? new Uint8Array(bytes) : new TextEncoder().encode(decodeText(bytes)),
+    );
     const root = (await reader.readJSON(geometryOf(await reader.readAsJSON(path)))).getRoot();
     const nodes = new Set((root.getDefaultScene() ?? root.listScenes()[0])?.listChildren() ?? root.listNodes());
     for (const node of nodes) for (const child of node.listChildren()) nodes.add(child);
@@ -53,9 +60,14 @@ export async function readGltf(path: string, bytes: Buffer): Promise<Model> {
 function geometryOf(document: JSONDocument): JSONDocument {
   const { json } = document;
   const compressed = json.extensionsRequired?.find((name) => COMPRESSION.test(name));
-  if (compressed) throw new MeshError('bad-mesh', `is compressed with ${quote(compressed)}`, 'Export it without compression.');
+  if (compressed)
+    throw new MeshError('bad-mesh', `is compressed with ${quote(compressed)}`, 'Export it without compression.');
   if (json.extensionsUsed?.includes('EXT_mesh_gpu_instancing'))
-    throw new MeshError('bad-mesh', 'places objects with "EXT_mesh_gpu_instancing"', 'Export it without GPU instances.');
+    throw new MeshError(
+      'bad-mesh',
+      'places objects with "EXT_mesh_gpu_instancing"',
+      'Export it without GPU instances.',
+    );
   if (json.accessors?.some(({ count }) => count > LIMITS.meshTriangles * 3)) throw tooManyTriangles();
   return { ...document, json: { ...json, extensionsRequired: [], extensionsUsed: [] } };
 }
@@ -67,19 +79,27 @@ function countOf(primitive: Primitive): number {
 }
 
 function modelOf(nodes: Node[]): Model {
-  const pieces = nodes.flatMap((node) => node.getMesh()?.listPrimitives().map((primitive) => ({ node, primitive })) ?? []);
+  const pieces = nodes.flatMap(
+    (node) =>
+      node
+        .getMesh()
+        ?.listPrimitives()
+        .map((primitive) => ({ node, primitive })) ?? [],
+  );
   const total = pieces.reduce((sum, { primitive }) => sum + countOf(primitive), 0);
   if (total > LIMITS.meshTriangles) throw tooManyTriangles();
   const corners = new Float64Array(total * 9);
   let first = 0;
   const runs = pieces.map(({ node, primitive }) => {
     const names = [node.getMesh()!.getName(), primitive.getMaterial()?.getName() ?? ''];
-    for (let above: Node | null = node; above && names.length < LIMITS.nesting; above = above.getParentNode()) names.push(above.getName());
+    for (let above: Node | null = node; above && names.length < LIMITS.nesting; above = above.getParentNode())
+      names.push(above.getName());
     const run = { first, count: countOf(primitive), names };
     copyTriangles(node, primitive, corners.subarray(first * 9, (first += run.count) * 9));
     return run;
   });
-  if (!corners.every(Number.isFinite)) throw new MeshError('bad-mesh', 'has a corner that is missing, or is not a number', AGAIN);
+  if (!corners.every(Number.isFinite))
+    throw new MeshError('bad-mesh', 'has a corner that is missing, or is not a number', AGAIN);
   return { corners, runs };
 }
 
@@ -91,10 +111,15 @@ function copyTriangles(node: Node, primitive: Primitive, into: Float64Array): vo
   const point: number[] = [];
   for (let i = 0; i < into.length / 9; i++) {
     const order =
-      mode === Mode.triangles ? [i * 3, i * 3 + 1, i * 3 + 2] : mode === Mode.fan ? [0, i + 1, i + 2] : [i, i + 1 + (i % 2), i + 2 - (i % 2)];
+      mode === Mode.triangles
+        ? [i * 3, i * 3 + 1, i * 3 + 2]
+        : mode === Mode.fan
+          ? [0, i + 1, i + 2]
+          : [i, i + 1 + (i % 2), i + 2 - (i % 2)];
     (isMirrored ? order.reverse() : order).forEach((corner, k) => {
       const [x, y, z] = positions!.getElement(indices ? indices.getScalar(corner) : corner, point);
-      for (let axis = 0; axis < 3; axis++) into[i * 9 + k * 3 + axis] = m[axis] * x + m[4 + axis] * y + m[8 + axis] * z + m[12 + axis];
+      for (let axis = 0; axis < 3; axis++)
+        into[i * 9 + k * 3 + axis] = m[axis] * x + m[4 + axis] * y + m[8 + axis] * z + m[12 + axis];
     });
   }
 }

@@ -42,8 +42,14 @@ function describe({ cellSize, links }: Level, triangles: Triangles, size: BodySi
     part: new Int32Array(list.length),
     door: new Int32Array(list.length).fill(-1),
     zone: new Int32Array(list.length).fill(-1),
-    x: Float64Array.from(list.flatMap(({ x }) => x), (cell) => xOfCell(cell, cellSize)),
-    z: Float64Array.from(list.flatMap(({ z }) => z), (cell) => zOfCell(cell, cellSize)),
+    x: Float64Array.from(
+      list.flatMap(({ x }) => x),
+      (cell) => xOfCell(cell, cellSize),
+    ),
+    z: Float64Array.from(
+      list.flatMap(({ z }) => z),
+      (cell) => zOfCell(cell, cellSize),
+    ),
     across: Int32Array.from(list.flatMap(({ across }) => across)),
     detail: Float64Array.from(list.flatMap(({ detail }) => detail)),
     endPolygon: new Int32Array(links.length * 2).fill(-1),

@@ -60,10 +60,22 @@ export function boundsOf(corners: ArrayLike<number>): Bounds {
 
 /** A triangle's normal, whose length is twice its area. */
 export function normalOf(corners: ArrayLike<number>, at: number): Position {
-  const [ax, ay, az] = [corners[at + 3] - corners[at], corners[at + 4] - corners[at + 1], corners[at + 5] - corners[at + 2]];
-  const [bx, by, bz] = [corners[at + 6] - corners[at], corners[at + 7] - corners[at + 1], corners[at + 8] - corners[at + 2]];
+  const [ax, ay, az] = [
+    corners[at + 3] - corners[at],
+    corners[at + 4] - corners[at + 1],
+    corners[at + 5] - corners[at + 2],
+  ];
+  const [bx, by, bz] = [
+    corners[at + 6] - corners[at],
+    corners[at + 7] - corners[at + 1],
+    corners[at + 8] - corners[at + 2],
+  ];
   return [ay * bz - az * by, az * bx - ax * bz, ax * by - ay * bx];
 }
 
 export const tooManyTriangles = (): MeshError =>
-  new MeshError('limit', `has more than the limit of ${counted(LIMITS.meshTriangles, 'triangle')}`, "Give the level's collision mesh, which is simpler.");
+  new MeshError(
+    'limit',
+    `has more than the limit of ${counted(LIMITS.meshTriangles, 'triangle')}`,
+    "Give the level's collision mesh, which is simpler.",
+  );

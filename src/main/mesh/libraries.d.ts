@@ -42,8 +42,15 @@ declare module '@recast-navigation/core' {
 
   /** A step of the bake, with the arguments of the `rc` function of the same name. */
   type Step<Result = boolean> = (context: RecastBuildContext, ...rest: (number | object)[]) => Result;
-  export const createHeightfield: Step, rasterizeTriangles: Step, buildCompactHeightfield: Step, erodeWalkableArea: Step;
-  export const buildDistanceField: Step, buildRegions: Step, buildContours: Step, buildPolyMesh: Step, buildPolyMeshDetail: Step;
+  export const createHeightfield: Step,
+    rasterizeTriangles: Step,
+    buildCompactHeightfield: Step,
+    erodeWalkableArea: Step;
+  export const buildDistanceField: Step,
+    buildRegions: Step,
+    buildContours: Step,
+    buildPolyMesh: Step,
+    buildPolyMeshDetail: Step;
   export const filterLowHangingWalkableObstacles: Step<void>, filterLedgeSpans: Step<void>;
   export const filterWalkableLowHeightSpans: Step<void>, markConvexPolyArea: Step<void>;
 
@@ -54,5 +61,9 @@ declare module '@recast-navigation/core' {
   export function allocPolyMesh(): RecastPolyMesh;
   export function allocPolyMeshDetail(): RecastPolyMeshDetail;
   type Free = (held: object) => void;
-  export const freeHeightfield: Free, freeCompactHeightfield: Free, freeContourSet: Free, freePolyMesh: Free, freePolyMeshDetail: Free;
+  export const freeHeightfield: Free,
+    freeCompactHeightfield: Free,
+    freeContourSet: Free,
+    freePolyMesh: Free,
+    freePolyMeshDetail: Free;
 }

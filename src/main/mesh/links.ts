@@ -18,10 +18,19 @@ const DOOR_EYES = 1;
 const pointAt = ([x, y, z]: Position): Point => Object.assign(new Point(), { x, y, z });
 
 /** Measures the doorways, and adds a door to the triangles in each. */
-export function hangDoors(given: MeshLink[], level: TriangleColumns): { links: BakedLink[]; triangles: TriangleColumns } {
-  const links = given.map(
-    ({ name = null, kind, from, to, bothWays, open }): BakedLink => ({ name, kind, from, to, bothWays, open, doorway: null }),
-  );
+export function hangDoors(
+  given: MeshLink[],
+  level: TriangleColumns,
+): { links: BakedLink[]; triangles: TriangleColumns } {
+  const links = given.map(({ name = null, kind, from, to, bothWays, open }): BakedLink => ({
+    name,
+    kind,
+    from,
+    to,
+    bothWays,
+    open,
+    doorway: null,
+  }));
   if (!links.some(({ kind }) => kind === 'door')) return { links, triangles: level };
   const triangles = new Triangles(level, indexTriangles(level), new Uint8Array());
   const sight = new Sight();
@@ -37,11 +46,18 @@ export function hangDoors(given: MeshLink[], level: TriangleColumns): { links: B
     if (kind !== 'door' || openShare(from, to) < 1) return;
     const [x, y, z] = from.map((value, axis) => (value + to[axis]) / 2);
     const length = Math.sqrt((to[0] - from[0]) * (to[0] - from[0]) + (to[2] - from[2]) * (to[2] - from[2]));
-    if (length === 0) throw new MeshError('bad-link', 'has one end straight above the other', 'Put them on either side of the door.').at('links', number);
+    if (length === 0)
+      throw new MeshError(
+        'bad-link',
+        'has one end straight above the other',
+        'Put them on either side of the door.',
+      ).at('links', number);
     const { width } = given[number];
     const [a, b] = [1, -1].map((side) => {
       const [dx, dz] = [((from[2] - to[2]) / length) * side, ((to[0] - from[0]) / length) * side];
-      const reach = width ? width / 2 : DOOR_REACH * openShare([x, y, z], [x + dx * DOOR_REACH, y, z + dz * DOOR_REACH]);
+      const reach = width
+        ? width / 2
+        : DOOR_REACH * openShare([x, y, z], [x + dx * DOOR_REACH, y, z + dz * DOOR_REACH]);
       return [x + dx * (reach + 0.01), z + dz * (reach + 0.01)];
     });
     link.doorway = [a, b];
@@ -64,7 +80,10 @@ export function hangDoors(given: MeshLink[], level: TriangleColumns): { links: B
 /** Moves a place to the floor that an end of a link means, and returns its polygon or -1. */
 function findEnd(layer: Polygons, at: Point): number {
   const { y } = at;
-  return layer.nearest(at, END_RANGE, 1, { admits: () => true, accepts: (place) => Math.abs(place.y - y) <= END_RANGE });
+  return layer.nearest(at, END_RANGE, 1, {
+    admits: () => true,
+    accepts: (place) => Math.abs(place.y - y) <= END_RANGE,
+  });
 }
 
 /** A body that has no room at either end does not use the link. */
@@ -77,14 +96,22 @@ export function placeLinks(layer: Polygons, links: BakedLink[]): void {
     if (polygons.includes(-1)) return;
     const isShort = (): boolean => Math.hypot(ends[0].x - ends[1].x, ends[0].z - ends[1].z) < SHORTEST;
     const { x, y, z } = ends[1];
-    for (const [dx, dz] of [[1, 0], [-1, 0], [0, 1], [0, -1]]) {
+    for (const [dx, dz] of [
+      [1, 0],
+      [-1, 0],
+      [0, 1],
+      [0, -1],
+    ]) {
       if (!isShort()) break;
       ends[1] = pointAt([x + dx * SHORTEST * 2, y, z + dz * SHORTEST * 2]);
       polygons[1] = findEnd(layer, ends[1]);
     }
     if (isShort() || polygons[1] < 0) return;
     endPolygon.set(polygons, link * 2);
-    endPlace.set(ends.flatMap((end) => [end.x, end.y, end.z]), link * 6);
+    endPlace.set(
+      ends.flatMap((end) => [end.x, end.y, end.z]),
+      link * 6,
+    );
   });
 }
 
@@ -93,7 +120,9 @@ export function checkLinks({ links, layers }: BakedMesh): void {
   const usedDoors = new Set(layers.flatMap(({ columns }) => [...new Set(columns.door)]));
   links.forEach(({ doorway }, link) => {
     if (usedDoors.has(link) || layers.some(({ columns }) => columns.endPolygon[link * 2] >= 0)) return;
-    const message = doorway ? 'is a door that no body has room to walk through' : `has an end that is more than ${END_RANGE} blocks from any floor with room to stand`;
+    const message = doorway
+      ? 'is a door that no body has room to walk through'
+      : `has an end that is more than ${END_RANGE} blocks from any floor with room to stand`;
     throw new MeshError('bad-link', message, 'Put each end on a floor, at the height of the feet.').at('links', link);
   });
 }

@@ -81,7 +81,9 @@ async function findOrBake(
   const kept = given.baked === undefined ? null : await readBakedFile(given.baked);
   if (given.file === undefined && !given.positions) {
     if (kept) return useBaked(kept);
-    throw new MeshError('unreadable', `${given.baked} does not exist`, 'Give the level too, as file, to bake it.').at('baked');
+    throw new MeshError('unreadable', `${given.baked} does not exist`, 'Give the level too, as file, to bake it.').at(
+      'baked',
+    );
   }
   const model = await readModel(given);
   const { parts, owner } = assignParts(model, options.terrain!, given.parts, warn);
@@ -89,8 +91,11 @@ async function findOrBake(
   const settings = { parts, links, sizes: sizesOf(options, given), cellSize: given.cellSize, maxSlope: given.maxSlope };
   const sourceDigest = digestOf([BAKE_VERSION, settings], [triangles]);
   const atHand = [saved, kept].find((baked) => baked?.sourceDigest === sourceDigest);
-  const mesh = await (atHand ? useBaked(atHand) : once(sourceDigest, () => bake({ ...settings, triangles }, sourceDigest, given)));
-  const doubt = doubtFloor(model.corners, mesh.baked.layers[0].columns) ?? (given.scale ? null : doubtSize(model.corners));
+  const mesh = await (atHand
+    ? useBaked(atHand)
+    : once(sourceDigest, () => bake({ ...settings, triangles }, sourceDigest, given)));
+  const doubt =
+    doubtFloor(model.corners, mesh.baked.layers[0].columns) ?? (given.scale ? null : doubtSize(model.corners));
   if (doubt) warn(doubt);
   checkLinks(mesh.baked);
   if (given.baked !== undefined && kept?.sourceDigest !== sourceDigest) await writeBakedFile(given.baked, mesh.baked);
@@ -100,6 +105,9 @@ async function findOrBake(
 async function bake(level: Level, sourceDigest: string, { onProgress }: MeshOptions): Promise<IndexedMesh> {
   const { bakeLayers } = await import('./bake.ts');
   const layers = await bakeLayers(level, onProgress);
-  const digest = digestOf(sourceDigest, layers.map(({ columns }) => columns));
+  const digest = digestOf(
+    sourceDigest,
+    layers.map(({ columns }) => columns),
+  );
   return useBaked({ sourceDigest, digest, parts: level.parts, links: level.links, triangles: level.triangles, layers });
 }

@@ -19,9 +19,15 @@ export async function readModel({ file, positions, indices, scale = 1 }: MeshOpt
 async function fromFile(path: string): Promise<Model> {
   const kind = extname(path).toLowerCase();
   if (!['.obj', '.gltf', '.glb'].includes(kind))
-    throw new MeshError('bad-mesh', 'is not named .obj, .gltf or .glb', 'Export the level as OBJ or glTF. A baked mesh goes in "baked".');
+    throw new MeshError(
+      'bad-mesh',
+      'is not named .obj, .gltf or .glb',
+      'Export the level as OBJ or glTF. A baked mesh goes in "baked".',
+    );
   const bytes = await readBytes(path);
-  return kind === '.obj' ? (await import('./obj.ts')).readObj(bytes) : (await import('./gltf.ts')).readGltf(path, bytes);
+  return kind === '.obj'
+    ? (await import('./obj.ts')).readObj(bytes)
+    : (await import('./gltf.ts')).readGltf(path, bytes);
 }
 
 function fromLists(positions: ArrayLike<number>, indices: ArrayLike<number>): Model {

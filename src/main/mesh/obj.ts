@@ -7,7 +7,10 @@ import { MeshError, type Model, normalOf } from './level.ts';
 const UNUSED = /^(?![ \t]*(?:v|f|o|g|usemtl)[ \t]).*|#.*/gm;
 const NUMBER = String.raw`[ \t]+[+-]?(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d+)?(?![^\s])`;
 /** The reader takes "1,5" for 1, and passes over a face that is cut short. */
-const BAD_LINE = new RegExp(String.raw`^[ \t]*(?:v(?!(?:${NUMBER}){3})|f(?!(?:[ \t]+-?[1-9]\d*(?:/\S*)?){3,}[ \t]*$))[ \t]`, 'm');
+const BAD_LINE = new RegExp(
+  String.raw`^[ \t]*(?:v(?!(?:${NUMBER}){3})|f(?!(?:[ \t]+-?[1-9]\d*(?:/\S*)?){3,}[ \t]*$))[ \t]`,
+  'm',
+);
 
 export function readObj(bytes: Uint8Array): Model {
   const written = decodeText(bytes).replace(/\r\n?/g, '\n');
@@ -22,20 +25,27 @@ export function readObj(bytes: Uint8Array): Model {
     throw Object.assign(error, { line: text.slice(0, bad.index).split('\n').length });
   }
   const meshes = new OBJLoader().parse(text).children.filter((child) => child.isMesh);
-  const corners = new Float64Array(meshes.reduce((sum, { geometry }) => sum + geometry.attributes.position.array.length, 0));
+  const corners = new Float64Array(
+    meshes.reduce((sum, { geometry }) => sum + geometry.attributes.position.array.length, 0),
+  );
   const runs: Model['runs'] = [];
   let first = 0;
   for (const { name, geometry, material } of meshes) {
     const { array } = geometry.attributes.position;
     const materials = [material].flat();
-    const groups = geometry.groups.length > 0 ? geometry.groups : [{ start: 0, count: array.length / 3, materialIndex: 0 }];
+    const groups =
+      geometry.groups.length > 0 ? geometry.groups : [{ start: 0, count: array.length / 3, materialIndex: 0 }];
     for (const { start, count, materialIndex } of groups)
       runs.push({ first: first + start / 3, count: count / 3, names: [name, materials[materialIndex].name] });
     corners.set(array, first * 9);
     first += array.length / 9;
   }
   if (!corners.every(Number.isFinite))
-    throw new MeshError('bad-mesh', 'has a face with a corner that the file does not list', 'The file may be damaged. Export it again.');
+    throw new MeshError(
+      'bad-mesh',
+      'has a face with a corner that the file does not list',
+      'The file may be damaged. Export it again.',
+    );
   for (const run of runs) mendFans(corners, run.first, run.first + run.count);
   return { corners, runs };
 }

@@ -19,7 +19,12 @@ function changed(part: MeshPart, { environment, block, skyLight, blockLight }: S
   };
 }
 
-export function assignParts(model: Model, whole: Span, given: GivenPart[], warn: (doubt: MeshError) => void): { parts: MeshPart[]; owner: Int32Array } {
+export function assignParts(
+  model: Model,
+  whole: Span,
+  given: GivenPart[],
+  warn: (doubt: MeshError) => void,
+): { parts: MeshPart[]; owner: Int32Array } {
   const parts = [changed(PLAIN, whole)];
   const known = new Map([[JSON.stringify(parts[0]), 0]]);
   const intern = (part: MeshPart): number => {
@@ -38,9 +43,14 @@ export function assignParts(model: Model, whole: Span, given: GivenPart[], warn:
   return { parts, owner };
 }
 
-function pick({ corners, runs }: Model, { name, triangles, min, max }: GivenPart, visit: (triangle: number) => void): void {
+function pick(
+  { corners, runs }: Model,
+  { name, triangles, min, max }: GivenPart,
+  visit: (triangle: number) => void,
+): void {
   const [from, to] = triangles ?? [0, Infinity];
-  const isNamed = ({ names }: Model['runs'][number]): boolean => names.some((each) => matchesPattern(name!, each.normalize()));
+  const isNamed = ({ names }: Model['runs'][number]): boolean =>
+    names.some((each) => matchesPattern(name!, each.normalize()));
   const isInBox = (at: number, axis: number): boolean => {
     const middle = (corners[at + axis] + corners[at + 3 + axis] + corners[at + 6 + axis]) / 3;
     return middle >= min![axis] && middle <= max![axis];

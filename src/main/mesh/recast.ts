@@ -60,7 +60,9 @@ export function bakeTile(level: Level, areas: Uint8Array, tile: Tile, size: Body
   const { cellSize, maxSlope } = level;
   const border = borderInCells(size, cellSize);
   const radius = radiusInCells(size, cellSize);
-  const corners = tile.triangles.flatMap((triangle) => [...level.triangles.corners.subarray(triangle * 9, triangle * 9 + 9)]);
+  const corners = tile.triangles.flatMap((triangle) => [
+    ...level.triangles.corners.subarray(triangle * 9, triangle * 9 + 9),
+  ]);
   const { min, max } = boundsOf(corners);
   // Recast counts heights in 13 bits, and headroom in 8.
   const cellHeight = Math.max(CELL_HEIGHT, size.height / 250, (max[1] - min[1]) / 8000);
@@ -88,7 +90,9 @@ export function bakeTile(level: Level, areas: Uint8Array, tile: Tile, size: Body
     indices.copy(Array.from({ length: count * 3 }, (_, i) => i));
     marks.copy(tile.triangles.map((triangle) => areas[triangle]));
     const top = max[1] - bottom + 1;
-    must(recast.createHeightfield(context, field, cells, cells, [low, 0, low], [high, top, high], cellSize, cellHeight));
+    must(
+      recast.createHeightfield(context, field, cells, cells, [low, 0, low], [high, top, high], cellSize, cellHeight),
+    );
     must(recast.rasterizeTriangles(context, points, count * 3, indices, marks, count, field, climb));
     recast.filterLowHangingWalkableObstacles(context, climb, field);
     recast.filterLedgeSpans(context, height, Math.max(climb, slope), field);
@@ -134,7 +138,11 @@ function stripOf([[ax, az], [bx, bz]]: [number[], number[]], depth: number): num
 }
 
 /** Recast lists corners the other way round. */
-function readOutline(mesh: recast.RecastPolyMesh, polygon: number, tile: Tile): Pick<TilePolygon, 'x' | 'z' | 'across'> {
+function readOutline(
+  mesh: recast.RecastPolyMesh,
+  polygon: number,
+  tile: Tile,
+): Pick<TilePolygon, 'x' | 'z' | 'across'> {
   const first = polygon * MAX_CORNERS * 2;
   const listed = Array.from({ length: MAX_CORNERS }, (_, i) => mesh.polys(first + i));
   const corners = listed.filter((corner) => corner !== NONE).reverse();

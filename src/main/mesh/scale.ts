@@ -10,7 +10,8 @@ const HUGE = 1024;
 /** Of the floor that a level seems to have, at least this share should have room for a player. */
 const USABLE_SHARE = 0.2;
 
-const SHRINK = 'Its scale may be wrong: one unit is one block, about a metre. If it is in centimetres, set scale to 0.01.';
+const SHRINK =
+  'Its scale may be wrong: one unit is one block, about a metre. If it is in centimetres, set scale to 0.01.';
 const GROW = 'Its scale seems wrong: one unit is one block, about a metre. Set scale to make it larger.';
 
 function measure(corners: Float64Array): { size: number[]; words: string } {
@@ -35,13 +36,19 @@ export function checkExtent(corners: Float64Array): void {
     throw new MeshError('mesh-scale', `reaches further from the origin than ${limits}`, SHRINK);
   }
   if (max[1] - min[1] > LIMITS.meshHeight)
-    throw new MeshError('mesh-scale', `is ${measure(corners).words}, and the limit is ${LIMITS.meshHeight} high`, SHRINK);
+    throw new MeshError(
+      'mesh-scale',
+      `is ${measure(corners).words}, and the limit is ${LIMITS.meshHeight} high`,
+      SHRINK,
+    );
 }
 
 /** One this large may be right, so it only earns a warning. */
 export function doubtSize(corners: Float64Array): MeshError | null {
   const { size, words } = measure(corners);
-  return Math.max(...size) > HUGE ? new MeshError('mesh-scale', `is ${words}`, `${SHRINK} If it is right, set scale to 1.`) : null;
+  return Math.max(...size) > HUGE
+    ? new MeshError('mesh-scale', `is ${words}`, `${SHRINK} If it is right, set scale to 1.`)
+    : null;
 }
 
 /** Throws if a player has nowhere to stand, and returns a warning if there is oddly little room. */
@@ -62,10 +69,15 @@ export function doubtFloor(corners: Float64Array, layer: LayerColumns): MeshErro
     const isCramped = isTiny && room < facing.up * USABLE_SHARE;
     return isCramped ? new MeshError('mesh-scale', `is only ${words}, and has little room to walk`, GROW) : null;
   }
-  if (isTiny && facing.up > 0) throw new MeshError('mesh-scale', `is only ${words}, so it has nothing to walk on`, GROW);
+  if (isTiny && facing.up > 0)
+    throw new MeshError('mesh-scale', `is only ${words}, so it has nothing to walk on`, GROW);
   const flip = 'Its floors face down. List the corners of each triangle counter-clockwise, as seen from above.';
   const general = 'A floor must face up, be no steeper than maxSlope, and have room for a body 1 wide and 2 high.';
-  throw new MeshError('mesh-unwalkable', 'has nothing to walk on', isOnItsSide ? `${general} ${turn}` : facing.down > facing.up * 4 ? flip : general);
+  throw new MeshError(
+    'mesh-unwalkable',
+    'has nothing to walk on',
+    isOnItsSide ? `${general} ${turn}` : facing.down > facing.up * 4 ? flip : general,
+  );
 }
 
 function areaOf(layer: LayerColumns): number {

@@ -12,7 +12,11 @@ const HIGHEST_STEP = 4;
 
 export function sizesOf({ templates, spawnPoints }: Options, mesh: MeshOptions): BodySize[] {
   const varied = spawnPoints.flatMap((point) => (point.with ? [{ ...templates[point.template], ...point.with }] : []));
-  const bodies = [...Object.values(templates), ...varied, ...mesh.bodies.map((body) => ({ ...body, dropHeight: Infinity }))];
+  const bodies = [
+    ...Object.values(templates),
+    ...varied,
+    ...mesh.bodies.map((body) => ({ ...body, dropHeight: Infinity })),
+  ];
   const { width, height, stepHeight } = PLAYER_BODY;
   for (let grain = FINEST_GRAIN; ; grain *= 2) {
     const sizes = bodies.map((given): BodySize => {

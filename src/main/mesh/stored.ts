@@ -19,7 +19,10 @@ export function meshParts({ triangles, layers, ...data }: BakedMesh): Part[] {
 export function readMeshParts(read: PartReader): BakedMesh | null {
   const [head] = read<Omit<BakedMesh, 'triangles' | 'layers'>>('mesh');
   if (!head) return null;
-  const layers = [...read<BodySize>('meshLayer')].map(({ data, columns }) => ({ size: data, columns: columns as LayerColumns }));
+  const layers = [...read<BodySize>('meshLayer')].map(({ data, columns }) => ({
+    size: data,
+    columns: columns as LayerColumns,
+  }));
   return { ...head.data, triangles: head.columns as TriangleColumns, layers };
 }
 
@@ -39,12 +42,20 @@ export async function readBakedFile(path: string): Promise<BakedMesh | null> {
     if (baked) return baked;
     throw new Error('is a snapshot of a world, not a baked mesh');
   } catch (error) {
-    throw new MeshError('bad-mesh', `${path} ${messageOf(error).replace('a Teeming snapshot', 'a baked mesh')}`, fix).at('baked');
+    throw new MeshError(
+      'bad-mesh',
+      `${path} ${messageOf(error).replace('a Teeming snapshot', 'a baked mesh')}`,
+      fix,
+    ).at('baked');
   }
 }
 
 export async function writeBakedFile(path: string, baked: BakedMesh): Promise<void> {
   await writeAtomically(path, await encode(meshParts(baked))).catch((error: unknown) => {
-    throw new MeshError('unwritable', `${path} cannot be written: ${reasonOf(error)}`, 'Give a path in a folder that may be written to.').at('baked');
+    throw new MeshError(
+      'unwritable',
+      `${path} cannot be written: ${reasonOf(error)}`,
+      'Give a path in a folder that may be written to.',
+    ).at('baked');
   });
 }

@@ -48,14 +48,20 @@ async function resume(loaded: LoadedContent, given: string | Uint8Array, written
   if (listsPlacements(loaded.options, written)) placeInitial(sim, loaded.options);
   for (const key of sim.roster.byKey.keys()) sim.roster.unclaimed.add(key);
   sim.roster.firstNewInput = inputs.nextNumber;
-  sim.loaded = { ...sim.loaded, warnings: [...loaded.warnings, ...ground.warnings, ...restoreWarnings(sim, snapshot, loaded.options)] };
+  sim.loaded = {
+    ...sim.loaded,
+    warnings: [...loaded.warnings, ...ground.warnings, ...restoreWarnings(sim, snapshot, loaded.options)],
+  };
   return { sim, inputs };
 }
 
 function emptySim(loaded: LoadedContent, seed: string | number, { mesh, warnings }: Ground): Sim {
   // The world does not need these again, and they can be large.
   const spent = { terrain: undefined, restore: undefined, spawnPoints: [], markers: [] };
-  const sim = new Sim({ ...loaded, options: { ...loaded.options, ...spent, seed }, warnings: [...loaded.warnings, ...warnings] }, mesh);
+  const sim = new Sim(
+    { ...loaded, options: { ...loaded.options, ...spent, seed }, warnings: [...loaded.warnings, ...warnings] },
+    mesh,
+  );
   if (mesh) nameParts(sim, mesh);
   takeTemplateData(sim);
   sim.director = createDirector(sim);

@@ -18,7 +18,9 @@ export async function openGround(loaded: LoadedContent, snapshot?: OpenSnapshot)
   const { terrain } = loaded.options;
   const saved = snapshot ? readMeshParts(snapshot.read) : null;
   if (snapshot && terrain && !terrain.mesh !== !saved) {
-    const message = saved ? 'is of a world on a mesh, and the terrain is blocks' : 'is of a world of blocks, and the terrain is a mesh';
+    const message = saved
+      ? 'is of a world on a mesh, and the terrain is blocks'
+      : 'is of a world of blocks, and the terrain is a mesh';
     throw new ContentError([snapshot.problem('bad-snapshot', message, 'Leave out either terrain or restore.')]);
   }
   if (!terrain?.mesh) return { mesh: saved ? shareMesh(await useBaked(saved)) : undefined, warnings: [] };

@@ -54,7 +54,9 @@ export class SharedState {
     this.shape = shape;
     this.memory = memory;
     this.blockTerrain = new Terrain(memory, limits.chunks);
-    this.navigation = shape.mesh ? new MeshNavigation(shape.mesh, this.blockTerrain) : new BlockNavigation(this.blockTerrain);
+    this.navigation = shape.mesh
+      ? new MeshNavigation(shape.mesh, this.blockTerrain)
+      : new BlockNavigation(this.blockTerrain);
     this.chunks = this.blockTerrain.chunks;
     this.players = new Players(memory, limits.players);
     this.views = viewRadius === undefined ? null : new Views(memory, viewRadius, shape.taskCount, limits, this.players);

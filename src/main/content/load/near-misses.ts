@@ -47,6 +47,7 @@ export function checkTerrainNames(
   }
 
   checkColumn(terrain.spans ? terrain : { ...terrain, block: terrain.block ?? DEFAULT_BLOCK }, ['terrain']);
-  if (typeof terrain.mesh === 'object') terrain.mesh.parts.forEach((part, index) => checkSpan(part, ['terrain', 'mesh', 'parts', index]));
+  if (typeof terrain.mesh === 'object')
+    terrain.mesh.parts.forEach((part, index) => checkSpan(part, ['terrain', 'mesh', 'parts', index]));
   terrain.patches.forEach((patch, index) => checkColumn(patch, ['terrain', 'patches', index]));
 }

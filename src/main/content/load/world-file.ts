@@ -51,7 +51,8 @@ export async function parseWorldFile(path: string): Promise<WorldFile> {
   for (const key of ['assets', 'scripts', 'restore']) {
     if (options[key] !== undefined) options[key] = resolvePaths(options[key], dirname(path));
   }
-  if (isFields(options.terrain) && options.terrain.mesh) options.terrain.mesh = resolveMesh(options.terrain.mesh, dirname(path));
+  if (isFields(options.terrain) && options.terrain.mesh)
+    options.terrain.mesh = resolveMesh(options.terrain.mesh, dirname(path));
   // As for names: an accent that an editor stores in the other way must not change the run.
   if (typeof options.seed === 'string') options.seed = options.seed.normalize();
   if (options.store !== undefined) options.store = resolveStore(options.store, dirname(path));

@@ -92,7 +92,8 @@ const meshFields = z
     onProgress: callback<(share: number) => void>().optional(),
   })
   .superRefine((mesh, context) => {
-    const complain = (path: PropertyKey[], message: string): void => context.addIssue({ code: 'custom', path, message });
+    const complain = (path: PropertyKey[], message: string): void =>
+      context.addIssue({ code: 'custom', path, message });
     for (const key of ['positions', 'indices'] as const) {
       if (mesh.file && mesh[key]) complain([key], 'cannot be given with file');
       const isNeeded = !mesh.file && (!mesh.baked || mesh.positions || mesh.indices);
@@ -100,7 +101,8 @@ const meshFields = z
     }
     const names = new Set<string>();
     mesh.links.forEach((link, index) => {
-      if (link.name !== undefined && names.has(link.name)) complain(['links', index, 'name'], 'is that of another link');
+      if (link.name !== undefined && names.has(link.name))
+        complain(['links', index, 'name'], 'is that of another link');
       if (link.name !== undefined) names.add(link.name);
       if (link.kind === 'door' && !link.bothWays) complain(['links', index, 'bothWays'], 'must be true for a door');
       if (link.kind !== 'door' && link.width) complain(['links', index, 'width'], 'is only for a door');

@@ -32,7 +32,12 @@ export interface LinkState {
 export function readMesh({ baked, triangleIndex, layerIndexes, open }: SharedMesh): MeshShape {
   const { columns, size } = baked.layers[0];
   const { firstEdge, x, z, across, part, door } = columns;
-  const layer = new Polygons(columns, size, layerIndexes[0].polygons, new Triangles(baked.triangles, triangleIndex, open));
+  const layer = new Polygons(
+    columns,
+    size,
+    layerIndexes[0].polygons,
+    new Triangles(baked.triangles, triangleIndex, open),
+  );
   const corners = new Float64Array(x.length * 3);
   const at = new Point();
   for (let edge = 0, polygon = 0; edge < x.length; edge++) {
@@ -41,7 +46,14 @@ export function readMesh({ baked, triangleIndex, layerIndexes, open }: SharedMes
     corners.set([at.x, at.y, at.z], edge * 3);
   }
   const parts = structuredClone(baked.parts);
-  return { firstCorner: firstEdge.slice(), corners, across: across.slice(), part: part.slice(), door: door.slice(), parts };
+  return {
+    firstCorner: firstEdge.slice(),
+    corners,
+    across: across.slice(),
+    part: part.slice(),
+    door: door.slice(),
+    parts,
+  };
 }
 
 export function readLinks({ baked, open }: SharedMesh): LinkState[] {

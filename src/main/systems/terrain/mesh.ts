@@ -34,14 +34,17 @@ function rectangleOfLink({ from, to, doorway }: SharedMesh['baked']['links'][num
 
 export function nameParts(sim: Sim, { baked, environments, blocks }: SharedMesh): void {
   const { names } = sim.terrain;
-  if (!names.hasRoomFor(baked.parts.flatMap(({ environment, block }) => [environment, block]))) throw tooManyNames('terrain');
+  if (!names.hasRoomFor(baked.parts.flatMap(({ environment, block }) => [environment, block])))
+    throw tooManyNames('terrain');
   environments.set(baked.parts.map(({ environment }) => names.numberOf(environment)));
   blocks.set(baked.parts.map(({ block }) => names.numberOf(block)));
 }
 
 /** Loads a solid chunk under each part of the mesh that has none. World rules count by chunks, and sources park outside them. */
 export function layMesh(sim: Sim, { baked }: SharedMesh): void {
-  const areas = baked.layers.flatMap(({ columns }) => Array.from(columns.zone, (_, polygon) => rectangleOf(outlineOf(columns, polygon), 1)));
+  const areas = baked.layers.flatMap(({ columns }) =>
+    Array.from(columns.zone, (_, polygon) => rectangleOf(outlineOf(columns, polygon), 1)),
+  );
   for (const area of [...areas, ...baked.links.map(rectangleOfLink)]) {
     for (const [x, z] of chunksIn(area)) {
       if (sim.terrain.chunks.has(chunkKey(x, z)) || !writeChunk(sim, x, z, SOLID)) continue;
@@ -54,7 +57,10 @@ export function layMesh(sim: Sim, { baked }: SharedMesh): void {
 /** For a world that was saved on another mesh. */
 export function adoptMesh(sim: Sim, mesh: SharedMesh): void {
   layMesh(sim, mesh);
-  afterEdit(sim, Array.from(sim.terrain.chunks.values(), ({ x, z }) => chunkRectangle(x, z)));
+  afterEdit(
+    sim,
+    Array.from(sim.terrain.chunks.values(), ({ x, z }) => chunkRectangle(x, z)),
+  );
 }
 
 /** The links that the host has changed, each with whether it is open. */
@@ -77,5 +83,8 @@ export function setLink(sim: Sim, { name, open }: InputOf<'setLink'>): Refusal {
   joinIslands(mesh);
   sim.terrain.version++;
   const area = rectangleOfLink(mesh.baked.links[link]);
-  afterEdit(sim, Array.from(chunksIn(area), ([x, z]) => overlap(area, chunkRectangle(x, z))!));
+  afterEdit(
+    sim,
+    Array.from(chunksIn(area), ([x, z]) => overlap(area, chunkRectangle(x, z))!),
+  );
 }

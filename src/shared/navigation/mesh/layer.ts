@@ -84,7 +84,7 @@ export class Layer extends Polygons {
     const dz = line.toZ - fromZ;
     let share = 0;
     let count = 0;
-    for (let polygon = start; ; ) {
+    for (let polygon = start; ;) {
       // It leaves by the edge that starts on its right and ends on its left.
       const last = firstEdge[polygon + 1] - 1;
       let exit = -1;

@@ -2,7 +2,17 @@
 import { distanceSquared, Point, type Position, toPosition } from '../../base/geometry.ts';
 import { LIMITS } from '../../base/limits.ts';
 import { NO_FLOOR } from '../terrain/layout.ts';
-import { type Body, type Goal, Line, MAX_FINE_STRETCH, Outcome, type Path, PLAYER_BODY, Route, Sight } from '../types.ts';
+import {
+  type Body,
+  type Goal,
+  Line,
+  MAX_FINE_STRETCH,
+  Outcome,
+  type Path,
+  PLAYER_BODY,
+  Route,
+  Sight,
+} from '../types.ts';
 import type { Layer } from './layer.ts';
 import type { PolygonFilter } from './polygons.ts';
 import { PolygonSearch } from './search.ts';
@@ -108,7 +118,14 @@ function cornerAt(layer: Layer, i: number): Position {
   return toPosition(at);
 }
 
-function searchWhole(search: PolygonSearch, layer: Layer, start: number, end: number, body: Body, most: number): boolean {
+function searchWhole(
+  search: PolygonSearch,
+  layer: Layer,
+  start: number,
+  end: number,
+  body: Body,
+  most: number,
+): boolean {
   unfenced.expanded = 0;
   return end >= 0 && search.run(layer, start, end, unfenced, body, most) === Outcome.found;
 }
