@@ -1,11 +1,6 @@
+import { barOf, ERASE_LINE, isTerminal, REDRAW_MS } from './bar.ts';
 import { figure } from './summary/print.ts';
 import type { Tally } from './summary/tally.ts';
-
-const REDRAW_MS = 100;
-const BAR_WIDTH = 24;
-export const ERASE_LINE = '\r\x1b[K';
-
-export const barOf = (share: number): string => '█'.repeat(Math.floor(share * BAR_WIDTH)).padEnd(BAR_WIDTH, '░');
 
 /** One line that is redrawn as a run goes on. It draws only on a terminal. */
 export class Progress {
@@ -15,7 +10,7 @@ export class Progress {
 
   constructor(total: number, stream: NodeJS.WriteStream | null) {
     this.total = total;
-    this.terminal = stream?.isTTY && process.env.TERM !== 'dumb' ? stream : null;
+    this.terminal = isTerminal(stream) ? stream : null;
   }
 
   show(ticks: number, { spawned, killed }: Pick<Tally, 'spawned' | 'killed'>): void {

@@ -148,6 +148,7 @@ const FIELDS = {
       columns: any(new Uint16Array(1024), Array(1024).fill(-0)),
     }),
   }),
+  setLink: shape({ name: any('gate', ''), open: any(true, false) }),
   unloadChunk: shape({ chunk: chunkAt }),
   patch: shape(area, column),
 };
