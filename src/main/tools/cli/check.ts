@@ -32,8 +32,6 @@ export async function checkCommand(path: string, flags: CheckFlags = {}): Promis
   const content = await examineWithStore(given, origin);
   await examineMesh(content);
   const { rules, packs, errors, warnings, notes } = content;
-  await examineMesh(content);
-  const { rules, packs, errors, warnings, notes } = content;
 
   if (flags.json) {
     process.stdout.write(`${printable(JSON.stringify({ rules, packs, errors, warnings, notes }))}\n`);
