@@ -1,7 +1,6 @@
 import { spawnSync } from 'node:child_process';
 import {
   cpSync,
-  existsSync,
   mkdirSync,
   mkdtempSync,
   readdirSync,
@@ -11,9 +10,10 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { afterAll, beforeAll, expect, test } from 'vitest';
+import { brokenLinks, codeBlocks } from '../support/markdown.ts';
 
 const root = fileURLToPath(new URL('../..', import.meta.url));
 const project = mkdtempSync(join(tmpdir(), 'teeming-docs-'));
@@ -21,22 +21,22 @@ const pages = ['README.md', ...readdirSync(join(root, 'docs')).map((name) => `do
   .filter((path) => path.endsWith('.md'))
   .map((path) => ({ path, text: readFileSync(join(root, path), 'utf8') }));
 const blocks = pages.flatMap(({ path, text }) =>
-  Array.from(text.matchAll(/^```(js|ts|json)\n(.*?)^```$/gms), ({ 1: language, 2: code, index }) => {
-    const line = text.slice(0, index).split('\n').length;
-    return { path, language, code, file: `${path.replace(/\W/g, '-')}-line-${line}.${language}` };
-  }),
+  codeBlocks(text)
+    .filter(({ language }) => ['js', 'ts', 'json'].includes(language))
+    .map((block) => ({ ...block, path, file: `${path.replace(/\W/g, '-')}-line-${block.line}.${block.language}` })),
 );
 const node = (...args) => spawnSync(process.execPath, args, { cwd: project, encoding: 'utf8' });
 
 beforeAll(() => {
   mkdirSync(join(project, 'node_modules'));
   symlinkSync(root, join(project, 'node_modules/teeming'), 'junction');
-  for (const name of ['@types', '@colyseus', 'colyseus.js', 'zod']) {
+  for (const name of ['@types', '@colyseus', 'colyseus.js', 'zod', 'ws', 'pino', '@opentelemetry']) {
     symlinkSync(join(root, 'node_modules', name), join(project, 'node_modules', name), 'junction');
   }
   writeFileSync(join(project, 'package.json'), '{ "type": "module" }');
   cpSync(new URL('given.txt', import.meta.url), join(project, 'given.d.ts'));
-  for (const { file, code } of blocks) writeFileSync(join(project, file), code);
+  // A block that names its file may be imported by another.
+  for (const { file, name = file, code } of blocks) for (const each of [file, name]) writeFileSync(join(project, each), code);
 });
 afterAll(() => rmSync(project, { recursive: true }));
 
@@ -65,21 +65,5 @@ test('each world file in the docs runs', () => {
 });
 
 test('each link in the docs leads to a file, and to a heading in it', () => {
-  const slug = (heading) =>
-    heading
-      .toLowerCase()
-      .replace(/[^\w -]/g, '')
-      .replaceAll(' ', '-');
-  const broken = pages.flatMap(({ path, text }) =>
-    Array.from(text.matchAll(/\]\((?!https?:)([^)\s]+)\)/g), (match) => match[1])
-      .filter((link) => {
-        const [file, anchor] = link.split('#');
-        const target = file ? join(root, dirname(path), file) : join(root, path);
-        if (!existsSync(target)) return true;
-        if (!anchor) return false;
-        return ![...readFileSync(target, 'utf8').matchAll(/^#+ (.*)/gm)].some((match) => slug(match[1]) === anchor);
-      })
-      .map((link) => `${path}: ${link}`),
-  );
-  expect(broken).toEqual([]);
+  expect(brokenLinks(root, pages.map(({ path }) => path))).toEqual([]);
 });
