@@ -42,14 +42,23 @@ async function openWorld(): Promise<World> {
     },
   });
   const isWall = (x: number, z: number): boolean =>
-    z >= HEIGHT || WALLS.some(([left, top, width, depth]) => x >= left && x < left + width && z >= top && z < top + depth);
+    z >= HEIGHT ||
+    WALLS.some(([left, top, width, depth]) => x >= left && x < left + width && z >= top && z < top + depth);
   for (let x = 0; x < WIDTH; x += 32) {
     world.send({ type: 'loadChunk', chunk: chunkFromTiles([x / 32, 0], (x, z) => (isWall(x, z) ? '#' : '.')) });
     const herd = { name: `herd ${x}`, template: 'Deer', at: [x + 16, 64, 15], radius: 17, count: 36 };
     world.send({ type: 'place', spawnPoint: herd });
   }
-  for (const [x, z] of [[29, 9], [34, 22], [62, 12], [75, 20]]) {
-    world.send({ type: 'place', spawnPoint: { name: `den ${x}`, template: 'Wolf', at: [x, 64, z], radius: 5, count: 6 } });
+  for (const [x, z] of [
+    [29, 9],
+    [34, 22],
+    [62, 12],
+    [75, 20],
+  ]) {
+    world.send({
+      type: 'place',
+      spawnPoint: { name: `den ${x}`, template: 'Wolf', at: [x, 64, z], radius: 5, count: 6 },
+    });
   }
   for (let i = 0; i < WARM_UP_TICKS; i++) await world.tick();
   return world;

@@ -1,14 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import {
-  cpSync,
-  mkdirSync,
-  mkdtempSync,
-  readdirSync,
-  readFileSync,
-  rmSync,
-  symlinkSync,
-  writeFileSync,
-} from 'node:fs';
+import { cpSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -36,7 +27,8 @@ beforeAll(() => {
   writeFileSync(join(project, 'package.json'), '{ "type": "module" }');
   cpSync(new URL('given.txt', import.meta.url), join(project, 'given.d.ts'));
   // A block that names its file may be imported by another.
-  for (const { file, name = file, code } of blocks) for (const each of [file, name]) writeFileSync(join(project, each), code);
+  for (const { file, name = file, code } of blocks)
+    for (const each of [file, name]) writeFileSync(join(project, each), code);
 });
 afterAll(() => rmSync(project, { recursive: true }));
 
@@ -65,5 +57,10 @@ test('each world file in the docs runs', () => {
 });
 
 test('each link in the docs leads to a file, and to a heading in it', () => {
-  expect(brokenLinks(root, pages.map(({ path }) => path))).toEqual([]);
+  expect(
+    brokenLinks(
+      root,
+      pages.map(({ path }) => path),
+    ),
+  ).toEqual([]);
 });

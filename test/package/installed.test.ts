@@ -5,7 +5,7 @@ import { buildSync } from 'esbuild';
 import { beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { root, usePackedProject } from './packed.ts';
 
-const { project, link, node } = usePackedProject();
+const { project, link, node } = usePackedProject('teeming app é ');
 
 const SCRIPT = `defineScript({ memory: { n: 41 }, onSpawn(c) { c.emit('answer', ++c.memory.n); } })`;
 const TYPED = `import { defineScript, type ScriptContext } from 'teeming/script';

@@ -9,10 +9,11 @@ import { brokenLinks, codeBlocks } from '../support/markdown.ts';
 import { freePort } from '../support/servers.ts';
 import { root, usePackedProject } from './packed.ts';
 
-const { project, installed, link, node } = usePackedProject();
+const { project, installed, link, node } = usePackedProject('wolves-');
 const blocksOf = (page) => codeBlocks(readFileSync(join(root, 'docs', page), 'utf8'));
 const [tutorial, recipes] = [blocksOf('tutorial.md'), blocksOf('recipes.md')];
-const commandsOf = (blocks) => blocks.filter(({ language }) => language === 'sh').flatMap(({ code }) => code.trim().split('\n'));
+const commandsOf = (blocks) =>
+  blocks.filter(({ language }) => language === 'sh').flatMap(({ code }) => code.trim().split('\n'));
 
 /** Each program that is followed by what it prints. */
 const printing = (blocks) =>
@@ -22,7 +23,12 @@ const printing = (blocks) =>
 function shell(command: string) {
   if (!command.startsWith('npm install ')) return execSync(command, { cwd: project, encoding: 'utf8', stdio: 'pipe' });
   const { version } = JSON.parse(readFileSync(join(installed, 'package.json'), 'utf8'));
-  return link(...command.split(' ').slice(2).filter((name) => name !== `../teeming-${version}.tgz`));
+  return link(
+    ...command
+      .split(' ')
+      .slice(2)
+      .filter((name) => name !== `../teeming-${version}.tgz`),
+  );
 }
 
 /** Starts a server, and waits for its first words. */
@@ -39,7 +45,8 @@ async function serve(file: string) {
 }
 
 beforeAll(() => {
-  for (const { name, code } of [...tutorial, ...recipes]) if (name) writeFileSync(join(project, name), code, { flag: 'wx' });
+  for (const { name, code } of [...tutorial, ...recipes])
+    if (name) writeFileSync(join(project, name), code, { flag: 'wx' });
   mkdirSync(join(project, 'node_modules/.bin'));
   symlinkSync(join(root, 'node_modules/.bin/esbuild'), join(project, 'node_modules/.bin/esbuild'));
   const commands = commandsOf(tutorial);
@@ -69,7 +76,9 @@ describe.each(BROWSERS)('in %s', (name) => {
     await page.evaluate(`window.told = [];
       new MutationObserver(() => told.push(news.textContent)).observe(news, { childList: true })`);
     await page.click('canvas', { position: { x: 384, y: 128 } });
-    await soon(() => page.evaluate('told')).toEqual(expect.arrayContaining(['You are bitten for 10.', 'You gain 50 XP.']));
+    await soon(() => page.evaluate('told')).toEqual(
+      expect.arrayContaining(['You are bitten for 10.', 'You gain 50 XP.']),
+    );
     expect(troubles).toEqual([]);
   });
 });
@@ -84,7 +93,11 @@ test('the monitored server logs through pino, is healthy, and serves metrics', a
 });
 
 test('the server that shuts down keeps its XP through either signal', async () => {
-  for (const [signal, experience] of [['SIGTERM', 10], ['SIGINT', 20], ['SIGTERM', 30]] as const) {
+  for (const [signal, experience] of [
+    ['SIGTERM', 10],
+    ['SIGINT', 20],
+    ['SIGTERM', 30],
+  ] as const) {
     const { child, exited, said } = await serve('shutdown.js');
     child.kill(signal);
     expect([said, await exited]).toEqual([`Ada has ${experience} XP`, [0, null]]);
@@ -92,7 +105,9 @@ test('the server that shuts down keeps its XP through either signal', async () =
 });
 
 test('the bundled boss fights the same fight', () => {
-  const printed = commandsOf(recipes).filter((command) => command.includes('build')).map(shell);
+  const printed = commandsOf(recipes)
+    .filter((command) => command.includes('build'))
+    .map(shell);
   expect(printed.at(-1)).toBe(new Map(printing(recipes)).get('boss.js'));
 });
 

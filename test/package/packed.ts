@@ -8,8 +8,8 @@ import { afterAll, beforeAll } from 'vitest';
 export const root = fileURLToPath(new URL('../..', import.meta.url));
 
 /** A folder outside the checkout that has what `npm pack` gives, installed with no registry. It lasts for one file. */
-export function usePackedProject() {
-  const project = realpathSync(mkdtempSync(join(tmpdir(), 'teeming app é ')));
+export function usePackedProject(name: string) {
+  const project = realpathSync(mkdtempSync(join(tmpdir(), name)));
   const installed = join(project, 'node_modules/teeming');
 
   /** Installs other packages, as links to the checkout's. */
