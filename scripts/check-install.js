@@ -1,6 +1,7 @@
 /**
  * Installs the package as users do, from `npm pack` and from a git URL, and uses it. It needs the npm registry, which is
- * why it is not among the tests. The git URL gives the last commit.
+ * why it is not among the tests. The git URL gives the last commit. `--run-only` leaves out the checks of types and of
+ * the manifest, which do not depend on the version of Node.
  */
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
@@ -11,6 +12,7 @@ import { fileURLToPath, pathToFileURL } from 'node:url';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
 const manifest = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'));
+const isRunOnly = process.argv.includes('--run-only');
 const scratch = mkdtempSync(join(tmpdir(), 'teeming-install-'));
 const run = (cwd, command, ...args) =>
   execFileSync(command, args, { cwd, encoding: 'utf8', stdio: ['ignore', 'pipe', 'inherit'] });
@@ -66,7 +68,11 @@ function checkInstall(label, specifier) {
   assert.match(onWorkers.hash, /^[0-9a-f]+$/);
   assert.equal(onWorkers.hash, inline.hash);
   assert.equal(run(project, process.execPath, 'app.js'), '42\nImp\n200 function\n');
+  if (!isRunOnly) checkTypes(project);
+  console.log(`Installed from ${label}, it works on Node ${process.versions.node}.`);
+}
 
+function checkTypes(project) {
   for (const [module, resolution] of [
     ['nodenext', 'nodenext'],
     ['esnext', 'bundler'],
@@ -75,14 +81,15 @@ function checkInstall(label, specifier) {
     const modules = ['--module', module, '--moduleResolution', resolution];
     run(project, join(root, 'node_modules/.bin/tsc'), ...flags, ...modules, 'app.js', 'imp.js');
   }
-  console.log(`Installed from ${label}: the command, the library and the types work.`);
 }
 
 try {
   const packed = run(root, 'npm', 'pack', '--silent', '--pack-destination', scratch);
   const tarball = join(scratch, packed.trim().split('\n').at(-1));
-  run(root, 'npx', 'publint', '--strict', tarball);
-  run(root, 'npx', 'attw', '--profile', 'esm-only', tarball);
+  if (!isRunOnly) {
+    run(root, 'npx', 'publint', '--strict', tarball);
+    run(root, 'npx', 'attw', '--profile', 'esm-only', tarball);
+  }
   checkInstall('a tarball', tarball);
   checkInstall('a git URL', `git+${pathToFileURL(root).href}`);
 } catch (error) {
