@@ -15,7 +15,7 @@ export const Purpose = {
   movementMode: 31,
   room: 17,
   spawnPool: 20,
-  damage: 20,
+  damage: 21,
 } as const;
 
 /** The two words that the user's seed becomes. */

@@ -4,10 +4,11 @@ import type { Memory, Table } from '../base/memory.ts';
 import { LEG_WORDS, LegList } from './leg-list.ts';
 import { Leg } from './leg.ts';
 
-/** Cells are 8 columns wide, and wrap around after 256. */
+/** Cells are 8 columns wide, and wrap around after `LAST_CELL`. A byte holds each axis, with its top bit to spare. */
 export const CELL_BITS = 3;
+export const LAST_CELL = 127;
 export const cellOf = (columnX: number, columnZ: number): number =>
-  ((columnX >> CELL_BITS) & 255) | (((columnZ >> CELL_BITS) & 255) << 8);
+  ((columnX >> CELL_BITS) & LAST_CELL) | (((columnZ >> CELL_BITS) & LAST_CELL) << 8);
 
 const scratch = new Leg();
 const point = new Point();

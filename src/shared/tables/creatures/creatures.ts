@@ -79,6 +79,8 @@ export class Creatures {
   /** The `watchPhase` and `changes` columns, four slots to a word. */
   watchPhaseWords: Int32Array = new Int32Array(0);
   changeWords: Int32Array = new Int32Array(0);
+  /** The cells of legs, two slots to a word. */
+  cellWords: Int32Array = new Int32Array(0);
   readonly views: RecordViews & { i64: BigInt64Array };
   private readonly watchers = new Set<(slot: number) => void>();
   private readonly memory: Memory;
@@ -129,6 +131,7 @@ export class Creatures {
     Object.assign(this.views, viewsOf(this.records.words));
     this.watchPhaseWords = wordsOf(hot.watchPhase);
     this.changeWords = wordsOf(hot.changes);
+    this.cellWords = wordsOf(motion.cells.cell);
     this.columns = [
       { name: 'legs', values: motion.legs.words, width: LEG_WORDS },
       { name: 'cell', values: motion.cells.cell, width: 1, mark: 'derived' },
@@ -189,8 +192,8 @@ export function dropRoute(creature: Creature): void {
   creature.scriptWalk = ScriptWalk.none;
 }
 
-const wordsOf = ({ buffer, byteOffset, length }: Uint8Array): Int32Array =>
-  new Int32Array(buffer, byteOffset, length / 4);
+const wordsOf = ({ buffer, byteOffset, byteLength }: Uint8Array | Uint16Array): Int32Array =>
+  new Int32Array(buffer, byteOffset, byteLength / 4);
 
 function viewsOf(i32: Int32Array): Omit<Creatures['views'], 'watcher'> {
   const { buffer, byteOffset, length } = i32;

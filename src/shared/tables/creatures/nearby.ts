@@ -1,11 +1,13 @@
 import { distanceSquared, type Located, Point } from '../../base/geometry.ts';
 import { LEG_REACH } from '../../motion/leg.ts';
-import { CELL_BITS } from '../../motion/motion.ts';
+import { CELL_BITS, cellOf, LAST_CELL } from '../../motion/motion.ts';
 import { Creatures } from './creatures.ts';
 import { PAGE_BITS, PAGE_SLOTS, Pages } from './pages.ts';
 import { isPresent } from './states.ts';
 
 const FAR = 1 << 24;
+/** Where each half of a word, from the lower, lies in memory. */
+const HALF_PLACES = new Uint16Array(Int32Array.of(0x1_0000).buffer);
 const point = new Point();
 
 const columnOf = (value: number): number => Math.floor(Math.max(-FAR, Math.min(FAR, value))) | 0;
@@ -32,30 +34,33 @@ export class Nearby {
   candidates(minX: number, minZ: number, maxX: number, maxZ: number, tags = 0, margin = LEG_REACH + 1): number {
     const { pages } = this;
     if (tags !== 0 && (pages.tagsInUse & tags) === 0) return 0;
-    const { cell } = this.creatures.motion.cells;
+    const { cellWords } = this.creatures;
     const slotTags = this.creatures.hot.tags;
-    const firstX = (minX - margin) >> CELL_BITS;
-    const firstZ = (minZ - margin) >> CELL_BITS;
-    const width = Math.min(255, ((maxX + margin) >> CELL_BITS) - firstX);
-    const depth = Math.min(255, ((maxZ + margin) >> CELL_BITS) - firstZ);
-    const pageCount = pages.collect(minX - 1, minZ - 1, maxX + 1, maxZ + 1);
+    const width = Math.min(LAST_CELL, ((maxX + margin) >> CELL_BITS) - ((minX - margin) >> CELL_BITS));
+    const depth = Math.min(LAST_CELL, ((maxZ + margin) >> CELL_BITS) - ((minZ - margin) >> CELL_BITS));
+    const first = Math.imul(cellOf(minX - margin, minZ - margin), 0x1_0001);
+    const size = Math.imul(width | (depth << 8), 0x1_0001) | 0x8080_8080;
+    const pageCount = width < 0 || depth < 0 ? 0 : pages.collect(minX - 1, minZ - 1, maxX + 1, maxZ + 1);
     let count = 0;
     for (let i = 0; i < pageCount; i++) {
       const page = pages.found[i];
       if (tags !== 0 && (pages.table.tags[page] & tags) === 0) continue;
       if (count + PAGE_SLOTS > this.found.length) this.grow();
       const { found } = this;
-      const from = count;
-      for (let slot = page << PAGE_BITS, end = slot + pages.table.count[page]; slot < end; slot++) {
-        const code = cell[slot];
-        // Adding the answer avoids a branch that cannot be predicted.
-        found[count] = slot;
-        count += ((((code - firstX) & 255) - width - 1) & ((((code >> 8) - firstZ) & 255) - depth - 1)) >>> 31;
+      for (let base = page << PAGE_BITS, end = base + pages.table.count[page]; base < end; base += 32) {
+        let matches = 0;
+        for (let word = 0; word < 16; word++) {
+          // Four subtractions at once. A byte keeps its top bit if its cell is in range.
+          const inRange = (size - (((cellWords[(base >> 1) + word] | 0x8080_8080) - first) & 0x7f7f_7f7f)) | 0;
+          matches |= ((inRange >>> 7) & (inRange >>> 15) & 0x1_0001) << word;
+        }
+        while (matches !== 0) {
+          const bit = 31 - Math.clz32(matches);
+          const slot = base + (bit & 15) * 2 + HALF_PLACES[bit >> 4];
+          matches ^= 1 << bit;
+          if (slot < end && (tags === 0 || (slotTags[slot] & tags) !== 0)) found[count++] = slot;
+        }
       }
-      if (tags === 0) continue;
-      const end = count;
-      count = from;
-      for (let at = from; at < end; at++) if ((slotTags[found[at]] & tags) !== 0) found[count++] = found[at];
     }
     return count;
   }
