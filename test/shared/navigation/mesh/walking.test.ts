@@ -51,7 +51,10 @@ describe('on a mesh', () => {
   });
 
   test('a floor stops sight', async () => {
-    const { world, run, step } = await chase({ mesh: yard().mesh }, [17, 0, 14], [17, 4, 14], { detectionRange: 10, roamRadius: 0 });
+    const { world, run, step } = await chase({ mesh: yard().mesh }, [17, 0, 14], [17, 4, 14], {
+      detectionRange: 10,
+      roamRadius: 0,
+    });
     await run(60);
     expect(world.creatures()[0].state).toBe('idle');
     await step({ type: 'move', player: 'ada', at: [17, 0, 19] });
@@ -60,14 +63,21 @@ describe('on a mesh', () => {
   });
 
   test('a creature gives up on a player that no way leads to, without a search', async () => {
-    const { pull, world } = await chase({ mesh: new Solids().floor(20).box([10, 0, 10], [14, 5, 14]).mesh }, [2, 0, 2], [12, 5, 12]);
+    const { pull, world } = await chase(
+      { mesh: new Solids().floor(20).box([10, 0, 10], [14, 5, 14]).mesh },
+      [2, 0, 2],
+      [12, 5, 12],
+    );
     expect(await pull()).toBe('returned');
     expect(world.stats().paths.nodes).toBe(0);
   });
 
   test('a creature flees, and stays on the level', async () => {
     const level = yard();
-    const { world, id, track, follow } = await chase({ mesh: level.mesh }, [17, 4, 14], [17, 4, 12], { fleeBelow: 1, maxChaseDistance: 10 });
+    const { world, id, track, follow } = await chase({ mesh: level.mesh }, [17, 4, 14], [17, 4, 12], {
+      fleeBelow: 1,
+      maxChaseDistance: 10,
+    });
     world.send({ type: 'hit', creature: id, by: 'ada', damage: 1 });
     await follow('returned');
     expect(Math.max(...track.map((at) => distance(at, [17, 4, 12])))).toBeGreaterThan(7);
@@ -78,7 +88,18 @@ describe('on a mesh', () => {
     const { world, run } = await stage({
       terrain: { mesh: twoRooms().mesh },
       templates: { Guard: { script: 'patrol' } },
-      spawnPoints: [{ name: 'post', template: 'Guard', at: [2, 0, 2], radius: 0, waypoints: [[10.3, 0, 2], [2, 0, 2]] }],
+      spawnPoints: [
+        {
+          name: 'post',
+          template: 'Guard',
+          at: [2, 0, 2],
+          radius: 0,
+          waypoints: [
+            [10.3, 0, 2],
+            [2, 0, 2],
+          ],
+        },
+      ],
     });
     const track = [];
     await run(600, () => track.push(world.creatures()[0].at));
@@ -123,7 +144,11 @@ describe('on a mesh', () => {
     const { positions, indices } = yard();
     const far = [1_000_000, 20_000, -1_000_000];
     const moved = (at) => at.map((value, i) => value + far[i % 3]);
-    const { pull } = await chase({ mesh: { positions: moved(positions), indices } }, moved([17, 0, 14]), moved([33, 4, 22]));
+    const { pull } = await chase(
+      { mesh: { positions: moved(positions), indices } },
+      moved([17, 0, 14]),
+      moved([33, 4, 22]),
+    );
     expect(await pull()).toBe('attack');
   });
 });
@@ -134,7 +159,11 @@ describe('links', () => {
 
   test('a ladder is climbed at a walker’s pace, up and down', async () => {
     const level = cliff();
-    const { world, pull, follow, track } = await chase({ mesh: { ...level.mesh, links: [ladder] } }, [4, 0, 4], [16, 5, 4]);
+    const { world, pull, follow, track } = await chase(
+      { mesh: { ...level.mesh, links: [ladder] } },
+      [4, 0, 4],
+      [16, 5, 4],
+    );
     expect(await pull()).toBe('attack');
     world.send({ type: 'leave', player: 'ada' });
     expect(await follow('returned')).toBe('returned');
@@ -144,7 +173,11 @@ describe('links', () => {
   });
 
   test('a creature that changes its mind on a ladder goes on from where it is', async () => {
-    const { world, id, run, track, follow } = await chase({ mesh: { ...cliff().mesh, links: [ladder] } }, [4, 0, 10], [16, 5, 4]);
+    const { world, id, run, track, follow } = await chase(
+      { mesh: { ...cliff().mesh, links: [ladder] } },
+      [4, 0, 10],
+      [16, 5, 4],
+    );
     world.send({ type: 'hit', creature: id, by: 'ada', damage: 1 });
     for (let i = 0; i < 200 && world.creature(id).at[1] < 3; i++) await run();
     track.push(world.creature(id).at);
@@ -180,7 +213,10 @@ describe('links', () => {
 
   test('a door that shuts stops a creature that is running at it, and its sight', async () => {
     const mesh = { ...twoRooms(4).mesh, links: [{ ...door, open: true }] };
-    const { world, run, track, follow } = await chase({ mesh }, [4, 0, 10], [16, 0, 10], { detectionRange: 20, roamRadius: 0 });
+    const { world, run, track, follow } = await chase({ mesh }, [4, 0, 10], [16, 0, 10], {
+      detectionRange: 20,
+      roamRadius: 0,
+    });
     for (let i = 0; i < 200 && world.creatures()[0].at[0] < 7; i++) await run();
     world.send({ type: 'setLink', name: 'gate', open: false });
     expect(await follow('attack', 'returned')).toBe('returned');
