@@ -43,12 +43,29 @@ const CHANGES: Handlers<'states'> = {
   report: (sim, creature, intent) => report(sim, creature, textOf(intent)),
 };
 
+/** A crowd that gave up on one tick would get home, be pulled again and give up again on one tick, for good. */
+const MAX_GIVING_UP = 32;
+
+const isGivingUp = ({ kind, value }: Intent): boolean =>
+  kind === IntentKind.return && RETURN_REASONS[value] === 'unreachable';
+
+/** Each creature has one tick of every second. It looks for a way once more then, and gives up if there is none. */
+function waitsForTurn(sim: Sim, creature: Creature): boolean {
+  const { pollTicks } = sim.content;
+  const wait = (creature.id + pollTicks - (sim.tick % pollTicks)) % pollTicks;
+  if (wait > 0) sim.state.creatures.hot.wakeTick[creature.slot] = sim.tick + wait;
+  return wait > 0;
+}
+
 export function changeStates(sim: Sim, intents: Intents): void {
   // A condition that throws does so for many spots, and one event says it all.
   const fromConditions = intents.of('states').filter(({ who }) => who === 0);
   if (fromConditions.length > 0)
     for (const json of [...new Set(fromConditions.map(textOf))].sort(byCodeUnit)) report(sim, null, json);
-  intents.forCreatures('states', (creature, intent) => handle(CHANGES, sim, creature, intent));
+  const isCrowd = intents.of('states').filter(isGivingUp).length > MAX_GIVING_UP;
+  intents.forCreatures('states', (creature, intent) => {
+    if (!isCrowd || !isGivingUp(intent) || !waitsForTurn(sim, creature)) handle(CHANGES, sim, creature, intent);
+  });
   for (let timer; (timer = sim.fights.tauntTimers.takeDue(sim.tick));) {
     const fight = sim.fights.get(timer.id);
     // A restore sets timers for taunts that are over, too.

@@ -3,7 +3,7 @@ import seedrandom from 'seedrandom';
 import { describe, expect, test } from 'vitest';
 import { dataPath, hasData } from '../../../support/shared-data.ts';
 import { distance, stage } from '../../../support/world.ts';
-import { at, den, flatWith, hit, serpentine, strides, stun, wall } from './support.ts';
+import { at, den, flatWith, hit, serpentine, strides, stun, ticksOf, wall } from './support.ts';
 
 const hunter = { maxChaseDistance: 200 };
 
@@ -124,13 +124,14 @@ test('a target on a pillar is asked after once a second, and costs no nodes', as
   expect(world.stats().paths).toMatchObject({ searches: 6, queuedSearches: 0, nodes: 0 });
 });
 
-test('500 whose target is on high ground too wide to search give up without queueing', async () => {
+test('500 whose target is on high ground too wide to search give up without queueing, over a second', async () => {
   const terrain = flatWith({ min: [30, -128], max: [128, 128], floor: 80 });
   const spawnPoints = [{ name: 'mob', template: 'Wolf', at: at(15), radius: 10, count: 500 }];
   const { world, step, run, seen } = await den(hunter, { terrain, spawnPoints }, { ada: at(40, 0, 80) });
   await step(...world.creatures().map(({ id }) => hit('ada', 1, id)));
-  await run(110);
-  expect(seen('returning').filter(({ reason }) => reason === 'unreachable')).toHaveLength(500);
+  await run(125);
+  const ticks = ticksOf(seen('returning').filter(({ reason }) => reason === 'unreachable'));
+  expect([ticks.length, new Set(ticks).size, ticks.at(-1)! - ticks[0]]).toEqual([500, 20, 19]);
   expect(world.stats().paths).toMatchObject({ queuedSearches: 0, nodes: 0 });
 });
 
