@@ -27,7 +27,7 @@ const SLOW = [
   ...ISOLATED,
   'test/{examples,package}/*.test.ts',
   'test/main/tools/cli/*.test.ts',
-  'test/main/tools/inspector/{browser,command}.test.ts',
+  'test/main/tools/inspector/{browser,command,operator}.test.ts',
   'test/main/database/{connection,libsql}.test.ts',
   'test/main/logging/store.test.ts',
   'test/main/persistence/files-in-use.test.ts',

@@ -1,5 +1,6 @@
 // Streams a Minecraft 1.8 region into a world, and lets cave and surface rules fill it.
 // node examples/caves/main.js <r.X.Z.mca> [--json]
+import { readFileSync } from 'node:fs';
 import { createWorld } from 'teeming';
 import { chunksOf, readRegion } from './region.js';
 
@@ -14,30 +15,9 @@ const region = await readRegion(path).catch((error) => {
   process.exit(1);
 });
 
-const world = await createWorld({
-  seed: 'caves',
-  templates: { Deer: {}, Hare: { height: 1 }, Heron: {}, Crawler: { height: 1 }, Troll: { height: 3 } },
-  blockSets: { Turf: ['Grass'], Bank: ['Grass', 'Sand', 'Dirt'] },
-  worldSpawns: { perChunk: 8, everySeconds: 1 },
-  rules: {
-    world: {
-      Meadow: {
-        Environments: ['Surface'],
-        DayTimeRange: [6, 19],
-        NPCs: [
-          { Id: 'Deer', Weight: 2, SpawnBlockSet: 'Turf', Flock: 'Pack_Small' },
-          { Id: 'Hare', Weight: 3, SpawnBlockSet: 'Turf' },
-          { Id: 'Heron', Weight: 5, SpawnBlockSet: 'Bank', SpawnFluidTag: 'Water' },
-        ],
-      },
-      Depths: {
-        Environments: ['Cave'],
-        LightRanges: { Light: [0, 2] },
-        NPCs: [{ Id: 'Crawler', Weight: 2, Flock: 'One_Or_Two' }, { Id: 'Troll' }],
-      },
-    },
-  },
-});
+// The rules are those of world.json, whose own small hill is for `teeming inspect examples/caves`.
+const options = JSON.parse(readFileSync(new URL('world.json', import.meta.url), 'utf8'));
+const world = await createWorld({ ...options, terrain: undefined });
 
 const spawns = [];
 async function tick() {

@@ -3,7 +3,7 @@ export interface InspectorOptions {
   port?: number;
   /** The address to listen on: `127.0.0.1` by default. Any that is not loopback needs a `token`. */
   host?: string;
-  /** A secret that every request must carry. It is part of `url`. Default none. */
+  /** A secret that every request must carry. It is part of `url`, and lets a proxy serve the page by any name. Default none. */
   token?: string;
   /** Holds the next tick until someone presses play or step. Default false. */
   paused?: boolean;

@@ -1,3 +1,4 @@
+import { channel } from 'node:diagnostics_channel';
 import { loadContent, type LoadedContent, type Origin } from '../content/load/load.ts';
 import { packFolders, pickReloadable } from '../content/load/reloadable.ts';
 import type { WorldOptions } from '../content/schema/options.ts';
@@ -10,6 +11,9 @@ import { jobSourceOf } from '../tick/jobs.ts';
 import { begin } from './begin.ts';
 import { loadMetricsApi } from './instruments.ts';
 import { World } from './world.ts';
+
+/** Is given each world before its host is. `teeming inspect` finds a program's worlds by it. */
+export const openedWorlds = channel('teeming:world:open');
 
 /** Makes a world. Bad options or rules reject with a `ContentError` that lists every fault. */
 export function createWorld(options: WorldOptions = {}): Promise<World> {
@@ -45,6 +49,7 @@ async function assemble(loaded: LoadedContent, options: WorldOptions, client: Da
     stored,
   );
   trackFiles(world.internals, loaded.options);
+  openedWorlds.publish(world);
   return world;
 }
 

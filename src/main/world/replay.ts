@@ -17,6 +17,8 @@ import type { TickResult } from '../tick/tick.ts';
 import { openLoaded } from './open.ts';
 import type { World } from './world.ts';
 
+export { isRecording } from '../persistence/recording/reader.ts';
+
 /** Of `credit` and `director`, only the functions that the recorded world had are used. */
 export interface ReplayOptions extends Pick<
   WorldOptions,
@@ -60,7 +62,16 @@ const replaySchema = z.strictObject({
 });
 
 /** Runs a recording again, as far as the first tick that differs. A file that cannot be run rejects with the reason. */
-export async function replay(path: string, options: ReplayOptions = {}): Promise<ReplayResult> {
+export function replay(path: string, options: ReplayOptions = {}): Promise<ReplayResult> {
+  return replayFrom(path, options, async () => {});
+}
+
+/** The same, which awaits `onOpen` before the first tick. */
+export async function replayFrom(
+  path: string,
+  options: ReplayOptions,
+  onOpen: (world: World) => Promise<void>,
+): Promise<ReplayResult> {
   checkArgument(z.string().min(1), path, 'path');
   checkArgument(replaySchema, options, 'options');
   const entries = readEntries(path);
@@ -74,6 +85,7 @@ export async function replay(path: string, options: ReplayOptions = {}): Promise
       throw cannotReplay(path, reasonOf(cause) + age, cause);
     });
     world = opened.world;
+    await onOpen(world);
     const { ending, difference = null } = await follow(world, start, entries, options, damage);
     const lastTick = world.internals.sim.tick - 1;
     return {
@@ -92,6 +104,21 @@ export async function replay(path: string, options: ReplayOptions = {}): Promise
     world?.internals.inputs.take();
     await Promise.all([entries.return(), world?.close()]);
   }
+}
+
+/** The tick that a recording starts after, and its last, which may be one in which its world failed. */
+export interface Span {
+  first: number;
+  last: number;
+}
+
+export async function spanOf(path: string): Promise<Span> {
+  const span = { first: 0, last: 0 };
+  for await (const { header } of readEntries(path)) {
+    if (header.type === 'start') span.first = span.last = header.tick;
+    else if (header.type === 'tick' || (header.type === 'end' && header.failed)) span.last++;
+  }
+  return span;
 }
 
 async function readStart(

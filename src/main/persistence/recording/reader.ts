@@ -37,6 +37,13 @@ export async function* readEntries(path: string): AsyncGenerator<Entry, void> {
   }
 }
 
+/** Whether a file starts as a recording does, whatever its name. */
+export async function isRecording(path: string): Promise<boolean> {
+  const stats = await stat(path).catch(() => null);
+  const file = stats?.isFile() && stats.size >= SIGNATURE.length ? await open(path).catch(() => null) : null;
+  return file !== null && SIGNATURE.equals(await readAt(file, 0, SIGNATURE.length).finally(() => file.close()));
+}
+
 function checkHead(head: Buffer): void {
   if (head.length === 0) throw new Error('it is empty');
   if (!head.subarray(0, SIGNATURE.length).equals(SIGNATURE.subarray(0, head.length))) {

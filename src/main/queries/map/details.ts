@@ -1,45 +1,53 @@
 /** All that the page says of one creature or player. */
+import { Point, toPosition } from '../../../shared/base/geometry.ts';
+import { isHarmful } from '../../../shared/content/effects.ts';
 import { Leg } from '../../../shared/motion/leg.ts';
 import { hasRoute, RouteEnd, Search, Travel } from '../../../shared/tables/creatures/codes.ts';
 import { cornerX, cornerZ } from '../../../shared/tables/creatures/corners.ts';
 import type { Creature } from '../../../shared/tables/creatures/record.ts';
 import { isCalm, State } from '../../../shared/tables/creatures/states.ts';
+import { locate } from '../../content/schema/positions.ts';
 import { isCurrent, targetPosition, toTarget } from '../../state/actors.ts';
+import type { RunningEffect } from '../../state/effects.ts';
 import type { Sim } from '../../state/sim.ts';
+import { effectsOf } from '../../systems/creatures/effects.ts';
 import { Due } from '../../systems/creatures/removal.ts';
 import { stateOf, templateOf } from '../../systems/creatures/states.ts';
-import { describeCreature, describePlayer, type EffectInfo } from '../creatures.ts';
+import { describeCreature, describePlayer } from '../creatures.ts';
 import { round } from '../reasons.ts';
-import { clip, type Details, type Xz } from './protocol.ts';
+import { clip, type Details, Mark, SURFACE, type Xyz, type Xz } from './protocol.ts';
+import { cutIfElsewhere, footingAt } from './tiles.ts';
 
 const MAX_THREATS = 12;
+const MAX_EFFECTS = 32;
 const MAX_CORNERS = 500;
 /** A corpse's timers are found by a search of all timers, which is left out past this many. */
 const MAX_TIMERS_SCANNED = 200_000;
 
 const coordinates = (at: readonly number[]): string => at.map(round).join(', ');
 
-export function creatureDetails(sim: Sim, id: number): Details | null {
+export function creatureDetails(sim: Sim, id: number, cut: number): Details | null {
   const creature = sim.state.creatures.byId(id);
   if (!creature) return null;
-  const { at, home, health, maxHealth, state, target, casting, effects, owner, stance } = describeCreature(
-    sim,
-    creature,
-  );
+  const { at, home, health, maxHealth, state, target, casting, stats, owner, stance } = describeCreature(sim, creature);
   const template = templateOf(sim, creature);
   const source = sim.sources.of(creature);
   const rule = sim.content.world[creature.worldRule - 1]?.id;
   const path = pathOf(sim, creature);
+  const leg = sim.state.creatures.motion.legOf(creature.slot, new Leg());
+  const legEnd = leg.endTick < sim.tick ? null : toPosition(leg.positionAfter(leg.ticks, new Point()));
   const aim = target === null ? null : targetPosition(sim, toTarget(sim, target));
 
   const facts: Details['facts'] = [
     ['Position', coordinates(at)],
+    ...altitudeOf(sim, at),
     ['Home', coordinates(home)],
     ['Source', source ? `${source.kind} ${clip(source.name ?? rule ?? '(automatic)')}` : 'none'],
     ['Path', travelOf(creature, [[at[0], at[2]], ...path])],
+    ...statsOf(stats),
   ];
+  if (legEnd) facts.push(['Leg', `to ${coordinates(legEnd)}, at ${round(speedOf(sim, leg))} blocks a second`]);
   if (casting) facts.push(['Casting', clip(casting.spell)]);
-  if (effects.length > 0) facts.push(['Effects', listEffects(effects)]);
   if (owner !== undefined) facts.push(['Owner', `${clip(owner)} (${stance})`]);
   if (creature.leader !== 0) facts.push(['Flock', creature.leader === id ? 'leader' : `follows #${creature.leader}`]);
   if (template.customScript !== null) facts.push(['Script', clip(template.customScript)]);
@@ -64,22 +72,52 @@ export function creatureDetails(sim: Sim, id: number): Details | null {
     title: `${clip(template.name)} #${id}`,
     badge: state,
     at,
+    elsewhere: cutIfElsewhere(sim, locate(at), cut),
     health: [health, maxHealth],
     facts,
     target: target === null || !aim ? null : { actor: target, at: [aim.x, aim.z] },
     threat: threat.slice(0, MAX_THREATS),
-    timers: [...timersOf(sim, creature), ...effectTimers(sim, effects)],
+    timers: timersOf(sim, creature, leg),
+    effects: listEffects(sim, effectsOf(sim, creature)),
+    leg: legEnd && [
+      [leg.fromX, leg.fromZ],
+      [legEnd[0], legEnd[2]],
+    ],
     path,
     rings: rings.filter(({ radius }) => radius > 0 && radius < Infinity),
   };
 }
 
-function listEffects(effects: EffectInfo[]): string {
-  return clip(effects.map(({ name, stacks }) => (stacks > 1 ? `${name} ×${stacks}` : name)).join(', '));
+function listEffects({ tick }: Sim, effects: readonly RunningEffect[]): Details['effects'] {
+  return effects.slice(0, MAX_EFFECTS).map(({ effect, appliers, endTick }) => ({
+    name: clip(effect.name),
+    stacks: appliers.length,
+    by: appliers.at(-1) ?? null,
+    ticks: endTick - tick + 1,
+    isHarmful: isHarmful(effect),
+  }));
 }
 
-function effectTimers({ tick }: Sim, effects: EffectInfo[]): Details['timers'] {
-  return effects.map(({ name, endsTick }) => ({ name: clip(`${name} ends`), ticks: endsTick - tick + 1 }));
+function statsOf(stats: Record<string, number>): Details['facts'] {
+  const words = Object.entries(stats).map(([name, value]) => `${name} ${round(value)}`);
+  return words.length > 0 ? [['Stats', clip(words.join(', '), 400)]] : [];
+}
+
+function altitudeOf(sim: Sim, at: Xyz): Details['facts'] {
+  const marks = footingAt(sim, locate(at), SURFACE);
+  const spot = marks & (Mark.flying | Mark.swimming) ? sim.state.navigation.spotBelow(locate(at)) : null;
+  if (!spot) return [];
+  const above = at[1] - spot.y - spot.depth;
+  if (marks & Mark.flying)
+    return [['In the air', `${round(above)} above the ${spot.depth > 0 ? 'surface' : 'ground'}`]];
+  return [['Swimming', `${round(Math.max(0, -above))} below the surface`]];
+}
+
+function speedOf({ content }: Sim, { fromX, fromY, fromZ, toX, toZ, endY, firstStep, rate, ticks }: Leg): number {
+  // A walker's change of floor takes no time.
+  const rise = firstStep === 0 ? (endY - fromY) / ticks : 0;
+  const [east, south] = [(toX - fromX) * rate, (toZ - fromZ) * rate];
+  return Math.sqrt(east * east + south * south + rise * rise) * content.tickRate;
 }
 
 function pathOf(sim: Sim, creature: Creature): Xz[] {
@@ -109,7 +147,7 @@ function travelOf({ travel, search }: Creature, points: Xz[]): string {
 }
 
 /** `ticks` counts from the last tick that finished to the one on which the timer fires. */
-function timersOf(sim: Sim, creature: Creature): Details['timers'] {
+function timersOf(sim: Sim, creature: Creature, leg: Leg): Details['timers'] {
   const { spells, customScript } = templateOf(sim, creature);
   const timers: Details['timers'] = [];
   const add = (name: string, due: number, next = sim.tick): void => {
@@ -123,7 +161,7 @@ function timersOf(sim: Sim, creature: Creature): Details['timers'] {
     return timers;
   }
   if (isCalm(state) && creature.travel === Travel.resting) add('Rest ends', creature.dueTick);
-  add('Leg ends', sim.state.creatures.motion.legOf(creature.slot, new Leg()).endTick);
+  add('Leg ends', leg.endTick);
   add('Next attack', creature.nextAttackTick);
   if (creature.casting !== 0) add(`Casting ${spells[creature.casting - 1].id}`, creature.castEndsTick);
   spells.forEach(({ id }, i) => add(`${id} ready`, sim.state.creatures.extras.values[creature.extras + i]));
@@ -135,30 +173,33 @@ function timersOf(sim: Sim, creature: Creature): Details['timers'] {
   return timers;
 }
 
-export function playerDetails(sim: Sim, key: string): Details | null {
+export function playerDetails(sim: Sim, key: string, cut: number): Details | null {
   const player = sim.roster.byKey.get(key);
   if (!player) return null;
-  const { at, level, experience, required, alive, effects } = describePlayer(sim, player);
+  const { at, level, experience, required, alive, stats } = describePlayer(sim, player);
   const status = !alive ? 'dead' : player.isProtected ? 'protected' : player.targetable ? 'alive' : 'not targetable';
   const facts: Details['facts'] = [
     ['Position', coordinates(at)],
     ['Status', status],
     ['Level', String(level)],
     ['Experience', required === null ? String(experience) : `${experience} of ${required}`],
+    ...statsOf(stats),
   ];
   if (player.team !== null) facts.push(['Team', clip(player.team)]);
   if (player.class !== null) facts.push(['Class', clip(player.class)]);
-  if (effects.length > 0) facts.push(['Effects', listEffects(effects)]);
   const { health, maxHealth } = player;
   return {
     title: clip(key),
     badge: 'player',
     at,
+    elsewhere: cutIfElsewhere(sim, locate(at), cut),
     health: health === null || maxHealth === null ? null : [health, maxHealth],
     facts,
     target: null,
     threat: [],
-    timers: effectTimers(sim, effects),
+    timers: [],
+    effects: listEffects(sim, player.effects),
+    leg: null,
     path: [],
     rings: [],
   };

@@ -2,6 +2,8 @@ import { STATE_NAMES } from '../../../shared/tables/creatures/states.ts';
 import type { Sim } from '../../state/sim.ts';
 import { readCreatures } from './creatures.ts';
 import { creatureDetails, playerDetails } from './details.ts';
+import { readAreas } from './effects.ts';
+import { find } from './find.ts';
 import { readGround } from './ground.ts';
 import { type LinkState, type MeshShape, readLinks, readMesh } from './mesh.ts';
 import {
@@ -13,6 +15,8 @@ import {
   type FrameQuery,
   type GroundQuery,
   type GroundReport,
+  type InspectorHead,
+  type Match,
   pack,
   STATES,
   type TileQuery,
@@ -23,9 +27,6 @@ import { readExtent, readTile } from './tiles.ts';
 
 /** While terrain streams in, its extent is measured no more often than this. */
 const EXTENT_MS = 1000;
-
-/** What a frame says of the inspector, and not of the world. */
-type InspectorFields = Pick<FrameHead, 'run' | 'threads' | 'pace' | 'samples' | 'lines' | 'skipped'>;
 
 /** What the inspector's map shows. Ask between ticks. */
 export class MapQueries {
@@ -39,7 +40,7 @@ export class MapQueries {
   }
 
   /** All that the page draws of one moment, but for the terrain. */
-  frame(query: FrameQuery, inspector: InspectorFields): Uint8Array {
+  frame(query: FrameQuery, inspector: InspectorHead): Uint8Array {
     const sim = this.#sim;
     const { pages } = sim.state;
     const { arrays, ...creatures } = readCreatures(sim, query);
@@ -49,6 +50,7 @@ export class MapQueries {
       ...inspector,
       ...creatures,
       ...readSources(sim, this.#index, query),
+      areas: readAreas(sim, query),
       seed: clip(String(sim.options.seed)),
       tick: sim.tick - 1,
       tickRate: sim.content.tickRate,
@@ -83,9 +85,13 @@ export class MapQueries {
     return readGround(this.#sim, query);
   }
 
-  #selected({ creature, player }: FrameQuery): Details | null {
-    if (creature !== undefined) return creatureDetails(this.#sim, creature);
-    return player === undefined ? null : playerDetails(this.#sim, player);
+  find(text: string): Match {
+    return find(this.#sim, text);
+  }
+
+  #selected({ selected, cut }: FrameQuery): Details | null {
+    if (typeof selected === 'number') return creatureDetails(this.#sim, selected, cut);
+    return selected === undefined ? null : playerDetails(this.#sim, selected, cut);
   }
 
   #extent(): Extent | null {

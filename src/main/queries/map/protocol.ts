@@ -10,6 +10,8 @@ export type StateName = (typeof STATES)[number];
 export type Topic = (typeof TOPICS)[number];
 export type SourceKind = (typeof SOURCE_KINDS)[number];
 export type Xyz = [x: number, y: number, z: number];
+/** A creature's id, or a player's key. */
+export type Actor = number | string;
 export type Xz = [x: number, z: number];
 
 /** Samples along a tile's side. It is sent with one more row and column, to the north and west, for shading. */
@@ -18,8 +20,13 @@ export const TILE = 128;
 export const MAX_LEVEL = 14;
 /** A cut above every floor, which shows the surface. */
 export const SURFACE = 32_000;
-/** Added to the state of a creature that is not on the floor that the map shows. */
-export const OTHER_FLOOR = 128;
+/** Bits that say how a creature or a player is drawn. The last two are for its effects. */
+export const Mark = { otherFloor: 1, flying: 2, swimming: 4, harmed: 8, helped: 16 } as const;
+/** With more creatures than this in view, each is a plain square, and comes without its leg, yaw, health and effects. */
+export const MAX_DETAILED = 2000;
+/** How many chart samples, and how many lines about the selection, are kept. */
+export const MAX_SAMPLES = 1200;
+export const MAX_OWN_LINES = 500;
 export const Ground = { unloaded: 0, solid: 1, open: 2, overCave: 3 } as const;
 
 export interface Area {
@@ -29,16 +36,21 @@ export interface Area {
   maxZ: number;
 }
 
+/** Whether a circle's box touches an area. */
+export function reaches({ minX, minZ, maxX, maxZ }: Area, x: number, z: number, radius: number): boolean {
+  return x + radius >= minX && x - radius <= maxX && z + radius >= minZ && z - radius <= maxZ;
+}
+
 export interface FrameQuery extends Area {
   /** Floors above this height are cut away. */
   cut: number;
   /** A bit for each of `STATES` to leave out. */
   hidden: number;
-  /** The numbers of the last feed line and chart sample that the page has. */
+  /** The numbers of the last feed line, line about the selection and chart sample that the page has. */
   line: number;
+  ownLine: number;
   sample: number;
-  creature?: number;
-  player?: string;
+  selected?: Actor;
 }
 
 export interface TileQuery {
@@ -59,9 +71,30 @@ export interface Control {
   paused?: boolean;
   step?: true;
   speed?: number;
+  /** In a recording: the tick to go to, the one before, or the next that has a fault. */
+  seek?: number | 'back' | 'fault';
+}
+
+/** What a search finds. `cut` shows the floor of a place; without it, the map keeps its own. */
+export type Match = { actor: Actor } | { place: Xz; cut?: number } | null;
+
+/** Something that the user must know to trust the picture. It is shown for as long as it holds. */
+export interface Notice {
+  level: 'error' | 'warning' | 'note';
+  title: string;
+  lines: string[];
+}
+
+/** Where a recording starts and ends, and the tick that it is running to, if any. */
+export interface Timeline {
+  name: string;
+  first: number;
+  last: number;
+  goal: number | null;
 }
 
 export interface Sample {
+  /** A number is left out where ticks went by unmeasured. */
   number: number;
   tick: number;
   /** In the order of `STATES`, and of `PHASES`. */
@@ -75,8 +108,8 @@ export interface Line {
   topic: Topic;
   type: string;
   text: string;
-  creature?: number;
-  player?: string;
+  /** Whom a click on it selects. */
+  actor?: Actor;
 }
 
 export interface MapSource {
@@ -88,6 +121,17 @@ export interface MapSource {
   /** The first is the one that matters most. */
   radii: [name: string, blocks: number][];
   area?: Area;
+  /** The cut that shows its floor, if the map does not. */
+  elsewhere?: number;
+}
+
+/** Ground on which a spell lingers. */
+export interface SpellArea {
+  spell: string;
+  at: Xz;
+  radius: number;
+  heals: boolean;
+  marks: number;
 }
 
 export interface Details {
@@ -95,11 +139,16 @@ export interface Details {
   /** A state's name, or `player`. */
   badge: StateName | 'player';
   at: Xyz;
+  /** The cut that shows its floor, if the map does not. */
+  elsewhere?: number;
   health: [now: number, most: number] | null;
   facts: [name: string, value: string][];
-  target: { actor: string | number; at: Xz } | null;
-  threat: { actor: string | number; amount: number }[];
+  target: { actor: Actor; at: Xz } | null;
+  threat: { actor: Actor; amount: number }[];
   timers: { name: string; ticks: number }[];
+  effects: { name: string; stacks: number; by: Actor | null; ticks: number; isHarmful: boolean }[];
+  /** Where its leg starts and ends, if it is moving. */
+  leg: [from: Xz, to: Xz] | null;
   /** The corners still ahead of it. */
   path: Xz[];
   rings: { name: string; at: Xz; radius: number }[];
@@ -110,16 +159,32 @@ export interface Extent extends Area {
   maxY: number;
 }
 
-export interface FrameHead {
+/** What a frame says of the inspector, and not of the world. */
+export interface InspectorHead {
   /** Differs for each inspector, so that a page left open can tell that the world is another. */
   run: string;
+  /** Goes up whenever a recording starts again. */
+  pass: number;
+  threads: number;
+  pace: { paused: boolean; speed: number; maxSpeed: number };
+  /** Since the last tick, or since Play was pressed. */
+  idleMs: number;
+  notices: Notice[];
+  timeline: Timeline | null;
+  samples: Sample[];
+  lines: Line[];
+  /** Every event that names the selection. Some are in `lines` too, with the same number. */
+  ownLines: Line[];
+  /** How many events came too fast for the feed, in all. */
+  skipped: number;
+}
+
+export interface FrameHead extends InspectorHead {
   seed: string;
   tick: number;
   tickRate: number;
   hour: number;
   day: number;
-  threads: number;
-  pace: { paused: boolean; speed: number; maxSpeed: number };
   counts: number[];
   playerCount: number;
   terrain: { version: number; extent: Extent | null };
@@ -129,27 +194,28 @@ export interface FrameHead {
   /** If set, `density` stands in for the creatures. Its first cell is at `origin`. */
   grid: { cell: number; columns: number; rows: number } | null;
   templates: Record<number, string>;
-  players: { key: string; at: Xz; alive: boolean; isOnShow: boolean }[];
+  players: { key: string; at: Xz; alive: boolean; marks: number }[];
+  areas: SpellArea[];
   sources: MapSource[];
   /** The kinds of which too many are in view to be sent. */
   crowded: (SourceKind | 'player')[];
   selected: Details | null;
-  samples: Sample[];
-  lines: Line[];
-  /** How many events came too fast for the feed, in all. */
-  skipped: number;
 }
 
 export const FRAME_ARRAYS = {
   id: Float64Array,
   x: Float32Array,
   z: Float32Array,
+  /** From there to the end of its leg. */
+  legX: Float32Array,
+  legZ: Float32Array,
   /** Groups of x, z, x, z: from a creature to its target. */
   aims: Float32Array,
   density: Float32Array,
   yaw: Int16Array,
   template: Uint16Array,
   state: Uint8Array,
+  marks: Uint8Array,
   /** Out of 255. */
   health: Uint8Array,
 };

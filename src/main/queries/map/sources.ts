@@ -1,16 +1,19 @@
 /** The players and spawn sources in view. */
+import { locate } from '../../content/schema/positions.ts';
 import type { Sim } from '../../state/sim.ts';
+import { effectMarks } from './effects.ts';
 import {
   type Area,
   clip,
   type FrameHead,
   type FrameQuery,
   type MapSource,
+  reaches,
   type SourceKind,
   type Xyz,
 } from './protocol.ts';
 import type { SourceIndex } from './source-index.ts';
-import { isOnShow } from './tiles.ts';
+import { cutIfElsewhere, footingAt } from './tiles.ts';
 
 const MAX_PLAYERS = 1000;
 /** Of each kind. */
@@ -32,9 +35,9 @@ export function readSources(
   const rows = rowsIn(area, roster.table, roster.rowCount, MAX_PLAYERS, (row) => (roster.byRow[row] ? 0 : -1));
   if (!rows) crowded.push('player');
   const players = (rows ?? []).map((row): FrameHead['players'][number] => {
-    const { key, alive } = roster.byRow[row]!;
-    const [x, y, z] = xyz(roster.table, row);
-    return { key, alive, at: [x, z], isOnShow: isOnShow(sim, x, y, z, area.cut) };
+    const { key, alive, effects } = roster.byRow[row]!;
+    const at = locate(xyz(roster.table, row));
+    return { key, alive, at: [at.x, at.z], marks: footingAt(sim, at, area.cut) | effectMarks(effects) };
   });
   const sources = [
     ...ofKind('suppressor', suppressors(sim, index, area)),
@@ -42,11 +45,8 @@ export function readSources(
     ...ofKind('marker', markers(sim, area)),
     ...ofKind('point', index.pointsIn(area, MAX_SOURCES)),
   ];
+  for (const each of sources) if (!each.area) each.elsewhere = cutIfElsewhere(sim, locate(each.at), area.cut);
   return { players, sources, crowded };
-}
-
-function reaches({ minX, minZ, maxX, maxZ }: Area, x: number, z: number, radius: number): boolean {
-  return x + radius >= minX && x - radius <= maxX && z + radius >= minZ && z - radius <= maxZ;
 }
 
 /** Undefined if there are more than `most`. An empty row has a negative radius. */

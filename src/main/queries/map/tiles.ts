@@ -1,13 +1,27 @@
 /** Terrain for the map. A tile reads the same number of columns at any zoom. */
+import type { Located } from '../../../shared/base/geometry.ts';
 import { LIMITS } from '../../../shared/base/limits.ts';
 import { CHUNK_COLUMNS, CHUNK_SIZE } from '../../../shared/navigation/chunks.ts';
 import type { Terrain } from '../../../shared/navigation/terrain/terrain.ts';
 import type { Sim } from '../../state/sim.ts';
-import { clip, type Extent, Ground, pack, TILE, TILE_ARRAYS, type TileHead, type TileQuery } from './protocol.ts';
+import {
+  clip,
+  type Extent,
+  Ground,
+  Mark,
+  pack,
+  SURFACE,
+  TILE,
+  TILE_ARRAYS,
+  type TileHead,
+  type TileQuery,
+} from './protocol.ts';
 
 /** Past this many kinds of ground in one tile, the rest look like the first. */
 const MAX_LOOKS = 1024;
 const HEIGHT_SAMPLES = 4096;
+/** What is further than this above the ground, in blocks, is in the air. */
+const AIRBORNE = 0.5;
 /** Further out, columns wrap around. */
 const EDGE = LIMITS.coordinate + CHUNK_SIZE;
 
@@ -18,11 +32,33 @@ export function shownSpan(terrain: Terrain, column: number, cut: number): number
   return span >= 0 && (cut < terrain.spans.ceiling[span] || cut > LIMITS.height) ? span : -1;
 }
 
-/** Whether something at this place is on the floor that the map shows. */
-export function isOnShow(sim: Sim, x: number, y: number, z: number, cut: number): boolean {
+/** Of `Mark`: whether something at this place is on another floor than the map shows, in the air, or in deep fluid. */
+export function footingAt(sim: Sim, at: Located, cut: number): number {
   const terrain = sim.state.blockTerrain;
-  const span = shownSpan(terrain, terrain.columnAt(Math.floor(x), Math.floor(z)), cut);
-  return span >= 0 && terrain.spans.floor[span] <= y && y < terrain.spans.ceiling[span];
+  const { floor, depth } = terrain.spans;
+  const column = terrain.columnUnder(at);
+  const span = terrain.spanBelow(column, at.y);
+  // Over a wall, or over ground that has gone, there is no floor to be on.
+  if (span < 0) return cut === SURFACE ? 0 : Mark.otherFloor;
+  const marks = span === shownSpan(terrain, column, cut) ? 0 : Mark.otherFloor;
+  if (at.y > floor[span] + depth[span] + AIRBORNE) return marks | Mark.flying;
+  return depth[span] > 0 && sim.state.navigation.isDeep(at) ? marks | Mark.swimming : marks;
+}
+
+/** The cut that shows the floor at or below a place. */
+export function cutFor(sim: Sim, at: Located): number {
+  const terrain = sim.state.blockTerrain;
+  const column = terrain.columnUnder(at);
+  const found = terrain.spanBelow(column, at.y);
+  const span = found < 0 ? terrain.lowestSpan(column) : found;
+  if (span < 0 || terrain.spanAbove(span) < 0) return SURFACE;
+  // A little above the floor, so that its slopes show too.
+  return Math.min(terrain.spans.floor[span] + 2, terrain.spans.ceiling[span] - 1);
+}
+
+/** `cutFor`, if this cut does not show the place. */
+export function cutIfElsewhere(sim: Sim, at: Located, cut: number): number | undefined {
+  return footingAt(sim, at, cut) & Mark.otherFloor ? cutFor(sim, at) : undefined;
 }
 
 export function readTile(sim: Sim, query: TileQuery): Uint8Array {

@@ -22,7 +22,7 @@ import {
 import type { CheckFlags } from './check.ts';
 import type { ExplainFlags } from './explain.ts';
 import type { ImportFlags } from './import.ts';
-import type { InspectFlags } from './inspect.ts';
+import type { InspectFlags } from './inspect/command.ts';
 import type { ReplayFlags } from './replay.ts';
 import type { RunFlags } from './run.ts';
 
@@ -109,17 +109,21 @@ function program(args: string[], finish: (status: number) => void): Command {
     );
 
   worldCommand(teeming, 'inspect')
-    .description('run a world in real time, and serve a live map of it to a browser')
+    .description(
+      'serve a live map of a world to a browser; the world may also be a recording, or a program that makes one',
+    )
+    .argument('[args...]', "a program's own arguments; put -- before any flag")
     .option('--load <snapshot>', 'go on from a snapshot', file)
     .option('--watch', 'reload rules and templates when their files change')
+    .option('--script <module>', 'for a recording: use these script modules instead; may be repeated', addFile)
     .option('--paused', 'wait before the first tick')
     .option('--port <n>', 'the port to listen on (default: any free one)', wholeNumber(0, 65_535))
     .option('--host <address>', 'the address to listen on; any but loopback needs a token (default: 127.0.0.1)', word)
     .addOption(
       new Option('--token <secret>', 'refuse requests that do not carry this').env('TEEMING_TOKEN').argParser(word),
     )
-    .action(async (path: string | undefined, flags: InspectFlags) =>
-      finish(await (await import('./inspect.ts')).inspectCommand(path, flags)),
+    .action(async (path: string | undefined, rest: string[], flags: InspectFlags) =>
+      finish(await (await import('./inspect/command.ts')).inspectCommand(path, rest, flags)),
     );
 
   teeming

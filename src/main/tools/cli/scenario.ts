@@ -28,6 +28,8 @@ export interface Scenario {
   /** Player keys that the inputs use, and bots must not. */
   players: ReadonlySet<string>;
   inputsAt(tick: number): readonly Input[];
+  /** For a world file: all that `inputsAt` gives. */
+  inputs?: { tick: number; input: Input }[];
   /** For a folder: the ground that was made for each rule, and what else was arranged, in words. */
   generated?: { plots: PlacedPlot[]; notes: string[] };
 }
@@ -74,6 +76,7 @@ async function fromFile(path: string, overrides: WorldOptions): Promise<Scenario
     bots: file.bots,
     posts: postsOf(content, inputs),
     players: new Set(inputs.flatMap((input) => (input.type === 'join' ? [input.player] : []))),
+    inputs: file.inputs,
     inputsAt: (tick) => byTick.get(tick) ?? [],
   };
 }

@@ -1,13 +1,17 @@
+import { createHash } from 'node:crypto';
+import { readFile } from 'node:fs/promises';
 import { dirname, posix, resolve, sep } from 'node:path';
+import { fileURLToPath } from 'node:url';
 import { isDeepStrictEqual } from 'node:util';
 import { type FSWatcher, watch } from 'chokidar';
 import { counted, printable } from '../../../shared/base/text.ts';
 import { JSON_ENDING } from '../../content/load/folders.ts';
 import { findLayout } from '../../content/load/layout.ts';
 import { pickReloadable, RELOADABLE } from '../../content/load/reloadable.ts';
+import { type FieldLocation, wholeFile } from '../../content/problems/location.ts';
 import { formatProblems } from '../../content/problems/print.ts';
-import { ProblemList } from '../../content/problems/problem-list.ts';
-import { ContentError } from '../../content/problems/problem.ts';
+import { problemAt, ProblemList } from '../../content/problems/problem-list.ts';
+import { ContentError, type Problem } from '../../content/problems/problem.ts';
 import type { World } from '../../world/api.ts';
 import { loadScenario, type Overrides, type Scenario } from './scenario.ts';
 
@@ -18,6 +22,12 @@ const QUIET_MS = 150;
 export class Reloader {
   /** The last that loaded. */
   scenario: Scenario;
+  /** Why the files as they now are did not load, if they did not. */
+  refusal: string[] = [];
+  /** What has changed in files that did load, and yet cannot be applied to a running world. */
+  unapplied: Problem[] = [];
+  /** Of each file that is read only at the start. */
+  private readonly digests = new Map<string, string | null>();
   private readonly first: Scenario;
   private readonly path: string;
   private readonly overrides: Overrides;
@@ -34,6 +44,7 @@ export class Reloader {
   }
 
   async start(): Promise<void> {
+    for (const file of fixedFiles(this.first)) this.digests.set(file, await digestOf(file));
     await this.watchFiles();
     this.say('Watching for changes. Ctrl+C stops.');
   }
@@ -48,13 +59,15 @@ export class Reloader {
       await world.reload(pickReloadable(fresh.options));
       this.scenario = fresh;
       await this.watchFiles();
+      this.refusal = [];
+      this.unapplied = await this.fixedChanges();
       this.say(`Reloaded after tick ${world.stats().ticks}, with ${counted(world.warnings.length, 'warning')}.`);
-      const fixed = this.fixedChanges();
+      const fixed = this.unapplied.map(({ field, file }) => field || printable(file!));
       if (fixed.length > 0) this.say(`Restart to apply the change to ${fixed.join(', ')}.`);
     } catch (error) {
-      const lines =
+      this.refusal =
         error instanceof ContentError ? formatProblems({ errors: error.errors }) : [printable(String(error))];
-      this.say([...lines, 'Not reloaded; the world goes on as it was.'].join('\n'));
+      this.say([...this.refusal, 'Not reloaded; the world goes on as it was.'].join('\n'));
     }
   }
 
@@ -62,17 +75,22 @@ export class Reloader {
     await this.watcher?.close();
   }
 
-  private fixedChanges(): string[] {
-    const [before, after] = [this.first, this.scenario].map(({ options }): Record<string, unknown> => options);
-    return Object.keys({ ...before, ...after }).filter(
-      (key) => !(RELOADABLE as readonly string[]).includes(key) && !isDeepStrictEqual(before[key], after[key]),
+  private async fixedChanges(): Promise<Problem[]> {
+    const [before, after] = [this.first, this.scenario].map(({ options, inputs, bots }): Record<string, unknown> =>
+      inputs ? { ...options, inputs, bots } : options,
     );
+    const source = this.scenario.origin?.source ?? { file: this.path };
+    const places: FieldLocation[] = Object.keys({ ...before, ...after })
+      .filter((key) => !(RELOADABLE as readonly string[]).includes(key) && !isDeepStrictEqual(before[key], after[key]))
+      .map((key) => ({ source, path: [key], part: 'key' }));
+    for (const [file, digest] of this.digests) if ((await digestOf(file)) !== digest) places.push(wholeFile(file));
+    return places.map((place) => problemAt(place, 'needs-restart', 'has changed since the world started', null));
   }
 
   private async watchFiles(): Promise<void> {
     const folders = await packFolders([this.scenario.content.options.assets].flat());
     if (this.watcher && isDeepStrictEqual(folders, this.folders)) return;
-    const watcher = watchContent(resolve(this.path), folders);
+    const watcher = watchContent([resolve(this.path), ...this.digests.keys()], folders);
     watcher.on('all', () => (this.changedAt = performance.now()));
     watcher.on('error', (error) => this.say(printable(`Some changes may go unseen: ${String(error)}`)));
     await new Promise<void>((ready) => watcher.once('ready', ready));
@@ -82,16 +100,29 @@ export class Reloader {
   }
 }
 
+/** Script modules, and a level's mesh. */
+function fixedFiles({ content }: Scenario): string[] {
+  const scripts = content.scriptUrls.filter((url) => url.startsWith('file:')).map((url) => fileURLToPath(url));
+  const mesh = content.options.terrain?.mesh;
+  const level = typeof mesh === 'string' ? mesh : mesh?.file;
+  return level === undefined ? scripts : [...scripts, resolve(level)];
+}
+
+async function digestOf(file: string): Promise<string | null> {
+  const bytes = await readFile(file).catch(() => null);
+  return bytes && createHash('sha256').update(bytes).digest('hex');
+}
+
 /** Watches parents too, so that a file or a whole pack may be taken away and put back. */
-function watchContent(worldFile: string, folders: string[]): FSWatcher {
-  const targets = [worldFile, ...folders];
-  const [world, ...packs] = targets.map(withSlashes);
+function watchContent(files: string[], folders: string[]): FSWatcher {
+  const targets = [...files, ...folders];
+  const packs = folders.map(withSlashes);
   const isWithin = (path: string, folder: string): boolean => posix.join(path, '/').startsWith(posix.join(folder, '/'));
   return watch([...new Set(targets.map(watchableParent))], {
     ignoreInitial: true,
     ignorePermissionErrors: true,
     ignored: (path, stats) => {
-      if ([world, ...packs].some((target) => isWithin(target, path))) return false;
+      if (targets.some((target) => isWithin(withSlashes(target), path))) return false;
       if (!packs.some((pack) => isWithin(path, pack))) return true;
       return /\/(\.git|node_modules)$/.test(path) || (!!stats?.isFile() && !JSON_ENDING.test(path));
     },

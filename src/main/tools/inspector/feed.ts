@@ -33,7 +33,17 @@ const TOPIC_OF: Partial<Record<WorldEvent['type'], Topic>> = {
 
 export const topicOf = ({ type }: WorldEvent): Topic => TOPIC_OF[type] ?? 'other';
 
-/** It keeps nothing of the event, which belongs to the host. */
+/** Whom an event happened to, and who did it. One who had two parts in it comes twice. */
+export function forEachActor(event: WorldEvent, each: (actor: Actor) => void): void {
+  const { creature, player, by, target } = event as Partial<
+    Record<'creature' | 'player' | 'by' | 'target', Actor | null>
+  >;
+  if (creature) each(creature);
+  if (player) each(player);
+  if (by) each(by);
+  if (target) each(target);
+}
+
 export function lineOf(world: World, event: WorldEvent, number: number): Line {
   return {
     number,
@@ -41,9 +51,12 @@ export function lineOf(world: World, event: WorldEvent, number: number): Line {
     topic: topicOf(event),
     type: event.type,
     text: clip(wordsFor(world, event), MAX_LINE),
-    creature: ('creature' in event && event.creature) || undefined,
-    player: ('player' in event && event.player) || undefined,
+    actor: subjectOf(event),
   };
+}
+
+function subjectOf(event: WorldEvent): Actor | undefined {
+  return ('creature' in event && event.creature) || ('player' in event && event.player) || undefined;
 }
 
 function nameOf(world: World, actor: Actor): string {
@@ -58,8 +71,8 @@ function amountOf(event: WorldEvent & { type: 'attack' | 'damaged' }): string {
 }
 
 function wordsFor(world: World, event: WorldEvent): string {
-  const actor = ('creature' in event ? event.creature : null) || ('player' in event ? event.player : null);
-  const who = actor === null ? '' : nameOf(world, actor);
+  const actor = subjectOf(event);
+  const who = actor === undefined ? '' : nameOf(world, actor);
   const by = 'by' in event && event.by !== null ? ` by ${nameOf(world, event.by)}` : '';
   switch (event.type) {
     case 'spawned':
@@ -108,8 +121,10 @@ function wordsFor(world: World, event: WorldEvent): string {
       return `${who} waits for a site (${event.reason})`;
     case 'refused':
       return `Input ${event.input} refused (${event.reason})`;
-    case 'fault':
-      return `${event.script ?? event.what} failed: ${event.message}`;
+    case 'fault': {
+      const what = [event.script ?? event.what, event.hook].filter(Boolean).join('.');
+      return `${what} failed${who && ` for ${who}`}: ${event.message}; ${event.action} ${event.stack[0] ?? ''}`.trim();
+    }
     default:
       return `${who} ${event.type}`.trim();
   }

@@ -1,10 +1,19 @@
 /** The last few chart samples and feed lines. Nothing is gathered while no browser is asking. */
-import { type FrameHead, type Line, PHASES, type Sample, STATES, TOPICS } from '../../queries/map/protocol.ts';
+import {
+  type FrameQuery,
+  type InspectorHead,
+  type Line,
+  MAX_SAMPLES,
+  PHASES,
+  type Sample,
+  STATES,
+  TOPICS,
+} from '../../queries/map/protocol.ts';
 import type { TickResult, World } from '../../world/api.ts';
 import { lineOf, topicOf } from './feed.ts';
+import { Selections } from './selections.ts';
 
 const WATCH_MS = 5000;
-const MAX_SAMPLES = 300;
 /** Each topic has its own room, so that a flood of blows does not wash away a fault. */
 export const LINES_PER_TOPIC = 60;
 const LINES_PER_TOPIC_PER_TICK = 12;
@@ -12,12 +21,16 @@ const LINES_PER_TOPIC_PER_TICK = 12;
 const SAMPLING_SHARE = 0.02;
 const CHEAP_MS = 0.5;
 
+type Gathered = 'samples' | 'lines' | 'ownLines' | 'threads' | 'skipped';
+
 export class History {
   private skipped = 0;
   private threads = 0;
   private readonly world: World;
   private readonly samples: Sample[] = [];
   private readonly lines = new Map(TOPICS.map((topic) => [topic, [] as Line[]]));
+  private readonly selections: Selections;
+  private lastTick: number | null = null;
   private sampleCount = 0;
   private lineCount = 0;
   private watchedUntil = 0;
@@ -25,18 +38,25 @@ export class History {
 
   constructor(world: World) {
     this.world = world;
+    this.selections = new Selections(world);
   }
 
-  /** What is newer than these numbers. Asking keeps the gathering going. */
-  since(sample: number, line: number): Pick<FrameHead, 'samples' | 'lines' | 'threads' | 'skipped'> {
+  /** Keeps the gathering going for a while. */
+  watch(): void {
     if (this.watchedUntil === 0) this.threads = this.world.stats().threads;
     this.watchedUntil = performance.now() + WATCH_MS;
+  }
+
+  /** What is newer than the page has. */
+  since({ sample, line, ownLine, selected }: FrameQuery): Pick<InspectorHead, Gathered> {
+    this.watch();
     const lines = [...this.lines.values()].flatMap((list) => list.filter(({ number }) => number > line));
     return {
       threads: this.threads,
       skipped: this.skipped,
       samples: this.samples.filter(({ number }) => number > sample),
       lines: lines.sort((a, b) => a.number - b.number),
+      ownLines: selected === undefined ? [] : this.selections.since(selected, ownLine),
     };
   }
 
@@ -44,8 +64,16 @@ export class History {
     if (this.watchedUntil === 0) return;
     const now = performance.now();
     if (now > this.watchedUntil) this.watchedUntil = 0;
+    if (this.lastTick !== null && result.tick > this.lastTick + 1) this.addGap(this.lastTick + 1, result.tick - 1);
+    this.lastTick = result.tick;
     if (now >= this.nextSampleAt) this.addSample(result.tick, now);
     this.addLines(result);
+  }
+
+  private addGap(from: number, to: number): void {
+    const text = `Ticks ${from} to ${to} are not listed, since no page was watching`;
+    this.sampleCount++;
+    this.keep({ number: ++this.lineCount, tick: to, topic: 'other', type: 'gap', text });
   }
 
   private addSample(tick: number, start: number): void {
@@ -60,14 +88,17 @@ export class History {
 
   private addLines({ events }: TickResult): void {
     const taken = { spawns: 0, deaths: 0, fights: 0, players: 0, other: 0, faults: 0 };
-    for (const event of events) {
-      const topic = topicOf(event);
-      if (taken[topic]++ >= LINES_PER_TOPIC_PER_TICK) {
-        this.skipped++;
-        continue;
-      }
-      const list = this.lines.get(topic)!;
-      if (list.push(lineOf(this.world, event, ++this.lineCount)) > LINES_PER_TOPIC) list.shift();
-    }
+    const first = this.lineCount + 1;
+    this.lineCount += events.length;
+    this.selections.add(first, events);
+    events.forEach((event, i) => {
+      if (taken[topicOf(event)]++ < LINES_PER_TOPIC_PER_TICK) this.keep(lineOf(this.world, event, first + i));
+      else this.skipped++;
+    });
+  }
+
+  private keep(line: Line): void {
+    const list = this.lines.get(line.topic)!;
+    if (list.push(line) > LINES_PER_TOPIC) list.shift();
   }
 }

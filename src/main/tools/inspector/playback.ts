@@ -12,6 +12,8 @@ export class Playback {
   readonly maxSpeed: number;
   private readonly periodMs: number;
   private readonly keepsTime: boolean;
+  /** When it last let a paused world play. */
+  playedAt = performance.now();
   private steps = 0;
   private readonly pacer = new Pacer();
   private release: (() => void) | null = null;
@@ -34,12 +36,21 @@ export class Playback {
 
   control({ paused, step, speed }: Control): void {
     this.speed = speed ?? this.speed;
+    if (this.paused && paused === false) this.playedAt = performance.now();
     this.paused = step ?? paused ?? this.paused;
     if (step) this.steps = Math.min(MAX_STEPS, this.steps + 1);
     else if (paused !== undefined) this.steps = 0;
     this.review();
   }
 
+  /** Pauses, once this many more ticks have run as fast as they can. */
+  pauseAfter(ticks: number): void {
+    this.paused = true;
+    this.steps = ticks;
+    this.review();
+  }
+
+  /** Lets go of the tick that is waiting. */
   close(): void {
     this.pacer.interrupt();
     this.letGo();
@@ -48,12 +59,13 @@ export class Playback {
   private review(): void {
     this.pacer.interrupt();
     if (!this.release || (this.paused && this.steps === 0)) return;
-    if (this.paused) {
-      this.steps--;
-      return this.letGo();
-    }
-    if (this.speed === 1 && !this.keepsTime) return this.letGo();
-    void this.pacer.wait(this.periodMs / this.speed).then((isDue) => isDue && this.letGo());
+    if (!this.paused && this.speed === 1 && !this.keepsTime) return this.letGo();
+    // Even a step goes round the event loop, or a long run of them would keep the page out.
+    void this.pacer.wait(this.paused ? 0 : this.periodMs / this.speed).then((isDue) => {
+      if (!isDue) return;
+      if (this.paused) this.steps--;
+      this.letGo();
+    });
   }
 
   private letGo(): void {

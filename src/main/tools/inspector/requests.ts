@@ -8,7 +8,7 @@ import { HttpError } from './guard.ts';
 const within = (most: number): z.ZodNumber => z.number().min(-most).max(most);
 /** A view may reach well past the edge of the world. */
 const edge = within(1 << 24);
-const cut = within(SURFACE).int().default(SURFACE);
+const cut = within(SURFACE).default(SURFACE);
 const counter = z.int().min(0).default(0);
 
 export const frameQuery = z
@@ -20,9 +20,9 @@ export const frameQuery = z
     cut,
     hidden: counter,
     line: counter,
+    ownLine: counter,
     sample: counter,
-    creature: z.int().min(1).optional(),
-    player: z.string().optional(),
+    selected: z.union([z.int().min(1), z.string()]).optional(),
   })
   .refine(({ minX, minZ, maxX, maxZ }) => minX <= maxX && minZ <= maxZ, 'has a min that is past its max');
 
@@ -40,10 +40,13 @@ export const groundQuery = z.strictObject({
   filter: z.string().default(''),
 });
 
+export const findQuery = z.strictObject({ text: z.string().max(1000) });
+
 export const controlQuery = z.strictObject({
   paused: z.boolean().optional(),
   step: z.literal(true).optional(),
   speed: z.literal(SPEEDS).optional(),
+  seek: z.union([z.int().min(0), z.enum(['back', 'fault'])]).optional(),
 });
 
 export function queryOf<Type extends z.ZodType>(schema: Type, url: URL): z.output<Type> {

@@ -2,49 +2,52 @@
  * The inspector's HTTP server. The page asks for each frame when it is ready for one, so nothing is pushed, and nothing
  * piles up behind a slow browser.
  */
-import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import { type AddressInfo, isIPv6 } from 'node:net';
 import { hostname } from 'node:os';
 import { messageOf } from '../../../shared/base/text.ts';
-import type { FrameQuery } from '../../queries/map/protocol.ts';
 import type { Inspector, InspectorOptions, World } from '../../world/api.ts';
+import { Connections } from './connections.ts';
 import { loadDocument } from './document.ts';
 import { admit, HttpError } from './guard.ts';
-import { History } from './history.ts';
 import { checkOptions, type InspectorSettings } from './options.ts';
-import { Playback } from './playback.ts';
 import { ReadThrottle } from './read-throttle.ts';
-import { controlQuery, frameQuery, groundQuery, queryOf, tileQuery } from './requests.ts';
+import { controlQuery, findQuery, frameQuery, groundQuery, queryOf, tileQuery } from './requests.ts';
+import { Session } from './session.ts';
 
-const MAX_CONNECTIONS = 64;
 /** A connection that neither sends nor reads for this long is dropped, with whatever was waiting to go to it. */
 const STALL_MS = 30_000;
 const BINARY = 'application/octet-stream';
+const JSON_TYPE = 'application/json';
 const TEXT = 'text/plain; charset=utf-8';
 
 type Reply = [type: string, body: string | Uint8Array | undefined];
 
-/** `keepsTime` is for a host that ticks as fast as it is let, and so can be sped up as well as slowed. */
-export async function startInspector(world: World, options?: InspectorOptions, keepsTime = false): Promise<Inspector> {
+/** `world.inspect`. */
+export async function startInspector(world: World, options?: InspectorOptions): Promise<Inspector> {
   const settings = checkOptions(options);
-  const { map } = world.queries;
-  const playback = new Playback(world.queries.options.tickRate, settings.paused, keepsTime);
-  const history = new History(world);
-  const run = randomUUID();
-  const throttle = new ReadThrottle(world, () => playback.paused);
-  const loading = loadDocument();
+  // It observes from before the first await, so that no tick slips past `paused` and no `world.close()` is missed.
+  const session = new Session(world, { paused: settings.paused, keepsTime: false });
+  const { listening, close } = serveSession(session, settings);
+  session.onWorldClose = close;
+  return listening;
+}
 
-  function readFrame(query: FrameQuery): Uint8Array {
-    const { paused, speed, maxSpeed } = playback;
-    return map.frame(query, { ...history.since(query.sample, query.line), run, pace: { paused, speed, maxSpeed } });
-  }
+/** Closing the server lets the session's world go. */
+export function serveSession(
+  session: Session,
+  settings: InspectorSettings,
+): { listening: Promise<Inspector>; close: () => Promise<void> } {
+  const throttle = new ReadThrottle(session, () => session.playback.paused);
+  const connections = new Connections();
+  const loading = loadDocument();
 
   async function answer(request: IncomingMessage): Promise<Reply> {
     if (!request.url?.startsWith('/')) throw new HttpError(400, 'The path must start with /');
     const url = new URL(`http://inspector${request.url}`);
-    admit(request, url, settings);
+    admit(request.headers, url, settings.token);
+    connections.admit(request.socket);
     const read = <Result>(action: () => Result): Promise<Result | undefined> =>
       throttle.take(action, () => !request.socket.destroyed);
     switch (`${request.method} ${url.pathname}`) {
@@ -52,23 +55,23 @@ export async function startInspector(world: World, options?: InspectorOptions, k
         return ['text/html; charset=utf-8', (await loading).html];
       case 'GET /frame': {
         const query = queryOf(frameQuery, url);
-        return [BINARY, await read(() => readFrame(query))];
+        return [BINARY, await read(() => session.frame(query))];
       }
       case 'GET /tile': {
         const query = queryOf(tileQuery, url);
-        return [BINARY, await read(() => map.tile(query))];
+        return [BINARY, await read(() => session.map.tile(query))];
       }
       case 'GET /ground': {
         const query = queryOf(groundQuery, url);
-        return ['application/json', await read(() => JSON.stringify(map.ground(query)))];
+        return [JSON_TYPE, await read(() => JSON.stringify(session.map.ground(query)))];
       }
-      case 'POST /control': {
-        const control = queryOf(controlQuery, url);
-        if ((control.speed ?? 1) > playback.maxSpeed)
-          throw new HttpError(400, 'The host keeps time, so it can only be slowed');
-        playback.control(control);
+      case 'GET /find': {
+        const { text } = queryOf(findQuery, url);
+        return [JSON_TYPE, await read(() => JSON.stringify(session.map.find(text)))];
+      }
+      case 'POST /control':
+        session.control(queryOf(controlQuery, url));
         return [TEXT, ''];
-      }
       default:
         throw new HttpError(404, 'Not found');
     }
@@ -91,35 +94,32 @@ export async function startInspector(world: World, options?: InspectorOptions, k
   }
 
   const server = createServer((request, response) => void serve(request, response));
-  server.maxConnections = MAX_CONNECTIONS;
+  server.on('connection', (socket) => connections.open(socket));
   server.timeout = STALL_MS;
-  const listening = loading.then(() => once(server.listen(settings.port, settings.host), 'listening'));
+  const binding = loading.then(() => once(server.listen(settings.port, settings.host), 'listening'));
   let closing: Promise<void> | null = null;
+  const close = (): Promise<void> => (closing ??= shutDown());
 
   async function shutDown(): Promise<void> {
-    stopObserving();
-    playback.close();
-    await listening.catch(() => {});
+    session.release();
+    await binding.catch(() => {});
     await new Promise((resolve) => server.close(resolve).closeAllConnections());
   }
 
-  // It observes from before the first await, so that no tick slips past `paused` and no `world.close()` is missed.
-  const close = (): Promise<void> => (closing ??= shutDown());
-  const stopObserving = world.observe({
-    holdTick: () => playback.hold(),
-    afterTick: (result) => history.afterTick(result),
-    close,
-  });
-  try {
-    await listening;
-  } catch (error) {
-    await close();
-    throw inWords(error as NodeJS.ErrnoException, settings);
+  async function listen(): Promise<Inspector> {
+    try {
+      await binding;
+    } catch (error) {
+      await close();
+      throw inWords(error as NodeJS.ErrnoException, settings);
+    }
+    if (closing) throw new Error('The world is closed');
+    // A connection that could not be accepted must not end the host's process.
+    server.on('error', () => {});
+    return { url: urlOf(server.address() as AddressInfo, settings), close };
   }
-  if (closing) throw new Error('The world is closed');
-  // A connection that could not be accepted must not end the host's process.
-  server.on('error', () => {});
-  return { url: urlOf(server.address() as AddressInfo, settings), close };
+
+  return { listening: listen(), close };
 }
 
 function inWords(cause: NodeJS.ErrnoException, { host, port }: InspectorSettings): Error {

@@ -1,9 +1,9 @@
 import { describe, expect, test } from 'vitest';
-import { startInspector } from '../../../../src/main/tools/inspector/server.ts';
+import { Session } from '../../../../src/main/tools/inspector/session.ts';
 import { BROWSERS, soon } from '../../../support/browsers.ts';
 import { stage } from '../../../support/world.ts';
 import { useInspectorPage } from './browser.ts';
-import { GLADE, herd, inspected } from './support.ts';
+import { GLADE, herd, inspected, served } from './support.ts';
 
 const IDLE = [0xb5, 0xf0, 0xa5, 255];
 const isBlue = ([red, green, blue]: number[]) => blue > green && green > red && blue > 80;
@@ -81,7 +81,7 @@ describe.each(BROWSERS)('in %s', (name) => {
 
   test('pause, step and speed rule the world, and the charts and feed follow it', async () => {
     const { world } = await stage({ ...GLADE, tickRate: 20 });
-    const { url } = await startInspector(world, { paused: true }, true);
+    const { url } = await served(new Session(world, { paused: true, keepsTime: true }));
     world.start();
     const { page, colour, text, troubles } = await visit(url);
     expect([await text('#tick'), await text('#pause')]).toEqual(['0', 'Play']);
@@ -98,7 +98,9 @@ describe.each(BROWSERS)('in %s', (name) => {
     await soon(() => text('#pause')).toBe('Pause');
     await page.click('#pause');
     await soon(() => text('#pause')).toBe('Play');
-    expect(await text('#tick')).toBe(String(world.stats().ticks));
+    await soon(async () => (await text('#rate')) + (await text('#tick'))).toSatisfy(
+      (shown) => shown === `paused${world.stats().ticks}`,
+    );
 
     await soon(() => colour('population', 0, 20)).toSatisfy(isGreen);
     expect(await text('#population-key')).toBe('idle 1');

@@ -20,7 +20,12 @@ async function visit({ page, troubles }: Awaited<ReturnType<ReturnType<typeof us
     )(document.getElementById('${id}'), document.getElementById('${id}').getContext('2d'))`);
   const text = (selector: string) => page.locator(selector).innerText();
   /** The map's x, z and scale, as the address has them. */
-  const view = () => new URL(page.url()).hash.slice(1).split(',').map(Number);
+  const view = () => new URL(page.url()).hash.slice(1).split('&')[0].split(',').map(Number);
 
-  return { page, troubles, centre, colour, text, view };
+  async function find(words: string) {
+    await page.fill('#find-text', words);
+    await page.keyboard.press('Enter');
+  }
+
+  return { page, find, troubles, centre, colour, text, view };
 }

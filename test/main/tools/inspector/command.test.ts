@@ -2,15 +2,25 @@ import { once } from 'node:events';
 import { writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
+import { folderOf } from '../../content/load/support.ts';
 import { MEADOW, start, summaryOf, teeming, worldFile } from '../cli/support.ts';
 import { clientOf, send } from './support.ts';
 
+const URL_LINE = /^http:\S+(?=\n)/m;
 const SOON = { timeout: 60_000 };
 
 async function inspect(...args: string[]) {
   const command = start('inspect', ...args);
-  const [url] = (await once(command.child.stdout, 'data')) as string[];
-  return { ...command, url: url.trim(), ...clientOf(url.trim()) };
+  let printed = '';
+  command.child.stdout.on('data', (text: string) => (printed += text));
+  // A program prints lines of its own too.
+  const failure = command.ended.then(({ stderr }) => new Error(stderr));
+  while (!URL_LINE.test(printed)) {
+    const outcome = await Promise.race([once(command.child.stdout, 'data'), failure]);
+    if (outcome instanceof Error) throw outcome;
+  }
+  const [url] = URL_LINE.exec(printed)!;
+  return { ...command, url, ...clientOf(url) };
 }
 
 test('with no argument it shows the example, until interrupted', async () => {
@@ -47,6 +57,71 @@ test('--watch reloads a paused world', async () => {
   writeFileSync(path, JSON.stringify({ terrain: MEADOW, rules: rules('After') }));
   await prints('stderr', 'Reloaded after tick 0');
   expect((await ground({ x: 0, z: 0 })).rules).toMatchObject([{ rule: 'After' }]);
+});
+
+test('--watch keeps a notice, with file and line, for as long as the page is not true to the files', async () => {
+  const rule = (body: string) => `{\n"Environments": ["Meadow"],\n${body}\n}`;
+  const good = rule('"NPCs": [{ "Id": "Ox" }]');
+  const world = (floor: number) =>
+    JSON.stringify(
+      { assets: 'pack', scripts: ['ox.mjs'], templates: { Ox: {} }, terrain: { ...MEADOW, floor } },
+      null,
+      1,
+    );
+  const script = `export * from '${new URL('brittle.js', import.meta.url).href}';`;
+  const path = worldFile(world(64), { 'pack/World/Herd.json': good, 'ox.mjs': script });
+  const { frame } = await inspect(path, '--watch', '--paused');
+  async function edit(name: string, text: string, ...wanted: RegExp[]) {
+    writeFileSync(join(dirname(path), name), text);
+    const notices = async () => (await frame()).notices.map(({ level, lines }) => `${level} ${lines.join()}`);
+    await expect.poll(notices, SOON).toEqual(wanted.map((pattern) => expect.stringMatching(pattern)));
+  }
+  await edit('pack/World/Herd.json', rule('"NPCs": [{ "Id": }]'), /^error .*Herd\.json:3:/);
+  await edit('pack/World/Herd.json', rule('"NPCs": [{ "Id": "Ox", "Wieght": 2 }]'), /Herd\.json:3:.*Weight/);
+  await edit('pack/World/Herd.json', good);
+  await edit('world.json', world(60), /^warning .*world\.json:9:2: terrain/);
+  await edit('world.json', world(64));
+  await edit('ox.mjs', `${script}\n// Edited.`, /^warning .*ox\.mjs: has changed/);
+});
+
+test.each(['boss', 'browser 0', 'caves', 'dungeon', 'valley', 'weather'])(
+  'examples/%s can be inspected',
+  async (name) => {
+    const { frame, control, child, ended } = await inspect(...`examples/${name}`.split(' '), '--paused');
+    expect((await frame()).tick).toBe(0);
+    await control({ step: true });
+    await expect.poll(frame, SOON).toMatchObject({ tick: 1, terrain: { extent: { minY: expect.any(Number) } } });
+    child.kill('SIGINT');
+    expect((await ended).status).toBe(0);
+  },
+);
+
+test("a program's world can be looked at after it has closed", async () => {
+  const { frame, control } = await inspect('examples/weather/run.js');
+  await control({ speed: 16 });
+  await expect
+    .poll(frame, SOON)
+    .toMatchObject({ tick: 900, notices: [{ title: 'The program has closed this world' }] });
+});
+
+test('no program in a pack is run', async () => {
+  const rule = { Environments: ['Meadow'], NPCs: [{ Id: 'Ox' }] };
+  const folder = folderOf({ 'World/Herd.json': rule, 'main.js': 'process.exit(9)' });
+  expect((await (await inspect(folder, '--paused')).frame()).tick).toBe(0);
+});
+
+test('it opens a recording, whatever its name', async () => {
+  const path = join(folderOf({}), 'last night');
+  await summaryOf('--ticks', '40', '--record', path);
+  const { frame, control, child, ended } = await inspect(path);
+  await control({ seek: 25 });
+  await expect.poll(frame, SOON).toMatchObject({ tick: 25, playerCount: 8, timeline: { last: 40, goal: null } });
+  child.kill('SIGINT');
+  expect((await ended).status).toBe(0);
+  expect(await teeming('inspect', path, '--watch')).toMatchObject({
+    status: 2,
+    stderr: 'error: --watch does not apply to a recording\n',
+  });
 });
 
 test('mistakes are named, with no stack trace', async () => {

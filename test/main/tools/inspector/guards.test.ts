@@ -1,6 +1,4 @@
-import type { IncomingMessage } from 'node:http';
 import { expect, test } from 'vitest';
-import { admit } from '../../../../src/main/tools/inspector/guard.ts';
 import { checkOptions } from '../../../../src/main/tools/inspector/options.ts';
 import { stage } from '../../../support/world.ts';
 import { inspected, pathOf, send, WHOLE } from './support.ts';
@@ -10,6 +8,7 @@ const ROUTES = [
   ['GET', pathOf('frame', WHOLE)],
   ['GET', pathOf('tile', { level: 0, x: 0, z: 0 })],
   ['GET', pathOf('ground', { x: 0, z: 0 })],
+  ['GET', pathOf('find', { text: 'ada' })],
   ['POST', pathOf('control', { speed: 0.5 })],
 ];
 
@@ -41,10 +40,12 @@ test('a Host that is not loopback is refused on every route', async () => {
 
 test('another origin is refused on every route, and changes nothing', async () => {
   const { url, frame } = await inspected();
-  for (const origin of ['http://other.test', 'null', 'http://127.0.0.1:1', url.replace('http', 'https')]) {
+  for (const origin of ['http://other.test', 'null', 'http://127.0.0.1:1', 'https://other.test']) {
     expect([origin, await statuses(url, { origin })]).toEqual([origin, [403]]);
   }
-  expect(await statuses(url, { 'sec-fetch-site': 'cross-site' }, ROUTES.slice(1))).toEqual([403]);
+  for (const site of ['cross-site', 'same-site']) {
+    expect(await statuses(url, { 'sec-fetch-site': site }, ROUTES.slice(1))).toEqual([403]);
+  }
   expect((await send(url, pathOf('control', { speed: 0.5 }))).status).toBe(404);
   expect((await frame()).pace.speed).toBe(1);
   expect(await statuses(url, { origin: new URL(url).origin })).toEqual([200]);
@@ -55,20 +56,26 @@ test('with a token, every route needs it', async () => {
   expect(await statuses(url, {})).toEqual([401]);
   expect(await statuses(url, { authorization: 'Bearer a&b+' })).toEqual([401]);
   expect(await statuses(url, { authorization: 'Bearer a&b+c' })).toEqual([200]);
-  expect(await statuses(url, { authorization: 'Bearer a&b+c', host: 'other.test' })).toEqual([403]);
+  expect(await statuses(url, { 'teeming-token': 'a&b+c', authorization: 'Basic cHJveHk=' })).toEqual([200]);
   expect((await send(url, `/${new URL(url).search}`)).status).toBe(200);
 });
 
-test('off loopback, the Host may be an address or the name that was given, and the token is still needed', () => {
-  const ask = (host: string, token: string) => () =>
-    admit({ headers: { host } } as IncomingMessage, new URL(`http://inspector/?token=${token}`), {
-      host: 'realm.test',
-      token: 'key',
-    });
-  expect(ask('192.0.2.1:80', 'key')).not.toThrow();
-  expect(ask('realm.test:80', 'key')).not.toThrow();
-  expect(ask('other.test:80', 'key')).toThrow('Host');
-  expect(ask('realm.test:80', 'lock')).toThrow('token');
+test('behind a TLS proxy every route works: by any name with a token, and without one if Host is loopback', async () => {
+  const origin = 'https://realm.test';
+  const guarded = await inspected({}, { token: 'key' });
+  expect(await statuses(guarded.url, { origin, host: 'realm.test', 'teeming-token': 'key' })).toEqual([200]);
+  expect(await statuses(guarded.url, { origin, 'teeming-token': 'key' })).toEqual([200]);
+  expect(await statuses(guarded.url, { origin, host: 'realm.test' })).toEqual([401]);
+  const { url } = await inspected();
+  expect(await statuses(url, { origin, 'sec-fetch-site': 'same-origin' })).toEqual([200]);
+  expect(await statuses(url, { origin, 'x-forwarded-host': 'realm.test' })).toEqual([200]);
+});
+
+test('a name that is rebound to loopback is refused, though the browser takes it for the same origin', async () => {
+  const { url } = await inspected();
+  const host = `other.test:${new URL(url).port}`;
+  const headers = { host, origin: `http://${host}`, 'sec-fetch-site': 'same-origin', 'x-forwarded-host': 'localhost' };
+  expect(await statuses(url, headers)).toEqual([403]);
 });
 
 test('the page is one document, which may load nothing else', async () => {

@@ -1,13 +1,13 @@
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { MAX_DOTS } from '../../../../src/main/queries/map/creatures.ts';
 import { MAX_RULES } from '../../../../src/main/queries/map/ground.ts';
-import { Ground, OTHER_FLOOR, STATES, TILE } from '../../../../src/main/queries/map/protocol.ts';
-import { GLADE, herd, inspected } from './support.ts';
+import { Ground, Mark, STATES, SURFACE, TILE } from '../../../../src/main/queries/map/protocol.ts';
+import { COVEN, GLADE, herd, inspected } from './support.ts';
 
 const total = (values: Float32Array) => values.reduce((sum, value) => sum + value, 0);
 
-test('a frame holds exactly the creatures in view, where the world says they are', async () => {
-  const { world, run, frame } = await inspected(herd(2000));
+test.each([1, 100])('a frame holds exactly the creatures in view, at region size %i', async (regionSize) => {
+  const { world, run, frame } = await inspected({ ...herd(2000), regionSize });
   await run(40);
   const { id, x, z, state, origin } = await frame({ minX: -70.5, minZ: -33, maxX: -3, maxZ: 41.25 });
   const inView = world.creatures().filter(({ at }) => at[0] >= -70.5 && at[0] <= -3 && at[2] >= -33 && at[2] <= 41.25);
@@ -35,6 +35,74 @@ test.each([2 * MAX_DOTS, 120_000])('%i creatures come as a small density grid, u
   expect(near.id.length).toBeGreaterThan(100);
 });
 
+test('the density of a crowd is counted without working out where anyone is', async () => {
+  const far = { min: [-70_000, 9000], max: [-69_872, 9128] } as const;
+  const { world, run, frame } = await inspected({
+    terrain: far,
+    templates: { Ox: {} },
+    spawnPoints: [{ name: 'all', template: 'Ox', ...far, count: 3 * MAX_DOTS }],
+  } as typeof GLADE);
+  await run(10);
+  const legsRead = vi.spyOn(world.internals.sim.state.creatures.motion, 'legOf');
+  const { density, origin, grid } = await frame({ minX: -70_100, minZ: 8900, maxX: -69_700, maxZ: 9300 });
+  expect(legsRead).not.toHaveBeenCalled();
+  legsRead.mockRestore();
+  const west = total(density.filter((_, i) => origin[0] + (i % grid!.columns) * grid!.cell < -69_936));
+  expect(total(density)).toBe(3 * MAX_DOTS);
+  expect(west / world.creatures().filter(({ at }) => at[0] < -69_936).length).toBeCloseTo(1, 1);
+});
+
+test("a creature's leg ends where it then comes to be", async () => {
+  const { world, run, frame } = await inspected(herd(1));
+  let shown = await frame({ selected: 1 });
+  while (!shown.selected?.leg) shown = await run(5).then(() => frame({ selected: 1 }));
+  const { origin, x, z, legX, legZ, selected } = shown;
+  await run(selected.timers.find(({ name }) => name === 'Leg ends')!.ticks);
+  const { at } = world.creature(1)!;
+  expect(Math.hypot(legX[0], legZ[0])).toBeGreaterThan(0);
+  expect(Math.hypot(origin[0] + x[0] + legX[0] - at[0], origin[1] + z[0] + legZ[0] - at[2])).toBeLessThan(0.001);
+  expect(selected.leg![1]).toEqual([at[0], at[2]]);
+});
+
+test('effects are marked on creatures and players, and a lingering spell on the ground', async () => {
+  const { step, until, frame } = await inspected(COVEN);
+  await step({ type: 'join', player: 'ada', at: [8, 64, 0] });
+  await step({ type: 'effect', creature: 1, effect: 'ward' }, { type: 'effect', player: 'ada', effect: 'hex' });
+  const { at } = await until('areaStarted');
+  const { marks, players, areas, selected } = await frame({ selected: 'ada' });
+  expect([marks[0], players[0].marks]).toEqual([Mark.helped, Mark.harmed]);
+  expect(areas).toEqual([{ spell: 'fire', at: [at[0], at[2]], radius: 3, heals: false, marks: 0 }]);
+  expect(selected!.effects).toMatchObject([{ name: 'hex', stacks: 1, isHarmful: true }]);
+  expect((await frame({ minX: 50 })).areas).toEqual([]);
+});
+
+test('the search takes a thing by whatever it is called', async () => {
+  const { step, find } = await inspected(GLADE);
+  const join = (player: string) => ({ type: 'join', player, at: [20, 64, 0] }) as const;
+  await step(...['bot-1', 'Bot-1', '7', 'Ada#12', 'Zoë#f3'].map(join));
+  const answers = {
+    '8': { actor: 8 },
+    ' #08 ': { actor: 8 },
+    'Ox #1': { actor: 1 },
+    ox: { actor: 1 },
+    '7': { actor: '7' },
+    '#7': { actor: 7 },
+    'BOT-1': { actor: 'bot-1' },
+    'Bot-1': { actor: 'Bot-1' },
+    'ada#12': { actor: 'Ada#12' },
+    'ZOE\u0308': { actor: 'Zoë#f3' },
+    '3, -4.5': { place: [3, -4.5] },
+    'x 3, z −4': { place: [3, -4] },
+    '[40, 50, 41]': { place: [40, 41], cut: 52 },
+    '40 64 41': { place: [40, 41], cut: SURFACE },
+    Den: { place: [-30, -30], cut: SURFACE },
+    Wolf: null,
+    '1e99, 0': null,
+    '': null,
+  };
+  for (const [text, answer] of Object.entries(answers)) expect([text, await find(text)]).toEqual([text, answer]);
+});
+
 test('placed things come with their radii, whenever those reach into view', async () => {
   const { run, step, frame } = await inspected(GLADE);
   await run();
@@ -56,7 +124,7 @@ test("a creature's details hold its target, threat, path and timers", async () =
   const [{ id }] = world.creatures();
   await step({ type: 'hit', creature: id, by: 'ada', damage: 30 }, { type: 'hit', creature: id, by: 'bo', damage: 10 });
   await run(5);
-  const { selected, aims } = await frame({ creature: id });
+  const { selected, aims } = await frame({ selected: id });
   expect(selected).toMatchObject({
     title: `Ox #${id}`,
     badge: 'combat',
@@ -71,11 +139,11 @@ test("a creature's details hold its target, threat, path and timers", async () =
   expect(aims).toHaveLength(4);
 
   await step({ type: 'kill', creature: id });
-  const { timers } = (await frame({ creature: id })).selected!;
+  const { timers } = (await frame({ selected: id })).selected!;
   await run(timers.find(({ name }) => name === 'Corpse goes')!.ticks - 1);
   expect(world.creature(id)?.state).toBe('dead');
   await run();
-  expect((await frame({ creature: id })).selected).toBeNull();
+  expect((await frame({ selected: id })).selected).toBeNull();
 });
 
 test('a cut shows the cave under the surface, in tiles, creatures and the ground', async () => {
@@ -90,8 +158,8 @@ test('a cut shows the cave under the surface, in tiles, creatures and the ground
   expect(await column(40, 40, 52)).toEqual([50, 'Cave']);
   expect(await column(29, 40, 52)).toBe(Ground.solid);
   expect(await column(64, 40)).toBe(Ground.unloaded);
-  expect([...(await frame({ minX: 30 })).state]).toEqual([OTHER_FLOOR]);
-  expect([...(await frame({ minX: 30, cut: 52 })).state]).toEqual([0]);
+  expect([...(await frame({ minX: 30 })).marks]).toEqual([Mark.otherFloor]);
+  expect([...(await frame({ minX: 30, cut: 52 })).marks]).toEqual([0]);
   expect(await ground({ x: 40, z: 40, cut: 52 })).toMatchObject({ at: [40, 50, 40], floors: [50, 64] });
 });
 
@@ -140,7 +208,7 @@ test.each([0, 2])('inspecting at %i threads changes neither the events nor the h
       if (tick > 1) world.send({ type: 'hit', creature: tick, by: 'ada', damage: 40 * (tick % 4) });
       const looks =
         isWatched && tick % 4 === 0
-          ? [frame({ creature: tick - 2 }), ground({ x: 38, z: -38 }), tile({ level: 0, x: 0, z: 0 })]
+          ? [frame({ selected: tick - 2 }), ground({ x: 38, z: -38 }), tile({ level: 0, x: 0, z: 0 })]
           : [];
       await Promise.all([run(), ...looks]);
     }

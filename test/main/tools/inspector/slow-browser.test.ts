@@ -1,9 +1,10 @@
 import { once } from 'node:events';
-import { connect } from 'node:net';
+import { connect, type Socket } from 'node:net';
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { MAX_CONNECTIONS } from '../../../../src/main/tools/inspector/connections.ts';
 import { LINES_PER_TOPIC } from '../../../../src/main/tools/inspector/history.ts';
 import { ReadThrottle } from '../../../../src/main/tools/inspector/read-throttle.ts';
-import { herd, inspected, pathOf, WHOLE } from './support.ts';
+import { herd, hitAll, inspected, PACK, pathOf, send, WHOLE } from './support.ts';
 
 const FRAME = `GET ${pathOf('frame', WHOLE)} HTTP/1.1\r\nHost: localhost\r\n\r\n`;
 
@@ -58,9 +59,10 @@ test('nothing is gathered until a browser asks, and then no more than a fixed am
   };
   await run(5, spawn);
   expect(await frame()).toMatchObject({ samples: [], lines: [], skipped: 0 });
+  await run(1300);
   await run(400, spawn);
   const { samples, lines, skipped } = await frame();
-  expect([samples.length, samples.at(-1)!.tick, lines.length, skipped]).toEqual([300, 405, LINES_PER_TOPIC, 1200]);
+  expect([samples.length, samples.at(-1)!.tick, lines.length, skipped]).toEqual([1200, 1705, LINES_PER_TOPIC, 1200]);
   expect(await frame({ sample: samples.at(-1)!.number, line: lines.at(-1)!.number })).toMatchObject({
     samples: [],
     lines: [],
@@ -68,7 +70,42 @@ test('nothing is gathered until a browser asks, and then no more than a fixed am
 
   clock.mockReturnValue(60_000);
   await run(50, spawn);
-  expect((await frame()).samples.at(-1)!.tick).toBe(406);
+  expect((await frame()).samples.at(-1)!.tick).toBe(1706);
+
+  await run();
+  const after = await frame();
+  expect(after.samples.at(-1)!.number - after.samples.at(-2)!.number).toBe(2);
+  expect(after.lines.map(({ text }) => text)).toContain(
+    'Ticks 1707 to 1755 are not listed, since no page was watching',
+  );
+});
+
+test("all of a selection's events are listed, those from before it was chosen too", async () => {
+  const { step, frame } = await inspected(PACK);
+  await step({ type: 'join', player: 'ada', at: [60, 64, 0] });
+  await frame();
+  await step(...hitAll(30));
+  const before = await frame({ selected: 20 });
+  expect(before.skipped).toBeGreaterThan(0);
+  expect(before.ownLines.map(({ text }) => text)).toEqual([
+    'Wolf #20 hit by ada for 30, 70 left',
+    'Wolf #20 turns on ada',
+  ]);
+  await step(...hitAll(70));
+  const after = await frame({ selected: 20, ownLine: before.ownLines.at(-1)!.number });
+  expect(after.ownLines.map(({ type }) => type)).toEqual(['damaged', 'killed']);
+  const { ownLines } = await frame({ selected: 'ada' });
+  expect(ownLines.filter(({ type }) => type === 'killed')).toHaveLength(20);
+});
+
+test('idle sockets without the token do not shut the operator out', async () => {
+  const { url } = await inspected({}, { token: 'key' });
+  const sockets: Socket[] = [];
+  for (let i = 0; i < 2 * MAX_CONNECTIONS; i++) sockets.push((await stall(url, i % 2 ? '' : 'GET / HT')).resume());
+  expect((await send(url, '/?token=key')).status).toBe(200);
+  await expect
+    .poll(() => sockets.filter(({ closed }) => !closed).length, { timeout: 30_000 })
+    .toBeLessThanOrEqual(MAX_CONNECTIONS);
 });
 
 test('a dear read is followed by a rest in proportion', async () => {

@@ -1,7 +1,11 @@
 import { type IncomingHttpHeaders, request } from 'node:http';
+import { onTestFinished } from 'vitest';
 import type { WorldOptions } from '../../../../src/index.ts';
-import { type GroundReport, unpackFrame, unpackTile } from '../../../../src/main/queries/map/protocol.ts';
+import { type GroundReport, type Match, unpackFrame, unpackTile } from '../../../../src/main/queries/map/protocol.ts';
 import type { InspectorOptions } from '../../../../src/main/world/inspector-types.ts';
+import { checkOptions } from '../../../../src/main/tools/inspector/options.ts';
+import { serveSession } from '../../../../src/main/tools/inspector/server.ts';
+import type { Session } from '../../../../src/main/tools/inspector/session.ts';
 import { stage } from '../../../support/world.ts';
 
 export const WHOLE = { minX: -128, minZ: -128, maxX: 128, maxZ: 128 };
@@ -37,6 +41,7 @@ export function clientOf(url: string) {
     frame: async (query = {}) => unpackFrame(await ask('frame', { ...WHOLE, ...query })),
     tile: async (query: object) => unpackTile(await ask('tile', query)),
     ground: async (query: object) => JSON.parse(new TextDecoder().decode(await ask('ground', query))) as GroundReport,
+    find: async (text: string) => JSON.parse(new TextDecoder().decode(await ask('find', { text }))) as Match,
     control: (query: object) => ask('control', query, 'POST'),
   };
 }
@@ -45,6 +50,14 @@ export async function inspected(options: WorldOptions = {}, inspectorOptions?: I
   const staged = await stage(options);
   const inspector = await staged.world.inspect(inspectorOptions);
   return { ...staged, inspector, url: inspector.url, ...clientOf(inspector.url) };
+}
+
+/** Serves a session as the command does. */
+export async function served(session: Session) {
+  const { listening, close } = serveSession(session, checkOptions());
+  onTestFinished(close);
+  const { url } = await listening;
+  return { url, ...clientOf(url) };
 }
 
 /** A meadow with a wall, a pond and a cave, and one of each placed thing. */
@@ -82,3 +95,19 @@ export const herd = (count: number): WorldOptions => ({
   templates: { Ox: {} },
   spawnPoints: [{ name: 'west', template: 'Ox', min: [-128, -128], max: [0, 128], count }],
 });
+
+/** A witch at the origin, who sets the ground on fire. */
+export const COVEN: WorldOptions = {
+  effects: { hex: { durationMs: 600_000, speedFactor: 0.5 }, ward: { durationMs: 600_000, damageTakenFactor: 0.5 } },
+  spells: { fire: { damage: 1, range: 14, cooldownMs: 60_000, radius: 3, lingerMs: 60_000 } },
+  templates: { Witch: { detectionRange: 12, roamRadius: 0, keepDistance: 7, spellIds: ['fire'] } },
+  spawnPoints: [{ name: 'hut', template: 'Witch', at: [0.5, 64, 0.5], radius: 0 }],
+};
+
+/** Twenty wolves, and the inputs that hit them all. */
+export const PACK: WorldOptions = {
+  templates: { Wolf: { health: 100 } },
+  spawnPoints: [{ name: 'pack', template: 'Wolf', at: [0, 64, 0], radius: 20, count: 20 }],
+};
+export const hitAll = (damage: number) =>
+  Array.from({ length: 20 }, (_, i) => ({ type: 'hit', creature: i + 1, by: 'ada', damage }) as const);

@@ -5,20 +5,29 @@ import {
   type FrameQuery,
   type GroundQuery,
   type GroundReport,
+  type Match,
   type Tile,
   type TileQuery,
   unpackFrame,
   unpackTile,
 } from '../../../queries/map/protocol.ts';
 
+/** A connection that died without a word is given up after this long. */
+const TIMEOUT_MS = 20_000;
+export const NO_ANSWER = 'The world is not answering; trying again';
+
 const token = new URLSearchParams(location.search).get('token');
 
 async function ask(path: string, query: object, method = 'GET'): Promise<Response> {
-  const headers: HeadersInit = token === null ? {} : { Authorization: `Bearer ${token}` };
+  const headers: HeadersInit = token === null ? {} : { 'Teeming-Token': token };
   const url = `${path}?q=${encodeURIComponent(JSON.stringify(query))}`;
-  const response = await fetch(url, { method, headers }).catch((cause: unknown) => {
-    throw new Error('The world is not answering; trying again', { cause });
-  });
+  const response = await fetch(url, { method, headers, signal: AbortSignal.timeout(TIMEOUT_MS) }).catch(
+    (cause: unknown) => {
+      throw new Error(NO_ANSWER, { cause });
+    },
+  );
+  // A proxy answers for a server that has gone, with a page of its own.
+  if (response.status > 500) throw new Error(NO_ANSWER);
   if (!response.ok) throw new Error(await response.text());
   return response;
 }
@@ -33,6 +42,10 @@ export async function fetchTile(query: TileQuery): Promise<Tile> {
 
 export async function fetchGround(query: GroundQuery): Promise<GroundReport> {
   return (await (await ask('ground', query)).json()) as GroundReport;
+}
+
+export async function fetchMatch(text: string): Promise<Match> {
+  return (await (await ask('find', { text })).json()) as Match;
 }
 
 export async function sendControl(control: Control): Promise<void> {

@@ -62,14 +62,4 @@ export class Camera {
     const scale = 0.95 * Math.min(this.width / (maxX - minX), this.height / (maxZ - minZ));
     this.moveTo([(minX + maxX) / 2, (minZ + maxZ) / 2], scale);
   }
-
-  /** As `#x,z,scale`, so that a reload or a link comes back to the same place. */
-  toHash(): string {
-    return `#${[this.x.toFixed(1), this.z.toFixed(1), this.scale.toPrecision(3)].map(Number).join(',')}`;
-  }
-
-  fromHash(hash: string): void {
-    const parts = hash.slice(1).split(',').map(Number);
-    if (parts.length === 3 && parts.every(Number.isFinite)) this.moveTo([parts[0], parts[1]], parts[2]);
-  }
 }

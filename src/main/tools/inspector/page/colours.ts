@@ -5,6 +5,10 @@ export const DIM = '#8d9bab';
 export const GOOD = '#8fe3a0';
 export const WARN = '#ffc857';
 
+export const LEG = '#f2f6fa';
+export const EFFECT_COLOURS = { harmed: '#f070ff', helped: '#7dffd0' };
+export const RIPPLE = '#9fdcff';
+
 export const STATE_COLOURS: Record<StateName | 'player', string> = {
   idle: '#b5f0a5',
   patrol: '#4fdcc8',

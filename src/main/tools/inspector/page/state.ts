@@ -1,9 +1,18 @@
-import { type Frame, type SourceKind, SURFACE, type Xz } from '../../../queries/map/protocol.ts';
+import {
+  type Actor,
+  type Frame,
+  SOURCE_KINDS,
+  type StateName,
+  SURFACE,
+  type Topic,
+  type Xz,
+} from '../../../queries/map/protocol.ts';
 import { Camera } from './camera.ts';
 
-/** A creature's id, or a player's key. */
-export type Actor = number | string;
-export type Layer = SourceKind | 'player' | 'terrain' | 'regions' | 'labels';
+export const LAYERS = ['player', 'legs', 'effects', ...SOURCE_KINDS, 'terrain', 'regions', 'labels'] as const;
+export type Layer = (typeof LAYERS)[number];
+/** What a row of the legend, or a button of the feed, can hide. */
+export type Hideable = Layer | StateName | Topic;
 
 /** What is brought into view is shown at least this large, in pixels to a block. */
 const CLOSE_SCALE = 6;
@@ -11,10 +20,8 @@ const CLOSE_SCALE = 6;
 /** What the user has chosen to look at, and the last frame of it. Whoever changes a choice calls `changed`. */
 export class PageState {
   readonly camera = new Camera();
-  readonly hiddenLayers = new Set<Layer>();
+  readonly hidden = new Set<Hideable>();
   frame: Frame | null = null;
-  /** A bit for each of `STATES`. */
-  hiddenStates = 0;
   cut = SURFACE;
   /** At most one of these two is set. */
   actor: Actor | null = null;
@@ -22,6 +29,9 @@ export class PageState {
   /** Whose details `frame` holds, which for a moment after a click is not yet `actor`. */
   described: Actor | null = null;
   isFollowing = false;
+  /** Whether the feed lists only the selection's events. */
+  onlyOwnEvents = false;
+  ruleFilter = '';
   private mustReveal = false;
   private readonly listeners: (() => void)[] = [];
 
@@ -33,7 +43,7 @@ export class PageState {
     for (const listener of this.listeners) listener();
   }
 
-  /** With `reveal`, the map goes to an actor that is out of sight. */
+  /** With `reveal`, the map goes to an actor that is out of sight or on another floor. */
   select(what: Actor | Xz | null, reveal = false): void {
     this.actor = Array.isArray(what) ? null : what;
     this.ground = Array.isArray(what) ? what : null;
@@ -44,6 +54,11 @@ export class PageState {
 
   reveal(at: Xz): void {
     this.camera.moveTo(at, Math.max(this.camera.scale, CLOSE_SCALE));
+  }
+
+  toggle(name: Hideable): void {
+    if (!this.hidden.delete(name)) this.hidden.add(name);
+    this.changed();
   }
 
   toggleFollowing(): void {
@@ -71,6 +86,11 @@ export class PageState {
     const at: Xz = [this.details.at[0], this.details.at[2]];
     const [left, top] = camera.toScreen(at);
     const isInSight = !frame.grid && left > 0 && top > 0 && left < camera.width && top < camera.height;
+    const { elsewhere } = this.details;
+    if (elsewhere !== undefined && elsewhere !== this.cut && (this.mustReveal || this.isFollowing)) {
+      this.cut = elsewhere;
+      this.changed();
+    }
     if (this.mustReveal && !isInSight) this.reveal(at);
     else if (this.isFollowing) camera.moveTo(at);
     this.mustReveal = false;

@@ -6,6 +6,7 @@ import type { PageState } from '../state.ts';
 import { roundUp, whole } from '../words.ts';
 import { drawCreatures, drawPlayers } from './creatures.ts';
 import { Density } from './density.ts';
+import { drawAreas } from './effects.ts';
 import { bindGestures } from './gestures.ts';
 import { Labels } from './labels.ts';
 import { pick } from './pick.ts';
@@ -14,8 +15,6 @@ import type { Pen } from './shapes.ts';
 import { drawSources } from './sources.ts';
 import { Terrain } from './terrain.ts';
 
-/** Browsers limit how often a page may change its address. */
-const HASH_MS = 400;
 const CLOSE_SCALE = 3;
 const MIN_GRID_PIXELS = 24;
 
@@ -34,24 +33,19 @@ export class MapView {
       camera.height = this.canvas.clientHeight;
       page.changed();
     };
-    const readHash = (): void => {
-      camera.fromHash(location.hash);
-      page.changed();
-    };
     page.onChange(() => this.redraw());
     measure();
-    readHash();
     new ResizeObserver(measure).observe(this.canvas);
-    addEventListener('hashchange', readHash);
-    setInterval(() => {
-      if (camera.isPlaced && location.hash !== camera.toHash()) history.replaceState(null, '', camera.toHash());
-    }, HASH_MS);
     bindGestures(this.canvas, page, {
       hover: (pointer) => {
         this.pointer = pointer;
         this.redraw();
       },
-      click: (left, top) => page.select(pick(page, left, top)?.what ?? camera.toWorld(left, top)),
+      click: (left, top) => {
+        const found = pick(page, left, top);
+        page.cut = found?.cut ?? page.cut;
+        page.select(found?.what ?? camera.toWorld(left, top));
+      },
     });
   }
 
@@ -66,24 +60,25 @@ export class MapView {
 
   private draw(frame: Frame): void {
     const { page } = this;
-    const { camera, hiddenLayers } = page;
-    const pen: Pen = { context: freshContext(this.canvas), camera };
+    const { camera, hidden } = page;
+    const pen: Pen = { context: freshContext(this.canvas), camera, hidden };
     const labels = new Labels();
-    if (!hiddenLayers.has('terrain')) this.terrain.draw(pen, frame.terrain, page.cut);
+    if (!hidden.has('terrain')) this.terrain.draw(pen, frame.terrain, page.cut);
     this.density.draw(pen, frame);
-    if (!hiddenLayers.has('regions')) drawRegions(pen, frame);
+    if (!hidden.has('regions')) drawRegions(pen, frame);
     drawSources(
       pen,
-      frame.sources.filter(({ kind }) => !hiddenLayers.has(kind)),
+      frame.sources.filter(({ kind }) => !hidden.has(kind)),
       labels,
     );
+    if (!hidden.has('effects')) drawAreas(pen, frame.areas, labels);
     // Close up, a player would hide the smaller creature that it fights. From afar, a crowd would hide the player.
     const isClose = camera.scale >= CLOSE_SCALE;
     if (!isClose) drawCreatures(pen, frame, labels);
-    if (!hiddenLayers.has('player')) drawPlayers(pen, frame, labels);
+    if (!hidden.has('player')) drawPlayers(pen, frame, labels);
     if (isClose) drawCreatures(pen, frame, labels);
     drawSelection(pen, page, labels);
-    if (!hiddenLayers.has('labels')) labels.draw(pen);
+    if (!hidden.has('labels')) labels.draw(pen);
     const blocks = roundUp(50 / camera.scale);
     byId('ruler').style.width = `${blocks * camera.scale}px`;
     show('ruler-text', blocks === 1 ? '1 block' : `${whole(blocks)} blocks`);

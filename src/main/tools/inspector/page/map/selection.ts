@@ -1,6 +1,6 @@
 /** The chosen creature's path, target and ranges, or the chosen column. */
 import type { Details, Xz } from '../../../../queries/map/protocol.ts';
-import { INK, STATE_COLOURS } from '../colours.ts';
+import { INK, LEG, STATE_COLOURS } from '../colours.ts';
 import type { PageState } from '../state.ts';
 import { type Labels, Rank } from './labels.ts';
 import { circle, dotRadius, drawRing, type Pen } from './shapes.ts';
@@ -17,7 +17,7 @@ function strokeBoldly(context: CanvasRenderingContext2D, colour: string): void {
   Object.assign(context, { lineWidth: 1.75, strokeStyle: colour }).stroke();
 }
 
-function drawActor(pen: Pen, { at, title, path, target, rings }: Details, labels: Labels): void {
+function drawActor(pen: Pen, { at, title, leg, path, target, rings }: Details, labels: Labels): void {
   const { context, camera } = pen;
   const [left, top] = camera.toScreen([at[0], at[2]]);
   const radius = dotRadius(camera) * 1.4 + 4;
@@ -37,6 +37,11 @@ function drawActor(pen: Pen, { at, title, path, target, rings }: Details, labels
   if (target) {
     trace([target.at]);
     strokeBoldly(context, STATE_COLOURS.combat);
+  }
+  if (leg && !pen.hidden.has('legs')) {
+    context.beginPath();
+    for (const end of leg) context.lineTo(...camera.toScreen(end));
+    Object.assign(context, { lineWidth: 7, lineCap: 'round', strokeStyle: `${LEG}50` }).stroke();
   }
   trace(path);
   strokeBoldly(context, '#fff');

@@ -2,10 +2,12 @@
 import type { SourceKind } from '../../../../queries/map/protocol.ts';
 import type { Camera } from '../camera.ts';
 import { INK, PLACE_COLOURS, STATE_COLOURS } from '../colours.ts';
+import type { Hideable } from '../state.ts';
 
 export interface Pen {
   context: CanvasRenderingContext2D;
   camera: Camera;
+  hidden: ReadonlySet<Hideable>;
 }
 
 const TURN = Math.PI * 2;

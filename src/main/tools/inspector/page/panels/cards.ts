@@ -1,8 +1,7 @@
 /** What the sidebar says of a creature, a player or a column. */
-import { type Details, type GroundReport, SURFACE } from '../../../../queries/map/protocol.ts';
-import { DIM, GOOD, STATE_COLOURS, WARN } from '../colours.ts';
-import { type Child, el } from '../dom.ts';
-import type { Actor } from '../state.ts';
+import { type Actor, type Details, type GroundReport, SURFACE } from '../../../../queries/map/protocol.ts';
+import { DIM, EFFECT_COLOURS, GOOD, STATE_COLOURS, WARN } from '../colours.ts';
+import { type Child, el, swatch } from '../dom.ts';
 import { tenths, whole } from '../words.ts';
 
 type Card = (HTMLElement | null)[];
@@ -27,7 +26,7 @@ function section(name: string, rows: HTMLElement[]): HTMLElement {
 }
 
 export function actorCard(details: Details, tickRate: number, isFollowing: boolean): Card {
-  const { title, badge: state, health, facts, target, threat, timers } = details;
+  const { title, badge: state, health, facts, target, threat, timers, effects } = details;
   const colour = STATE_COLOURS[state];
   const follow = el('button.small', { 'data-follow': '', 'aria-pressed': String(isFollowing) }, 'Follow');
   const top = [
@@ -35,18 +34,31 @@ export function actorCard(details: Details, tickRate: number, isFollowing: boole
     el('div.status', {}, badge(state, colour), health && el('span', {}, `${tenths(health[0])} / ${tenths(health[1])}`)),
     health && bar(health[0] / health[1], colour),
   ];
-  if (state === 'player') return [...top, factList(facts)];
+  const timeLeft = (ticks: number): HTMLElement => {
+    const inTicks = el('span.dim', {}, ` · ${whole(ticks)} ${ticks === 1 ? 'tick' : 'ticks'}`);
+    return el('span', {}, `${(ticks / tickRate).toFixed(1)} s`, inTicks);
+  };
+  const running = effects.map(({ name, stacks, by, ticks, isHarmful }) => {
+    const mark = swatch(EFFECT_COLOURS[isHarmful ? 'harmed' : 'helped']);
+    const giver = by === null ? [] : [el('span.dim', {}, ' by '), link(by)];
+    return el(
+      'div.row',
+      {},
+      el('span', {}, mark, stacks > 1 ? ` ${name} ×${stacks}` : ` ${name}`, ...giver),
+      timeLeft(ticks),
+    );
+  });
+  const effectList = running.length > 0 ? section('Effects', running) : null;
+  if (state === 'player') return [...top, factList(facts), effectList];
   const threats = threat.flatMap(({ actor, amount }) => [
     el('div.row', {}, link(actor), el('span', {}, tenths(amount))),
     bar(amount / threat[0].amount, STATE_COLOURS.combat),
   ]);
-  const clocks = timers.map(({ name, ticks }) => {
-    const inTicks = el('span.dim', {}, ` · ${whole(ticks)} ${ticks === 1 ? 'tick' : 'ticks'}`);
-    return el('div.row', {}, el('span', {}, name), el('span', {}, `${(ticks / tickRate).toFixed(1)} s`, inTicks));
-  });
+  const clocks = timers.map(({ name, ticks }) => el('div.row', {}, el('span', {}, name), timeLeft(ticks)));
   return [
     ...top,
     factList([['Target', target ? link(target.actor) : 'none'], ...facts]),
+    effectList,
     section('Threat', threats),
     section('Timers', clocks),
   ];

@@ -1,10 +1,9 @@
 /** Population by state and time by phase, as stacked areas. Pointing at either reads both at that tick. */
-import { type Frame, PHASES, type Sample, STATES } from '../../../../queries/map/protocol.ts';
+import { type Frame, MAX_SAMPLES, PHASES, type Sample, STATES } from '../../../../queries/map/protocol.ts';
 import { DIM, PHASE_COLOURS, STATE_COLOURS } from '../colours.ts';
 import { byId, el, freshContext, show, swatch, update } from '../dom.ts';
 import { brief, milliseconds, roundUp, sum, whole } from '../words.ts';
 
-const MAX_SAMPLES = 1200;
 /** Samples are averaged down to about this many points. */
 const POINTS = 120;
 const AXIS_PIXELS = 34;
@@ -56,6 +55,16 @@ export class Charts {
     }
   }
 
+  clear(): void {
+    this.last = 0;
+    this.samples = [];
+    for (const { id } of CHARTS) {
+      freshContext(byId(id));
+      show(`${id}-text`, '');
+      update(byId(`${id}-key`), []);
+    }
+  }
+
   show({ samples, pace }: Frame): void {
     this.last = samples.at(-1)?.number ?? this.last;
     this.samples = [...this.samples, ...samples].slice(-MAX_SAMPLES);
@@ -64,16 +73,26 @@ export class Charts {
 
   private draw(): void {
     this.drawnAt = performance.now();
-    const points = averaged(this.samples);
+    const stretches = stretchesOf(this.samples);
+    const size = Math.ceil(this.samples.length / POINTS);
+    const lines = stretches.map((stretch) => averaged(stretch, size));
+    const points = lines.flat();
     if (points.length === 0) return;
     const [first, last] = [points[0].tick, points.at(-1)!.tick];
     const along = ({ tick }: Sample): number => (tick - first) / (last - first || 1);
     const { pointer } = this;
     const pointed = pointer === null ? null : (points.find((point) => along(point) >= pointer) ?? points.at(-1)!);
+    const isInGap =
+      pointer !== null && lines.some(([start], i) => i > 0 && start === pointed && along(start) > pointer);
     for (const chart of CHARTS) {
-      drawChart(chart, points, along, pointed);
+      drawChart(chart, lines, along, isInGap ? null : pointed);
+      if (isInGap) {
+        show(`${chart.id}-text`, 'not measured');
+        update(byId(`${chart.id}-key`), []);
+        continue;
+      }
       // One tick's time jumps about too much to be read.
-      const newest = chart.id === 'phases' ? mean(this.samples.slice(-10)) : this.samples.at(-1)!;
+      const newest = chart.id === 'phases' ? mean(stretches.at(-1)!.slice(-10)) : this.samples.at(-1)!;
       const values = chart.values(pointed ?? newest);
       show(`${chart.id}-text`, (pointed ? `tick ${whole(pointed.tick)}: ` : '') + chart.total(sum(values)));
       const key = chart.series.map(({ name, colour }, i) =>
@@ -92,13 +111,18 @@ function mean(group: Sample[]): Sample {
   return { ...group.at(-1)!, counts: of('counts'), ms: of('ms') };
 }
 
+/** Splits the samples wherever ticks went by unmeasured. */
+function stretchesOf(samples: Sample[]): Sample[][] {
+  return [...Map.groupBy(samples, ({ number }, i) => number - i).values()];
+}
+
 /** Groups go by the samples' own numbers, so that the line keeps its shape as it scrolls. */
-function averaged(samples: Sample[]): Sample[] {
-  const size = Math.ceil(samples.length / POINTS);
+function averaged(samples: Sample[], size: number): Sample[] {
   return [...Map.groupBy(samples, ({ number }) => Math.floor(number / size)).values()].map(mean);
 }
 
-function drawChart(chart: Chart, points: Sample[], along: (point: Sample) => number, pointed: Sample | null): void {
+function drawChart(chart: Chart, lines: Sample[][], along: (point: Sample) => number, pointed: Sample | null): void {
+  const points = lines.flat();
   const canvas = byId<HTMLCanvasElement>(chart.id);
   const context = freshContext(canvas);
   const [width, bottom] = [canvas.clientWidth - AXIS_PIXELS, canvas.clientHeight - 15];
@@ -119,17 +143,22 @@ function drawChart(chart: Chart, points: Sample[], along: (point: Sample) => num
   context.fillText(whole(points.at(-1)!.tick), AXIS_PIXELS + width, bottom + 10);
   context.textAlign = 'left';
   context.fillText(`tick ${whole(points[0].tick)}`, AXIS_PIXELS, bottom + 10);
-  let below = points.map(() => 0);
-  chart.series.forEach(({ colour }, series) => {
-    const above = points.map((point, i) => below[i] + chart.values(point)[series]);
-    if (above.every((value, i) => value === below[i])) return;
-    context.beginPath();
-    points.forEach((point, i) => context.lineTo(left(point), top(above[i])));
-    for (let i = points.length - 1; i >= 0; i--) context.lineTo(left(points[i]), top(below[i]));
-    context.fillStyle = `${colour}b0`;
-    context.fill();
-    below = above;
-  });
+  for (const line of lines) {
+    // A stretch that the gaps have squeezed still takes a pixel.
+    const lefts = [left(line[0]) - 1, ...line.map(left)];
+    const values = [line[0], ...line].map((point) => chart.values(point));
+    let below = lefts.map(() => 0);
+    chart.series.forEach(({ colour }, series) => {
+      const above = values.map((each, i) => below[i] + each[series]);
+      if (above.every((value, i) => value === below[i])) return;
+      context.beginPath();
+      lefts.forEach((each, i) => context.lineTo(each, top(above[i])));
+      for (let i = lefts.length - 1; i >= 0; i--) context.lineTo(lefts[i], top(below[i]));
+      context.fillStyle = `${colour}b0`;
+      context.fill();
+      below = above;
+    });
+  }
   context.fillStyle = '#fff';
   if (pointed) context.fillRect(left(pointed) - 1, 0, 1, bottom);
 }

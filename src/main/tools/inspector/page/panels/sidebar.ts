@@ -1,8 +1,8 @@
 /** The panel for whatever is selected. */
-import type { GroundReport, Xz } from '../../../../queries/map/protocol.ts';
+import type { Actor, GroundReport, Xz } from '../../../../queries/map/protocol.ts';
 import { fetchGround } from '../api.ts';
 import { byId, el, onPress, update } from '../dom.ts';
-import type { Actor, PageState } from '../state.ts';
+import type { PageState } from '../state.ts';
 import { actorCard, groundCard, missingCard, ruleList } from './cards.ts';
 
 const GROUND_MS = 500;
@@ -18,7 +18,10 @@ export class Sidebar {
 
   constructor(page: PageState) {
     this.page = page;
-    this.filter.oninput = () => page.changed();
+    this.filter.oninput = () => {
+      page.ruleFilter = this.filter.value;
+      page.changed();
+    };
     onPress('actor', (json) => page.select(JSON.parse(json) as Actor, true));
     onPress('close', () => page.select(null));
     onPress('follow', () => page.toggleFollowing());
@@ -29,7 +32,8 @@ export class Sidebar {
   }
 
   show(): void {
-    const { actor, ground, details, described, frame, isFollowing } = this.page;
+    const { actor, ground, details, described, frame, isFollowing, ruleFilter } = this.page;
+    if (this.filter.value !== ruleFilter) this.filter.value = ruleFilter;
     if (ground) void this.ask(ground);
     // Until the answer comes, the last card stays, rather than a blank between the two.
     if (ground ? this.answer?.ground !== ground : actor !== null && actor !== described) return;
@@ -40,13 +44,13 @@ export class Sidebar {
     else if (details) card = actorCard(details, frame!.tickRate, isFollowing);
     else if (actor !== null) card = missingCard(actor);
     byId('help').hidden = card.length > 0;
-    this.filter.hidden = !report || (rules.length < FILTER_FROM && this.filter.value === '');
+    this.filter.hidden = !report || (rules.length < FILTER_FROM && ruleFilter === '');
     update(byId('details'), card);
     update(byId('rules'), rules);
   }
 
   private async ask(ground: Xz): Promise<void> {
-    const query = { x: ground[0], z: ground[1], cut: this.page.cut, filter: this.filter.value };
+    const query = { x: ground[0], z: ground[1], cut: this.page.cut, filter: this.page.ruleFilter };
     const question = JSON.stringify(query);
     const isFresh = question === this.asked.question && performance.now() < this.asked.at + GROUND_MS;
     if (this.isAsking || (isFresh && this.answer?.ground === ground)) return;
