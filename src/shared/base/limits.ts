@@ -59,8 +59,8 @@ export const LIMITS = {
   expressionLength: 1000,
   /** Depth of an expression, with those of the parameters that it names. */
   expressionDepth: 200,
-  /** Names, values and operators met in working out one role. */
-  expressionSteps: 10_000,
+  /** Characters in all the expressions that are worked out for one role. */
+  expressionsPerRole: 10_000,
   /** The weight of an entry or a flock size, or a moon phase's factor. */
   weight: 1_000_000_000_000,
   /** Environments, groups or patterns in one list of a rule, group or block set file. */

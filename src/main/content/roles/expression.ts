@@ -33,19 +33,22 @@ const FUNCTIONS = new Map<string, (...values: unknown[]) => unknown>([
   ['randomInRange', (a, b) => number(a) / 2 + number(b) / 2],
 ]);
 
-/** Works out the expressions of one role, which share the limits on depth and steps. */
+/** Works out the expressions of one role, which share the limits on depth and total length. */
 export class Evaluator {
-  #steps = 0;
+  #length = 0;
   #depth = 0;
 
   /** Throws an `ExpressionError` that says what is wrong. */
   evaluate(text: string, parameters: Parameters): unknown {
     if (text.length > LIMITS.expressionLength) fail(`is longer than ${counted(LIMITS.expressionLength, 'character')}`);
+    this.#length += text.length;
+    if (this.#length > LIMITS.expressionsPerRole) {
+      fail(`brings the role's expressions to more than ${counted(LIMITS.expressionsPerRole, 'character')}`);
+    }
     return this.#visit(parse(text), parameters);
   }
 
   #visit(node: jsep.Expression | null, parameters: Parameters): unknown {
-    if (++this.#steps > LIMITS.expressionSteps) fail(`takes more than ${counted(LIMITS.expressionSteps, 'step')}`);
     if (this.#depth >= LIMITS.expressionDepth) fail(`nests more than ${LIMITS.expressionDepth} deep`);
     this.#depth++;
     try {

@@ -15,6 +15,8 @@ export class Settings {
   readonly used = new Set<string>();
   readonly #report: ProblemList;
   readonly #evaluator = new Evaluator();
+  /** The outcome of each expression: null while it is being worked out, and false if it is faulty. */
+  readonly #results = new Map<unknown, Value | null | false>();
   /** The files of the chain, each with the parameters that its expressions see. */
   readonly #bodies: (Value | undefined)[];
   /** How many of them are Variants. The one after those, if there is one, is whole. */
@@ -102,32 +104,37 @@ export class Settings {
 
   #resolve(given: Value | undefined): Value | undefined {
     try {
-      return given && this.#compute(given, []);
+      return given && this.#compute(given);
     } catch (error) {
       if (!(error instanceof Unworkable)) throw error;
       return undefined;
     }
   }
 
-  /** `outer` holds the expressions that are waiting for this one. */
-  #compute(given: Value, outer: readonly unknown[]): Value {
+  #compute(given: Value): Value {
     const source = isFields(given.value) && fieldOf(given, 'Compute');
     if (!source) return given;
+    const known = this.#results.get(given.value);
+    if (known) return known;
     const text = checked(expression, source, this.#report);
-    if (text === undefined) throw new Unworkable();
+    if (text === undefined || known === false) throw new Unworkable();
+    this.#results.set(given.value, null);
     try {
-      if (outer.includes(given.value)) throw new ExpressionError('depends on itself');
+      if (known === null) throw new ExpressionError('depends on itself');
       let named: Value | undefined;
       const value = this.#evaluator.evaluate(text, (name) => {
         const parameter = given.scope?.(name);
-        named = parameter && this.#compute(parameter, [...outer, given.value]);
+        named = parameter && this.#compute(parameter);
         // A number in quotes is a number in arithmetic, and stays text as a name.
         const isQuoted = typeof named?.value === 'string' && NUMBER.test(named.value) && name !== text.trim();
         return isQuoted ? Number(named!.value) : named?.value;
       });
       // A fault in a parameter's value is best shown where that was written.
-      return named && named.value === value ? named : { value, place: source.place };
+      const result = named && named.value === value ? named : { value, place: source.place };
+      this.#results.set(given.value, result);
+      return result;
     } catch (error) {
+      this.#results.set(given.value, false);
       if (!(error instanceof ExpressionError)) throw error;
       const message = `${quote(text)} ${error.message}, so the value is left out`;
       this.#report.warn(source.place, 'bad-expression', message, 'Mend it, or write a plain value.');
