@@ -19,6 +19,7 @@ import { listBlockSets } from './block-sets.ts';
 import type { Definition, Definitions } from './definitions.ts';
 import { ALONE, DOCS_FLOCKS, GAME_FLOCKS, toFlock } from './flocks.ts';
 import { GAME_BLOCK_SETS, GIVE_ASSETS, guessBlockSet } from './game-names.ts';
+import type { RoleCheck } from './role-names.ts';
 
 type Lookup<Value> = (name: string, place: FieldLocation) => Value | undefined;
 
@@ -30,7 +31,6 @@ export interface EntryCompiler {
 }
 
 const MISSING = {
-  role: ['has no template, so it gets the default one', 'Add it to templates to give it its own stats.'],
   flock: ['is not defined, so it is one creature', 'Add it to the flocks option, or to Server/NPC/Flocks.'],
   'block set': [
     'is not defined, so blocks are matched by its name',
@@ -40,6 +40,7 @@ const MISSING = {
 
 export function entryCompiler(
   options: Options,
+  checkRole: RoleCheck,
   flockFiles: Definitions<AssetFile<'flocks'>>,
   blockSetFiles: Definitions<AssetFile<'blockSets'>>,
   report: ProblemList,
@@ -60,7 +61,6 @@ export function entryCompiler(
     };
   }
 
-  const findTemplate = lookup('role', Object.entries(options.templates), []);
   const ownFlocks = flockFiles.valid.map(({ id, value }): [string, Flock] => [id, toFlock(value)]);
   const findFlock = {
     docs: lookup('flock', [...DOCS_FLOCKS, ...ownFlocks], flockFiles.ids),
@@ -108,7 +108,7 @@ export function entryCompiler(
         `Keep only ${roleKey}.`,
       );
     }
-    findTemplate(role, within(place, roleKey));
+    checkRole(role, within(place, roleKey), dialect);
     const { Flock: flock, SpawnBlockSet: blockSet } = entry;
     const modes = dialect === 'game' ? entry.MovementModes : undefined;
     return {

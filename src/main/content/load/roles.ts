@@ -1,14 +1,15 @@
 /** Adds the packs' roles to the templates, and their drop lists to the loot tables. */
 import { quote } from '../../../shared/base/text.ts';
-import { type FieldLocation, within } from '../problems/location.ts';
+import type { FieldLocation } from '../problems/location.ts';
 import { ProblemList } from '../problems/problem-list.ts';
-import { slipFinder } from '../problems/slips.ts';
+import { typoFinder } from '../problems/suggest.ts';
 import { readAttitudes } from '../roles/attitudes.ts';
-import { isCreature, readRoleFile, type RoleFile, traceChains } from '../roles/chains.ts';
+import { isCreature, readRoleFile, traceChains } from '../roles/chains.ts';
 import type { RoleReport } from '../roles/reading.ts';
 import { readRole, type RoleContext } from '../roles/role.ts';
 import { type Fields, isFields } from '../schema/introspect.ts';
 import type { Options } from '../schema/options.ts';
+import type { RoleType } from '../schema/roles.ts';
 import { type Overrides, type TemplateOptions, templateSchema } from '../schema/templates.ts';
 import { DropLists } from './drop-lists.ts';
 import { Groups } from './groups.ts';
@@ -18,6 +19,8 @@ import type { Library } from './spawn-rules.ts';
 export interface WithRoles {
   options: Options;
   roleReports: RoleReport[];
+  /** The type of each role file that is no creature. */
+  bases: ReadonlyMap<string, RoleType>;
 }
 
 /** `given` is what `own` was read from, and tells a field that the user wrote from a default. */
@@ -28,7 +31,7 @@ export function addRoles(
   library: Library,
   report: ProblemList,
 ): WithRoles {
-  if (written.roles.size + written.attitudes.size + written.drops.size === 0) return { options: own, roleReports: [] };
+  if (written.roles.size + written.attitudes.size + written.drops.size === 0) return { options: own, roleReports: [], bases: new Map() };
   const lenient = new Lenient(report);
   const files = new Map([...written.roles].map(([id, file]) => [id, readRoleFile(id, file, lenient)]));
   const attitudes = readAttitudes(written.attitudes, lenient);
@@ -48,16 +51,16 @@ export function addRoles(
   const defaults = templateSchema.parse({});
   const roleReports = traceChains(files, lenient).map((chain): RoleReport => {
     const role = readRole(chain, context);
-    const { name, temper } = role.report;
+    const { name } = role.report;
     const overrides = writtenFields(own.templates[name], given, name);
     const template = { ...defaults, ...role.fields, ...overrides };
-    templates[name] = { ...template, groups: [...new Set([...template.groups, temper])] };
+    templates[name] = { ...template, groups: [...new Set([...template.groups, ...role.groups])] };
     return { ...role.report, overridden: Object.keys(overrides) };
   });
   // A list that no creature drops, such as a block's, does not keep a world from starting.
   for (const [id, file] of written.drops) if (file) drops.find(id, file.place, lenient);
-  warnOfBasesInRules(files, own, library, report);
-  return { options: { ...own, templates, lootTables: Object.assign(drops.tables, own.lootTables) }, roleReports };
+  const bases = new Map([...files.values()].flatMap((file) => (isCreature(file) ? [] : [[file.id, file.type]])));
+  return { options: { ...own, templates, lootTables: Object.assign(drops.tables, own.lootTables) }, roleReports, bases };
 }
 
 function writtenFields(template: TemplateOptions | undefined, given: unknown, name: string): Overrides {
@@ -72,25 +75,13 @@ function typoWarner(
   known: Iterable<string>,
   report: ProblemList,
 ): (id: string, namedAt: FieldLocation) => void {
-  const findSlip = slipFinder(known);
+  const findTypo = typoFinder(known);
   return (id, namedAt) => {
-    const meant = findSlip(id);
+    const meant = findTypo(id);
     if (meant === undefined) return;
     const code = `unknown-${noun.replace(' ', '-')}`;
     report.warn(namedAt, code, `${noun} ${quote(id)} is in no pack`, `Did you mean ${quote(meant)}?`);
   };
-}
-
-function warnOfBasesInRules(files: Map<string, RoleFile>, own: Options, library: Library, report: ProblemList): void {
-  for (const { value, at } of [...library.beacons.valid, ...library.world.valid, ...library.markers.valid]) {
-    value.NPCs.forEach((entry, index) => {
-      const key = entry.Id === undefined ? 'Name' : 'Id';
-      const file = files.get(entry[key] ?? '');
-      if (!file || isCreature(file) || file.id in own.templates) return;
-      const message = `role ${quote(file.id)} is no creature, as its Type is ${file.type}`;
-      report.warn(within(at('NPCs'), index, key), 'not-a-creature', message, 'Name a Generic role, or a Variant.');
-    });
-  }
 }
 
 /** Passes errors on as warnings, so that one faulty role does not stop the rest. */

@@ -16,6 +16,7 @@ import { warnOfRejections } from './game-rejects.ts';
 import { Groups } from './groups.ts';
 import { beaconObstacles, entryObstacles, neverFires, type Obstacle, worldObstacles } from './never-fires.ts';
 import type { Packs } from './packs.ts';
+import type { RoleCheck } from './role-names.ts';
 
 export type Library = { [Kind in AssetKind]: Definitions<AssetFile<Kind>> };
 
@@ -42,12 +43,13 @@ function listRoles(library: Library, options: Options): Set<string> {
 export function compileSpawnRules(
   library: Library,
   options: Options,
+  checkRole: RoleCheck,
   code: UserCode,
   top: FieldLocation,
   report: ProblemList,
 ): SpawnRules {
   const groups = new Groups(library.groups, options, listRoles(library, options), report);
-  const entries = entryCompiler(options, library.flocks, library.blockSets, report);
+  const entries = entryCompiler(options, checkRole, library.flocks, library.blockSets, report);
   const findSuppression = suppressionFinder(library.suppression.ids, report);
   const conditions = new Set(code.names('condition'));
   const context: CompileContext = { entries, groups, findSuppression, conditions, report };

@@ -35,13 +35,24 @@ export function didYouMean(word: string, known: Iterable<string>): string | null
 export function typoFinder(known: Iterable<string>): (word: string) => string | undefined {
   const letters = (name: string): string => name.replace(/\d/g, '');
   const names = [...known].toSorted();
-  let compared = 0;
+  const answers = new Map<string, string | undefined>();
   return (word) => {
-    if (word.length > LONGEST_COMPARED || (compared += names.length) > COMPARISONS) return undefined;
-    const most = word.length < 5 ? 0 : word.length < 10 ? 1 : 2;
-    const folded = word.toLowerCase();
-    return names.find((name) => distance(folded, name.toLowerCase()) <= most && letters(name) !== letters(word));
+    if (!answers.has(word) && word.length <= LONGEST_COMPARED && answers.size * names.length < COMPARISONS) {
+      const folded = word.toLowerCase();
+      answers.set(
+        word,
+        names.find((name) => isSlip(folded, name.toLowerCase()) && letters(name) !== letters(word)),
+      );
+    }
+    return answers.get(word);
   };
+}
+
+function isSlip(word: string, name: string): boolean {
+  const sorted = (text: string): string => text.split('').toSorted().join('');
+  const edits = distance(word, name);
+  const isSwap = edits === 2 && word.length > 3 && sorted(word) === sorted(name);
+  return isSwap || edits <= (word.length < 5 ? 0 : word.length < 10 ? 1 : 2);
 }
 
 /** Makes fixes for unknown names: the nearest known name where there is one, and then the advice. */

@@ -49,7 +49,7 @@ function partsOf(base: Value | undefined): (Value | undefined)[] {
 
 export function readTemper(settings: Settings, known: KnownTemper | undefined, sides: Sides, reading: Reading): Temper {
   const isArmed = 'attackDamage' in reading.read || ARMS.some((key) => settings.has(key));
-  const { temper, why } = temperOf(settings, known, isArmed);
+  const { temper, why } = temperBySides(sides, known) ?? temperOf(settings, known, isArmed);
   reading.assumed.unshift(`${temper} (${why})`);
   const guards = temper === 'Neutral' && settings.get('DefaultNPCAttitude') === 'Hostile' && isArmed;
   // To prey, a hostile group is one to run from.
@@ -65,6 +65,13 @@ export function readTemper(settings: Settings, known: KnownTemper | undefined, s
   if (ranges.length > 0) reading.take('detectionRange', Math.min(Math.max(...ranges), LIMITS.radius));
   else reading.assume('detectionRange', DEFAULT_DETECTION_RANGE, 'no ViewRange or HearingRange');
   return temper;
+}
+
+/** The game's group `Player` holds every player. */
+function temperBySides({ hostile, friendly }: Sides, known: KnownTemper | undefined): KnownTemper | undefined {
+  if (known && known.temper !== 'Aggressive') return undefined;
+  if (friendly.includes('Player')) return { temper: 'Neutral', why: 'its attitude group spares Player' };
+  return hostile.includes('Player') ? { temper: 'Aggressive', why: 'its attitude group is hostile to Player' } : undefined;
 }
 
 function temperOf(settings: Settings, known: KnownTemper | undefined, isArmed: boolean): KnownTemper {

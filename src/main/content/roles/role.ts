@@ -3,7 +3,7 @@ import { LIMITS } from '../../../shared/base/limits.ts';
 import { quote } from '../../../shared/base/text.ts';
 import { keyOf } from '../problems/location.ts';
 import type { ProblemList } from '../problems/problem-list.ts';
-import { slipFinder } from '../problems/slips.ts';
+import { typoFinder } from '../problems/suggest.ts';
 import { ROLE_KEYS } from '../schema/roles.ts';
 import { type Overrides, templateSchema } from '../schema/templates.ts';
 import { NO_SIDES, type Sides } from './attitudes.ts';
@@ -26,15 +26,22 @@ export interface RoleContext {
   report: ProblemList;
 }
 
+export interface Role {
+  fields: Overrides;
+  /** The groups that it is in, whatever a template says. */
+  groups: string[];
+  report: Omit<RoleReport, 'overridden'>;
+}
+
 /** How the game's roles say that they have no drop list, or no attitude group. */
 const NONE = ['', 'Empty'];
 const LEASH = templateSchema.shape.maxChaseDistance.parse(undefined);
-const keyLike = slipFinder([...Object.keys(ROLE_KEYS), 'MotionControllerList', '_InteractionVars']);
+const keyLike = typoFinder([...Object.keys(ROLE_KEYS), 'MotionControllerList']);
 
 export function readRole(
   chain: Chain,
   context: RoleContext,
-): { fields: Overrides; report: Omit<RoleReport, 'overridden'> } {
+): Role {
   const [{ id, body }] = chain.files;
   const settings = new Settings(chain, context.report);
   const reading = new Reading();
@@ -59,7 +66,17 @@ export function readRole(
   const { fields, read, assumed } = reading;
   const leftOut = listUnused(settings, context.report);
   const file = body?.place.source.file ?? null;
-  return { fields, report: { name: id, file, bases: names.slice(1), temper, read, assumed, leftOut } };
+  return { fields, groups: [temper, ...nameOwnKind(fields, id)], report: { name: id, file, bases: names.slice(1), temper, read, assumed, leftOut } };
+}
+
+/** The game's group `Self` is a role's own kind, so one that picks fights gets a group to itself. */
+function nameOwnKind(fields: Overrides, id: string): string[] {
+  const { hostileTo, friendlyTo = [] } = fields;
+  if (!hostileTo || ![...hostileTo, ...friendlyTo].includes('Self')) return [];
+  const own = `Self/${id}`;
+  const rename = (groups: string[]): string[] => groups.map((group) => (group === 'Self' ? own : group));
+  Object.assign(fields, { hostileTo: rename(hostileTo), friendlyTo: rename(friendlyTo) });
+  return [own];
 }
 
 function readRanges(settings: Settings, reading: Reading): void {

@@ -109,6 +109,21 @@ describe('temper', () => {
     expect(templates.Newt.detectionRange).toBe(10);
   });
 
+  test("the groups Player and Self are every player and a role's own kind", async () => {
+    const { templates } = await load({
+      roles: {
+        Imp: { Type: 'Generic', DefaultPlayerAttitude: 'Ignore', AttitudeGroup: 'Wild' },
+        Pet: variant('Template_Predator', { AttitudeGroup: 'Tame' }),
+      },
+      attitudes: {
+        Wild: { Groups: { Hostile: ['Player', 'Aggressive'], Friendly: ['Self'] } },
+        Tame: { Groups: { Revered: ['Player'] } },
+      },
+    });
+    expect(templates.Imp).toMatchObject({ groups: ['Aggressive', 'Self/Imp'], friendlyTo: ['Self/Imp'] });
+    expect(templates.Pet.groups).toEqual(['Neutral']);
+  });
+
   test('a guard hunts its hostile groups and spares players, and prey hunts nothing', async () => {
     const side = { AttitudeGroup: 'Farm', ViewRange: 12 };
     const { templates } = await load({
@@ -226,17 +241,18 @@ test("a shipped role draws no warning, nor do the game's names, but a typo and a
     Lynx: variant('Template_Predator', { DropList: 'Drop_Wolf', AttitudeGroup: 'Predators' }),
     Puma: variant('Template_Predator', { DropList: 'Drop_Pmua' }),
   };
-  const NPCs = ['Lynx', 'Lynz', 'Hunter'].map((Id) => ({ Id, Weight: 1 }));
+  const NPCs = ['Lynx', 'Lnyx', 'Hunter', 'Wolf_Black'].map((Id) => ({ Id, Weight: 1 }));
   const assets = modOf(
     { roles, drops: { Drop_Puma: {} } },
     { 'Server/NPC/Spawn/World/Cats.json': { Environments: ['Bog'], NPCs } },
   );
-  const { warnings, roleReports } = await examineContent({ assets });
+  const { warnings, notes, roleReports } = await examineContent({ assets });
   expect(warnings).toMatchObject([
     { code: 'unknown-drop-list', fix: 'Did you mean "Drop_Puma"?' },
     { field: 'NPCs[1].Id', fix: expect.stringContaining('Did you mean "Lynx"?') },
     { field: 'NPCs[2].Id', code: 'not-a-creature' },
   ]);
+  expect(brief(notes)).toEqual(['unknown-role NPCs[3].Id']);
   expect(roleReports[0].assumed).toContain('no DropList (Drop_Wolf is in no pack)');
 });
 
