@@ -54,10 +54,9 @@ export function checkTemplates(
 }
 
 /** A creature that is hit while it idles outside its leash returns at once, and heals, so it cannot be fought there. */
-export function checkLeashes(options: Options, top: FieldLocation, report: ProblemList): void {
-  for (const [name, { script, roamRadius, maxChaseDistance, speedWalk, whenHit }] of Object.entries(
-    options.templates,
-  )) {
+export function checkLeashes(options: Options, names: string[], top: FieldLocation, report: ProblemList): void {
+  for (const name of names) {
+    const { script, roamRadius, maxChaseDistance, speedWalk, whenHit } = options.templates[name];
     const roams = builtInScript(script) === Script.idle && speedWalk > 0;
     if (!roams || whenHit === 'ignore' || roamRadius <= maxChaseDistance) continue;
     const message = `is ${maxChaseDistance} and roamRadius is ${roamRadius}, so one that is hit further out goes home and heals`;

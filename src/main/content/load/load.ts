@@ -4,6 +4,7 @@ import type { UserCode } from '../../../shared/scripting/user-code.ts';
 import { type FieldLocation, type SourceText, within } from '../problems/location.ts';
 import { ProblemList } from '../problems/problem-list.ts';
 import { ContentError, type Problem } from '../problems/problem.ts';
+import type { RoleReport } from '../roles/reading.ts';
 import { RULE_KINDS } from '../schema/assets.ts';
 import { isFields } from '../schema/introspect.ts';
 import type { Options } from '../schema/options.ts';
@@ -15,6 +16,8 @@ import { checkTerrainNames } from './near-misses.ts';
 import { checkLootAndPoints } from './overrides.ts';
 import { readPacks } from './packs.ts';
 import { readOptions } from './read-options.ts';
+import { roleCheck } from './role-names.ts';
+import { addRoles } from './roles.ts';
 import { loadScripts, toModuleUrl } from './scripts.ts';
 import { compileSpawnRules, defineAll } from './spawn-rules.ts';
 
@@ -32,6 +35,7 @@ export interface LoadedContent {
   code: UserCode;
   scriptUrls: string[];
   warnings: Problem[];
+  roleReports: RoleReport[];
   /** What is right in the game, and is read otherwise here. */
   notes: Problem[];
   packs: PackReading[];
@@ -66,20 +70,23 @@ export async function examineContent(
 ): Promise<LoadedContent & CheckedContent> {
   const report = new ProblemList(origin?.errors, origin?.warnings);
   const top: FieldLocation = { source: origin?.source ?? { file: null }, path: [] };
-  const options = readOptions(given === undefined ? {} : given, top, report);
-  const packs = assets ? asPacks(assets, top) : await readPacks(options, top, report);
-  const library = defineAll(packs, inlineDialect(options), report);
+  const own = readOptions(given === undefined ? {} : given, top, report);
+  const packs = assets ? asPacks(assets, top) : await readPacks(own, top, report);
+  const library = defineAll(packs, inlineDialect(own), report);
+  const withRoles = addRoles(own, given, packs, library, report);
+  const { options } = withRoles;
+  const checkRole = roleCheck(withRoles, packs.hasGameAssets, report);
   const scriptUrls = options.scripts.map(toModuleUrl);
   const code = await loadScripts(scriptUrls, options, top, report);
-  const spawnRules = compileSpawnRules(library, options, code, top, report);
+  const spawnRules = compileSpawnRules(library, options, checkRole, code, top, report);
 
   keepAsWritten(given, options, library, spawnRules);
 
   const roles = spawnRules.groupsByRole;
-  checkTemplates(options, code, spawnRules, top, report);
+  checkTemplates(own, code, spawnRules, top, report);
   checkEffects(options, top, report);
   checkLootAndPoints({ options, code }, top, report);
-  checkLeashes(options, top, report);
+  checkLeashes(options, Object.keys(own.templates), top, report);
   checkWaypoints(options, roles, top, report);
   if (options.terrain) checkTerrainNames(options.terrain, spawnRules, top, report);
   checkSizes(options, roles.size, top, report);
@@ -87,12 +94,13 @@ export async function examineContent(
 
   // Nobody can mend the game's own files.
   const bases = packs.readings.slice(0, -1).flatMap(({ path }) => (isGameAssets(path) ? join(path, sep) : []));
-  const isOwn = ({ file }: Problem): boolean => !bases.some((base) => file?.startsWith(base));
+  const isOwn = ({ file }: Pick<Problem, 'file'>): boolean => !bases.some((base) => file?.startsWith(base));
   return {
     options,
     spawnRules,
     code,
     scriptUrls,
+    roleReports: withRoles.roleReports.filter(isOwn),
     packs: packs.readings,
     rules: RULE_KINDS.reduce((sum, kind) => sum + library[kind].ids.size, 0),
     ...(options.terrain?.mesh && { meshPlace: within(top, 'terrain', 'mesh') }),

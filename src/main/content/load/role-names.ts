@@ -20,7 +20,8 @@ export function roleCheck({ options, bases }: WithRoles, hasGameAssets: boolean,
     }
     const message = `role ${quote(role)} has no template, so it gets the default one`;
     if (dialect === 'docs' || hasGameAssets) {
-      const advice = dialect === 'docs' ? 'Add it to templates to give it its own stats.' : 'Add it to Server/NPC/Roles.';
+      const advice =
+        dialect === 'docs' ? 'Add it to templates to give it its own stats.' : 'Add it to Server/NPC/Roles.';
       return report.warn(place, 'unknown-role', message, suggest(role, advice));
     }
     const meant = findTypo(role);

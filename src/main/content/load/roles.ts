@@ -31,7 +31,8 @@ export function addRoles(
   library: Library,
   report: ProblemList,
 ): WithRoles {
-  if (written.roles.size + written.attitudes.size + written.drops.size === 0) return { options: own, roleReports: [], bases: new Map() };
+  if (written.roles.size + written.attitudes.size + written.drops.size === 0)
+    return { options: own, roleReports: [], bases: new Map() };
   const lenient = new Lenient(report);
   const files = new Map([...written.roles].map(([id, file]) => [id, readRoleFile(id, file, lenient)]));
   const attitudes = readAttitudes(written.attitudes, lenient);
@@ -60,7 +61,11 @@ export function addRoles(
   // A list that no creature drops, such as a block's, does not keep a world from starting.
   for (const [id, file] of written.drops) if (file) drops.find(id, file.place, lenient);
   const bases = new Map([...files.values()].flatMap((file) => (isCreature(file) ? [] : [[file.id, file.type]])));
-  return { options: { ...own, templates, lootTables: Object.assign(drops.tables, own.lootTables) }, roleReports, bases };
+  return {
+    options: { ...own, templates, lootTables: Object.assign(drops.tables, own.lootTables) },
+    roleReports,
+    bases,
+  };
 }
 
 function writtenFields(template: TemplateOptions | undefined, given: unknown, name: string): Overrides {

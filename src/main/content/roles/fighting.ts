@@ -71,7 +71,9 @@ export function readTemper(settings: Settings, known: KnownTemper | undefined, s
 function temperBySides({ hostile, friendly }: Sides, known: KnownTemper | undefined): KnownTemper | undefined {
   if (known && known.temper !== 'Aggressive') return undefined;
   if (friendly.includes('Player')) return { temper: 'Neutral', why: 'its attitude group spares Player' };
-  return hostile.includes('Player') ? { temper: 'Aggressive', why: 'its attitude group is hostile to Player' } : undefined;
+  return hostile.includes('Player')
+    ? { temper: 'Aggressive', why: 'its attitude group is hostile to Player' }
+    : undefined;
 }
 
 function temperOf(settings: Settings, known: KnownTemper | undefined, isArmed: boolean): KnownTemper {

@@ -38,10 +38,7 @@ const NONE = ['', 'Empty'];
 const LEASH = templateSchema.shape.maxChaseDistance.parse(undefined);
 const keyLike = typoFinder([...Object.keys(ROLE_KEYS), 'MotionControllerList']);
 
-export function readRole(
-  chain: Chain,
-  context: RoleContext,
-): Role {
+export function readRole(chain: Chain, context: RoleContext): Role {
   const [{ id, body }] = chain.files;
   const settings = new Settings(chain, context.report);
   const reading = new Reading();
@@ -66,7 +63,11 @@ export function readRole(
   const { fields, read, assumed } = reading;
   const leftOut = listUnused(settings, context.report);
   const file = body?.place.source.file ?? null;
-  return { fields, groups: [temper, ...nameOwnKind(fields, id)], report: { name: id, file, bases: names.slice(1), temper, read, assumed, leftOut } };
+  return {
+    fields,
+    groups: [temper, ...nameOwnKind(fields, id)],
+    report: { name: id, file, bases: names.slice(1), temper, read, assumed, leftOut },
+  };
 }
 
 /** The game's group `Self` is a role's own kind, so one that picks fights gets a group to itself. */

@@ -5,6 +5,7 @@ import { isPack } from '../../content/load/pack-files.ts';
 import { parseWorldFile } from '../../content/load/world-file.ts';
 import { printProblems } from '../../content/problems/print.ts';
 import { examineWithStore } from '../../database/content.ts';
+import { formatRoleReports } from './role-reports.ts';
 import { examineMesh } from '../../mesh/load.ts';
 import { withBakeProgress } from './baking.ts';
 
@@ -31,14 +32,16 @@ export async function checkCommand(path: string, flags: CheckFlags = {}): Promis
   const given = withBakeProgress(flags.dialect ? { ...options, dialect: flags.dialect } : options);
   const content = await examineWithStore(given, origin);
   await examineMesh(content);
-  const { rules, packs, errors, warnings, notes } = content;
+  const { rules, packs, errors, warnings, notes, roleReports: roles } = content;
 
   if (flags.json) {
-    process.stdout.write(`${printable(JSON.stringify({ rules, packs, errors, warnings, notes }))}\n`);
+    process.stdout.write(`${printable(JSON.stringify({ rules, packs, roles, errors, warnings, notes }))}\n`);
   } else {
     for (const pack of packs) process.stdout.write(`${printable(describeReading(pack))}\n`);
+    for (const line of formatRoleReports(roles)) process.stdout.write(`${line}\n`);
     printProblems(content, process.stdout);
-    const totals = [counted(rules, 'rule'), counted(errors.length, 'error'), counted(warnings.length, 'warning')];
+    const found = [counted(rules, 'rule'), ...(roles.length > 0 ? [counted(roles.length, 'role')] : [])];
+    const totals = [...found, counted(errors.length, 'error'), counted(warnings.length, 'warning')];
     process.stdout.write(`${totals.join(', ')}\n`);
   }
   return errors.length > 0 || (flags.strict && warnings.length > 0) ? 1 : 0;

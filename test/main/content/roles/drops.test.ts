@@ -32,9 +32,17 @@ test.each<[string, unknown, Record<string, number>]>([
   ['nothing', undefined, { '': 1 }],
   ['Empty', { Type: 'Empty' }, { '': 1 }],
   ['Single, whatever its own Weight', single('a', 5), { a: 1 }],
-  ['Single with a range', single('a', 100, { QuantityMin: 0, QuantityMax: 3 }), { '': 0.25, a: 0.25, aa: 0.25, aaa: 0.25 }],
+  [
+    'Single with a range',
+    single('a', 100, { QuantityMin: 0, QuantityMax: 3 }),
+    { '': 0.25, a: 0.25, aa: 0.25, aaa: 0.25 },
+  ],
   ['Single with only a least', single('a', 100, { QuantityMin: 2 }), { aa: 1 }],
-  ['Choice', choice([single('a'), single('b', 60), single('c', 0), { Type: 'Empty', Weight: 40 }]), { a: 0.5, b: 0.3, '': 0.2 }],
+  [
+    'Choice',
+    choice([single('a'), single('b', 60), single('c', 0), { Type: 'Empty', Weight: 40 }]),
+    { a: 0.5, b: 0.3, '': 0.2 },
+  ],
   ['Choice of one light child', choice([single('a', 5)]), { a: 1 }],
   [
     'Choice with rolls',
@@ -42,8 +50,16 @@ test.each<[string, unknown, Record<string, number>]>([
     { '': 1 / 3, a: 1 / 6, b: 1 / 6, aa: 1 / 12, ab: 1 / 6, bb: 1 / 12 },
   ],
   ['Multiple', multiple([single('a', 250), single('b', 50), single('c', 20)]), { a: 0.4, ab: 0.4, ac: 0.1, abc: 0.1 }],
-  ['Multiple with a count that its children share', multiple([single('a'), single('b')], { MaxCount: 2 }), { ab: 0.5, aabb: 0.5 }],
-  ['Multiple with a chance in each round', multiple([single('a', 50)], { MinCount: 2, MaxCount: 2 }), { '': 0.25, a: 0.5, aa: 0.25 }],
+  [
+    'Multiple with a count that its children share',
+    multiple([single('a'), single('b')], { MaxCount: 2 }),
+    { ab: 0.5, aabb: 0.5 },
+  ],
+  [
+    'Multiple with a chance in each round',
+    multiple([single('a', 50)], { MinCount: 2, MaxCount: 2 }),
+    { '': 0.25, a: 0.5, aa: 0.25 },
+  ],
   [
     'one chance for all the rolls of a Choice',
     multiple([choice([single('a')], { Weight: 30, RollsMin: 2, RollsMax: 2 })]),
@@ -52,7 +68,11 @@ test.each<[string, unknown, Record<string, number>]>([
   ['chances inside chances', multiple([multiple([single('a', 50)], { Weight: 50 })]), { '': 0.75, a: 0.25 }],
   [
     'containers in a Choice',
-    choice([multiple([single('a'), single('b')]), choice([single('c'), single('d', 300)], { Weight: 50 }), multiple([single('e', 40)], { Weight: 50 })]),
+    choice([
+      multiple([single('a'), single('b')]),
+      choice([single('c'), single('d', 300)], { Weight: 50 }),
+      multiple([single('e', 40)], { Weight: 50 }),
+    ]),
     { ab: 0.5, c: 1 / 16, d: 3 / 16, e: 0.1, '': 0.15 },
   ],
 ])('%s', async (_name, container, shares) => {
@@ -74,22 +94,37 @@ test("a template's loot may name a drop list", async () => {
 
 const chainOf = (length: number) =>
   Object.fromEntries(
-    Array.from({ length }, (_, i) => [i === 0 ? 'Top' : `L${i}`, { Container: i < length - 1 ? list(`L${i + 1}`) : single('a') }]),
+    Array.from({ length }, (_, i) => [
+      i === 0 ? 'Top' : `L${i}`,
+      { Container: i < length - 1 ? list(`L${i + 1}`) : single('a') },
+    ]),
   );
-const nested = (depth: number) => (depth === 0 ? single('a') : multiple([single('b'), nested(depth - 1)], { Weight: 50 }));
+const nested = (depth: number) =>
+  depth === 0 ? single('a') : multiple([single('b'), nested(depth - 1)], { Weight: 50 });
 const hundred = (inner) => multiple([inner], { MaxCount: 101 });
 
 test.each<[unknown, string, string]>([
-  [{ Top: { Container: list('B') }, B: { Container: multiple([list('Top')]) } }, 'cycle Container.Containers[0].DroplistId', '"Top" → "B" → "Top"'],
+  [
+    { Top: { Container: list('B') }, B: { Container: multiple([list('Top')]) } },
+    'cycle Container.Containers[0].DroplistId',
+    '"Top" → "B" → "Top"',
+  ],
   [chainOf(17), 'limit Container.DroplistId', '"L16" is nested more than 16 deep in "Top"'],
   [{ Top: { Container: nested(17) } }, 'limit Container', 'drop list "Top" nests more than 16 deep'],
   [{ Top: { Container: hundred(hundred(single('a'))) } }, 'limit Container', 'more than 10000 rolls'],
   [{ Top: { Container: { Type: 'Singel' } } }, 'bad-value Container.Type', 'unknown type "Singel"'],
-  [{ Top: { Container: single('a', 1, { QuantityMin: 3, QuantityMax: 2 }) } }, 'reversed-range Container.Item.QuantityMax', 'is 2'],
+  [
+    { Top: { Container: single('a', 1, { QuantityMin: 3, QuantityMax: 2 }) } },
+    'reversed-range Container.Item.QuantityMax',
+    'is 2',
+  ],
 ])('faulty list %# is refused once, in its file', async (drops, fault, message) => {
   const { errors, warnings } = await load({ roles, drops: drops as Record<string, unknown> });
   expect(brief([...errors, ...warnings])).toEqual([fault]);
-  expect(errors[0]).toMatchObject({ file: expect.stringMatching(/Drops.\w+\.json$/), message: expect.stringContaining(message) });
+  expect(errors[0]).toMatchObject({
+    file: expect.stringMatching(/Drops.\w+\.json$/),
+    message: expect.stringContaining(message),
+  });
 });
 
 test('lists may nest 16 deep, and a faulty one that no role drops only warns', async () => {

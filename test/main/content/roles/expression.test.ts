@@ -49,7 +49,9 @@ test.each([
 });
 
 test('any text gives a plain value or an ExpressionError', () => {
-  const words = 'Speed Zero Shy Call Herd max isEmpty makeRange this null true __proto__ 1 .5 1e999 "a" \' \\'.split(' ');
+  const words = 'Speed Zero Shy Call Herd max isEmpty makeRange this null true __proto__ 1 .5 1e999 "a" \' \\'.split(
+    ' ',
+  );
   const token = fc.constantFrom(...words, ...'+-*/%!~^<>()[],.?:; '.split(''), '**', '&&', '||', '==', '??', '?.');
   const texts = fc.oneof(
     fc.array(token, { maxLength: 12 }).map((tokens) => tokens.join('')),

@@ -77,7 +77,10 @@ test.each([
 test.each([
   [[{ Type: 'Walk' }], { moves: ['walk'], speedRun: 3, stepHeight: 1.3 }],
   [[{ Type: 'Dive', MaxSwimSpeed: 6 }], { moves: ['swim'], speedSwim: 6 }],
-  [[{ Type: 'Fly', MinHeightOverGround: 4, MaxHeightOverGround: 9 }], { moves: ['fly'], speedRun: 8, flyHeight: [4, 9] }],
+  [
+    [{ Type: 'Fly', MinHeightOverGround: 4, MaxHeightOverGround: 9 }],
+    { moves: ['fly'], speedRun: 8, flyHeight: [4, 9] },
+  ],
   [[{ Type: 'Fly', MinHeightOverGround: 30, MaxHorizontalSpeed: 12 }], { speedRun: 12, flyHeight: [30, 30] }],
   [
     [
@@ -158,7 +161,12 @@ describe('chains', () => {
     const game = modOf({ roles: { Template_Predator: { ...hunter, DefaultPlayerAttitude: 'Neutral' } } });
     const mod = modOf({ roles: { Lynx: variant('Template_Predator', { MaxHealth: 9 }) } });
     const { options } = await examineContent({ assets: [game, mod] });
-    expect(options.templates.Lynx).toMatchObject({ health: 9, speedRun: 8, detectionRange: 20, groups: ['Aggressive'] });
+    expect(options.templates.Lynx).toMatchObject({
+      health: 9,
+      speedRun: 8,
+      detectionRange: 20,
+      groups: ['Aggressive'],
+    });
   });
 
   test('a cycle or a missing base gives one warning, and each role keeps what it modifies', async () => {
@@ -258,13 +266,28 @@ test("a shipped role draws no warning, nor do the game's names, but a typo and a
 
 test('whatever role files hold, each creature gets a sound template', () => {
   const id = fc.constantFrom('A', 'B', 'C', 'Template_Birds_Passive', '__proto__');
-  const formula = fc.constantFrom('MaxHealth', 'MaxSpeed * 1e300', '[ViewRange, 1]', 'MotionControllerList', '(').map(compute);
+  const formula = fc
+    .constantFrom('MaxHealth', 'MaxSpeed * 1e300', '[ViewRange, 1]', 'MotionControllerList', '(')
+    .map(compute);
   const scalar = fc.oneof(fc.double(), fc.nat(50), id, formula, fc.jsonValue({ maxDepth: 1 }));
-  const controller = fc.record({ Type: fc.constantFrom('Walk', 'Fly', 'Dive', 3), MinHeightOverGround: scalar, MaxSwimSpeed: scalar });
-  const value = fc.oneof(scalar, fc.array(fc.oneof(scalar, controller), { maxLength: 2 }), scalar.map((n) => ({ A: hits(n) })));
+  const controller = fc.record({
+    Type: fc.constantFrom('Walk', 'Fly', 'Dive', 3),
+    MinHeightOverGround: scalar,
+    MaxSwimSpeed: scalar,
+  });
+  const value = fc.oneof(
+    scalar,
+    fc.array(fc.oneof(scalar, controller), { maxLength: 2 }),
+    scalar.map((n) => ({ A: hits(n) })),
+  );
   const key = fc.constantFrom(...Object.keys(ROLE_KEYS), 'MotionControllerList', '_InteractionVars');
   const keys = fc.dictionary(key, value, { maxKeys: 6 });
-  const outline = { Type: fc.constantFrom('Variant', 'Generic', 'Abstract', 7), Reference: id, Modify: keys, Parameters: keys.map(parameters) };
+  const outline = {
+    Type: fc.constantFrom('Variant', 'Generic', 'Abstract', 7),
+    Reference: id,
+    Modify: keys,
+    Parameters: keys.map(parameters),
+  };
   const role = fc.tuple(keys, fc.record(outline, { requiredKeys: [] })).map(([own, rest]) => ({ ...own, ...rest }));
   const check = (bodies: unknown[]) => {
     const report = new ProblemList();
@@ -275,5 +298,7 @@ test('whatever role files hold, each creature gets a sound template', () => {
       templateSchema.parse(readRole(chain, context).fields);
     }
   };
-  expect(fc.check(fc.property(fc.tuple(role, role, role), check), { seed: 17, numRuns: 300 })).toMatchObject({ failed: false });
+  expect(fc.check(fc.property(fc.tuple(role, role, role), check), { seed: 17, numRuns: 300 })).toMatchObject({
+    failed: false,
+  });
 });

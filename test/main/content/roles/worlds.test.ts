@@ -17,7 +17,11 @@ test.each([
   ['Neutral', ['Hen', 'Lynx']],
   ['Passive', ['Elk', 'Lynx']],
 ])('suppressing %s leaves %j', async (temper, left) => {
-  const roles = { Lynx: variant('Template_Predator'), Elk: variant('Template_Animal_Neutral'), Hen: variant('Template_Livestock') };
+  const roles = {
+    Lynx: variant('Template_Predator'),
+    Elk: variant('Template_Animal_Neutral'),
+    Hen: variant('Template_Livestock'),
+  };
   const names = Object.keys(roles);
   const { step, run, seen } = await stage({
     assets: modOf({ roles }),
@@ -30,13 +34,20 @@ test.each([
   });
   await step(arrive);
   await run(60);
-  expect(seen('spawned').map(({ template }) => template).toSorted()).toEqual(left);
+  expect(
+    seen('spawned')
+      .map(({ template }) => template)
+      .toSorted(),
+  ).toEqual(left);
 });
 
 test('a changed role is reloaded, and a snapshot and a recording carry on with it', async () => {
   const lynx = (MaxHealth: number) => variant('Template_Predator', { MaxHealth, DropList: 'Pelts', Appearance: 'Cat' });
   const Container = { Type: 'Multiple', MinCount: 2, MaxCount: 5, Containers: [single('Pelt'), single('Claw', 50)] };
-  const options = { assets: modOf({ roles: { Lynx: lynx(30) }, drops: { Pelts: { Container } } }), spawnPoints: pointOf('Lynx') };
+  const options = {
+    assets: modOf({ roles: { Lynx: lynx(30) }, drops: { Pelts: { Container } } }),
+    spawnPoints: pointOf('Lynx'),
+  };
   const { world, step, run, seen } = await stage(options);
   const recording = join(folderOf({}), 'run.rec');
   const recorder = await world.record(recording);
@@ -60,14 +71,20 @@ test('a changed role is reloaded, and a snapshot and a recording carry on with i
 });
 
 describe.skipIf(!hasData('hytale-roles'))('real mods', () => {
-  const [birds, relics, undead] = ['Antikyth+Te-Whenua-o-Aotearoa', 'BoxxedDev+FallenRelics', 'Darthsae+MementoMori'].map(
-    (mod) => dataPath('hytale-roles', mod),
-  );
+  const [birds, relics, undead] = [
+    'Antikyth+Te-Whenua-o-Aotearoa',
+    'BoxxedDev+FallenRelics',
+    'Darthsae+MementoMori',
+  ].map((mod) => dataPath('hytale-roles', mod));
   const SKELETON = 'Skeleton_Forgotten_Nytha_Fifth_Regiment';
 
   test.each([
     [birds, 'Te_Whenua_Kaakaapoo', { health: 38, speedRun: 6, roamRadius: 12, whenHit: 'flee', groups: ['Neutral'] }],
-    [relics, 'Defensive_Bot', { health: 500, speedRun: 10, attackIntervalMs: 1750, maxChaseDistance: 60, attacksPlayers: false }],
+    [
+      relics,
+      'Defensive_Bot',
+      { health: 500, speedRun: 10, attackIntervalMs: 1750, maxChaseDistance: 60, attacksPlayers: false },
+    ],
     [undead, 'Spectre', { health: 200, attackDamage: 45, attackRange: 3.5, detectionRange: 8 }],
     [undead, `${SKELETON}_Mage_Wander`, { health: 250, roamRadius: 7, attackRange: 15, groups: ['Aggressive'] }],
     [undead, `${SKELETON}_Soldier_Patrol`, { health: 250, roamRadius: 3 }],
@@ -89,7 +106,9 @@ describe.skipIf(!hasData('hytale-roles'))('real mods', () => {
     await step(arrive);
     await run(100);
     const { creature } = seen('spawned').find(({ template }) => template === 'Spectre')!;
-    expect(new Set(seen('attack').map((attack) => `${attack.creature} ${attack.damage}`))).toEqual(new Set([`${creature} 45`]));
+    expect(new Set(seen('attack').map((attack) => `${attack.creature} ${attack.damage}`))).toEqual(
+      new Set([`${creature} 45`]),
+    );
     await step({ type: 'hit', by: 'ann', creature, damage: 200 });
     expect(seen('loot')[0].items[0].item).toBe('Ingredient_Spectral_Remnant');
   });
@@ -98,7 +117,9 @@ describe.skipIf(!hasData('hytale-roles'))('real mods', () => {
     expect(formatRoleReports((await examineContent({ assets: birds })).roleReports)).toEqual([
       'Role Te_Whenua_Kaakaapoo, made from Template_Animal_Neutral',
       '    read: health 38, speedRun 6, roamRadius 12, loot Te_Whenua_Drop_Kaakaapoo, data Te_Whenua_Kaakaapoo',
-      expect.stringMatching(/^ {4}assumed: Neutral \(as Template_Animal_Neutral\), .*no AttitudeGroup \(Prey is in no pack\)/),
+      expect.stringMatching(
+        /^ {4}assumed: Neutral \(as Template_Animal_Neutral\), .*no AttitudeGroup \(Prey is in no pack\)/,
+      ),
       expect.stringMatching(/^ {4}left out: FlockArray, LovedItems, /),
     ]);
   });
