@@ -3,9 +3,11 @@ import { LIMITS } from '../../../shared/base/limits.ts';
 import { quote } from '../../../shared/base/text.ts';
 import { type FieldLocation, within } from '../problems/location.ts';
 import { ProblemList } from '../problems/problem-list.ts';
-import { type Container, dropListSchema } from '../schema/drops.ts';
-import type { Options } from '../schema/options.ts';
 import { checked } from '../roles/values.ts';
+import { type Container, dropListSchema } from '../schema/drops.ts';
+import { parseOrReport } from '../schema/issues.ts';
+import { lootSchema } from '../schema/loot.ts';
+import type { Options } from '../schema/options.ts';
 import type { Written } from './json.ts';
 import { LootChecker } from './loot-tables.ts';
 
@@ -69,6 +71,10 @@ export class DropLists {
     this.#path.pop();
 
     this.#checker.check([{ ...ONCE, table: id }], { source: { file: null }, path: [] });
+    for (const table of [id, ...job.parts]) {
+      // A recording reads them back through the schema, and the hash depends on the order of their keys.
+      this.tables[table] = parseOrReport(lootSchema, this.tables[table], () => file!.place, report) ?? [];
+    }
     if (this.#limits.take()) {
       const limits = `${LIMITS.lootNesting} deep or can make more than ${LIMITS.lootRolls} rolls`;
       const fix = 'Use fewer containers or rolls.';
@@ -108,9 +114,9 @@ export class DropLists {
   }
 
   #withChance(lines: Line[], chance: number, job: Job): Line[] {
-    if (chance >= 1 || lines.length === 0) return lines;
+    if (lines.length === 0 || (chance >= 1 && lines.length === 1)) return lines;
     const line = this.#single(lines, job);
-    return [{ ...line, chance: line.chance * chance }];
+    return [{ ...line, chance: line.chance * Math.min(chance, 1) }];
   }
 
   #repeat(lines: Line[], rolls: [number, number], job: Job): Line[] {

@@ -49,12 +49,11 @@ export function addRoles(
   };
 
   const templates = Object.assign(Object.create(null), own.templates) as Options['templates'];
-  const defaults = templateSchema.parse({});
   const roleReports = traceChains(files, lenient).map((chain): RoleReport => {
     const role = readRole(chain, context);
     const { name } = role.report;
     const overrides = writtenFields(own.templates[name], given, name);
-    const template = { ...defaults, ...role.fields, ...overrides };
+    const template = { ...templateSchema.parse(role.fields), ...overrides };
     templates[name] = { ...template, groups: [...new Set([...template.groups, ...role.groups])] };
     return { ...role.report, overridden: Object.keys(overrides) };
   });

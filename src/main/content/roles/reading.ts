@@ -12,7 +12,7 @@ export interface RoleReport {
   read: Overrides;
   /** What its files did not say, in words. */
   assumed: string[];
-  /** The keys of its own file that have no effect. */
+  /** The keys of its own file that have no effect, and its base's `Instructions`. */
   leftOut: string[];
   /** The fields that a template of its name gives instead. */
   overridden: string[];

@@ -117,5 +117,5 @@ function listUnused(settings: Settings, report: ProblemList): string[] {
     if (meant === undefined || fold(meant) === fold(key)) continue;
     report.warn(keyOf(holder!.place, key), 'unknown-key', `${quote(key)} is not read`, `Did you mean ${quote(meant)}?`);
   }
-  return unused;
+  return settings.has('Instructions') ? [...new Set([...unused, 'Instructions'])] : unused;
 }
