@@ -73,7 +73,7 @@ export async function examineContent(
   const own = readOptions(given === undefined ? {} : given, top, report);
   const packs = assets ? asPacks(assets, top) : await readPacks(own, top, report);
   const library = defineAll(packs, inlineDialect(own), report);
-  const withRoles = addRoles(own, given, packs, library, report);
+  const withRoles = addRoles(own, given, packs, library.groups, report);
   const { options } = withRoles;
   const checkRole = roleCheck(withRoles, packs.hasGameAssets, report);
   const scriptUrls = options.scripts.map(toModuleUrl);

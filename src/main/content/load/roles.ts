@@ -7,14 +7,15 @@ import { readAttitudes } from '../roles/attitudes.ts';
 import { isCreature, readRoleFile, traceChains } from '../roles/chains.ts';
 import type { RoleReport } from '../roles/reading.ts';
 import { readRole, type RoleContext } from '../roles/role.ts';
+import type { AssetFile } from '../schema/assets.ts';
 import { type Fields, isFields } from '../schema/introspect.ts';
 import type { Options } from '../schema/options.ts';
 import type { RoleType } from '../schema/roles.ts';
 import { type Overrides, type TemplateOptions, templateSchema } from '../schema/templates.ts';
+import type { Definitions } from './definitions.ts';
 import { DropLists } from './drop-lists.ts';
 import { Groups } from './groups.ts';
 import type { Packs } from './packs.ts';
-import type { Library } from './spawn-rules.ts';
 
 export interface WithRoles {
   options: Options;
@@ -28,7 +29,7 @@ export function addRoles(
   own: Options,
   given: unknown,
   { written }: Packs,
-  library: Library,
+  groupFiles: Definitions<AssetFile<'groups'>>,
   report: ProblemList,
 ): WithRoles {
   if (written.roles.size + written.attitudes.size + written.drops.size === 0)
@@ -40,7 +41,7 @@ export function addRoles(
   const onMissingSides = typoWarner('attitude group', attitudes.keys(), report);
   // Groups are sorted again, and their faults reported, once the templates are whole.
   const ids = new Set([...files.keys(), ...Object.keys(own.templates)]);
-  const groups = new Groups(library.groups, own, ids, new ProblemList()).byRole({ source: { file: null }, path: [] });
+  const groups = new Groups(groupFiles, own, ids, new ProblemList()).byRole({ source: { file: null }, path: [] });
   const context: RoleContext = {
     findSides: (id, namedAt) => attitudes.get(id) ?? void onMissingSides(id, namedAt),
     findDrops: (id, namedAt) => drops.find(id, namedAt, report),
