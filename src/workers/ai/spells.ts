@@ -1,15 +1,13 @@
 import { IntentKind, RETURN_REASONS } from '../../shared/jobs/intents.ts';
 import { NO_PERCEPTION } from '../../shared/tables/creatures/codes.ts';
 import { mayCast } from '../../shared/tables/creatures/effect-lists.ts';
-import { healthOf } from '../../shared/tables/creatures/health.ts';
-import { areAllies } from '../../shared/tables/creatures/hostility.ts';
-import { isPresent, State } from '../../shared/tables/creatures/states.ts';
 import { clearStuck, hasBeenDodged, noteDodge, ticksUntilGivingUp } from '../../shared/tables/creatures/stuck.ts';
-import { PATIENT_MARGIN, Tag } from '../../shared/tables/creatures/tags.ts';
+import { PATIENT_MARGIN } from '../../shared/tables/creatures/tags.ts';
 import type { ThinkContext } from '../context/think-context.ts';
 import { abandonTravel } from '../motion/legs.ts';
 import { ticksUntilWithin } from './foresight.ts';
-import { considerCreature, considerId, considerTarget } from './others.ts';
+import { considerId, considerTarget } from './others.ts';
+import { findPatient, hasWoundedAllyWithin } from './patients.ts';
 import { standFacing } from './spread.ts';
 
 export function castFirstReady(ctx: ThinkContext): boolean {
@@ -60,21 +58,6 @@ function nextLookTick({ creatures, content: { pollTicks }, me, tick }: ThinkCont
   return tick + 1 + ((phase + pollTicks - ((tick + 1) % pollTicks)) % pollTicks);
 }
 
-function hasWoundedAllyWithin(ctx: ThinkContext, range: number): boolean {
-  const { nearby, here, content } = ctx;
-  const { state, template } = ctx.creatures.hot;
-  for (let i = nearby.around(here, range, Tag.wounded) - 1; i >= 0; i--) {
-    const slot = nearby.found[i];
-    if (
-      isPresent(state[slot]) &&
-      areAllies(ctx.template, content.templates[template[slot]]) &&
-      nearby.isWithin(slot, here, range)
-    )
-      return true;
-  }
-  return false;
-}
-
 /** A cast fails if, when it ends, its target is out of range or out of sight. */
 export function continueCast(ctx: ThinkContext): void {
   const { me } = ctx;
@@ -94,26 +77,4 @@ export function continueCast(ctx: ThinkContext): void {
 
 function canCastOnOther(ctx: ThinkContext, range: number): boolean {
   return ctx.isWithin(range + ctx.template.radius) && ctx.seesOtherFrom(ctx.here);
-}
-
-/** The id of the worst wounded ally that it can see, or 0. It looks only once a second. */
-function findPatient(ctx: ThinkContext, range: number): number {
-  const { me, peer, nearby, content } = ctx;
-  const { hot } = ctx.creatures;
-  if (ctx.tick % content.pollTicks !== hot.watchPhase[me.slot] % NO_PERCEPTION) return 0;
-  let patient = 0;
-  let lowest = 1;
-  const count = nearby.collect(ctx.here, range, Tag.wounded);
-  for (let i = 0; i < count; i++) {
-    const slot = nearby.found[i];
-    const template = content.templates[hot.template[slot]];
-    if (hot.state[slot] === State.returning || !areAllies(ctx.template, template)) continue;
-    const share = healthOf(ctx, peer.select(slot)) / template.health;
-    if (share >= 1 || share > lowest || (share === lowest && peer.id > patient) || peer.id === me.target) continue;
-    considerCreature(ctx, slot);
-    if (!ctx.seesOtherFrom(ctx.here)) continue;
-    patient = peer.id;
-    lowest = share;
-  }
-  return patient;
 }

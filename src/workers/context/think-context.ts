@@ -1,3 +1,4 @@
+import type TinyQueue from 'tinyqueue';
 import { Point } from '../../shared/base/geometry.ts';
 import { Dice } from '../../shared/base/random.ts';
 import type { Moment } from '../../shared/base/time.ts';
@@ -27,6 +28,20 @@ export class Other extends Point {
   courseTick = 0.5;
   /** Along the ground, in blocks a tick. */
   readonly velocity = new Point();
+}
+
+export interface Wounded {
+  slot: number;
+  id: number;
+  template: Template;
+  /** Of its full health. */
+  share: number;
+}
+
+/** Worst wounded first, as far as anyone has needed them in order. */
+export interface WoundedList {
+  sorted: Wounded[];
+  rest: TinyQueue<Wounded>;
 }
 
 /** All that the code of a job works with. One thread reuses one of these for every creature, so nothing is allocated. */
@@ -68,6 +83,8 @@ export class ThinkContext implements GateContext {
   readonly nearby: Nearby;
   readonly tags: readonly TemplateTags[];
   readonly heading = new Point();
+  /** The lists that healers have made on this tick. */
+  readonly wounded = new Map<string, WoundedList>();
   /** What custom scripts are handed, by template. */
   readonly scriptApis: (ScriptContext | undefined)[];
   /** Asks a custom script whether to attack what it has noticed; null if it throws. The runner provides it. */
@@ -97,6 +114,7 @@ export class ThinkContext implements GateContext {
   beginTick(moment: Moment, buffers: TaskBuffers): void {
     Object.assign(this.moment, moment);
     this.tick = moment.tick;
+    if (this.wounded.size > 0) this.wounded.clear();
     this.buffers = buffers;
     this.taskIndex = buffers.index;
     this.intents = buffers.intents;
