@@ -9,7 +9,7 @@ export const SNAPSHOT_VERSION = 2;
 
 const MAGIC = Buffer.from('TEEMSNAP');
 const AT = { version: 8, length: 12, checksum: 20, parts: 52 };
-const TYPES = { Float64Array, Int32Array, Int16Array, Uint16Array, Uint8Array };
+const TYPES = { Float64Array, Float32Array, Int32Array, Int16Array, Uint16Array, Uint8Array };
 
 interface Label {
   name: string;

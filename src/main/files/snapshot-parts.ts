@@ -1,7 +1,7 @@
 /** A snapshot is a list of named parts. Each is some JSON, and columns of numbers that are found by name. */
 import { storedName } from '../../shared/tables/stored-names.ts';
 
-export type Column = Float64Array | Int32Array | Int16Array | Uint16Array | Uint8Array;
+export type Column = Float64Array | Float32Array | Int32Array | Int16Array | Uint16Array | Uint8Array;
 export type Columns = Record<string, Column>;
 
 export interface Part<Data = unknown> {

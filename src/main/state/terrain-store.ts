@@ -1,5 +1,6 @@
 import type { SharedState } from '../../shared/jobs/shared-state.ts';
 import { CHUNK_COLUMNS, chunkKey } from '../../shared/navigation/chunks.ts';
+import { LAVA } from '../../shared/navigation/navigation.ts';
 import { DEEP_FLUID, LAYERED, NO_FLOOR, SKY } from '../../shared/navigation/terrain/layout.ts';
 import {
   directoryIndex,
@@ -204,6 +205,7 @@ export class TerrainStore {
 
 function groundOf(column: FullColumn): number {
   if (column.solid || isFilled(column)) return NO_FLOOR;
-  const [{ floor, ceiling, depth }] = column.spans;
-  return ceiling === SKY && depth < DEEP_FLUID ? floor : LAYERED;
+  const [{ floor, ceiling, depth, fluid, block }] = column.spans;
+  const isSafe = fluid !== LAVA.name && block !== LAVA.name;
+  return ceiling === SKY && depth < DEEP_FLUID && isSafe && Number.isInteger(floor) ? floor : LAYERED;
 }

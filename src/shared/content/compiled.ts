@@ -44,7 +44,7 @@ export interface Template {
   body: Body;
   /** Takes no drop that it could not climb back up. */
   roamBody: Body;
-  /** How high above the ground it keeps at peace; null if it does not fly, or has no such habit. */
+  /** How high above the ground it keeps at peace; null if it does not fly. */
   flyHeight: Range | null;
   eyeHeight: number;
   radius: number;

@@ -1,6 +1,6 @@
 import type { Located, Point } from '../base/geometry.ts';
 
-/** After its first tick a leg covers at most this far along the ground, and rises or falls at most `MAX_LEG_RISE`. */
+/** After its first tick a leg is at most this long, and a walker's rises or falls at most `MAX_LEG_RISE`. */
 export const MAX_LEG_LENGTH = 12;
 export const MAX_LEG_RISE = 2;
 export const MAX_LEG_TICKS = 255;

@@ -5,10 +5,11 @@ import { PathFinder } from './search/path-finder.ts';
 import { NO_FLOOR } from './terrain/layout.ts';
 import { isClear } from './terrain/sight.ts';
 import { fluidsNear, spotOn, spotsBeside } from './terrain/spots.ts';
-import { fits, floorNear, groundGoal, nearestStandingPlace } from './terrain/standing.ts';
+import { fitsIn, groundGoal, heightNear, nearestStandingPlace } from './terrain/standing.ts';
 import type { Terrain } from './terrain/terrain.ts';
 import { traceLeg } from './terrain/trace-leg.ts';
-import { traceLine } from './terrain/walk.ts';
+import { traceLine } from './terrain/trace-line.ts';
+import { nextStretch } from './terrain/trace-spans.ts';
 import { type Body, type Goal, type Line, type Path, type Route, Sight, type Spot } from './types.ts';
 
 const sight = new Sight();
@@ -24,13 +25,13 @@ export class BlockNavigation implements Navigation {
   }
 
   stand(at: Point, body: Body): boolean {
-    const floor = floorNear(this.terrain, this.terrain.columnUnder(at), at, body);
+    const floor = heightNear(this.terrain, this.terrain.columnUnder(at), at, body);
     if (floor !== NO_FLOOR) at.y = floor;
     return floor !== NO_FLOOR;
   }
 
   isDeep(at: Located): boolean {
-    return this.terrain.isDeep(this.terrain.columnAt(Math.floor(at.x) | 0, Math.floor(at.z) | 0), at.y | 0);
+    return this.terrain.isDeep(this.terrain.columnAt(Math.floor(at.x) | 0, Math.floor(at.z) | 0), at);
   }
 
   trace(line: Line, body: Body): boolean {
@@ -41,12 +42,16 @@ export class BlockNavigation implements Navigation {
     return traceLeg(this.terrain, leg, body, maxTicks, tried);
   }
 
+  nextStretch(line: Line, body: Body): number {
+    return nextStretch(this.terrain, line, body);
+  }
+
   see(sight: Sight): boolean {
     return isClear(this.terrain, sight);
   }
 
-  groundGoal(goal: Goal): boolean {
-    return groundGoal(this.terrain, goal);
+  groundGoal(goal: Goal, body: Body): boolean {
+    return groundGoal(this.terrain, goal, body);
   }
 
   findRoute(route: Route, from: Point, body: Body, maxNodes: number): number {
@@ -79,8 +84,9 @@ export class BlockNavigation implements Navigation {
   spotsAt(x: number, z: number, body?: Body): Spot[] {
     const { terrain } = this;
     const spots: Spot[] = [];
-    for (let span = terrain.lowestSpan(terrain.columnUnder({ x, z })); span >= 0; span = terrain.spanAbove(span)) {
-      if (!body || fits(terrain, span, body)) spots.push(spotOn(terrain, span, x, z));
+    const column = terrain.columnUnder({ x, z });
+    for (let span = terrain.lowestSpan(column); span >= 0; span = terrain.spanAbove(span)) {
+      if (!body || fitsIn(terrain, column, span, body, null)) spots.push(spotOn(terrain, span, x, z));
     }
     return spots;
   }

@@ -9,10 +9,13 @@ export * from './types.ts';
 export interface Navigation {
   // For the per-creature loop. These allocate nothing, and take fractions in objects that the caller reuses.
 
-  /** Moves `at` up or down to the floor that its height means for this body. With no room, it returns false. */
+  /**
+   * Moves `at` up or down to the floor that its height means for this body, or to the nearest height at which it can
+   * swim or fly. With no room, or on ground that it avoids, it returns false.
+   */
   stand(at: Point, body: Body): boolean;
 
-  /** Whether someone who stands there swims. */
+  /** Whether someone whose feet are there swims. */
   isDeep(at: Located): boolean;
 
   /** Whether a body gets to the end of a straight line. It notes in `line` how far it got. */
@@ -20,14 +23,20 @@ export interface Navigation {
 
   /**
    * Takes the leg's steps in advance, and notes where the floor changes. Returns how many ticks it lasts: it ends before
-   * a wall, before more changes of floor than a leg can hold, and on entering or leaving deep fluid.
+   * a wall, before more changes of floor than a leg can hold, and on entering deep fluid. It is for one that walks.
    */
   traceLeg(leg: Leg, body: Body, maxTicks: number, tried: Line): number;
+
+  /**
+   * For one that is swimming or flying: moves the line's end and `y` to where the first straight part of the way ends,
+   * in three dimensions. Returns a `Stretch`.
+   */
+  nextStretch(line: Line, body: Body): number;
 
   see(sight: Sight): boolean;
 
   /** Sets the floor of a goal that may be anywhere. Returns whether it is in the air, out of reach from that floor. */
-  groundGoal(goal: Goal): boolean;
+  groundGoal(goal: Goal, body: Body): boolean;
 
   /** Returns an `Outcome`. A goal that is cut off gives `noWay`, however small `maxNodes` is. */
   findRoute(route: Route, from: Point, body: Body, maxNodes: number): number;

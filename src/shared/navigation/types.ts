@@ -14,7 +14,9 @@ export interface Body {
   readonly flies: boolean;
   /** The numbers of the names of the fluids and floor blocks that it keeps off. */
   readonly avoids: readonly number[];
-  /** It walks, does not fly, is one block wide and avoids at most lava: open ground needs no second look for it. */
+  /** It walks and does not fly, so that it stays on the floor unless it swims. */
+  readonly isWalker: boolean;
+  /** It is a walker, is one block wide and avoids at most lava: open ground needs no second look for it. */
   readonly isPlain: boolean;
 }
 
@@ -22,10 +24,11 @@ export interface Body {
 export const LAVA = { name: 'Lava', number: 1 } as const;
 
 /** Written out, since a spread would give each a hidden class of its own, and slow every walk. */
-export function makeBody(fields: Omit<Body, 'isPlain'>): Body {
+export function makeBody(fields: Omit<Body, 'isWalker' | 'isPlain'>): Body {
   const { height, width, stepHeight, dropHeight, walks, swims, flies, avoids } = fields;
-  const isPlain = walks && !flies && width <= 1 && avoids.every((name) => name === LAVA.number);
-  return { height, width, stepHeight, dropHeight, walks, swims, flies, avoids, isPlain };
+  const isWalker = walks && !flies;
+  const isPlain = isWalker && width <= 1 && avoids.every((name) => name === LAVA.number);
+  return { height, width, stepHeight, dropHeight, walks, swims, flies, avoids, isWalker, isPlain };
 }
 
 /** A player's, for which `findPath` answers. It is the default template's, except that it avoids nothing. */
@@ -46,14 +49,19 @@ export const PLAYER_EYES = 1.5;
 /** Keeps a planned line far enough from corners that no single tick's step passes one diagonally. */
 export const CORNER_CLEARANCE = 0.35;
 
-/** A straight walk to be tried. Set its ends and `y`, then trace it. */
+/** A way that is straight along the ground, to be tried. Set its ends and `y`, then trace it. */
 export class Line {
   fromX = 0.5;
   fromZ = 0.5;
   toX = 0.5;
   toZ = 0.5;
-  /** The floor at the start; afterwards, the last floor reached. */
+  /** The height of the feet at the start; afterwards, at the last place reached. */
   y = 0.5;
+  /** The height that a swimmer or a flier makes for. With Infinity a walker swims at the surface, and others stay level. */
+  aimY = Infinity;
+  /** For `nextStretch`: how far above the ground or the surface to keep, where there is room. */
+  minAltitude = -Infinity;
+  maxAltitude = Infinity;
   /** Afterwards, the share of the line that could be walked. */
   share = 0.5;
   readonly clearance: number;
@@ -73,6 +81,9 @@ export class Line {
   }
 }
 
+/** A `step` is out of fluid onto a bank, and takes one tick. */
+export const Stretch = { barred: 0, straight: 1, step: 2 } as const;
+
 /** A line of sight to be tried, with both ends at eye height. */
 export class Sight {
   readonly from = new Point();
@@ -81,7 +92,7 @@ export class Sight {
 
 /** Where a search ends: on the goal's own floor, or anywhere within `reach` of it that can see it. */
 export class Goal extends Point {
-  /** The floor under it, or `NO_FLOOR` if standing there would not do. */
+  /** The height nearest to it that the seeker can have in its column, or `NO_FLOOR` if being there would not do. */
   floor = 0.5;
   reach = 0.5;
   /** Above the feet: those of the goal, and of the seeker. */
@@ -98,6 +109,7 @@ export const MAX_FINE_STRETCH = 255;
 
 // A route is taken before the next is looked for, so all the worlds on a thread share these.
 const cornersX = new Float64Array(LIMITS.pathNodes + 1);
+const cornersY = new Float32Array(LIMITS.pathNodes + 1);
 const cornersZ = new Float64Array(LIMITS.pathNodes + 1);
 
 /** A way to be looked for. Set `goal` and `fence`; a search fills in the rest. */
@@ -112,6 +124,9 @@ export class Route {
   /** The first `length` are the places to turn at. Straight lines join them, and the last is the end. */
   readonly x = cornersX;
   readonly z = cornersZ;
+  /** If the body swims or flies on the way, the `aimY` of each of those lines. */
+  readonly y = cornersY;
+  hasHeights = false;
   length = 0;
   /** Whether the goal itself can be walked to from the end, which is otherwise within reach of it. */
   endsOnGoal = false;

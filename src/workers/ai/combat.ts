@@ -70,6 +70,8 @@ export function combat(ctx: ThinkContext): number {
   // One that runs at a standing target stops as soon as it is in reach, whether or not a blow is due.
   if (!isInReach)
     blowTick = Math.max(me.travel === Travel.pursuing ? blowTick : 0, tick + ticksUntilWithin(ctx, template.reach));
+  // Forecasts take the target's height as fixed.
+  if (ctx.other.isClimbing) return tick + 1;
   return Math.min(moveTick, blowTick, template.ownSpells > 0 ? nextSpellTick(ctx) : Infinity);
 }
 
@@ -187,5 +189,5 @@ function aimAtTarget({ me, other, template, navigation, route }: ThinkContext): 
   fence.x = me.anchorX;
   fence.z = me.anchorZ;
   fence.radius = Math.max(leashOf(me, template) + 1, Math.sqrt(dx * dx + dz * dz) + DETOUR);
-  return navigation.groundGoal(goal);
+  return navigation.groundGoal(goal, template.body);
 }

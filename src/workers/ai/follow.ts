@@ -66,7 +66,7 @@ function headForLeader(ctx: ThinkContext): void {
   spot.y = other.y;
   line.toX = other.x + (dice.unit() * 2 - 1) * (SCATTER + template.radius);
   line.toZ = other.z + (dice.unit() * 2 - 1) * (SCATTER + template.radius);
-  line.y = navigation.stand(spot, template.body) ? spot.y : NO_FLOOR;
+  line.y = line.aimY = navigation.stand(spot, template.body) ? spot.y : NO_FLOOR;
   // A spot that the leader could walk to is on the same side of any wall.
   const share = navigation.trace(line, template.roamBody) ? 1 : line.share / 2;
   spot.x = other.x + (line.toX - other.x) * share;

@@ -40,7 +40,7 @@ function ticksUntilCrossing(
   const speed = vx * vx + vz * vz;
   const outside = dx * dx + dz * dz - limit;
   // Something else is in the way, such as a wall, and that can change only while one of them moves.
-  if (inwards && outside <= HAIR) return speed === 0 && velocity.x === 0 && velocity.z === 0 ? Infinity : 1;
+  if (inwards && outside <= HAIR) return speed === 0 && leg.endTick < tick ? Infinity : 1;
   const parting = dx * vx + dz * vz;
   const square = parting * parting - speed * outside;
   if (speed === 0 || square < 0 || (inwards && parting >= 0)) return Infinity;
@@ -63,6 +63,7 @@ export function ticksUntilLeash({ leg, here, me, template, tick }: ThinkContext)
   if (outside >= 0) return 1;
   leg.velocityAfter(tick - 1, velocity);
   const speed = velocity.x * velocity.x + velocity.z * velocity.z;
+  if (speed === 0) return Infinity;
   const parting = dx * velocity.x + dz * velocity.z;
   return Math.max(1, Math.ceil((Math.sqrt(parting * parting - speed * outside) - parting) / speed - HAIR));
 }

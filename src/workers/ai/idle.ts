@@ -45,7 +45,8 @@ function restEnd({ dice, me, content }: ThinkContext, fromTick: number): number 
 function sleepThroughArrival(ctx: ThinkContext): void {
   const { me, leg } = ctx;
   const isLastLeg = me.travel === Travel.walking && me.corner0 === 0 && me.routeEnd === RouteEnd.stop;
-  if (isLastLeg && leg.endTick >= ctx.tick && leg.ticks * leg.rate >= ARRIVED) me.dueTick = restEnd(ctx, me.dueTick);
+  const arrives = leg.ticks * leg.rate >= ARRIVED && leg.toX === me.wayX && leg.toZ === me.wayZ;
+  if (isLastLeg && leg.endTick >= ctx.tick && arrives) me.dueTick = restEnd(ctx, me.dueTick);
 }
 
 function isFarFromHome({ me, here, template }: ThinkContext): boolean {
@@ -71,6 +72,7 @@ function chooseWalk(ctx: ThinkContext): void {
     lineFromHere(ctx);
     line.toX = me.homeX + offsetX;
     line.toZ = me.homeZ + offsetZ;
+    if (!template.body.isWalker) chooseHeight(ctx);
     const dx = line.toX - here.x;
     const dz = line.toZ - here.z;
     const length = Math.sqrt(dx * dx + dz * dz);
@@ -90,9 +92,18 @@ function chooseWalk(ctx: ThinkContext): void {
   }
 }
 
-function isNearHome({ me, template }: ThinkContext): boolean {
+/** A flier's legs keep it within its `flyHeight`, so it need only wander up and down by that much. */
+function chooseHeight({ me, here, line, dice, template }: ThinkContext): void {
+  const { flyHeight, roamRadius } = template;
+  const share = dice.unit() - 0.5;
+  line.aimY = Math.fround(flyHeight ? here.y + share * (flyHeight[1] - flyHeight[0]) : me.homeY + share * roamRadius);
+}
+
+/** Height counts only on foot, since the surface or a `flyHeight` may be far from the height of its home. */
+function isNearHome({ me, template, navigation }: ThinkContext): boolean {
   const dx = spot.x - me.homeX;
   const dy = spot.y - me.homeY;
   const dz = spot.z - me.homeZ;
-  return dx * dx + dy * dy + dz * dz <= template.roamRadius * template.roamRadius;
+  const left = template.roamRadius * template.roamRadius - dx * dx - dz * dz;
+  return dy * dy <= left || (left >= 0 && (!template.body.isWalker || navigation.isDeep(spot)));
 }

@@ -59,6 +59,7 @@ function backAway(ctx: ThinkContext, distance: number): boolean {
     lineFromHere(ctx);
     line.toX = spot.x;
     line.toZ = spot.z;
+    line.aimY = here.y;
     if (!ctx.navigation.trace(line, template.roamBody)) continue;
     spot.y = line.y;
     const dx = spot.x - me.anchorX;

@@ -16,6 +16,7 @@ export function considerPlayer({ other, state, tick }: ThinkContext, row: number
   other.radius = 0;
   other.attackerCount = attackerCount[row];
   other.isMoving = tick < movingUntilTick[row];
+  other.isClimbing = false;
   other.courseTick = courseTick[row];
   other.velocity.x = velocityX[row];
   other.velocity.z = velocityZ[row];
@@ -29,6 +30,7 @@ export function considerCreature({ other, creatures, content }: ThinkContext, sl
   other.eyes = template.eyeHeight;
   other.radius = template.radius;
   other.isMoving = false;
+  other.isClimbing = leg.firstStep === 0 && leg.endY !== leg.fromY && leg.endTick > motion.tick;
   other.courseTick = 0;
 }
 

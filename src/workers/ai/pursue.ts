@@ -46,6 +46,7 @@ export function pursue(ctx: ThinkContext, isInReach: boolean): boolean {
   lineFromHere(ctx);
   line.toX = here.x + aimX;
   line.toZ = here.z + aimZ;
+  line.aimY = other.y;
   if (!navigation.trace(line, template.roamBody)) {
     const open = length * line.share - WALL_GAP;
     if (open < WORTH_RUNNING) return false;
@@ -66,5 +67,6 @@ function hasLineToTarget(ctx: ThinkContext): boolean {
   lineFromHere(ctx);
   line.toX = other.x;
   line.toZ = other.z;
+  line.aimY = other.y;
   return ctx.navigation.trace(line, ctx.template.roamBody) && Math.abs(line.y - other.y) <= 1;
 }

@@ -24,6 +24,8 @@ export class Other extends Point {
   attackerCount = 0;
   /** Known only of players. */
   isMoving = false;
+  /** Whether a creature is swimming or flying up or down. */
+  isClimbing = false;
   /** When a player last changed course. */
   courseTick = 0.5;
   /** Along the ground, in blocks a tick. */

@@ -20,6 +20,7 @@ export function plan(ctx: ThinkContext): number {
   lineFromHere(ctx);
   line.toX = goal.x;
   line.toZ = goal.z;
+  line.aimY = goal.floor;
   if (goal.floor !== NO_FLOOR && ctx.navigation.trace(line, template.body) && line.y === goal.floor) {
     me.search = Search.none;
     if (me.searchTier === LAST_TIER) me.searchTier--;

@@ -5,6 +5,9 @@ import type { TerrainNames } from '../terrain/names.ts';
 
 type Movement = Pick<Template, 'body' | 'roamBody' | 'flyHeight' | 'walkStep' | 'runStep' | 'swimStep'>;
 
+const ON_THE_GROUND = [0, 0];
+const FLY_HEIGHT = [1, 4];
+
 // Terrain is rounded to the same parts, so each rounds in the creature's favour: 0.6 climbs any step given as 0.6.
 const roundUp = (blocks: number): number => Math.ceil(blocks * HEIGHT_PARTS) / HEIGHT_PARTS;
 const roundDown = (blocks: number): number => Math.max(1, Math.floor(blocks * HEIGHT_PARTS)) / HEIGHT_PARTS;
@@ -23,11 +26,12 @@ export function compileMovement(given: TemplateOptions, tickRate: number, names:
     flies,
     avoids: [...new Set(given.avoids)].map((name) => names.numberOf(name)),
   });
+  const [minAltitude, maxAltitude] = given.flyHeight ?? (walks ? ON_THE_GROUND : FLY_HEIGHT);
   const bothWays = Math.min(body.stepHeight, body.dropHeight);
   return {
     body,
     roamBody: makeBody({ ...body, stepHeight: bothWays, dropHeight: bothWays }),
-    flyHeight: (flies && given.flyHeight) || null,
+    flyHeight: flies ? [roundUp(minAltitude), roundUp(maxAltitude)] : null,
     walkStep: (onlySwims ? given.speedSwim : given.speedWalk) / tickRate,
     runStep: (onlySwims ? given.speedSwim : given.speedRun) / tickRate,
     swimStep: given.speedSwim / tickRate,

@@ -25,7 +25,7 @@ export const templateSchema = z.strictObject({
     .min(1)
     .max(3)
     .default(['walk', 'swim']),
-  /** `[min, max]`: how high above the ground a flier keeps at peace, in blocks. By default, any height will do. */
+  /** `[min, max]`: how high above the ground a flier keeps at peace, in blocks. Default `[1, 4]`, or `[0, 0]` if it also walks. */
   flyHeight: z
     .tuple([blocks, blocks])
     .refine(([min, max]) => min <= max, 'must be [min, max], with min no greater than max')

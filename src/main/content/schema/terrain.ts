@@ -6,7 +6,7 @@ import { meshSchema } from './mesh.ts';
 
 export const DEFAULT_BLOCK = 'Soil';
 
-export const level = z.int().min(-LIMITS.height).max(LIMITS.height);
+const height = z.number().min(-LIMITS.height).max(LIMITS.height);
 const light = z.int().min(0).max(15);
 const edge = z.int().min(-LIMITS.coordinate).max(LIMITS.coordinate);
 const corner = z.tuple([edge, edge]);
@@ -14,10 +14,10 @@ const furthestChunk = LIMITS.coordinate / CHUNK_SIZE;
 const chunkEdge = z.int().min(-furthestChunk).max(furthestChunk);
 
 const spanFields = {
-  /** The height at which feet stand, in whole blocks. Default 64; a patch keeps what it leaves out. */
-  floor: level.optional(),
-  /** The first solid height above, in whole blocks. The default, null, is open sky. */
-  ceiling: level.nullable().optional(),
+  /** The height at which feet stand, in blocks, which is kept to a 256th. Default 64; a patch keeps what it leaves out. */
+  floor: height.optional(),
+  /** The first solid height above, in blocks. The default, null, is open sky. */
+  ceiling: height.nullable().optional(),
   /** The floor's block, for `SpawnBlockSet`. Default `'Soil'`. */
   block: name.optional(),
   /** The name that a rule's `Environments` matches. Default null. */
@@ -31,8 +31,8 @@ const spanFields = {
     .strictObject({
       /** The name that `SpawnFluidTag` matches. */
       tag: name,
-      /** Its depth in whole blocks. From 2 on it is swum in. */
-      depth: z.int().min(0).max(LIMITS.fluidDepth),
+      /** Its depth in blocks. From 2 on it is swum in. */
+      depth: z.number().min(0).max(LIMITS.fluidDepth),
     })
     .nullable()
     .optional(),

@@ -2,6 +2,7 @@
 import { z } from 'zod';
 import { LIMITS } from '../../../shared/base/limits.ts';
 import { CHUNK_COLUMNS, CHUNK_SIZE } from '../../../shared/navigation/chunks.ts';
+import { HEIGHT_PARTS } from '../../../shared/navigation/navigation.ts';
 import { checkArgument } from '../schema/check-input.ts';
 import { type Chunk, chunkAt, type Column, columnSchema } from '../schema/terrain.ts';
 import { checkVoxels, spansOf, type Voxels } from './voxels.ts';
@@ -26,16 +27,25 @@ export function chunkFromTiles(
   });
 }
 
-/** A chunk of a height map. Each height, rounded down, is a floor; `column` gives the rest, for all or by floor. */
+const heightOptions = z.strictObject({ roundDown: z.boolean().default(true) });
+
+/**
+ * A chunk of a height map. Each height is a floor, rounded down to a whole block unless `roundDown` is false. `column`
+ * gives the rest, for all or by floor.
+ */
 export function chunkFromHeights(
   at: ChunkAt,
   heights: ChunkGrid<number>,
   column: Omit<Column, 'floor' | 'spans'> | ((floor: number) => Omit<Column, 'floor' | 'spans'>) = {},
+  options: { roundDown?: boolean } = {},
 ): Chunk {
+  const { roundDown } = checkArgument(heightOptions, options, 'options');
   const heightAt = reader(heights, 'heights');
   const floorAt = (x: number, z: number, i: number): number => {
     const height = heightAt(x, z, i);
-    if (typeof height === 'number' && Math.abs(height) <= LIMITS.height) return Math.floor(height);
+    if (typeof height === 'number' && Math.abs(height) <= LIMITS.height) {
+      return roundDown ? Math.floor(height) : Math.round(height * HEIGHT_PARTS) / HEIGHT_PARTS;
+    }
     throw new TypeError(`heights: ${height}, at column [${x}, ${z}], must be a number within ±${LIMITS.height}`);
   };
   return build(at, floorAt, (floor) => {

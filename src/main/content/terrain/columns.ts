@@ -1,5 +1,5 @@
 /** Columns with every field filled in, and how a patch changes one. */
-import { SKY } from '../../../shared/navigation/terrain/layout.ts';
+import { HEIGHT_PARTS, SKY } from '../../../shared/navigation/terrain/layout.ts';
 import { type Column, DEFAULT_BLOCK, type Span } from '../schema/terrain.ts';
 
 export interface FullSpan {
@@ -66,12 +66,16 @@ export function patchColumn(column: FullColumn, patch: Column): FullColumn {
   return { solid: patch.solid ?? column.solid, spans: isFilled ? below : [...below, top] };
 }
 
+const rounded = (height: number): number => Math.round(height * HEIGHT_PARTS) / HEIGHT_PARTS + 0;
+
 function patchSpan(span: FullSpan, patch: Span): FullSpan {
   const { ceiling, environment, fluid } = patch;
-  const depth = fluid === undefined ? span.depth : (fluid?.depth ?? 0);
+  const floor = patch.floor ?? span.floor;
+  // It is the surface that is rounded, so that a lake on an uneven bed stays level.
+  const depth = fluid === undefined ? span.depth : rounded(floor + (fluid?.depth ?? 0)) - rounded(floor);
   return {
-    floor: patch.floor ?? span.floor,
-    ceiling: ceiling === undefined ? span.ceiling : (ceiling ?? SKY),
+    floor: rounded(floor),
+    ceiling: ceiling === undefined ? span.ceiling : rounded(ceiling ?? SKY),
     block: patch.block ?? span.block,
     environment: environment === undefined ? span.environment : (environment ?? ''),
     fluid: depth === 0 ? '' : (fluid?.tag ?? span.fluid),

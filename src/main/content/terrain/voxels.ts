@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { LIMITS } from '../../../shared/base/limits.ts';
 import { checkArgument } from '../schema/check-input.ts';
 import { callback, name } from '../schema/fields.ts';
-import { level, type Span } from '../schema/terrain.ts';
+import type { Span } from '../schema/terrain.ts';
 
 /** A block world, read by world coordinates. Light and environment are read once a span, just above its floor. */
 export interface Voxels {
@@ -22,6 +22,7 @@ export interface Voxels {
   environmentAt?: (x: number, y: number, z: number, ceiling: number | null) => string | null;
 }
 
+const level = z.int().min(-LIMITS.height).max(LIMITS.height);
 const voxelsSchema = z
   .strictObject({
     minY: level,

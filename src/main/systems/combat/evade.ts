@@ -103,7 +103,7 @@ export function hasWayTo(sim: Sim, creature: Creature, target: number): boolean 
   const anchor = { x: creature.anchorX, y: creature.anchorY, z: creature.anchorZ };
   const limit = leashOf(creature, template) + reach;
   if (template.runStep === 0 || distanceSquared(anchor, to) > limit * limit) return false;
-  Object.assign(line, { fromX: from.x, fromZ: from.z, y: from.y, toX: to.x, toZ: to.z });
+  Object.assign(line, { fromX: from.x, fromZ: from.z, y: from.y, toX: to.x, toZ: to.z, aimY: to.y });
   if (!sim.state.navigation.trace(line, template.body) || Math.abs(line.y - to.y) > reach) return false;
   // It may have come to a floor under the one that the target stands on.
   return sim.state.navigation.seeBetween({ ...to, y: line.y }, template.eyeHeight, to, target < 0 ? PLAYER_EYES : 0.5);

@@ -7,7 +7,7 @@ import { rulesFromJson } from '../../../shared/director/json-forms.ts';
 import { listsArrivals } from '../../../shared/director/scene.ts';
 import type { Site } from '../../../shared/director/site.ts';
 import type { Choice, SpawnRequest } from '../../../shared/director/types.ts';
-import { PLAYER_BODY, PLAYER_EYES } from '../../../shared/navigation/navigation.ts';
+import { makeBody, PLAYER_BODY, PLAYER_EYES } from '../../../shared/navigation/navigation.ts';
 import { describeThrow } from '../../../shared/scripting/user-code.ts';
 import { threatensPlayers } from '../../../shared/tables/creatures/hostility.ts';
 import type { Position } from '../../content/schema/fields.ts';
@@ -18,7 +18,7 @@ import type { Sim } from '../../state/sim.ts';
 /** How far from a site hostile creatures are looked for: the first of these at which there are any. */
 const ENEMY_RANGES = [64, 256, 1024];
 /** Nobody respawns in deep fluid. */
-const DRY_BODY = { ...PLAYER_BODY, swims: false };
+const DRY_BODY = makeBody({ ...PLAYER_BODY, swims: false });
 
 export function createDirector(sim: Sim): SpawnDirector | null {
   if (!sim.options.director) return null;

@@ -3,7 +3,7 @@ import { rowPoint } from '../../../shared/base/geometry.ts';
 import { Leg } from '../../../shared/motion/leg.ts';
 import { CHUNK_SIZE } from '../../../shared/navigation/chunks.ts';
 import { hasRoute, RouteEnd, Trait } from '../../../shared/tables/creatures/codes.ts';
-import { cornerX, cornerZ } from '../../../shared/tables/creatures/corners.ts';
+import { cornerX, cornerZ, isHeight } from '../../../shared/tables/creatures/corners.ts';
 import type { Creature } from '../../../shared/tables/creatures/record.ts';
 import { isStill, State } from '../../../shared/tables/creatures/states.ts';
 import { chunkRectangle, type Rectangle } from '../../content/terrain/patches.ts';
@@ -74,6 +74,7 @@ function routeCrosses(sim: Sim, creature: Creature, box: Box): boolean {
     const missesZ = Math.max(z, wayZ) < box.minZ - 1 || Math.min(z, wayZ) > box.maxZ + 2;
     if (!missesX && !missesZ) return true;
     if (corner === 0) break;
+    if (isHeight(corner)) continue;
     [x, z, wayX, wayZ] = [wayX, wayZ, wayX + cornerX(corner), wayZ + cornerZ(corner)];
   }
   return false;

@@ -1,9 +1,9 @@
 /** A chunk's places to stand, sorted into components: within one, a body gets from anywhere to anywhere. */
 import { CHUNK_COLUMNS, CHUNK_SIZE } from '../chunks.ts';
 import { LAYERED, NO_FLOOR } from '../terrain/layout.ts';
-import { fits } from '../terrain/standing.ts';
+import { fitsIn } from '../terrain/standing.ts';
 import type { Terrain } from '../terrain/terrain.ts';
-import { step, WAY_X, WAY_Z } from '../terrain/walk.ts';
+import { hasStep, step, WAY_X, WAY_Z } from '../terrain/walk.ts';
 import type { Body } from '../types.ts';
 import { type ChunkBox, type Fence, holdsColumn } from './fence.ts';
 import { doubled } from './nodes.ts';
@@ -71,7 +71,7 @@ export class ChunkComponents {
     this.x = x;
     this.z = z;
     const cells = this.findFloors(fence);
-    this.findSteps(cells);
+    const choices = this.findSteps(cells);
     const labels = new Uint16Array(cells);
     const drops = new Set<number>();
     for (let cell = 0; cell < cells; cell++) {
@@ -81,6 +81,7 @@ export class ChunkComponents {
     for (let i = 0; i < cells * 4 && this.components.length > 1; i++) {
       if (steps[i] >= 0 && labels[steps[i]] !== labels[i >> 2]) drops.add(labels[i >> 2] * 65_536 + labels[steps[i]]);
     }
+    for (const [from, to] of choices) if (labels[from] !== labels[to]) drops.add(labels[from] * 65_536 + labels[to]);
     this.labels =
       cells === CHUNK_COLUMNS && this.components.length === 1 && !labels.includes(0) ? ONE_COMPONENT : labels;
     this.drops = [...drops];
@@ -131,6 +132,7 @@ export class ChunkComponents {
   /** Calls `each` for the steps out over one side. */
   private cross(side: number, beside: ChunkComponents, each: (from: Component, to: Component) => unknown): void {
     const { terrain, body } = this;
+    const { floor } = terrain.spans;
     const [dx, dz] = [WAY_X[side * 2], WAY_Z[side * 2]];
     for (let i = 0; i < CHUNK_SIZE; i++) {
       const x = this.x * CHUNK_SIZE + (dx === 0 ? i : dx > 0 ? CHUNK_SIZE - 1 : 0);
@@ -138,10 +140,11 @@ export class ChunkComponents {
       const column = terrain.columnAt(x, z);
       const target = terrain.columnAt(x + dx, z + dz);
       for (let span = terrain.lowestSpan(column); span >= 0; span = terrain.spanAbove(span)) {
-        const from = this.componentAt(column, terrain.spans.floor[span]);
-        const y = from ? step(terrain, column, terrain.spans.floor[span], target, body) : NO_FLOOR;
-        const to = y === NO_FLOOR ? null : beside.componentAt(target, y);
-        if (from && to) each(from, to);
+        const from = this.componentAt(column, floor[span]);
+        for (let other = terrain.lowestSpan(target); from && other >= 0; other = terrain.spanAbove(other)) {
+          const to = beside.componentAt(target, floor[other]);
+          if (to && hasStep(terrain, column, floor[span], target, floor[other], body)) each(from, to);
+        }
       }
     }
   }
@@ -165,13 +168,15 @@ export class ChunkComponents {
       for (let cell = i; span >= 0; span = terrain.spanAbove(span), cell += CHUNK_COLUMNS) {
         if (cell >= floors.length) [floors, steps, stack] = [doubled(floors), doubled(steps), doubled(stack)];
         if (cell >= cells) floors.fill(NO_FLOOR, cells, (cells += CHUNK_COLUMNS));
-        if (fits(terrain, span, body)) floors[cell] = terrain.spans.floor[span];
+        if (fitsIn(terrain, first + i, span, body, null)) floors[cell] = terrain.spans.floor[span];
       }
     }
     return cells;
   }
 
-  private findSteps(cells: number): void {
+  /** Returns the steps that are not in `steps`, as pairs of cells: those of a swimmer or a flier to lower storeys. */
+  private findSteps(cells: number): [from: number, to: number][] {
+    const choices: [number, number][] = [];
     const { terrain, body } = this;
     const first = terrain.chunkAt(this.x, this.z) * CHUNK_COLUMNS;
     steps.fill(-1, 0, cells * 4);
@@ -182,11 +187,17 @@ export class ChunkComponents {
         const z = ((cell >> 5) & 31) + WAY_Z[side * 2];
         if ((x | z) >> 5 !== 0) continue;
         const column = first + (z << 5) + x;
-        const y = step(terrain, first + (cell & (CHUNK_COLUMNS - 1)), floors[cell], column, body);
+        const own = first + (cell & (CHUNK_COLUMNS - 1));
+        const y = step(terrain, own, floors[cell], column, body);
         const to = y === NO_FLOOR ? -1 : this.cellAt(column, y);
         if (to >= 0 && floors[to] !== NO_FLOOR) steps[cell * 4 + side] = to;
+        for (let lower = to - CHUNK_COLUMNS; lower >= 0; lower -= CHUNK_COLUMNS) {
+          if (floors[lower] !== NO_FLOOR && hasStep(terrain, own, floors[cell], column, floors[lower], body))
+            choices.push([cell, lower]);
+        }
       }
     }
+    return choices;
   }
 }
 

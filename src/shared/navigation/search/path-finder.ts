@@ -1,5 +1,5 @@
 /** The three uses of the search: creatures' routes, `findPath`, and the ways of pretend players. */
-import { distance, type Located, type Position } from '../../base/geometry.ts';
+import { distance, type Located, Point, type Position } from '../../base/geometry.ts';
 import { LIMITS } from '../../base/limits.ts';
 import { SEARCH_TIERS } from '../budget.ts';
 import { NO_FLOOR } from '../terrain/layout.ts';
@@ -26,6 +26,7 @@ const MAX_KEPT_BYTES = 48 << 20;
 const search = new PathSearch();
 const trail = new Trail();
 const query = new Route();
+const origin = new Point();
 
 const methodFor = (maxNodes: number): Method => (maxNodes < SEARCH_TIERS[0] ? SHORT : LONG);
 
@@ -47,7 +48,13 @@ export class PathFinder {
     return query.expanded;
   }
 
-  findRoute(route: Route, from: Located, body: Body, maxNodes: number): number {
+  findRoute(route: Route, at: Located, body: Body, maxNodes: number): number {
+    // A search names a place by the floor under it, even for one that swims or flies.
+    const span = this.terrain.spanAt(this.terrain.columnUnder(at), at);
+    const from = origin;
+    from.x = at.x;
+    from.y = span < 0 ? at.y : this.terrain.spans.floor[span];
+    from.z = at.z;
     const reachability = this.reachabilityOf(body);
     const { tiles } = reachability;
     const method = methodFor(maxNodes);
@@ -67,8 +74,8 @@ export class PathFinder {
       outcome = guide ? search.run(route, from, tiles, { ...SHORT, guide }, maxNodes) : Outcome.noWay;
     }
     if (outcome !== Outcome.found) return outcome;
-    smooth(this.terrain, trail.trace(search.nodes, search.node, tiles), route, from, body);
-    route.endsOnGoal = !route.isPartial && isOnGoal(route.goal, trail.x[0], trail.y[0], trail.z[0]);
+    smooth(this.terrain, trail.trace(search.nodes, search.node, tiles), route, at, body);
+    route.endsOnGoal = !route.isPartial && isOnGoal(this.terrain, route.goal, trail.x[0], trail.y[0], trail.z[0]);
     return outcome;
   }
 

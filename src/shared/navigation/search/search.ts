@@ -1,6 +1,5 @@
 import type { Located } from '../../base/geometry.ts';
-import { NO_FLOOR } from '../terrain/layout.ts';
-import { stepsAround, STRAIGHT_FIRST, WAY_X, WAY_Z } from '../terrain/walk.ts';
+import { stepsFrom, WAY_X, WAY_Z } from '../terrain/walk.ts';
 import { Outcome, type Route } from '../types.ts';
 import { holdsChunk, holdsColumn } from './fence.ts';
 import { meetsGoal } from './goal.ts';
@@ -65,7 +64,7 @@ export class PathSearch {
       const node = (this.node = open.pop());
       if (nodes.closed[node] === 1) continue;
       if (this.isNearGoal(nodes.x[node], nodes.z[node])) {
-        if (meetsGoal(tiles.terrain, route.goal, nodes.x[node], nodes.y[node], nodes.z[node])) return Outcome.found;
+        if (meetsGoal(tiles.terrain, route.goal, nodes.x[node], nodes.y[node], nodes.z[node], tiles.body)) return Outcome.found;
       }
       if (guide) {
         this.hops = guide(nodes.x[node], nodes.y[node], nodes.z[node]);
@@ -125,7 +124,8 @@ export class PathSearch {
     const z = nodes.z[node];
     const parent = nodes.parent[node];
     // The start may be a place where the body does not fit, of which a grid says nothing.
-    if (!this.method.jumps || parent < 0 || this.isNearGoal(x, z)) return this.stepAround(x, z);
+    // A grid knows nothing of the climbs that make a flier's way long.
+    if (!this.method.jumps || !this.tiles.body.isWalker || parent < 0 || this.isNearGoal(x, z)) return this.stepAround(x, z);
     const grid = this.gridAt(x, z);
     const cell = grid.cells[((z & 31) << 5) | (x & 31)];
     if (cell === ROUGH) return this.stepAround(x, z);
@@ -186,20 +186,18 @@ export class PathSearch {
   }
 
   private stepAround(x: number, z: number): void {
-    const floors = stepsAround(this.tiles.terrain, x, this.nodes.y[this.node], z, this.tiles.body);
-    for (let i = 0; i < 8; i++) {
-      const way = STRAIGHT_FIRST[i];
-      if (floors[way] !== NO_FLOOR) this.offer(x + WAY_X[way], floors[way], z + WAY_Z[way]);
-    }
+    const { count, way, floor, climb } = stepsFrom(this.tiles.terrain, x, this.nodes.y[this.node], z, this.tiles.body);
+    for (let i = 0; i < count; i++) this.offer(x + WAY_X[way[i]], floor[i], z + WAY_Z[way[i]], climb[i]);
   }
 
-  private offer(x: number, y: number, z: number): void {
+  /** `climb` is what a single step adds to its length along the ground, in whole blocks. */
+  private offer(x: number, y: number, z: number, climb = 0): void {
     const { nodes, open, node: parent } = this;
     const { greed, guide } = this.method;
     if (!holdsColumn(this.route.fence, x, z)) return;
     const node = nodes.at(x, y, z);
     if (nodes.closed[node] === 1) return;
-    const cost = nodes.cost[parent] + octile(Math.abs(x - nodes.x[parent]), Math.abs(z - nodes.z[parent]));
+    const cost = nodes.cost[parent] + climb + octile(Math.abs(x - nodes.x[parent]), Math.abs(z - nodes.z[parent]));
     if (cost >= nodes.cost[node]) return;
     open.key = cost + greed * octile(Math.abs(x - this.goalX), Math.abs(z - this.goalZ));
     if (guide) {

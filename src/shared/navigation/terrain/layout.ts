@@ -2,7 +2,7 @@
 export const SKY = 32_767;
 /** No floor: the answer of a step that cannot be taken, and the ground of a solid column. */
 export const NO_FLOOR = -32_768;
-/** The ground of a column with a ceiling, deep fluid or several spans: its spans must be read. */
+/** The ground of a column with a ceiling, deep fluid, lava, a fractional floor or several spans: those must be read. */
 export const LAYERED = -32_767;
 /** Fluid at least this deep is swum in. */
 export const DEEP_FLUID = 2;

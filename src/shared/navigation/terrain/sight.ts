@@ -2,8 +2,8 @@ import type { Sight } from '../types.ts';
 import { LAYERED, NO_FLOOR } from './layout.ts';
 import type { Terrain } from './terrain.ts';
 
-/** The heights between which the line passes through the column under test. */
-const heights = { low: 0.5, high: 0.5 };
+/** The heights, from `y` up, at which the line passes through the column under test. */
+const heights = { y: 0.5, high: 0.5 };
 
 export function isClear(terrain: Terrain, { from, to }: Sight): boolean {
   const dx = to.x - from.x;
@@ -20,13 +20,13 @@ export function isClear(terrain: Terrain, { from, to }: Sight): boolean {
     const crossX = x === endX ? 2 : ((dx > 0 ? x + 1 : x) - from.x) / dx;
     const crossZ = z === endZ ? 2 : ((dz > 0 ? z + 1 : z) - from.z) / dz;
     const leftAt = from.y + dy * Math.min(1, crossX, crossZ);
-    heights.low = Math.min(enteredAt, leftAt);
+    heights.y = Math.min(enteredAt, leftAt);
     heights.high = Math.max(enteredAt, leftAt);
     if (!passes(terrain, x, z)) return false;
     if (x === endX && z === endZ) return true;
     if (crossX === crossZ) {
       // Exactly through a corner: only two blocks that touch there stop it.
-      heights.low = heights.high = leftAt;
+      heights.y = heights.high = leftAt;
       if (!passes(terrain, x + signX, z) && !passes(terrain, x, z + signZ)) return false;
     }
     if (crossX <= crossZ) x += signX;
@@ -38,7 +38,7 @@ export function isClear(terrain: Terrain, { from, to }: Sight): boolean {
 function passes(terrain: Terrain, x: number, z: number): boolean {
   const column = terrain.columnAt(x, z);
   const ground = terrain.surface.ground[column];
-  if (ground !== LAYERED) return ground !== NO_FLOOR && ground <= heights.low;
-  const span = terrain.spanBelow(column, Math.floor(heights.low));
+  if (ground !== LAYERED) return ground !== NO_FLOOR && ground <= heights.y;
+  const span = terrain.spanAt(column, heights);
   return span >= 0 && heights.high <= terrain.spans.ceiling[span];
 }

@@ -1,6 +1,6 @@
 import type { Memory, Table } from '../../base/memory.ts';
 import { CHUNK_COLUMNS } from '../chunks.ts';
-import { DEEP_FLUID, LAYERED, NO_FLOOR, SKY } from './layout.ts';
+import { DEEP_FLUID, HEIGHT_PARTS, LAYERED, NO_FLOOR } from './layout.ts';
 
 const CHUNK_TABLE = {
   x: Int32Array,
@@ -18,12 +18,12 @@ const CHUNK_TABLE = {
 
 /** Blocks, environments and fluids are numbers of names; 0 is none. */
 const SPAN_TABLE = {
-  floor: Int16Array,
-  ceiling: Int16Array,
+  floor: Float32Array,
+  ceiling: Float32Array,
   block: Uint16Array,
   environment: Uint16Array,
   fluid: Uint16Array,
-  depth: Uint16Array,
+  depth: Float32Array,
   skyLight: Uint8Array,
   blockLight: Uint8Array,
   /** 1 for the highest span of a column. */
@@ -94,6 +94,14 @@ export class Terrain {
     return this.columnAt(Math.floor(at.x), Math.floor(at.z));
   }
 
+  xOf(column: number): number {
+    return (this.chunks.x[column >> 10] << 5) | (column & 31);
+  }
+
+  zOf(column: number): number {
+    return (this.chunks.z[column >> 10] << 5) | ((column >> 5) & 31);
+  }
+
   isLoaded(column: number): boolean {
     return column >= CHUNK_COLUMNS;
   }
@@ -122,14 +130,22 @@ export class Terrain {
     return found;
   }
 
-  /** The ceiling over someone who stands at `floor`. */
-  ceilingOver(column: number, floor: number): number {
-    return this.surface.ground[column] === LAYERED ? this.spans.ceiling[this.spanBelow(column, floor)] : SKY;
+  /** The span that a body with its feet at `y` is in, or -1. Rounding may have left it a hair under the floor. */
+  spanAt(column: number, { y }: { y: number }): number {
+    let found = -1;
+    for (let span = this.lowestSpan(column); span >= 0; span = this.spanAbove(span)) {
+      if (this.spans.floor[span] > y + 0.5 / HEIGHT_PARTS) break;
+      found = span;
+    }
+    return found;
   }
 
-  /** Whether someone who stands at `floor` swims. */
-  isDeep(column: number, floor: number): boolean {
-    return this.surface.ground[column] === LAYERED && this.spans.depth[this.spanBelow(column, floor)] >= DEEP_FLUID;
+  /** Whether feet at this height are in deep fluid. */
+  isDeep(column: number, at: { y: number }): boolean {
+    if (this.surface.ground[column] !== LAYERED) return false;
+    const { floor, depth } = this.spans;
+    const span = this.spanAt(column, at);
+    return span >= 0 && depth[span] >= DEEP_FLUID && at.y < floor[span] + depth[span];
   }
 }
 

@@ -1,14 +1,17 @@
 import { Point } from '../../base/geometry.ts';
 import { ARRIVED, type Leg, MAX_LEG_RISE } from '../../motion/leg.ts';
 import { type Body, Line } from '../types.ts';
-import { LAYERED, NO_FLOOR } from './layout.ts';
+import { clampTo, Heights, heightsIn } from './heights.ts';
+import { DEEP_FLUID, LAYERED, NO_FLOOR } from './layout.ts';
 import type { Terrain } from './terrain.ts';
-import { step, traceLine } from './walk.ts';
+import { traceLine } from './trace-line.ts';
+import { step } from './walk.ts';
 
 const HAIR = 1e-4;
 
 const next = new Point();
 const line = new Line(0);
+const heights = new Heights();
 
 /** `tried` is the last line that was traced for this creature on this tick, if there was one. */
 export function traceLeg(terrain: Terrain, leg: Leg, body: Body, most: number, tried: Line): number {
@@ -65,10 +68,9 @@ function stepThrough(terrain: Terrain, leg: Leg, body: Body, most: number): numb
   const dz = leg.toZ - fromZ;
   let x = Math.floor(fromX) | 0;
   let z = Math.floor(fromZ) | 0;
-  let y = leg.fromY | 0;
+  let y = leg.fromY;
   let firstY = y;
   let column = terrain.columnAt(x, z);
-  const swims = terrain.isDeep(column, y);
   for (let ticks = 1; ticks <= most; ticks++) {
     // As `positionAfter` has it, to the last bit.
     const share = ticks * rate;
@@ -77,14 +79,20 @@ function stepThrough(terrain: Terrain, leg: Leg, body: Body, most: number): numb
     if (nextX === x && nextZ === z) continue;
     const entered = terrain.columnAt(nextX, nextZ);
     const isBeside = Math.abs(nextX - x) + Math.abs(nextZ - z) === 1;
-    const floor = isBeside ? step(terrain, column, y, entered, body) : walkSeveral(leg, ticks, y, terrain, body);
+    let floor = isBeside ? step(terrain, column, y, entered, body) : walkSeveral(leg, ticks, y, terrain, body);
+    const span = ground[entered] === LAYERED && floor !== NO_FLOOR ? terrain.spanBelow(entered, floor) : -1;
+    const swims = span >= 0 && terrain.spans.depth[span] >= DEEP_FLUID;
+    if (swims) {
+      heightsIn(terrain, span, body, heights);
+      floor = clampTo(heights, y);
+    }
     if (floor !== y) {
       if (ticks === 1) firstY = floor;
       if (floor === NO_FLOOR || Math.abs(floor - firstY) > MAX_LEG_RISE || !addStep(leg, ticks, floor))
         return ticks - 1;
       y = floor;
     }
-    if ((swims || ground[entered] === LAYERED) && terrain.isDeep(entered, y) !== swims) return ticks;
+    if (swims) return ticks;
     x = nextX;
     z = nextZ;
     column = entered;

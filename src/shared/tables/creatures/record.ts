@@ -47,6 +47,8 @@ const PRIVATE = {
   corner2: ['i32'],
   corner3: ['i32'],
   waypoint: ['i32', 'storage'],
+  /** The height that it swims or flies to its way point at. See `Line.aimY`. */
+  wayY: ['f32'],
   pending: ['u8'],
   /** The built-in script that runs it in peace, or `NO_ROUTINE`. */
   routine: ['u8'],
@@ -105,8 +107,7 @@ export const FIELDS: PlacedField[] = [];
 let endByte = 0;
 
 function place(fields: Record<string, Field>): { firstWord: number; words: number } {
-  const start = Math.ceil(endByte / 8) * 8;
-  endByte = start;
+  const start = endByte;
   for (const [name, [type, storage]] of Object.entries(fields)) {
     const index = Math.ceil(endByte / BYTES[type]);
     FIELDS.push({ name: name as RecordField, type, index, meaningful: storage === undefined });
@@ -117,7 +118,8 @@ function place(fields: Record<string, Field>): { firstWord: number; words: numbe
 
 place(FIGHT);
 export const { firstWord: PRIVATE_FIRST_WORD, words: PRIVATE_WORDS } = place(PRIVATE);
-place(LIFE);
+// Smallest first, to fill the gap before the next eight bytes.
+place(Object.fromEntries(Object.entries(LIFE).sort(([, [a]], [, [b]]) => BYTES[a] - BYTES[b])));
 
 const RECORD_BYTES = Math.ceil(endByte / CACHE_LINE) * CACHE_LINE;
 export const RECORD_WORDS = RECORD_BYTES / 4;

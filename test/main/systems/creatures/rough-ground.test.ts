@@ -35,7 +35,7 @@ function landscape(random: () => number) {
   }
 
   const spanAt = ([x, y, z]: Position) =>
-    x >= 0 && x < SIZE ? columns[Math.floor(z) * SIZE + Math.floor(x)]?.find(({ floor }) => floor === y) : undefined;
+    x >= 0 && x < SIZE ? columns[Math.floor(z) * SIZE + Math.floor(x)]?.find(({ floor, fluid }) => floor === y || (fluid && y > floor && y < floor + fluid.depth)) : undefined;
   // Whole coordinates lie on the edges of columns, where rounding matters.
   const spot = (): Position => (upTo(2) ? [upTo(SIZE), 64, upTo(SIZE)] : [random() * SIZE, 64, random() * SIZE]);
   return { upTo, edit, spanAt, spot };

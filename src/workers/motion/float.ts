@@ -1,0 +1,60 @@
+/** The legs of a creature that is swimming or flying. Each is straight in three dimensions. */
+import { yawOf } from '../../shared/base/geometry.ts';
+import { ARRIVED, MAX_LEG_LENGTH } from '../../shared/motion/leg.ts';
+import { Line, Stretch } from '../../shared/navigation/navigation.ts';
+import { ScriptWalk } from '../../shared/tables/creatures/codes.ts';
+import { isAtPeace, State } from '../../shared/tables/creatures/states.ts';
+import type { ThinkContext } from '../context/think-context.ts';
+import { stride } from './legs.ts';
+
+const line = new Line(0);
+
+/** Finds how far it can go straight on towards its way point, and puts that in `stride`. Returns a `Stretch`. */
+export function aimStretch(ctx: ThinkContext): number {
+  const { me, here } = ctx;
+  line.fromX = here.x;
+  line.fromZ = here.z;
+  // As a leg will keep it.
+  const y = (line.y = Math.fround(here.y));
+  line.toX = me.wayX;
+  line.toZ = me.wayZ;
+  line.aimY = me.wayY;
+  setAltitudes(ctx);
+  const stretch = ctx.navigation.nextStretch(line, ctx.template.body);
+  const dx = line.toX - here.x;
+  const dy = Math.fround(line.y) - y;
+  const dz = line.toZ - here.z;
+  stride.distance = stretch === Stretch.barred ? Infinity : Math.sqrt(dx * dx + dy * dy + dz * dz);
+  return stretch;
+}
+
+/** One that also walks dives only to chase. A flier keeps to its `flyHeight` unless it fights or a script sends it. */
+function setAltitudes({ me, template, creatures }: ThinkContext): void {
+  const { body, flyHeight } = template;
+  const state = creatures.hot.state[me.slot];
+  line.minAltitude = -Infinity;
+  line.maxAltitude = Infinity;
+  if (body.isWalker && state !== State.combat) line.minAltitude = Infinity;
+  if (flyHeight === null || me.scriptWalk !== ScriptWalk.none || !(isAtPeace(state) || state === State.returning)) return;
+  line.minAltitude = flyHeight[0];
+  line.maxAltitude = flyHeight[1];
+}
+
+/** Sets off along the stretch that it has aimed. Returns false, and stops, if that is barred. */
+export function startStretch(ctx: ThinkContext, stretch: number): boolean {
+  const { leg, here, heading } = ctx;
+  leg.stand(here, ctx.tick - 1);
+  ctx.hasNewLeg = true;
+  if (stretch === Stretch.barred) return false;
+  const needed = stretch === Stretch.step ? 1 : Math.max(1, Math.ceil((stride.distance / stride.pace) * ARRIVED));
+  const ticks = Math.min(needed, stride.ticks, Math.max(1, Math.floor(MAX_LEG_LENGTH / stride.pace))) | 0;
+  const share = ticks === needed ? 1 : (ticks * stride.pace) / stride.distance;
+  leg.toX = share === 1 ? line.toX : here.x + (line.toX - here.x) * share;
+  leg.toZ = share === 1 ? line.toZ : here.z + (line.toZ - here.z) * share;
+  leg.fromY = Math.fround(here.y);
+  leg.midY = leg.endY = Math.fround(leg.fromY + (line.y - leg.fromY) * share);
+  leg.ticks = ticks;
+  leg.rate = 1 / ticks;
+  if (heading.x !== 0 || heading.z !== 0) leg.yaw = (yawOf(heading) << 16) >> 16;
+  return true;
+}
