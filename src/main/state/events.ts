@@ -84,6 +84,7 @@ export type EventBody =
   | { type: 'castStarted'; creature: number; spell: string; target: Actor; endsTick: number }
   | { type: 'castCancelled'; creature: number; spell: string; target: Actor | null; endsTick: number }
   | { type: 'custom'; creature: number; name: string; data: unknown }
+  | { type: 'fell'; creature: number; height: number; at: Position }
   | { type: 'parked'; creature: number }
   | { type: 'changed'; creature: number; template: string; at: Position; health: number; owner: string | null }
   | { type: 'disengaged'; creature: number }

@@ -134,6 +134,22 @@ class Areas extends SideTable<readonly Area[]> {
   override readonly outlivesDeath = true;
 }
 
+export interface Push {
+  /** Where it ends if no wall is in the way, and the ticks of sliding that are left. */
+  toX: number;
+  toZ: number;
+  ticks: number;
+  /** In blocks a second. */
+  fallSpeed: number;
+  /** Null unless it is falling. */
+  fellFromY: number | null;
+}
+
+/** A corpse falls on. */
+class Pushes extends SideTable<Readonly<Push>> {
+  override readonly outlivesDeath = true;
+}
+
 /** A table's name here is the name of its part in a snapshot. */
 export class SideTables {
   readonly pets = new Pets();
@@ -149,6 +165,7 @@ export class SideTables {
   readonly firstTemplates = new SideTable<string>();
   readonly effects = new SideTable<readonly RunningEffect[]>();
   readonly areas = new Areas();
+  readonly pushes = new Pushes();
   /** The stats that a creature has in place of its template's. */
   readonly ownStats = new SideTable<NamedNumbers>();
   readonly sideTables = Object.entries(this) as [name: string, table: SideTable<unknown, unknown>][];

@@ -11,6 +11,7 @@ import { problemAt } from '../content/problems/problem-list.ts';
 import { ContentError } from '../content/problems/problem.ts';
 import type { Sim } from '../state/sim.ts';
 import { markIfTransient } from './creatures/birth.ts';
+import { makeRoom } from './creatures/change.ts';
 import { refit } from './creatures/refit.ts';
 import { noteStatus, replan, stateOf, templateOf } from './creatures/states.ts';
 import { cancelCast } from './creatures/targets.ts';
@@ -53,6 +54,11 @@ export function swapContent(sim: Sim, fresh: LoadedContent, amend = (template: T
   sim.content = content;
   takeTemplateData(sim);
   for (const creature of affected) refit(sim, creature, before.templates[creatures.hot.template[creature.slot]]);
+  const isReshaped = (i: number): boolean =>
+    JSON.stringify(before.templates[i].body) !== JSON.stringify(content.templates[i].body);
+  const reshaped = changed.map((hasChanged, i) => hasChanged && isReshaped(i));
+  const moving = affected.filter(({ slot }) => reshaped[creatures.hot.template[slot]]).map(({ id }) => id);
+  for (const id of moving) makeRoom(sim, creatures.byId(id)!);
   // Tags depend on all templates together.
   const cursor = creatures.at(0);
   if (changed.includes(true) || content.templates.length > changed.length) {

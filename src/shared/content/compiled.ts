@@ -44,6 +44,10 @@ export interface Template {
   body: Body;
   /** Takes no drop that it could not climb back up. */
   roamBody: Body;
+  /** Takes any drop, and avoids nothing. */
+  pushedBody: Body;
+  /** The names that its bodies avoid, whose numbers last only as long as the world. */
+  avoids: readonly string[];
   /** How high above the ground it keeps at peace; null if it does not fly. */
   flyHeight: Range | null;
   eyeHeight: number;

@@ -67,6 +67,8 @@ export function think(ctx: ThinkContext, slot: number): void {
   ctx.walkClaim = Claim.rest;
   ctx.line.stepCount = -1;
   const state = hot.state[slot];
+  // Only the main thread can have started a leg on this tick already, and it does so for a push or a fall.
+  if (ctx.leg.ticks > 0 && ctx.leg.startTick === ctx.tick - 1 && state !== State.dead) return;
   // Its target's change of course wakes even one that is stunned.
   const isHeld = isFighting(state) && isStunned(ctx.me, ctx.tick);
   hot.wakeTick[slot] = isHeld ? stunEnd(ctx.me) : BY_STATE[state](ctx, state);

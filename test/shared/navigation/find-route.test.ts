@@ -13,6 +13,9 @@ const BODIES = [
   { height: 3, stepHeight: 2, dropHeight: 1 },
   { dropHeight: 8, swims: false },
   { stepHeight: 0.5, dropHeight: 2 },
+  { walks: false, flies: true, height: 1 },
+  { width: 2 },
+  { walks: false, swims: false, flies: true },
 ].map((fields) => makeBody({ ...PLAYER_BODY, ...fields }));
 
 const located = ([x, y, z]: Position) => ({ x, y, z });
@@ -21,14 +24,14 @@ function search(navigation: Navigation, route: Route, from: Position, body: Body
   route.isLastTry = isLastTry;
   const outcome = navigation.findRoute(route, located(from), body, nodes);
   const corners =
-    outcome === Outcome.found ? Array.from({ length: route.length }, (_, i) => [route.x[i], route.z[i]]) : [];
+    outcome === Outcome.found ? Array.from({ length: route.length }, (_, i) => [route.x[i], route.z[i], route.hasHeights ? route.y[i] : Infinity]) : [];
   return { outcome, corners, expanded: route.expanded, isPartial: route.isPartial };
 }
 
 /** Where a route leads. Every line of it must be open. */
 function follow(navigation: Navigation, from: Position, corners: number[][], body: Body) {
-  return corners.reduce<Position>(([fromX, y, fromZ], [toX, toZ]) => {
-    const line = Object.assign(new Line(0.35), { fromX, y, fromZ, toX, toZ });
+  return corners.reduce<Position>(([fromX, y, fromZ], [toX, toZ, aimY]) => {
+    const line = Object.assign(new Line(0.35), { fromX, y, fromZ, toX, toZ, aimY });
     expect(navigation.trace(line, body)).toBe(true);
     return [toX, line.y, toZ];
   }, from);
@@ -42,6 +45,7 @@ test.each(Array.from({ length: Number(process.env.SEEDS ?? 28) }, (_, seed) => s
     const terrain = terrainOf(world);
     const { navigation } = world.internals.sim.state;
     const route = new Route();
+    const onFloor = (at: Position): Position => [at[0], navigation.spotBelow(located(at))!.y, at[2]];
     for (let round = 0; round < 6; round++) {
       const body = BODIES[(seed + (round >> 1)) % BODIES.length];
       let from: Position | null = null;
@@ -49,11 +53,11 @@ test.each(Array.from({ length: Number(process.env.SEEDS ?? 28) }, (_, seed) => s
       const fence = { x: from[0] + int(-5, 5), z: from[2] + int(-5, 5), radius: [25, 60, Infinity][int(0, 2)] };
       Object.assign(route.fence, fence);
       const isInside = ([x, , z]: Position) => (x - fence.x) ** 2 + (z - fence.z) ** 2 <= fence.radius ** 2;
-      const reached = [...dijkstra(terrain, from, body, isInside).values()];
-      const isGoal = ([x, y, z]: Position) => meetsGoal(terrain, route.goal, x - 0.5, y, z - 0.5);
+      const reached = [...dijkstra(terrain, onFloor(from), body, isInside).values()];
+      const isGoal = ([x, y, z]: Position) => meetsGoal(terrain, route.goal, x - 0.5, onFloor([x, y, z])[1], z - 0.5, body);
       for (let i = 0; i < 6; i++) {
         Object.assign(route.goal, located(place(terrain)), { reach: [0, 1.5, 7][int(0, 2)], eyes: 1.5, seekerEyes: 1 });
-        navigation.groundGoal(route.goal);
+        navigation.groundGoal(route.goal, body);
         const hasWay = reached.some(({ at }) => isGoal(at));
 
         const short = search(navigation, route, from, body, 16);

@@ -2,21 +2,18 @@
 import seedrandom from 'seedrandom';
 import TinyQueue from 'tinyqueue';
 import type { Input, Patch, Position, World } from '../../../src/index.ts';
-import { NO_FLOOR, PLAYER_BODY } from '../../../src/shared/navigation/navigation.ts';
+import { PLAYER_BODY } from '../../../src/shared/navigation/navigation.ts';
 import type { Terrain } from '../../../src/shared/navigation/terrain/terrain.ts';
-import { stepTo } from '../../../src/shared/navigation/terrain/walk.ts';
+import { stepsFrom, WAY_X, WAY_Z } from '../../../src/shared/navigation/terrain/walk.ts';
 
 export const terrainOf = (world: World) => world.internals.sim.state.blockTerrain;
 
 function movesFrom(terrain: Terrain, [x, y, z]: Position, body = PLAYER_BODY) {
-  const moves: { at: Position; cost: number }[] = [];
-  for (const dx of [-1, 0, 1]) {
-    for (const dz of dx === 0 ? [-1, 1] : [-1, 0, 1]) {
-      const floor = stepTo(terrain, x - 0.5, y, z - 0.5, x - 0.5 + dx, z - 0.5 + dz, body);
-      if (floor !== NO_FLOOR) moves.push({ at: [x + dx, floor, z + dz], cost: Math.hypot(dx, dz) });
-    }
-  }
-  return moves;
+  const { count, way, floor } = stepsFrom(terrain, x - 0.5, y, z - 0.5, body);
+  return Array.from({ length: count }, (_, i) => ({
+    at: [x + WAY_X[way[i]], floor[i], z + WAY_Z[way[i]]] as Position,
+    cost: Math.hypot(WAY_X[way[i]], WAY_Z[way[i]]),
+  }));
 }
 
 export const keyOf = ([x, y, z]: Position) => ((x + 99.5) * 256 + z + 99.5) * 128 + y;

@@ -1,9 +1,12 @@
+import { LIMITS } from '../../../shared/base/limits.ts';
 import type { Template } from '../../../shared/content/compiled.ts';
-import { HEIGHT_PARTS, makeBody } from '../../../shared/navigation/navigation.ts';
+import { type Body, HEIGHT_PARTS, makeBody } from '../../../shared/navigation/navigation.ts';
 import type { TemplateOptions } from '../schema/templates.ts';
 import type { TerrainNames } from '../terrain/names.ts';
 
-type Movement = Pick<Template, 'body' | 'roamBody' | 'flyHeight' | 'walkStep' | 'runStep' | 'swimStep'>;
+type Shape = Omit<Body, 'avoids' | 'isWalker' | 'isPlain'>;
+type Bodies = Pick<Template, 'body' | 'roamBody' | 'pushedBody' | 'avoids'>;
+type Movement = Bodies & Pick<Template, 'flyHeight' | 'walkStep' | 'runStep' | 'swimStep'>;
 
 const ON_THE_GROUND = [0, 0];
 const FLY_HEIGHT = [1, 4];
@@ -16,7 +19,8 @@ export function compileMovement(given: TemplateOptions, tickRate: number, names:
   const walks = given.moves.includes('walk');
   const flies = given.moves.includes('fly');
   const onlySwims = !walks && !flies;
-  const body = makeBody({
+  const avoids = [...new Set(given.avoids)];
+  const shape = {
     height: roundDown(given.height),
     width: given.width,
     stepHeight: roundUp(given.stepHeight),
@@ -24,16 +28,24 @@ export function compileMovement(given: TemplateOptions, tickRate: number, names:
     walks,
     swims: onlySwims || (given.moves.includes('swim') && given.speedSwim > 0),
     flies,
-    avoids: [...new Set(given.avoids)].map((name) => names.numberOf(name)),
-  });
+  };
   const [minAltitude, maxAltitude] = given.flyHeight ?? (walks ? ON_THE_GROUND : FLY_HEIGHT);
-  const bothWays = Math.min(body.stepHeight, body.dropHeight);
   return {
-    body,
-    roamBody: makeBody({ ...body, stepHeight: bothWays, dropHeight: bothWays }),
+    ...bodiesOf(shape, avoids, names),
     flyHeight: flies ? [roundUp(minAltitude), roundUp(maxAltitude)] : null,
     walkStep: (onlySwims ? given.speedSwim : given.speedWalk) / tickRate,
     runStep: (onlySwims ? given.speedSwim : given.speedRun) / tickRate,
     swimStep: given.speedSwim / tickRate,
+  };
+}
+
+export function bodiesOf(shape: Shape, avoids: readonly string[], names: TerrainNames): Bodies {
+  const body = makeBody({ ...shape, avoids: avoids.map((name) => names.numberOf(name)) });
+  const bothWays = Math.min(body.stepHeight, body.dropHeight);
+  return {
+    body,
+    roamBody: makeBody({ ...body, stepHeight: bothWays, dropHeight: bothWays }),
+    pushedBody: makeBody({ ...body, dropHeight: LIMITS.height * 2, avoids: [] }),
+    avoids,
   };
 }

@@ -35,7 +35,7 @@ export function compileTemplate(
   const looks = routine !== Script.combat;
   const playerRange = given.detectionRange ?? (routine === Script.rangeDetector ? DEFAULT_DETECTION_RANGE : 0);
   const ownSpells = new Set(given.spellIds);
-  const { body, roamBody, flyHeight, walkStep, runStep, swimStep } = compileMovement(given, tickRate, names);
+  const { body, roamBody, pushedBody, avoids, flyHeight, walkStep, runStep, swimStep } = compileMovement(given, tickRate, names);
   return {
     name,
     routine,
@@ -50,6 +50,8 @@ export function compileTemplate(
     swimStep,
     body,
     roamBody,
+    pushedBody,
+    avoids,
     flyHeight,
     eyeHeight: given.height * EYE_SHARE,
     radius: given.radius,

@@ -248,12 +248,14 @@ export const inputSchema = z.discriminatedUnion('type', [
     })
     .superRefine(exactlyOne('creature', 'player')),
   z.strictObject({
-    /** Slides a creature along the ground, as far as a wall. */
+    /** Slides a creature along the ground, as far as a wall. It falls over any edge. */
     type: z.literal('push'),
     /** A creature's id, or `{ source }` for that source's living creature with the lowest id. */
     creature,
     /** How far: `[x, y, z]` in blocks. The y is not used. */
     offset: z.tuple([shift, shift, shift]),
+    /** How long the slide takes, in milliseconds. Default 250. */
+    durationMs: durationMs.optional(),
   }),
   z.strictObject({
     /** Sets a value that scripts and conditions can read. */

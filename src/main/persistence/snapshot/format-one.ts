@@ -1,6 +1,7 @@
 /** Format 1 kept a position and a step for each creature, where there is now a leg. */
 import { secondsToTicks } from '../../../shared/base/time.ts';
 import type { Template } from '../../../shared/content/compiled.ts';
+import { type Body, LAVA, PLAYER_BODY } from '../../../shared/navigation/navigation.ts';
 import { controlEffect } from '../../../shared/content/effects.ts';
 import { Leg } from '../../../shared/motion/leg.ts';
 import { Claim, PENDING } from '../../../shared/tables/creatures/claims.ts';
@@ -29,6 +30,7 @@ export function formatOneLegs(sim: Sim, { x, y, z, yaw }: Columns): (i: number) 
 
 /** One that was walking still has its route, and starts a leg along it on the next tick. */
 export function resumeFormatOne(sim: Sim, creature: Creature): void {
+  creature.wayY = Infinity;
   sim.state.creatures.hot.claim[creature.slot] = Claim.rest | PENDING;
   if (hasRoute(creature.travel) && !isStill(stateOf(sim, creature))) resume(sim, creature);
   const { stunnedUntilTick, slowedUntilTick, speedFactor } = creature;
@@ -55,5 +57,16 @@ export function upgradeTemplate(saved: Template, today: Template | undefined, op
   const attacksPlayers = saved.playerRange > 0 || saved.hostileTo.length === 0;
   const spell = { applies: [], hasAmount: true, radius: 0, lingerTicks: 0, everyTicks: secondsToTicks(1, tickRate) };
   const spells = saved.spells.map((old) => ({ ...old, ...spell }));
-  return { ...(today ?? { ...plain, attacksPlayers }), ...saved, spells };
+  return { ...(today ?? { ...plain, attacksPlayers }), ...saved, spells, ...upgradeBody(saved.body, today) };
+}
+
+/** Format 1 had only walkers, one block wide, and rounded their heights to whole blocks. */
+function upgradeBody(saved: Body, today: Template | undefined): Pick<Template, 'body' | 'avoids' | 'flyHeight'> {
+  const { height, stepHeight, dropHeight } = today?.body.isPlain ? today.body : saved;
+  const isSame =
+    Math.ceil(height) === saved.height &&
+    Math.floor(stepHeight) === saved.stepHeight &&
+    Math.floor(dropHeight) === saved.dropHeight;
+  const body = { ...PLAYER_BODY, ...saved, ...(isSame && { height, stepHeight, dropHeight }) };
+  return { body, avoids: [LAVA.name], flyHeight: null };
 }

@@ -2,6 +2,7 @@
 import { Script } from '../../../shared/content/built-in-scripts.ts';
 import type { Template } from '../../../shared/content/compiled.ts';
 import { State } from '../../../shared/tables/creatures/states.ts';
+import { bodiesOf } from '../../content/compile/bodies.ts';
 import { templateKey } from '../../content/compile/variants.ts';
 import { listOf, type PartReader } from '../../files/snapshot-parts.ts';
 import { contentDigest } from '../../queries/hash.ts';
@@ -60,7 +61,8 @@ function useSavedTemplates(sim: Sim, saved: readonly Template[]): void {
   const templates = [...sim.content.templates];
   for (const template of saved) {
     const index = sim.catalogue.templates.of(templateKey(template));
-    templates[index] = upgradeTemplate(template, templates[index], sim.options);
+    const upgraded = upgradeTemplate(template, templates[index], sim.options);
+    templates[index] = { ...upgraded, ...bodiesOf(upgraded.body, upgraded.avoids, sim.terrain.names) };
   }
   sim.content = { ...sim.content, templates };
   takeTemplateData(sim);

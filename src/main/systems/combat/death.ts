@@ -8,6 +8,7 @@ import { Fight } from '../../state/fights.ts';
 import type { Sim } from '../../state/sim.ts';
 import { clearEffects } from '../creatures/effects.ts';
 import { creditedFor } from '../creatures/owners.ts';
+import { dropCorpse } from '../creatures/pushes.ts';
 import { Due, endLife } from '../creatures/removal.ts';
 import { freeze, setState, templateOf, wake } from '../creatures/states.ts';
 import { queueRespawn } from '../players/respawns.ts';
@@ -23,6 +24,7 @@ export function settleKill(sim: Sim, creature: Creature, by: Actor | null): void
   clearEffects(sim, creature, 'death');
   endLife(sim, creature);
   stopScript(sim, creature);
+  dropCorpse(sim, creature);
   sim.timers.set({ due: sim.moment.timerTick + template.corpseTicks, id, kind: Due.corpse, point: null });
   sim.counts.killed++;
   sim.log.emit({

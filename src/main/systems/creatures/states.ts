@@ -151,10 +151,16 @@ export function relocate(sim: Sim, creature: Creature, to: Located): void {
   const isTeleport = distanceSquared(creatures.position(creature.slot), to) > 1e-6;
   creatures.motion.place(creature.slot, to);
   creatures.markDirty(creature.slot, Change.leg | (isTeleport ? Change.teleported : 0));
-  alertAttackers(sim, creature.id);
-  if ((creatures.hot.tags[creature.slot] & Tag.wounded) !== 0) wakeHealers(sim, creature);
+  if (sim.pushes.size > 0) sim.pushes.delete(creature.id);
+  announceMove(sim, creature);
   replan(sim, creature);
   sim.regions.updateRegion(creature);
+}
+
+/** Wakes those whose plans depend on where it is. */
+export function announceMove(sim: Sim, creature: Creature): void {
+  alertAttackers(sim, creature.id);
+  if ((sim.state.creatures.hot.tags[creature.slot] & Tag.wounded) !== 0) wakeHealers(sim, creature);
 }
 
 /** Voids its route, and keeps its goal. */

@@ -1,5 +1,6 @@
 /** What becomes of creatures and sources when the ground changes under them. */
-import { rowPoint } from '../../../shared/base/geometry.ts';
+import { type Located, rowPoint } from '../../../shared/base/geometry.ts';
+import { LIMITS } from '../../../shared/base/limits.ts';
 import { Leg } from '../../../shared/motion/leg.ts';
 import { CHUNK_SIZE } from '../../../shared/navigation/chunks.ts';
 import { hasRoute, RouteEnd, Trait } from '../../../shared/tables/creatures/codes.ts';
@@ -12,6 +13,7 @@ import type { Sim } from '../../state/sim.ts';
 import type { Source } from '../../state/sources.ts';
 import type { LoadedChunk } from '../../state/terrain-store.ts';
 import { park, unpark } from '../creatures/parking.ts';
+import { dropCorpse } from '../creatures/pushes.ts';
 import { removeCreature } from '../creatures/removal.ts';
 import { relocate, replan, resume, stateOf, templateOf } from '../creatures/states.ts';
 import { removeSource } from '../spawning/placing.ts';
@@ -33,15 +35,28 @@ export function afterEdit(sim: Sim, areas: Rectangle[]): void {
   const { creatures } = sim.state;
   for (const area of areas) sim.points.terrainChanged(area);
   if (creatures.slotById.size === 0) return;
-  const affected = areas.flatMap((area) => sim.regions.idsIn(toBox(area))).sort((a, b) => a - b);
-  for (const id of affected) putOnItsFeet(sim, creatures.byId(id)!);
+  const affected = areas.flatMap((area) => [...sim.regions.idsIn(toBox(area)), ...wideBeside(sim, area)]);
+  for (const id of [...new Set(affected)].sort((a, b) => a - b)) putOnItsFeet(sim, creatures.byId(id)!);
   for (const area of areas) cutRoutes(sim, area);
+}
+
+/** How many columns past its own a creature's body reaches. */
+const overhangOf = (sim: Sim, creature: Creature): number => Math.ceil(templateOf(sim, creature).body.width) >> 1;
+
+/** The creatures wider than a block that may reach into an area. */
+function wideBeside(sim: Sim, area: Rectangle): number[] {
+  if (sim.content.templates.every(({ body }) => body.width <= 1)) return [];
+  const isWide = (slot: number): boolean => overhangOf(sim, sim.state.creatures.at(slot)) > 0;
+  return sim.regions.idsIn(toBox(area, LIMITS.bodyWidth / 2), isWide);
 }
 
 /** A leg is tried against the ground only when it starts, so those that cross a change must start again. */
 function cutRoutes(sim: Sim, area: Rectangle): void {
   const { creatures } = sim.state;
-  const crosses = (slot: number): boolean => routeCrosses(sim, creatures.at(slot), toBox(area));
+  const crosses = (slot: number): boolean => {
+    const creature = creatures.at(slot);
+    return routeCrosses(sim, creature, toBox(area, overhangOf(sim, creature)));
+  };
   for (const id of sim.regions.idsIn(toBox(area, NOTICE), crosses)) replan(sim, creatures.byId(id)!);
 }
 
@@ -54,7 +69,21 @@ function putOnItsFeet(sim: Sim, creature: Creature): void {
   if (stateOf(sim, creature) === State.parked) unpark(sim, creature);
   // The depth of fluid may have changed, and with it its speed.
   else if (!isStill(stateOf(sim, creature))) resume(sim, creature);
-  if (place.x === at.x && place.y === at.y && place.z === at.z) return;
+  const isThere = place.x === at.x && place.y === at.y && place.z === at.z;
+  // One that is falling falls on, as long as the air that it is in is still open.
+  if (sim.pushes.has(creature.id) && place.x === at.x && place.z === at.z && isInOpenAir(sim, creature, at)) return;
+  const { id } = creature;
+  if (!isThere) moveWithHome(sim, creature, at, place);
+  if (stateOf(sim, sim.state.creatures.byId(id)!) === State.dead) dropCorpse(sim, sim.state.creatures.byId(id)!);
+}
+
+function isInOpenAir(sim: Sim, creature: Creature, at: Located): boolean {
+  const spot = sim.state.navigation.spotBelow(at);
+  const { body } = templateOf(sim, creature);
+  return spot !== null && body.isWalker && !spot.isDeep && at.y + body.height <= spot.y + spot.headroom;
+}
+
+function moveWithHome(sim: Sim, creature: Creature, at: Located, place: Located): void {
   if (creature.homeX === at.x && creature.homeZ === at.z) {
     [creature.homeX, creature.homeY, creature.homeZ] = [place.x, place.y, place.z];
   }

@@ -1,7 +1,5 @@
 import { LIMITS } from '../../../shared/base/limits.ts';
 import { secondsToTicks } from '../../../shared/base/time.ts';
-import { Line } from '../../../shared/navigation/navigation.ts';
-import { slackenLeash } from '../../../shared/tables/creatures/leash.ts';
 import type { Creature } from '../../../shared/tables/creatures/record.ts';
 import { immunityIn, State } from '../../../shared/tables/creatures/states.ts';
 import type { InputOf } from '../../content/schema/inputs.ts';
@@ -17,17 +15,16 @@ import { currentThreat, fightOf, threatOf } from '../../systems/combat/threat.ts
 import { roomForCreatures, spawnCreature } from '../../systems/creatures/birth.ts';
 import { effectsOf, isImmune } from '../../systems/creatures/effects.ts';
 import { adopt } from '../../systems/creatures/owners.ts';
+import { startPush } from '../../systems/creatures/pushes.ts';
 import { removeCreature } from '../../systems/creatures/removal.ts';
-import { isFree, relocate, stateOf, templateOf } from '../../systems/creatures/states.ts';
+import { isFree, stateOf } from '../../systems/creatures/states.ts';
 import { variantOf } from '../../systems/creatures/variants.ts';
 import { hasSite } from '../../systems/players/respawns.ts';
 import { isKnown, noteAttack, noteHeal, wasKnown } from './players.ts';
 
 type Reference = InputOf<'kill'>['creature'];
 
-/** How far short of a wall a push ends. */
-const WALL_GAP = 0.01;
-const line = new Line(0);
+const PUSH_MS = 250;
 
 export function find({ sources, state }: Sim, reference: Reference): Creature | undefined {
   if (typeof reference === 'number') return state.creatures.byId(reference);
@@ -93,23 +90,9 @@ export function taunt(sim: Sim, { creature: reference, by, durationMs }: InputOf
   });
 }
 
-/** It slides along the ground, and may go over any edge. */
-export function push(sim: Sim, { creature: reference, offset }: InputOf<'push'>): Refusal {
-  return actOn(sim, reference, (creature) => {
-    const { creatures, navigation } = sim.state;
-    const from = creatures.position(creature.slot);
-    const body = { ...templateOf(sim, creature).body, dropHeight: LIMITS.height * 2 };
-    const slide = (share: number): boolean => {
-      Object.assign(line, { fromX: from.x, fromZ: from.z, y: from.y });
-      line.toX = from.x + offset[0] * share;
-      line.toZ = from.z + offset[2] * share;
-      return navigation.trace(line, body);
-    };
-    const gap = WALL_GAP / Math.sqrt(offset[0] * offset[0] + offset[2] * offset[2]);
-    if (!slide(1) && !slide(Math.max(0, line.share - gap))) return;
-    slackenLeash(creature);
-    relocate(sim, creature, { x: line.toX, y: line.y, z: line.toZ });
-  });
+export function push(sim: Sim, { creature: reference, offset, durationMs }: InputOf<'push'>): Refusal {
+  const ticks = Math.max(1, ticksOf(sim, durationMs ?? PUSH_MS));
+  return actOn(sim, reference, (creature) => startPush(sim, creature, locate(offset), ticks));
 }
 
 /** Several creatures may share a name, but not with something placed. */
@@ -123,7 +106,8 @@ export function spawn(sim: Sim, input: InputOf<'spawn'>): Refusal {
   const template = variantOf(sim, input.template, input.with);
   if (typeof template === 'string') return template;
   const at = { ...locate(input.at) };
-  if (!sim.state.navigation.stand(at, sim.content.templates[template].body)) return 'room';
+  // The place is the host's choice, so it may be one that the creature avoids.
+  if (!sim.state.navigation.stand(at, sim.content.templates[template].pushedBody)) return 'room';
   const source = named ?? (name === undefined ? null : sim.sources.add({ kind: 'host', ...blankSource(name) }));
   const creature = spawnCreature(sim, { template, at, kind: 'host', source, rule: null, leader: 0 });
   if (owner) adopt(sim, creature, owner);

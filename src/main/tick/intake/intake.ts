@@ -6,6 +6,7 @@ import type { Sim } from '../../state/sim.ts';
 import { tendAllPets } from '../../systems/combat/pets.ts';
 import { runPulses } from '../../systems/combat/pulses.ts';
 import { deliverHits } from '../../systems/creatures/pending-hits.ts';
+import { advancePushes } from '../../systems/creatures/pushes.ts';
 import { removeDismissed } from '../../systems/creatures/summons.ts';
 import { releaseAttackers } from '../../systems/creatures/targets.ts';
 import { updateCourses } from '../../systems/players/courses.ts';
@@ -81,6 +82,7 @@ export function intake(sim: Sim, batch: InputBatch): void {
   removeDismissed(sim);
   sim.regions.tidyTags();
   releaseAttackers(sim);
+  advancePushes(sim);
   deliverHits(sim);
 }
 

@@ -60,8 +60,13 @@ function stepAcross(terrain: Terrain, from: number, y: number, a: number, b: num
     return floor === step(terrain, b, ground[b], to, body) ? floor : NO_FLOOR;
   }
   const own = terrain.spanBelow(from, y);
+  if (own < 0) return NO_FLOOR;
+  // Among storeys, the height that a swimmer or a flier aims for would decide which way round it went.
+  const floats = floatsIn(terrain, own, body);
+  if (floats && (hasStoreys(terrain, a, body) || hasStoreys(terrain, b, body) || hasStoreys(terrain, to, body)))
+    return NO_FLOOR;
   aim.y = Infinity;
-  const span = own < 0 ? -1 : spanAcross(terrain, from, own, a, b, to, body);
+  const span = spanAcross(terrain, from, own, a, b, to, body);
   return span < 0 ? NO_FLOOR : terrain.spans.floor[span];
 }
 
@@ -98,12 +103,7 @@ export function stepsFrom(terrain: Terrain, x: number, y: number, z: number, bod
   }
   for (let way = 1; way < 8; way += 2) {
     if (((open >> (way - 1)) & (open >> ((way + 1) & 7)) & 1) === 0) continue;
-    const a = columns[way - 1];
-    const b = columns[(way + 1) & 7];
-    // Among storeys, the height that it aims for would decide which way round it went.
-    if (floats && (hasStoreys(terrain, a, body) || hasStoreys(terrain, b, body))) continue;
-    if (floats && hasStoreys(terrain, columns[way], body)) continue;
-    addStep(way, stepAcross(terrain, from, y, a, b, columns[way], body));
+    addStep(way, stepAcross(terrain, from, y, columns[way - 1], columns[(way + 1) & 7], columns[way], body));
   }
   for (let i = 0; body.flies && i < steps.count; i++) {
     let top = Math.max(y, steps.floor[i]);

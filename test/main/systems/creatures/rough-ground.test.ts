@@ -34,8 +34,8 @@ function landscape(random: () => number) {
     return { min: [x, z], max, spans };
   }
 
-  const spanAt = ([x, y, z]: Position) =>
-    x >= 0 && x < SIZE ? columns[Math.floor(z) * SIZE + Math.floor(x)]?.find(({ floor, fluid }) => floor === y || (fluid && y > floor && y < floor + fluid.depth)) : undefined;
+  const spanAt = ([x, y, z]: Position, isFalling = false) =>
+    x >= 0 && x < SIZE ? columns[Math.floor(z) * SIZE + Math.floor(x)]?.find(({ floor, ceiling = Infinity, fluid }) => floor === y || (y > floor && y < (isFalling ? ceiling : floor + (fluid?.depth ?? 0)))) : undefined;
   // Whole coordinates lie on the edges of columns, where rounding matters.
   const spot = (): Position => (upTo(2) ? [upTo(SIZE), 64, upTo(SIZE)] : [random() * SIZE, 64, random() * SIZE]);
   return { upTo, edit, spanAt, spot };
@@ -74,7 +74,8 @@ test.each(Array.from({ length: 9 }, (_, seed) => seed))(
       const before = new Map(world.creatures().map((creature) => [creature.id, creature]));
       const anyone = () => [...before.keys()][upTo(before.size)];
       const inputs: Input[] = [];
-      const excused = new Set<number>();
+      const { pushes } = world.internals.sim;
+      const excused = new Set(pushes.keys());
       for (const {
         key,
         at: [x, , z],
@@ -109,7 +110,7 @@ test.each(Array.from({ length: 9 }, (_, seed) => seed))(
         const { height, speedRun } = TEMPLATES[template as keyof typeof TEMPLATES];
         const fault = (what: string) =>
           faults.push(`tick ${tick}: ${template} ${id}, ${state} at ${at.join()}, ${what}`);
-        const span = spanAt(at);
+        const span = spanAt(at, pushes.has(id));
         if (!span || (span.ceiling ?? Infinity) - span.floor < height) fault('is in a block');
         if (span?.fluid && template === 'Hare') fault('cannot swim');
         const from = before.get(id)?.at;
