@@ -97,6 +97,12 @@ export function entryReason(sim: Sim, gate: Gate, entry: SpawnEntry, spot: Spot,
       const message = `The floor is under ${spot.depth} blocks of ${fluid}, ${name} has no SpawnFluidTag for it`;
       return because(gate, message, fluid, names[entry.fluid] || null);
     }
+    case 'body': {
+      const avoided = [spot.fluid, spot.block].find((each) => body.avoids.includes(each) && !body.flies);
+      if (avoided !== undefined) return because(gate, `${name} avoids ${names[avoided]}`, names[avoided]);
+      if (spot.isDeep && !body.swims && !body.flies) return because(gate, `${name} does not swim`, spot.depth);
+      return because(gate, `There is no room for ${name}, which is ${body.width} wide and ${body.height} high`);
+    }
     case 'blockSet': {
       const [block, set] = [names[spot.block], sim.content.blockSets[entry.blockSet]];
       return because(gate, `The floor block is ${block}, ${name} needs one in the block set ${set}`, block, set);

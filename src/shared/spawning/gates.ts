@@ -32,6 +32,7 @@ export const GATES = [
   'gameTime',
   'headroom',
   'deepFluid',
+  'body',
   'blockSet',
   'fluid',
   'suppression',
@@ -169,6 +170,14 @@ function depthGate(entry: SpawnEntry, body: Body, spot: Spot, { modeRoll }: Spaw
   return spot.isDeep && spot.fluid !== entry.fluid ? closed : null;
 }
 
+/** Whether it is narrow enough for a spot, can swim or fly if it has to, and avoids nothing there but its own fluid. */
+function hasRoom({ state, content }: ReadableWorld, entry: SpawnEntry, spot: Spot): boolean {
+  const template = content.templates[entry.template];
+  const body = spot.fluid !== 0 && spot.fluid === entry.fluid ? template.pushedBody : template.body;
+  const at = { x: spot.x, y: spot.y, z: spot.z };
+  return state.navigation.stand(at, body) && at.y >= spot.y && at.y < spot.y + spot.headroom;
+}
+
 export function entryGate(world: ReadableWorld, entry: SpawnEntry, spot: Spot, spawner: Spawner): Gate | null {
   const { state, content } = world;
   if (entry.weight === 0) return 'weight';
@@ -177,6 +186,7 @@ export function entryGate(world: ReadableWorld, entry: SpawnEntry, spot: Spot, s
   if (spot.headroom < body.height) return 'headroom';
   const depth = depthGate(entry, body, spot, spawner);
   if (depth) return depth;
+  if (!hasRoom(world, entry, spot)) return 'body';
   const membership = spot.block * content.blockSets.length + entry.blockSet;
   if (entry.blockSet >= 0 && state.sources.blockSets.member[membership] === 0) return 'blockSet';
   if (entry.fluid !== 0 && !(entry.inFluid ? spot.fluid === entry.fluid : fluidsNear(world, spot).has(entry.fluid)))

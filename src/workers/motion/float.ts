@@ -1,13 +1,14 @@
 /** The legs of a creature that is swimming or flying. Each is straight in three dimensions. */
-import { yawOf } from '../../shared/base/geometry.ts';
+import { Point, yawOf } from '../../shared/base/geometry.ts';
 import { ARRIVED, MAX_LEG_LENGTH } from '../../shared/motion/leg.ts';
 import { Line, Stretch } from '../../shared/navigation/navigation.ts';
 import { ScriptWalk } from '../../shared/tables/creatures/codes.ts';
-import { isAtPeace, State } from '../../shared/tables/creatures/states.ts';
+import { isFighting, State } from '../../shared/tables/creatures/states.ts';
 import type { ThinkContext } from '../context/think-context.ts';
 import { stride } from './legs.ts';
 
 const line = new Line(0);
+const goal = new Point();
 
 /** Finds how far it can go straight on towards its way point, and puts that in `stride`. Returns a `Stretch`. */
 export function aimStretch(ctx: ThinkContext): number {
@@ -28,16 +29,22 @@ export function aimStretch(ctx: ThinkContext): number {
   return stretch;
 }
 
-/** One that also walks dives only to chase. A flier keeps to its `flyHeight` unless it fights or a script sends it. */
-function setAltitudes({ me, template, creatures }: ThinkContext): void {
+/** One that also walks dives only to chase, and a flier keeps to its `flyHeight` unless it fights. A script overrules both. */
+function setAltitudes({ me, template, creatures, navigation }: ThinkContext): void {
   const { body, flyHeight } = template;
   const state = creatures.hot.state[me.slot];
   line.minAltitude = -Infinity;
   line.maxAltitude = Infinity;
-  if (body.isWalker && state !== State.combat) line.minAltitude = Infinity;
-  if (flyHeight === null || me.scriptWalk !== ScriptWalk.none || !(isAtPeace(state) || state === State.returning)) return;
-  line.minAltitude = flyHeight[0];
-  line.maxAltitude = flyHeight[1];
+  if (me.scriptWalk !== ScriptWalk.none) {
+    goal.x = me.goalX;
+    goal.y = me.goalY;
+    goal.z = me.goalZ;
+    if (body.isWalker && !navigation.isDeep(goal)) line.minAltitude = Infinity;
+  } else if (body.isWalker && state !== State.combat) line.minAltitude = Infinity;
+  else if (flyHeight !== null && !isFighting(state)) {
+    line.minAltitude = flyHeight[0];
+    line.maxAltitude = flyHeight[1];
+  }
 }
 
 /** Sets off along the stretch that it has aimed. Returns false, and stops, if that is barred. */

@@ -2,7 +2,7 @@
 import { IntentKind } from '../../shared/jobs/intents.ts';
 import { LAST_TIER, nextTier, SHORT_SEARCH_NODES, tierNodes } from '../../shared/navigation/budget.ts';
 import { NO_FLOOR, Outcome } from '../../shared/navigation/navigation.ts';
-import { Search, Travel } from '../../shared/tables/creatures/codes.ts';
+import { ScriptWalk, Search, Travel } from '../../shared/tables/creatures/codes.ts';
 import type { ThinkContext } from '../context/think-context.ts';
 import { advance, lineFromHere, takeLine, takeRoute } from './follow.ts';
 import { abandonTravel } from './legs.ts';
@@ -122,6 +122,9 @@ function aimAtPlace({ me, here, route, navigation, template }: ThinkContext): vo
   goal.z = me.goalZ;
   goal.y = me.goalY;
   goal.floor = navigation.stand(goal, template.body) ? goal.y : NO_FLOOR;
+  // A script's point stands for the nearest floor only if it is near that: not high in the air, nor deep in the ground.
+  const { height, dropHeight } = template.body;
+  if (me.scriptWalk !== ScriptWalk.none && Math.abs(me.goalY - goal.y) > height + dropHeight) goal.floor = NO_FLOOR;
   goal.reach = 0;
   const dx = (fence.x = goal.x) - here.x;
   const dz = (fence.z = goal.z) - here.z;

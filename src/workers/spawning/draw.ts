@@ -1,6 +1,7 @@
 /** What the three kinds of spawner share: drawing an entry, finding room for its flock, and asking for the spawn. */
 import type { SpawnEntry } from '../../shared/content/compiled.ts';
 import { IntentKind, RULE_KINDS } from '../../shared/jobs/intents.ts';
+import { awayFromWalls } from '../../shared/spawning/clearance.ts';
 import { entryGate, furthestGate, type Gate, GATES, type Spawner, type Spot } from '../../shared/spawning/gates.ts';
 import { type Admits, spotsAround } from '../../shared/spawning/room.ts';
 import type { ThinkContext } from '../context/think-context.ts';
@@ -23,7 +24,7 @@ export function drawFlockSize({ dice }: ThinkContext, { flock }: SpawnEntry): nu
   return flock.minSize + Math.max(0, dice.weighted(flock.weights));
 }
 
-/** Up to `size` spots, the leader's first. */
+/** Up to `size` spots, the leader's first, each clear of walls if there is room. */
 export function gatherFlock(ctx: ThinkContext, entry: SpawnEntry, leader: Spot, size: number, admits: Admits): Spot[] {
   const { dice } = ctx;
   const candidates = spotsAround(ctx, entry, leader, size, admits);
@@ -31,7 +32,16 @@ export function gatherFlock(ctx: ThinkContext, entry: SpawnEntry, leader: Spot, 
   while (flock.length < size && candidates.length > 0) {
     flock.push(...candidates.splice(dice.between(0, candidates.length - 1), 1));
   }
-  return flock;
+  const { navigation } = ctx.state;
+  const template = ctx.content.templates[entry.template];
+  if (template.radius === 0) return flock;
+  const taken = new Set(flock.map((spot) => navigation.cellOf(spot)));
+  const allows = (spot: Spot): boolean => !taken.has(navigation.cellOf(spot)) && admits(entry, spot);
+  return flock.map((spot) => {
+    const clear = awayFromWalls(navigation, spot, template, allows);
+    taken.add(navigation.cellOf(clear));
+    return clear;
+  });
 }
 
 export function requestFlock(

@@ -59,7 +59,7 @@ export function compileTemplate(
     playerRange: looks && given.attacksPlayers ? playerRange : 0,
     creatureRange: looks && given.hostileTo.length > 0 ? (given.detectionRange ?? DEFAULT_DETECTION_RANGE) : 0,
     leash: given.maxChaseDistance,
-    reach: given.attackRange + given.radius,
+    reach: given.attackRange + Math.max(given.radius, (given.width - 1) / 2),
     attackDamage: given.attackDamage,
     attackTicks: ticks(given.attackIntervalMs),
     attackApplies: [given.attackApplies].flat(),

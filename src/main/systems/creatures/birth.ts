@@ -1,6 +1,7 @@
 import { HALF_TURN, type Located } from '../../../shared/base/geometry.ts';
 import { Purpose } from '../../../shared/base/random.ts';
 import { REST_SECONDS, Script } from '../../../shared/content/built-in-scripts.ts';
+import type { Template } from '../../../shared/content/compiled.ts';
 import { Change, NO_PERCEPTION, Pending, Trait } from '../../../shared/tables/creatures/codes.ts';
 import type { Creature } from '../../../shared/tables/creatures/record.ts';
 import { State } from '../../../shared/tables/creatures/states.ts';
@@ -32,9 +33,19 @@ export function reportLimit(sim: Sim): void {
   sim.limitReportedTick = sim.tick;
 }
 
-export function spawnCreature(sim: Sim, birth: Birth): Creature {
+/** A flier starts no lower than its `flyHeight`, and one that only swims half way up, if it was put on the bed. */
+function liftOff({ state: { navigation } }: Sim, { at, kind }: Birth, { body, flyHeight }: Template): Located {
+  const spot = navigation.spotBelow(at);
+  if (!spot || (!flyHeight && (kind === 'host' || at.y > spot.y))) return at;
+  const wanted = Math.max(at.y, spot.y + (flyHeight ? spot.depth + flyHeight[0] : spot.depth / 2));
+  const place = { x: at.x, y: Math.fround(Math.min(wanted, spot.y + spot.headroom - body.height)), z: at.z };
+  return navigation.stand(place, body) ? place : at;
+}
+
+export function spawnCreature(sim: Sim, given: Birth): Creature {
+  const template = sim.content.templates[given.template];
+  const birth = template.body.isWalker ? given : { ...given, at: liftOff(sim, given, template) };
   const { at, source, leader } = birth;
-  const template = sim.content.templates[birth.template];
   const creature = sim.regions.add(sim.nextId++, at);
   creature.homeX = creature.anchorX = at.x;
   creature.homeY = creature.anchorY = at.y;

@@ -1,6 +1,7 @@
 /** Finding room for a spawn point's creatures. */
 import { distanceSquared, type Located } from '../../../shared/base/geometry.ts';
 import type { Dice } from '../../../shared/base/random.ts';
+import { isClearOfWalls } from '../../../shared/spawning/clearance.ts';
 import { locate } from '../../content/schema/positions.ts';
 import { chunkRectangle, overlap, type Rectangle } from '../../content/terrain/patches.ts';
 import type { Sim } from '../../state/sim.ts';
@@ -19,7 +20,7 @@ export class SpotFinder {
   /** A round point's own place, on the floor if it has one. */
   private readonly centre: Located | null = null;
   private readonly centreHasRoom: boolean = false;
-  /** Only a point that is in deep fluid, or has no dry ground, uses any. */
+  /** Only a point that is in deep fluid, has no dry ground, or is for a creature that only swims uses any. */
   private allowsDeep = false;
   private chunks: LoadedChunk[] | null = null;
   private readonly listed = new Map<LoadedChunk, Located[]>();
@@ -28,12 +29,14 @@ export class SpotFinder {
     this.sim = sim;
     this.point = point;
     this.area = areaOf(point);
+    const { body } = sim.content.templates[point.template];
+    this.allowsDeep = !body.walks && !body.flies;
     if (!point.options.at) return;
     const { navigation } = sim.state;
     const centre = { ...locate(point.options.at) };
-    this.centreHasRoom = navigation.stand(centre, sim.content.templates[point.template].body);
+    this.centreHasRoom = navigation.stand(centre, body);
     this.centre = centre;
-    this.allowsDeep = this.centreHasRoom && navigation.isDeep(centre);
+    this.allowsDeep ||= this.centreHasRoom && navigation.isDeep(centre);
   }
 
   draw(dice: Dice): Located | null {
@@ -48,11 +51,17 @@ export class SpotFinder {
 
   private sample(dice: Dice): Located | null {
     const { min, max } = this.area;
+    const { navigation } = this.sim.state;
+    const template = this.sim.content.templates[this.point.template];
+    let cramped: Located | null = null;
     for (let i = 0; i < TRIES; i++) {
       const spots = this.spotsIn(dice.between(min[0], max[0] - 1), dice.between(min[1], max[1] - 1), []);
-      if (spots.length > 0) return spots[dice.between(0, spots.length - 1)];
+      if (spots.length === 0) continue;
+      const spot = spots[dice.between(0, spots.length - 1)];
+      if (isClearOfWalls(navigation, spot, template)) return spot;
+      cramped ??= spot;
     }
-    return null;
+    return cramped;
   }
 
   private search(dice: Dice): Located | null {
@@ -84,9 +93,15 @@ export class SpotFinder {
     const isCentre = centre && x === Math.floor(centre.x) && z === Math.floor(centre.z);
     const spotX = isCentre ? centre.x : centre ? x + 0.5 : middleWithin(x, min![0], max![0]);
     const spotZ = isCentre ? centre.z : centre ? z + 0.5 : middleWithin(z, min![1], max![1]);
-    for (const { y, isDeep } of this.sim.state.navigation.spotsAt(x, z, body)) {
+    const { navigation } = this.sim.state;
+    for (const { y, isDeep, headroom } of navigation.spotsAt(x, z, body)) {
       if (isDeep && !this.allowsDeep) continue;
       const spot = { x: spotX, y, z: spotZ };
+      if (centre && (isDeep || !body.isWalker)) {
+        // It swims or flies here, as near to the point's own height as it can.
+        spot.y = Math.max(y, Math.min(centre.y, y + headroom - body.height));
+        navigation.stand(spot, body);
+      }
       if (!centre || distanceSquared(centre, spot) <= radius * radius) spots.push(spot);
     }
     return spots;

@@ -124,8 +124,8 @@ export class PathSearch {
     const z = nodes.z[node];
     const parent = nodes.parent[node];
     // The start may be a place where the body does not fit, of which a grid says nothing.
-    // A grid knows nothing of the climbs that make a flier's way long.
-    if (!this.method.jumps || !this.tiles.body.isWalker || parent < 0 || this.isNearGoal(x, z)) return this.stepAround(x, z);
+    // A grid knows nothing of width, of avoided blocks, or of the climbs that make a flier's way long.
+    if (!this.method.jumps || !this.tiles.body.isPlain || parent < 0 || this.isNearGoal(x, z)) return this.stepAround(x, z);
     const grid = this.gridAt(x, z);
     const cell = grid.cells[((z & 31) << 5) | (x & 31)];
     if (cell === ROUGH) return this.stepAround(x, z);

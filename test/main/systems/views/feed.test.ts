@@ -56,12 +56,12 @@ test('a bystander sees the death, and only the killer its XP and loot, from howe
   expect(own.map(({ type }) => type)).toEqual(['damaged', 'killed', 'experience', 'loot']);
 });
 
-test('a push is a teleport, and a run is not', async () => {
+test('being put somewhere is a teleport, and a run is not', async () => {
   const { mirror, follow } = await watched({}, {}, { ada: at(20) });
   await follow(hit('ada'));
   for (let i = 0; i < 8; i++) await follow();
   expect(mirror.teleported(1, 0, 10)).toBe(false);
-  await follow({ type: 'push', creature: 1, offset: [0, 0, 5] });
+  await follow({ type: 'setCreature', creature: 1, at: [2.5, 64, 5.5] });
   expect([mirror.teleported(1, 10, 11), mirror.teleported(1, 11, 12)]).toEqual([true, false]);
   expect([10.9, 11].map((tick) => Math.floor(mirror.positionAt(1, tick)![2]))).toEqual([0, 5]);
 });
