@@ -1,6 +1,7 @@
 import { type Located, Point, type Position } from '../base/geometry.ts';
 import type { Leg } from '../motion/leg.ts';
 import { layerFor, type SharedMesh } from './baked-mesh.ts';
+import { followFloor } from './mesh/flight.ts';
 import { Layer } from './mesh/layer.ts';
 import { approach, findPath, findRoute } from './mesh/routes.ts';
 import { cellOf, spotBelow, spotsAt, spotsBeside } from './mesh/spots.ts';
@@ -9,7 +10,7 @@ import { traceLeg } from './mesh/trace-leg.ts';
 import { Triangles } from './mesh/triangles.ts';
 import type { Navigation } from './navigation.ts';
 import type { Terrain } from './terrain/terrain.ts';
-import { type Body, type Goal, type Line, Outcome, type Path, type Route, Sight, type Spot } from './types.ts';
+import { type Body, type Goal, type Line, Outcome, type Path, type Route, Sight, type Spot, Stretch } from './types.ts';
 
 const sight = new Sight();
 const place = new Point();
@@ -49,6 +50,11 @@ export class MeshNavigation implements Navigation {
     return layer ? traceLeg(layer, leg, body, maxTicks) : 0;
   }
 
+  nextStretch(line: Line, body: Body): number {
+    const layer = this.layerOf(body);
+    return layer ? followFloor(layer, line, body) : Stretch.barred;
+  }
+
   see(sight: Sight): boolean {
     return this.triangles.cast(sight) < 0;
   }
@@ -60,7 +66,7 @@ export class MeshNavigation implements Navigation {
   findRoute(route: Route, from: Point, body: Body, maxNodes: number): number {
     const layer = this.layerOf(body);
     route.expanded = 0;
-    route.isPartial = false;
+    route.isPartial = route.hasHeights = false;
     return layer ? findRoute(layer, route, from, body, maxNodes) : Outcome.noWay;
   }
 

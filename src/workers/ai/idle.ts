@@ -2,10 +2,10 @@
 import { Point } from '../../shared/base/geometry.ts';
 import { Purpose } from '../../shared/base/random.ts';
 import { REST_SECONDS } from '../../shared/content/built-in-scripts.ts';
-import { ARRIVED } from '../../shared/motion/leg.ts';
 import { RouteEnd, Travel } from '../../shared/tables/creatures/codes.ts';
 import type { ThinkContext } from '../context/think-context.ts';
 import { lineFromHere, takeLine } from '../motion/follow.ts';
+import { reachesWay } from '../motion/legs.ts';
 import { setOut, WalkResult, walkToGoal } from '../motion/plan.ts';
 import { isTakenAt } from '../motion/room.ts';
 
@@ -45,8 +45,7 @@ function restEnd({ dice, me, content }: ThinkContext, fromTick: number): number 
 function sleepThroughArrival(ctx: ThinkContext): void {
   const { me, leg } = ctx;
   const isLastLeg = me.travel === Travel.walking && me.corner0 === 0 && me.routeEnd === RouteEnd.stop;
-  const arrives = leg.ticks * leg.rate >= ARRIVED && leg.toX === me.wayX && leg.toZ === me.wayZ;
-  if (isLastLeg && leg.endTick >= ctx.tick && arrives) me.dueTick = restEnd(ctx, me.dueTick);
+  if (isLastLeg && leg.endTick >= ctx.tick && reachesWay(ctx)) me.dueTick = restEnd(ctx, me.dueTick);
 }
 
 function isFarFromHome({ me, here, template }: ThinkContext): boolean {

@@ -60,7 +60,7 @@ function placesBeside({ other, line, navigation, template }: ThinkContext, place
   const spacing = spacingOf(template) * MOVING_SLACK;
   const length = Math.abs(places) * spacing + WALL_GAP;
   const scale = (places < 0 ? -length : length) / Math.sqrt(velocity.x * velocity.x + velocity.z * velocity.z);
-  line.y = floor.y;
+  line.y = line.aimY = floor.y;
   line.toX = other.x + velocity.z * scale;
   line.toZ = other.z - velocity.x * scale;
   if (navigation.trace(line, template.roamBody)) return Math.abs(places);

@@ -165,6 +165,7 @@ function goToPlace(ctx: ThinkContext, travel: number): boolean {
   const { me, other, line, place } = ctx;
   line.toX = place.x;
   line.toZ = place.z;
+  line.aimY = place.y;
   me.goalX = other.x;
   me.goalZ = other.z;
   takeLine(ctx);

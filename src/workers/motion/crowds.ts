@@ -1,14 +1,15 @@
 /** Keeping out of one another: each leg ends at a place, or at a place and a time, that no other creature has claimed. */
 import { distanceSquared, Point } from '../../shared/base/geometry.ts';
 import { Purpose } from '../../shared/base/random.ts';
-import { ARRIVED, Leg, MAX_LEG_LENGTH, MAX_LEG_TICKS } from '../../shared/motion/leg.ts';
+import { Leg, MAX_LEG_LENGTH, MAX_LEG_TICKS } from '../../shared/motion/leg.ts';
 import { Claim } from '../../shared/tables/creatures/claims.ts';
 import { hasRoute, RouteEnd } from '../../shared/tables/creatures/codes.ts';
 import { nextSpeedChange, speedFactorOf } from '../../shared/tables/creatures/control.ts';
 import { spacingOf } from '../../shared/tables/creatures/places.ts';
 import { isFighting, isStill } from '../../shared/tables/creatures/states.ts';
 import type { ThinkContext } from '../context/think-context.ts';
-import { cancelLeg, startLeg, stride } from './legs.ts';
+import { startAnyLeg } from './float.ts';
+import { cancelLeg, reachesWay, stride } from './legs.ts';
 import { findRoom, heldClaim, isTakenAt, leadsToPlace, refusals } from './room.ts';
 
 /** No more than this many wait their turn at one place. Any more pass through them. */
@@ -32,13 +33,14 @@ export function longestLeg({ walkClaim, tick }: ThinkContext): number {
 
 /** Call when it has started a leg of a route. Returns false, and cancels that, if it stands as near the end as it can. */
 export function claimLegEnd(ctx: ThinkContext): boolean {
-  const { me, leg, walkClaim } = ctx;
+  const { me, walkClaim } = ctx;
   if (walkClaim === Claim.none) return true;
   const isLastWay =
     me.corner0 === 0 &&
     (me.routeEnd === RouteEnd.stop || (me.routeEnd === RouteEnd.goal && me.wayX === me.goalX && me.wayZ === me.goalZ));
-  if (leg.ticks * leg.rate < ARRIVED) keepAbreast(ctx);
-  else if (walkClaim === Claim.rest && isLastWay) return claimRest(ctx);
+  if (!reachesWay(ctx)) {
+    if (!stride.endsAtBend) keepAbreast(ctx);
+  } else if (walkClaim === Claim.rest && isLastWay) return claimRest(ctx);
   else keepFile(ctx);
   return true;
 }
@@ -66,14 +68,15 @@ function claimRest(ctx: ThinkContext): boolean {
 
 /** Starts a leg to `ctx.place` at `stride.pace`. */
 function walkToPlace(ctx: ThinkContext): boolean {
-  const { me, here, place, heading, leg } = ctx;
+  const { me, here, place, heading } = ctx;
   me.wayX = place.x;
+  me.wayY = place.y;
   me.wayZ = place.z;
   heading.x = place.x - here.x;
   heading.z = place.z - here.z;
   stride.distance = Math.sqrt(heading.x * heading.x + heading.z * heading.z);
-  if (stride.distance === 0 || !startLeg(ctx)) return false;
-  if (leg.ticks * leg.rate >= ARRIVED) ctx.claim = Claim.rest;
+  if (stride.distance === 0 || !startAnyLeg(ctx)) return false;
+  if (reachesWay(ctx)) ctx.claim = Claim.rest;
   return true;
 }
 
@@ -85,13 +88,14 @@ function keepAbreast(ctx: ThinkContext): void {
   const { me, leg, place, here } = ctx;
   if (place.atEndOf(leg, me.slot, Claim.pass).isTaken()) {
     if (!findRoom(ctx, isInTime)) return;
-    const { wayX, wayZ } = me;
+    const { wayX, wayY, wayZ } = me;
     const dx = place.x - here.x;
     const dz = place.z - here.z;
     stride.ticks = leg.ticks;
     stride.pace = Math.sqrt(dx * dx + dz * dz) / leg.ticks;
     const isMoving = walkToPlace(ctx);
     me.wayX = wayX;
+    me.wayY = wayY;
     me.wayZ = wayZ;
     if (!isMoving) return;
   }
@@ -121,7 +125,7 @@ function keepFile(ctx: ThinkContext): void {
   if (ticks > leg.ticks) {
     stride.pace = stride.distance / ticks;
     stride.ticks = ticks;
-    if (!startLeg(ctx)) return;
+    if (!startAnyLeg(ctx)) return;
   }
   ctx.claim = Claim.pass;
 }
@@ -148,7 +152,7 @@ export function keepApart(ctx: ThinkContext, state: number): void {
 function stepAside(ctx: ThinkContext): boolean {
   const { me, template, tick } = ctx;
   if (ctx.staysPut || me.casting !== 0 || hasRoute(me.travel)) return false;
-  const own = ctx.navigation.isDeep(ctx.here) ? template.swimStep : template.walkStep || template.runStep;
+  const own = template.body.swims && ctx.navigation.isDeep(ctx.here) ? template.swimStep : template.walkStep || template.runStep;
   stride.pace = own * speedFactorOf(me, tick);
   stride.ticks = Math.min(MAX_LEG_TICKS, nextSpeedChange(me, tick) - tick);
   return stride.pace > 0 && findRoom(ctx) && walkToPlace(ctx);

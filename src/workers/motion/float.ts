@@ -2,10 +2,11 @@
 import { Point, yawOf } from '../../shared/base/geometry.ts';
 import { ARRIVED, MAX_LEG_LENGTH } from '../../shared/motion/leg.ts';
 import { Line, Stretch } from '../../shared/navigation/navigation.ts';
+import { Claim } from '../../shared/tables/creatures/claims.ts';
 import { ScriptWalk } from '../../shared/tables/creatures/codes.ts';
 import { isFighting, State } from '../../shared/tables/creatures/states.ts';
 import type { ThinkContext } from '../context/think-context.ts';
-import { stride } from './legs.ts';
+import { startLeg, stride } from './legs.ts';
 
 const line = new Line(0);
 const goal = new Point();
@@ -47,15 +48,23 @@ function setAltitudes({ me, template, creatures, navigation }: ThinkContext): vo
   }
 }
 
+/** Sets off for its way point, whether it walks, swims or flies. Returns false, and stops, if that is barred. */
+export function startAnyLeg(ctx: ThinkContext): boolean {
+  const walks = ctx.template.body.isWalker && !ctx.navigation.isDeep(ctx.here);
+  return walks ? startLeg(ctx) : startStretch(ctx, aimStretch(ctx));
+}
+
 /** Sets off along the stretch that it has aimed. Returns false, and stops, if that is barred. */
 export function startStretch(ctx: ThinkContext, stretch: number): boolean {
   const { leg, here, heading } = ctx;
   leg.stand(here, ctx.tick - 1);
   ctx.hasNewLeg = true;
+  ctx.claim = stretch === Stretch.barred ? Claim.rest : Claim.none;
   if (stretch === Stretch.barred) return false;
   const needed = stretch === Stretch.step ? 1 : Math.max(1, Math.ceil((stride.distance / stride.pace) * ARRIVED));
   const ticks = Math.min(needed, stride.ticks, Math.max(1, Math.floor(MAX_LEG_LENGTH / stride.pace))) | 0;
   const share = ticks === needed ? 1 : (ticks * stride.pace) / stride.distance;
+  stride.endsAtBend = share === 1;
   leg.toX = share === 1 ? line.toX : here.x + (line.toX - here.x) * share;
   leg.toZ = share === 1 ? line.toZ : here.z + (line.toZ - here.z) * share;
   leg.fromY = Math.fround(here.y);

@@ -51,7 +51,13 @@ export const stride = {
   distance: 0.5,
   /** The most ticks that the leg may take. */
   ticks: 0,
+  /** Afterwards: whether the leg ends just where a swimmer or a flier has to turn up or down. */
+  endsAtBend: false,
 };
+
+/** Whether its leg goes all the way to its way point. */
+export const reachesWay = ({ leg, me }: ThinkContext): boolean =>
+  leg.ticks * leg.rate >= ARRIVED && leg.toX === me.wayX && leg.toZ === me.wayZ;
 
 /** Sets off along `ctx.heading` for the creature's way point. Returns false, and stops, if the first step is barred. */
 export function startLeg(ctx: ThinkContext): boolean {
@@ -62,6 +68,7 @@ export function startLeg(ctx: ThinkContext): boolean {
   leg.rate = Math.min(1, stride.pace / stride.distance);
   leg.yaw = (yawOf(ctx.heading) << 16) >> 16;
   ctx.hasNewLeg = true;
+  stride.endsAtBend = false;
   const toArrive = Math.ceil(ARRIVED / leg.rate);
   const most = Math.min(
     stride.ticks,

@@ -45,6 +45,7 @@ export function leadsToPlace({ line, place, navigation, template }: ThinkContext
   line.y = from.y;
   line.toX = place.x;
   line.toZ = place.z;
+  line.aimY = place.y;
   if (!navigation.trace(line, template.roamBody)) return false;
   place.y = line.y;
   return true;
