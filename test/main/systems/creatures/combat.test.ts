@@ -282,10 +282,12 @@ describe('control by the host', () => {
 
   test('a push stops at a wall, and goes over a cliff', async () => {
     const terrain = flatWith(wall([4, -9], [5, 9]), { min: [-20, -9], max: [-2, 9], floor: 40 });
-    const { step, creature } = await den({}, { terrain });
+    const { step, run, creature } = await den({}, { terrain });
     await step({ type: 'push', creature: 1, offset: [10, 0, 0] });
+    await run(4);
     expect(creature().at).toEqual([expect.closeTo(3.99), 64, 0.5]);
     await step({ type: 'push', creature: 1, offset: [-10, 0, 0] });
+    await run(30);
     expect(creature().at).toEqual([expect.closeTo(-6.01), 40, 0.5]);
   });
 });

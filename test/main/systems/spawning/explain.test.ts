@@ -72,6 +72,7 @@ const cases: [
   ['weight', () => wildWorld(wolf({ Weight: 0 })), [], 0, null, 'weight of Wolf is 0'],
   ['gameTime', () => wildWorld(wolf({ SpawnAfterGameTime: 'PT1H' })), [], 2, 120, 'is 120 s'],
   ['headroom', () => wildWorld({}, { terrain: oneChunk({ ceiling: 65 }) }), [], 1, 2, 'Headroom is 1, Wolf needs 2'],
+  ['body', () => wildWorld({}, { terrain: oneChunk({ block: 'Lava' }) }), [], 'Lava', null, 'Wolf avoids Lava'],
   [
     'deepFluid',
     () => wildWorld({}, { terrain: oneChunk({ fluid: { tag: 'Lava', depth: 3 } }) }),
