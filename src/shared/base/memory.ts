@@ -1,5 +1,6 @@
 type ColumnType =
-  | Float64ArrayConstructor | Float32ArrayConstructor
+  | Float64ArrayConstructor
+  | Float32ArrayConstructor
   | Int32ArrayConstructor
   | Int16ArrayConstructor
   | Uint16ArrayConstructor

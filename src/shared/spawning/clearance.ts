@@ -23,7 +23,8 @@ function wallsNear(navigation: Navigation, at: Located, { body }: Template, rang
       const square = squareTo(at, { x, z });
       if (square >= range * range) continue;
       const highest = at.y + body.stepHeight * Math.max(1, Math.ceil(Math.sqrt(square)));
-      const isOpen = ({ y, headroom }: Spot): boolean => y <= highest && y + headroom >= Math.max(y, at.y) + body.height;
+      const isOpen = ({ y, headroom }: Spot): boolean =>
+        y <= highest && y + headroom >= Math.max(y, at.y) + body.height;
       if (!navigation.spotsAt(x, z).some(isOpen)) walls.push({ x, y: at.y, z });
     }
   }

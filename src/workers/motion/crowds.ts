@@ -152,7 +152,8 @@ export function keepApart(ctx: ThinkContext, state: number): void {
 function stepAside(ctx: ThinkContext): boolean {
   const { me, template, tick } = ctx;
   if (ctx.staysPut || me.casting !== 0 || hasRoute(me.travel)) return false;
-  const own = template.body.swims && ctx.navigation.isDeep(ctx.here) ? template.swimStep : template.walkStep || template.runStep;
+  const own =
+    template.body.swims && ctx.navigation.isDeep(ctx.here) ? template.swimStep : template.walkStep || template.runStep;
   stride.pace = own * speedFactorOf(me, tick);
   stride.ticks = Math.min(MAX_LEG_TICKS, nextSpeedChange(me, tick) - tick);
   return stride.pace > 0 && findRoom(ctx) && walkToPlace(ctx);

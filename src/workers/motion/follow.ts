@@ -4,7 +4,16 @@ import { IntentKind } from '../../shared/jobs/intents.ts';
 import { type Route, Stretch } from '../../shared/navigation/navigation.ts';
 import { RouteEnd, Travel } from '../../shared/tables/creatures/codes.ts';
 import { nextSpeedChange, speedFactorOf } from '../../shared/tables/creatures/control.ts';
-import { cornerHeight, cornerX, cornerZ, HELD_CORNERS, holdCorners, isHeight, packCorner, packHeight } from '../../shared/tables/creatures/corners.ts';
+import {
+  cornerHeight,
+  cornerX,
+  cornerZ,
+  HELD_CORNERS,
+  holdCorners,
+  isHeight,
+  packCorner,
+  packHeight,
+} from '../../shared/tables/creatures/corners.ts';
 import type { Creature } from '../../shared/tables/creatures/record.ts';
 import type { ThinkContext } from '../context/think-context.ts';
 import { claimLegEnd, longestLeg } from './crowds.ts';

@@ -24,7 +24,13 @@ function search(navigation: Navigation, route: Route, from: Position, body: Body
   route.isLastTry = isLastTry;
   const outcome = navigation.findRoute(route, located(from), body, nodes);
   const corners =
-    outcome === Outcome.found ? Array.from({ length: route.length }, (_, i) => [route.x[i], route.z[i], route.hasHeights ? route.y[i] : Infinity]) : [];
+    outcome === Outcome.found
+      ? Array.from({ length: route.length }, (_, i) => [
+          route.x[i],
+          route.z[i],
+          route.hasHeights ? route.y[i] : Infinity,
+        ])
+      : [];
   return { outcome, corners, expanded: route.expanded, isPartial: route.isPartial };
 }
 
@@ -54,7 +60,8 @@ test.each(Array.from({ length: Number(process.env.SEEDS ?? 28) }, (_, seed) => s
       Object.assign(route.fence, fence);
       const isInside = ([x, , z]: Position) => (x - fence.x) ** 2 + (z - fence.z) ** 2 <= fence.radius ** 2;
       const reached = [...dijkstra(terrain, onFloor(from), body, isInside).values()];
-      const isGoal = ([x, y, z]: Position) => meetsGoal(terrain, route.goal, x - 0.5, onFloor([x, y, z])[1], z - 0.5, body);
+      const isGoal = ([x, y, z]: Position) =>
+        meetsGoal(terrain, route.goal, x - 0.5, onFloor([x, y, z])[1], z - 0.5, body);
       for (let i = 0; i < 6; i++) {
         Object.assign(route.goal, located(place(terrain)), { reach: [0, 1.5, 7][int(0, 2)], eyes: 1.5, seekerEyes: 1 });
         navigation.groundGoal(route.goal, body);

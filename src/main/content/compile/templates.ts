@@ -35,7 +35,11 @@ export function compileTemplate(
   const looks = routine !== Script.combat;
   const playerRange = given.detectionRange ?? (routine === Script.rangeDetector ? DEFAULT_DETECTION_RANGE : 0);
   const ownSpells = new Set(given.spellIds);
-  const { body, roamBody, pushedBody, avoids, flyHeight, walkStep, runStep, swimStep } = compileMovement(given, tickRate, names);
+  const { body, roamBody, pushedBody, avoids, flyHeight, walkStep, runStep, swimStep } = compileMovement(
+    given,
+    tickRate,
+    names,
+  );
   return {
     name,
     routine,

@@ -115,7 +115,8 @@ export class Reachability {
         for (let span = terrain.lowestSpan(terrain.columnAt(x, z)); span >= 0; span = terrain.spanAbove(span)) {
           const y = terrain.spans.floor[span];
           const component = this.componentAt(source, x, y, z);
-          if (!component || component.fromGoal === flood || !meetsGoal(terrain, goal, x, y, z, this.tiles.body)) continue;
+          if (!component || component.fromGoal === flood || !meetsGoal(terrain, goal, x, y, z, this.tiles.body))
+            continue;
           component.fromGoal = flood;
           ends.push(component);
           if (component === start) return ends;

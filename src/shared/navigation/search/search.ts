@@ -64,7 +64,8 @@ export class PathSearch {
       const node = (this.node = open.pop());
       if (nodes.closed[node] === 1) continue;
       if (this.isNearGoal(nodes.x[node], nodes.z[node])) {
-        if (meetsGoal(tiles.terrain, route.goal, nodes.x[node], nodes.y[node], nodes.z[node], tiles.body)) return Outcome.found;
+        if (meetsGoal(tiles.terrain, route.goal, nodes.x[node], nodes.y[node], nodes.z[node], tiles.body))
+          return Outcome.found;
       }
       if (guide) {
         this.hops = guide(nodes.x[node], nodes.y[node], nodes.z[node]);
@@ -125,7 +126,8 @@ export class PathSearch {
     const parent = nodes.parent[node];
     // The start may be a place where the body does not fit, of which a grid says nothing.
     // A grid knows nothing of width, of avoided blocks, or of the climbs that make a flier's way long.
-    if (!this.method.jumps || !this.tiles.body.isPlain || parent < 0 || this.isNearGoal(x, z)) return this.stepAround(x, z);
+    if (!this.method.jumps || !this.tiles.body.isPlain || parent < 0 || this.isNearGoal(x, z))
+      return this.stepAround(x, z);
     const grid = this.gridAt(x, z);
     const cell = grid.cells[((z & 31) << 5) | (x & 31)];
     if (cell === ROUGH) return this.stepAround(x, z);

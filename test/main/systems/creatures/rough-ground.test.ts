@@ -35,7 +35,12 @@ function landscape(random: () => number) {
   }
 
   const spanAt = ([x, y, z]: Position, isFalling = false) =>
-    x >= 0 && x < SIZE ? columns[Math.floor(z) * SIZE + Math.floor(x)]?.find(({ floor, ceiling = Infinity, fluid }) => floor === y || (y > floor && y < (isFalling ? ceiling : floor + (fluid?.depth ?? 0)))) : undefined;
+    x >= 0 && x < SIZE
+      ? columns[Math.floor(z) * SIZE + Math.floor(x)]?.find(
+          ({ floor, ceiling = Infinity, fluid }) =>
+            floor === y || (y > floor && y < (isFalling ? ceiling : floor + (fluid?.depth ?? 0))),
+        )
+      : undefined;
   // Whole coordinates lie on the edges of columns, where rounding matters.
   const spot = (): Position => (upTo(2) ? [upTo(SIZE), 64, upTo(SIZE)] : [random() * SIZE, 64, random() * SIZE]);
   return { upTo, edit, spanAt, spot };
