@@ -49,6 +49,10 @@ export class Solids {
     return Math.min(...this.over(x, z, 1e-6).map(({ top }) => Math.abs(top(x, z) - y)));
   }
 
+  topAt(x: number, z: number) {
+    return Math.max(...this.over(x, z).map(({ top }) => top(x, z)));
+  }
+
   /** Whether any solid comes within `margin` of an upright line. */
   touches([x, y, z]: readonly number[], from: number, to: number, margin = 0) {
     return this.over(x, z, margin).some(({ min, top }) => min[1] < y + to && top(x, z) > y + from);

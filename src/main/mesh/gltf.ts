@@ -46,6 +46,7 @@ export async function readGltf(path: string, bytes: Buffer): Promise<Model> {
       path,
       isBinary ? new Uint8Array(bytes) : new TextEncoder().encode(decodeText(bytes)),
     );
+    await reader.init();
     const root = (await reader.readJSON(geometryOf(await reader.readAsJSON(path)))).getRoot();
     const nodes = new Set((root.getDefaultScene() ?? root.listScenes()[0])?.listChildren() ?? root.listNodes());
     for (const node of nodes) for (const child of node.listChildren()) nodes.add(child);

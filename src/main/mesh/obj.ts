@@ -4,16 +4,16 @@ import { decodeText } from '../content/load/decode.ts';
 import { MeshError, type Model, normalOf } from './level.ts';
 
 /** The reader prints a warning for each line that it does not know, and takes an object with a line in it for lines. */
-const UNUSED = /^(?![ \t]*(?:v|f|o|g|usemtl)[ \t]).*|#.*/gm;
-const NUMBER = String.raw`[ \t]+[+-]?(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d+)?(?![^\s])`;
+const UNUSED = /^(?! *(?:v|f|o|g|usemtl) ).*|#.*/gm;
+const NUMBER = String.raw` +[+-]?(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d+)?(?![^\s])`;
 /** The reader takes "1,5" for 1, and passes over a face that is cut short. */
 const BAD_LINE = new RegExp(
-  String.raw`^[ \t]*(?:v(?!(?:${NUMBER}){3})|f(?!(?:[ \t]+-?[1-9]\d*(?:/\S*)?){3,}[ \t]*$))[ \t]`,
+  String.raw`^ *(?:v(?!(?:${NUMBER}){3})|f(?!(?: +-?[1-9]\d*(?:/\S*)?){3,} *$)) `,
   'm',
 );
 
 export function readObj(bytes: Uint8Array): Model {
-  const written = decodeText(bytes).replace(/\r\n?/g, '\n');
+  const written = decodeText(bytes).replace(/\r\n?/g, '\n').replaceAll('\t', ' ');
   if (written.includes('\0')) throw new MeshError('bad-mesh', 'is not an OBJ file: it is not text', 'Export it again.');
   // Each line keeps its number.
   const text = written.replace(/^(?:.*\\\n)+.*/gm, joinLines).replace(UNUSED, '');
