@@ -38,14 +38,17 @@ function buildNavMesh(rows, players) {
   return navMesh;
 }
 
-const onMesh = (at) => ({ x: at[0], y: 0, z: at[2] });
-
-export async function measure({ creatures, avoids, brief }) {
-  // This world ticks only once, to place the creatures. Afterwards it finds the players' routes.
-  const { world, bots, rows, players } = await openDungeon({ creatures, threads: 0 });
-  await world.tick();
+export async function measure(settings) {
+  const opened = await openDungeon({ ...settings, threads: 0 });
   await init();
-  const crowd = new Crowd(buildNavMesh(rows, players), { maxAgents: creatures, maxAgentRadius: RADIUS });
+  return measureCrowd(opened, buildNavMesh(opened.rows, opened.players), ([x, , z]) => ({ x, y: 0, z }), settings);
+}
+
+/** `onMesh` turns one of our places into one of the navmesh's. */
+export async function measureCrowd({ world, bots, players }, navMesh, onMesh, { creatures, avoids, brief }) {
+  // This world ticks only once, to place the creatures. Afterwards it finds the players' routes.
+  await world.tick();
+  const crowd = new Crowd(navMesh, { maxAgents: creatures, maxAgentRadius: RADIUS });
   const params = { radius: RADIUS, height: 2, maxSpeed: GHOUL.speedRun, ...(!avoids && { updateFlags: 0 }) };
   const packs = new Map(Array.from(players, ([key, player]) => [key, { player, agents: [], aim: null }]));
   for (const { at, source } of world.creatures()) packs.get(source).agents.push(crowd.addAgent(onMesh(at), params));

@@ -3,7 +3,7 @@ import { readMap } from '../data.js';
 import { measureTicks } from '../measure.js';
 import { noise } from '../random.js';
 
-const CHASERS_EACH = 10;
+export const CHASERS_EACH = 10;
 const STEP = 4 / 20;
 const PILLAR_TOP = 70;
 /** A chaser this near its player is keeping up. */
@@ -49,6 +49,11 @@ export async function openDungeon({ creatures, threads }) {
     })),
   });
   for (const player of pillars) player.at = [player.at[0], PILLAR_TOP, player.at[2]];
+  return { ...chasedPlayers(world, players, somewhere, (_, x, z) => [x, 64, z]), rows };
+}
+
+/** Walks each player from one `somewhere` to the next, and keeps its creatures after it. `stepTo` finds the floor. */
+export function chasedPlayers(world, players, somewhere, stepTo) {
   for (const { key, at } of players) world.send({ type: 'join', player: key, at });
 
   async function walk(player, i, tick) {
@@ -57,7 +62,7 @@ export async function openDungeon({ creatures, threads }) {
     const next = player.route.at(-1) ?? player.at;
     const [dx, dz] = [next[0] - player.at[0], next[2] - player.at[2]];
     const share = STEP / Math.sqrt(dx * dx + dz * dz);
-    player.at = share >= 1 ? (player.route.pop() ?? next) : [player.at[0] + dx * share, 64, player.at[2] + dz * share];
+    player.at = share >= 1 ? (player.route.pop() ?? next) : stepTo(player.at, player.at[0] + dx * share, player.at[2] + dz * share);
   }
 
   let pulls = [];
@@ -75,11 +80,14 @@ export async function openDungeon({ creatures, threads }) {
       for (const { key, at } of players) world.movePlayer(key, at[0], at[1], at[2]);
     },
   };
-  return { world, bots, rows, players: new Map(players.map((player) => [player.key, player])) };
+  return { world, bots, players: new Map(players.map((player) => [player.key, player])) };
 }
 
-export async function measure({ creatures, threads, brief }) {
-  const { world, bots, players } = await openDungeon({ creatures, threads });
+export async function measure(settings) {
+  return measureChases(await openDungeon(settings), settings);
+}
+
+export async function measureChases({ world, bots, players }, { creatures, brief }) {
   const { warmUp, ticks } = ticksOf(brief);
   let tick = 0;
   let close = 0;

@@ -11,6 +11,8 @@ const FAR = 1 << 22;
 
 export function noFloor(sim: Sim, at: Located, maxDrop?: number): Reason {
   const { navigation } = sim.state;
+  if (sim.state.shape.mesh && !navigation.spotBelow(at))
+    return because('floor', 'There is no floor: the mesh has no room to stand at that place, or below it');
   if (navigation.chunkOf(at) === 0) return because('floor', 'There is no floor: the chunk is not loaded');
   const floors = navigation.spotsAt(at.x, at.z).map(({ y }) => y);
   if (floors.length === 0) return because('floor', 'There is no floor: the column is solid');

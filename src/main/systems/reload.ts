@@ -2,6 +2,7 @@
 import { LIMITS } from '../../shared/base/limits.ts';
 import { byCodeUnit } from '../../shared/base/order.ts';
 import type { Template } from '../../shared/content/compiled.ts';
+import { layerFor } from '../../shared/navigation/baked-mesh.ts';
 import { State } from '../../shared/tables/creatures/states.ts';
 import { compileContent, terrainNamesOf } from '../content/compile/compile.ts';
 import type { LoadedContent } from '../content/load/load.ts';
@@ -22,12 +23,24 @@ function overLimit(field: string, message: string): ContentError {
   return new ContentError([problemAt(within(wholeFile(null), field), 'limit', message, 'Use fewer.')], []);
 }
 
+/** A mesh is baked for the bodies that were known when the world opened. */
+function checkBodies({ state }: Sim, { options }: LoadedContent): void {
+  const layers = state.shape.mesh?.baked.layers;
+  const unfit = Object.keys(options.templates).filter((name) => layers && layerFor(layers, options.templates[name]) < 0);
+  if (unfit.length === 0) return;
+  const message = 'is larger than any body that the mesh was baked for, or steps less high';
+  const fix = 'Open the world again with it among the templates, or with its size in terrain.mesh.bodies.';
+  throw new ContentError(unfit.map((name) => problemAt(within(wholeFile(null), 'templates', name), 'mesh-body', message, fix)));
+}
+
 /** Throws before it has changed anything, or not at all. `amend` is for the templates that `fresh` no longer has. */
 export function swapContent(sim: Sim, fresh: LoadedContent, amend = (template: Template) => template): void {
   const templates = new Set([...sim.catalogue.templates.names, ...fresh.spawnRules.groupsByRole.keys()]);
   if (templates.size > LIMITS.templates)
     throw overLimit('templates', `a world may have ${LIMITS.templates} in its life`);
   if (!sim.terrain.names.hasRoomFor(terrainNamesOf(fresh))) throw tooManyNames('rules');
+
+  checkBodies(sim, fresh);
 
   const before = sim.content;
   const loaded = {

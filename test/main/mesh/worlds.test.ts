@@ -89,6 +89,6 @@ describe('a world on a mesh', () => {
     await step({ type: 'hit', creature: 1, by: 'ada', damage: 1 });
     expect((await run(200)).some(({ type }) => type === 'attack')).toBe(true);
     await world.close();
-    expect(await replay(path, { threads: 0 })).toMatchObject({ hash: world.hash(), divergence: null });
+    expect(await replay(path, { threads: 0 })).toMatchObject({ hash: world.hash(), matches: true });
   });
 });

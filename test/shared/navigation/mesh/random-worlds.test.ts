@@ -44,7 +44,7 @@ function inputsAt(seed, tick, level: Solids): Input[] {
   const at = [x, level.topAt(x, z), z];
   if (tick <= 3) return [{ type: 'join', player: `p${tick - 1}`, at }];
   if (tick % 25 === 0) return [{ type: 'move', player, at }];
-  if (tick % 15 === 0) return [{ type: 'push', creature, offset: [random() * 8 - 4, random() * 8 - 4] }];
+  if (tick % 15 === 0) return [{ type: 'push', creature, offset: [random() * 8 - 4, 0, random() * 8 - 4] }];
   return tick % 7 === 0 ? [{ type: 'hit', creature, by: player, damage: 1 }] : [];
 }
 
