@@ -62,7 +62,10 @@ export function chasedPlayers(world, players, somewhere, stepTo) {
     const next = player.route.at(-1) ?? player.at;
     const [dx, dz] = [next[0] - player.at[0], next[2] - player.at[2]];
     const share = STEP / Math.sqrt(dx * dx + dz * dz);
-    player.at = share >= 1 ? (player.route.pop() ?? next) : stepTo(player.at, player.at[0] + dx * share, player.at[2] + dz * share);
+    player.at =
+      share >= 1
+        ? (player.route.pop() ?? next)
+        : stepTo(player.at, player.at[0] + dx * share, player.at[2] + dz * share);
   }
 
   let pulls = [];

@@ -6,7 +6,8 @@ let corners = 0;
 
 /** A solid box, whose top slopes up along x from `lowTop`. */
 function box([x0, y0, z0], [x1, y1, z1], lowTop = y1) {
-  for (let i = 0; i < 8; i++) lines.push(`v ${i & 1 ? x1 : x0} ${i & 4 ? (i & 1 ? y1 : lowTop) : y0} ${i & 2 ? z1 : z0}`);
+  for (let i = 0; i < 8; i++)
+    lines.push(`v ${i & 1 ? x1 : x0} ${i & 4 ? (i & 1 ? y1 : lowTop) : y0} ${i & 2 ? z1 : z0}`);
   for (const face of ['5786', '1243', '1562', '3487', '1375', '2684'])
     lines.push(`f ${Array.from(face, (corner) => corners + Number(corner)).join(' ')}`);
   corners += 8;

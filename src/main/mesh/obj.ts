@@ -7,10 +7,7 @@ import { MeshError, type Model, normalOf } from './level.ts';
 const UNUSED = /^(?! *(?:v|f|o|g|usemtl) ).*|#.*/gm;
 const NUMBER = String.raw` +[+-]?(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d+)?(?![^\s])`;
 /** The reader takes "1,5" for 1, and passes over a face that is cut short. */
-const BAD_LINE = new RegExp(
-  String.raw`^ *(?:v(?!(?:${NUMBER}){3})|f(?!(?: +-?[1-9]\d*(?:/\S*)?){3,} *$)) `,
-  'm',
-);
+const BAD_LINE = new RegExp(String.raw`^ *(?:v(?!(?:${NUMBER}){3})|f(?!(?: +-?[1-9]\d*(?:/\S*)?){3,} *$)) `, 'm');
 
 export function readObj(bytes: Uint8Array): Model {
   const written = decodeText(bytes).replace(/\r\n?/g, '\n').replaceAll('\t', ' ');

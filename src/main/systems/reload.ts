@@ -26,11 +26,15 @@ function overLimit(field: string, message: string): ContentError {
 /** A mesh is baked for the bodies that were known when the world opened. */
 function checkBodies({ state }: Sim, { options }: LoadedContent): void {
   const layers = state.shape.mesh?.baked.layers;
-  const unfit = Object.keys(options.templates).filter((name) => layers && layerFor(layers, options.templates[name]) < 0);
+  const unfit = Object.keys(options.templates).filter(
+    (name) => layers && layerFor(layers, options.templates[name]) < 0,
+  );
   if (unfit.length === 0) return;
   const message = 'is larger than any body that the mesh was baked for, or steps less high';
   const fix = 'Open the world again with it among the templates, or with its size in terrain.mesh.bodies.';
-  throw new ContentError(unfit.map((name) => problemAt(within(wholeFile(null), 'templates', name), 'mesh-body', message, fix)));
+  throw new ContentError(
+    unfit.map((name) => problemAt(within(wholeFile(null), 'templates', name), 'mesh-body', message, fix)),
+  );
 }
 
 /** Throws before it has changed anything, or not at all. `amend` is for the templates that `fresh` no longer has. */

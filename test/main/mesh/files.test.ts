@@ -23,7 +23,9 @@ async function gltf(name: string, level: Solids, { scale = [1, 1, 1], translatio
     .setAttribute('POSITION', accessor('VEC3', new Float32Array(level.positions)))
     .setIndices(accessor('SCALAR', new Uint16Array(level.indices)));
   const node = document.createNode('Rooms').setMesh(document.createMesh().addPrimitive(primitive));
-  document.createScene().addChild(document.createNode('Level').setScale(scale).setTranslation(translation).addChild(node));
+  document
+    .createScene()
+    .addChild(document.createNode('Level').setScale(scale).setTranslation(translation).addChild(node));
   const path = join(tempFolder(), name);
   await new NodeIO().write(path, document);
   return path;
@@ -55,9 +57,18 @@ describe('a level in a file', () => {
     ['a byte order mark and CRLF', `\ufeff${obj.replaceAll('\n', '\r\n')}`],
     ['old Mac line ends', obj.replaceAll('\n', '\r')],
     ['UTF-16', Buffer.from(`\ufeff${obj}`, 'utf16le')],
-    ['tabs, comments and lines that it has no use for', `mtllib none.mtl\ng\nl 1 2\n${obj.replaceAll(' ', '\t').replaceAll('\n', ' # x\n')}`],
-    ['texture and normal numbers', `vt 0 0\nvn 0 1 0\n${obj.replace(/^f (\d+) (\d+) (\d+)/gm, 'f $1/1/1 $2/1/1 $3/1/1')}`],
-    ['corners counted from the end', obj.replace(/^f .*/gm, (line) => line.replace(/\d+/g, (n) => String(Number(n) - 33)))],
+    [
+      'tabs, comments and lines that it has no use for',
+      `mtllib none.mtl\ng\nl 1 2\n${obj.replaceAll(' ', '\t').replaceAll('\n', ' # x\n')}`,
+    ],
+    [
+      'texture and normal numbers',
+      `vt 0 0\nvn 0 1 0\n${obj.replace(/^f (\d+) (\d+) (\d+)/gm, 'f $1/1/1 $2/1/1 $3/1/1')}`,
+    ],
+    [
+      'corners counted from the end',
+      obj.replace(/^f .*/gm, (line) => line.replace(/\d+/g, (n) => String(Number(n) - 33))),
+    ],
     ['continued lines', obj.replace(/^(f \d+) /gm, '$1 \\\n')],
   ])('may have %s', async (_, text) => {
     expect(await hashOn(written('ROOMS.OBJ', text))).toBe(await hashOn(twoRooms().mesh));
@@ -65,7 +76,9 @@ describe('a level in a file', () => {
 
   test('may have a concave face', async () => {
     const corners = ['20 0 6', '20 0 0', '0 0 0', '0 0 20', '6 0 20', '6 0 6'];
-    const { world } = await stage({ terrain: { mesh: written('bend.obj', `v ${corners.join('\nv ')}\nf 1 2 3 4 5 6\n`) } });
+    const { world } = await stage({
+      terrain: { mesh: written('bend.obj', `v ${corners.join('\nv ')}\nf 1 2 3 4 5 6\n`) },
+    });
     expect((await world.findPath([18, 0, 3], [3, 0, 18])).length).toBeCloseTo(25.5, 0);
     expect(await world.findPath([18, 0, 3], [9, 0, 9])).toBeNull();
   });
@@ -73,7 +86,10 @@ describe('a level in a file', () => {
   test('is placed by its nodes, mirrored ones included, whose names pick parts', async () => {
     const file = await gltf('rooms.glb', twoRooms(), { scale: [-2, 1, 1], translation: [0, 7, 0] });
     const { world } = await stage({ terrain: { mesh: { file, parts: [{ name: 'Lev*', environment: 'Crypt' }] } } });
-    expect((await world.findPath([-2, 7, 10], [-38, 7, 10])).points).toEqual([[-2, 7, 10], [-38, 7, 10]]);
+    expect((await world.findPath([-2, 7, 10], [-38, 7, 10])).points).toEqual([
+      [-2, 7, 10],
+      [-38, 7, 10],
+    ]);
     expect(world.warnings).toEqual([]);
   });
 
@@ -88,8 +104,18 @@ describe('a level in a file', () => {
     ['level.fbx', 'x', 'is not named .obj, .gltf or .glb', null],
     ['broken.gltf', '{ "asset": ', 'cannot be read as glTF', null],
     ['bare.gltf', '{ "asset": { "version": "2.0" } }', 'has no triangles', null],
-    ['draco.gltf', '{ "asset": { "version": "2.0" }, "extensionsRequired": ["KHR_draco_mesh_compression"] }', 'is compressed', null],
-    ['lone.gltf', '{ "asset": { "version": "2.0" }, "buffers": [{ "uri": "lone.bin" }] }', 'lone.bin, which does not exist', null],
+    [
+      'draco.gltf',
+      '{ "asset": { "version": "2.0" }, "extensionsRequired": ["KHR_draco_mesh_compression"] }',
+      'is compressed',
+      null,
+    ],
+    [
+      'lone.gltf',
+      '{ "asset": { "version": "2.0" }, "buffers": [{ "uri": "lone.bin" }] }',
+      'lone.bin, which does not exist',
+      null,
+    ],
     ['vast.gltf', '{ "asset": { "version": "2.0" }, "accessors": [{ "count": 1e10 }] }', 'more than the limit', null],
   ])('%s is refused by name', async (name, content, words, line) => {
     const file = written(name, content);
@@ -135,7 +161,10 @@ describe('a level that cannot be used is named as such:', () => {
   });
 
   test('one that also has blocks', async () => {
-    expect(await errorOf(square, { floor: 3 })).toMatchObject({ field: 'terrain.floor', message: 'cannot be given with mesh' });
+    expect(await errorOf(square, { floor: 3 })).toMatchObject({
+      field: 'terrain.floor',
+      message: 'cannot be given with mesh',
+    });
   });
 
   test('a part that picks nothing earns a warning', async () => {

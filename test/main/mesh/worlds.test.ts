@@ -18,7 +18,9 @@ describe('spawning on a mesh', () => {
     expect(seen('spawned').filter(({ at: [x, y] }) => y !== 4 || x < 13 || x > 21)).toEqual([]);
     expect(await world.explainSpawn({ at: [17, 0, 14] })).toMatchObject([{ gate: 'environment', actual: 'Yard' }]);
     expect((await world.explainSpawn({ at: [17, 4, 14] }))[0].gate).not.toBe('environment');
-    expect(await world.explainSpawn({ at: [45, 0, 14] })).toMatchObject([{ gate: 'floor', message: expect.stringContaining('mesh') }]);
+    expect(await world.explainSpawn({ at: [45, 0, 14] })).toMatchObject([
+      { gate: 'floor', message: expect.stringContaining('mesh') },
+    ]);
   });
 
   test('nothing spawns inside a solid, or nearer to a wall than its width allows', async () => {
@@ -28,7 +30,13 @@ describe('spawning on a mesh', () => {
       templates: { Rat: {}, Ogre: { width: 3 } },
       rules: { world: { Ogres: { Environments: ['Yard'], NPCs: [{ Id: 'Ogre' }] } } },
       worldSpawns: { perChunk: 20 },
-      spawnPoints: ['Rat', 'Ogre'].map((template) => ({ name: template, template, min: [0, 0], max: [30, 30], count: 60 })),
+      spawnPoints: ['Rat', 'Ogre'].map((template) => ({
+        name: template,
+        template,
+        min: [0, 0],
+        max: [30, 30],
+        count: 60,
+      })),
     });
     await run(1000);
     expect(seen('spawned').length).toBeGreaterThan(125);
@@ -48,7 +56,10 @@ describe('spawning on a mesh', () => {
 
 describe('a world on a mesh', () => {
   const links = [{ kind: 'door', name: 'gate', from: [9, 0, 10], to: [11, 0, 10] }];
-  const content = { templates: { Rat: {} }, spawnPoints: [{ name: 'nest', template: 'Rat', at: [5, 0, 10], radius: 4, count: 9 }] };
+  const content = {
+    templates: { Rat: {} },
+    spawnPoints: [{ name: 'nest', template: 'Rat', at: [5, 0, 10], radius: 4, count: 9 }],
+  };
   const terrain = { mesh: { ...twoRooms().mesh, links } };
 
   async function played() {
@@ -70,7 +81,9 @@ describe('a world on a mesh', () => {
   test('that is restored on another level puts its creatures on their feet', async () => {
     const { world } = await played();
     const raised = twoRooms().box([0, 0, 0], [7, 0.5, 20]);
-    const copy = (await stage({ ...content, terrain: { mesh: { ...raised.mesh, links } }, restore: await world.save() })).world;
+    const copy = (
+      await stage({ ...content, terrain: { mesh: { ...raised.mesh, links } }, restore: await world.save() })
+    ).world;
     expect(copy.creatures().filter(({ at }) => at[1] === 0.5).length).toBeGreaterThan(2);
     expect(copy.creatures().filter(({ at }) => raised.touches(at, 0.1, 2))).toEqual([]);
     expect(copy.queries.map.links()[0].open).toBe(false);
@@ -78,7 +91,9 @@ describe('a world on a mesh', () => {
 
   test('is not restored on blocks', async () => {
     const restore = await (await played()).world.save();
-    await expect(createWorld({ threads: 0, terrain: { rows: ['..'] }, restore })).rejects.toThrow('is of a world on a mesh');
+    await expect(createWorld({ threads: 0, terrain: { rows: ['..'] }, restore })).rejects.toThrow(
+      'is of a world on a mesh',
+    );
   });
 
   test('replays from a recording', async () => {
