@@ -134,6 +134,8 @@ export interface BlockSet {
   name: string;
   /** Whether the game also finds blocks for it by what terrain here does not have. */
   isPartial?: boolean;
+  /** Whether neither a pack nor the game defines it. */
+  isUndefined?: boolean;
   include: readonly string[];
   exclude: readonly string[];
 }

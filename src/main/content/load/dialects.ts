@@ -2,6 +2,7 @@
 import { basename } from 'node:path';
 import type { Dialect } from '../../../shared/content/rules.ts';
 import { ProblemList } from '../problems/problem-list.ts';
+import type { RULE_KINDS } from '../schema/assets.ts';
 import { isFields } from '../schema/introspect.ts';
 import type { Options } from '../schema/options.ts';
 import { worldSchema } from '../schema/rules.ts';
@@ -16,9 +17,11 @@ export interface PackReading {
   dialect: Dialect;
   /** Why, as a clause: `it is an archive`. */
   reason: string;
+  /** The ids of its spawn rules. */
+  rules: Record<(typeof RULE_KINDS)[number], string[]>;
 }
 
-type Verdict = Omit<PackReading, 'path'>;
+type Verdict = Pick<PackReading, 'dialect' | 'reason'>;
 
 export const NO_SIGN: Verdict = {
   dialect: 'docs',

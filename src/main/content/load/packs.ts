@@ -5,7 +5,7 @@ import { byCodeUnit } from '../../../shared/base/order.ts';
 import { counted, quote } from '../../../shared/base/text.ts';
 import { type FieldLocation, wholeFile, within } from '../problems/location.ts';
 import { ProblemList } from '../problems/problem-list.ts';
-import { ASSET_KINDS, NOUNS, RULE_KINDS } from '../schema/assets.ts';
+import { ASSET_KINDS, NOUNS, perKind, RULE_KINDS } from '../schema/assets.ts';
 import type { Options } from '../schema/options.ts';
 import { openArchive } from './archive.ts';
 import { dialectOfLayout, dialectOfRule, isGameAssets, NO_SIGN, type PackReading } from './dialects.ts';
@@ -116,7 +116,8 @@ async function listPack(
     return undefined;
   }
   if (FILE_KINDS.some((kind) => paths[kind].size > 0)) {
-    return { files, paths, reading: { path: root, ...(verdict ?? (await dialectOfRules(paths))) } };
+    const rules = perKind((kind) => [...paths[kind].keys()]);
+    return { files, paths, reading: { path: root, rules, ...(verdict ?? (await dialectOfRules(paths))) } };
   }
   report.error(wholeFile(root), 'no-rules', 'holds no spawn rules', await emptyPackFix(root, report, files));
   return undefined;

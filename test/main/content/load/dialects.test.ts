@@ -39,7 +39,7 @@ describe('which dialect', () => {
     const root = folderOf({ ...FEN, ...files });
     for (const assets of [root, join(root, SPAWN)]) {
       const { packs, spawnRules } = await loadContent({ assets });
-      expect(packs).toEqual([{ path: assets, dialect, reason: expect.stringContaining(reason) }]);
+      expect(packs).toMatchObject([{ path: assets, dialect, reason: expect.stringContaining(reason) }]);
       expect(spawnRules.world[0].light[0].levels).toEqual(dialect === 'game' ? [0, 1] : [0, 7]);
     }
   });

@@ -22,6 +22,8 @@ export interface Plot {
   kind: 'world' | 'beacon' | 'marker' | 'suppression';
   /** How far from its centre it needs to be left alone. */
   room: number;
+  /** The ground that it gives a rule that spawns, in words. */
+  assumed?: string;
   /** `name` is one that no other plot has. */
   build(centre: Position, name: string): PlotContents;
 }

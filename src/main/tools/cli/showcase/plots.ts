@@ -4,25 +4,25 @@ import type {
   Entry,
   Habitat,
   MarkerRule,
-  SpawnRules,
   SuppressionRule,
 } from '../../../../shared/content/rules.ts';
 import { reachOf } from '../../../../shared/content/radii.ts';
+import { FULL_LIGHT } from '../../../content/load/light.ts';
 import type { Patch } from '../../../content/schema/terrain.ts';
 import type { Column, Position } from '../../../world/api.ts';
 import { markerPost } from '../bots/posts.ts';
 import { MOST_ROOM, type Plot } from './layout.ts';
 import type { Light } from './moments.ts';
-import { surfacesOf } from './surfaces.ts';
+import { type Showing, type Surface, surfacesOf } from './surfaces.ts';
 
 /** Half the side of a world rule's plot, which is four chunks. */
 const FIELD = 32;
 const STRIPE = 8;
 const MARGIN = 16;
 
-export function plotsOf(spawnRules: SpawnRules, lights: ReadonlyMap<Habitat, Light>): Plot[] {
+export function plotsOf(showing: Showing, lights: ReadonlyMap<Habitat, Light>): Plot[] {
   const rivals = new Map<string, number>();
-  for (const name of [...spawnRules.world, ...spawnRules.beacons].flatMap((rule) => rule.environments)) {
+  for (const name of [...showing.world, ...showing.beacons].flatMap((rule) => rule.environments)) {
     rivals.set(name, (rivals.get(name) ?? 0) + 1);
   }
   // In its least contested environment, a rule has most of the draws to itself.
@@ -31,19 +31,19 @@ export function plotsOf(spawnRules: SpawnRules, lights: ReadonlyMap<Habitat, Lig
     ...lights.get(rule),
   });
   const spawners = [
-    ...spawnRules.world
+    ...showing.world
       .filter(hasEntries)
-      .map((rule) => ({ rule, plot: worldPlot(rule, climateOf(rule), spawnRules) })),
-    ...spawnRules.beacons
+      .map((rule) => ({ rule, plot: worldPlot(rule, climateOf(rule), showing) })),
+    ...showing.beacons
       .filter(hasEntries)
-      .map((rule) => ({ rule, plot: beaconPlot(rule, climateOf(rule), spawnRules) })),
-    ...spawnRules.markers
+      .map((rule) => ({ rule, plot: beaconPlot(rule, climateOf(rule), showing) })),
+    ...showing.markers
       .filter(hasEntries)
-      .flatMap((rule) => surfacesOf(rule.entries, spawnRules).map((at) => ({ rule, plot: markerPlot(rule, at) }))),
+      .flatMap((rule) => surfacesOf(rule.entries, showing).map((at) => ({ rule, plot: markerPlot(rule, at) }))),
   ];
-  const suppressors = spawnRules.suppression.map((suppression) => {
+  const suppressors = showing.suppression.map((suppression) => {
     const isBlocked = ({ role }: Entry): boolean =>
-      suppression.groups?.some((group) => spawnRules.groupsByRole.get(role)?.includes(group)) ?? true;
+      suppression.groups?.some((group) => showing.groupsByRole.get(role)?.includes(group)) ?? true;
     const victim = spawners.find(
       ({ rule, plot }) =>
         (plot.kind !== 'marker' || suppression.suppressMarkers) &&
@@ -60,29 +60,38 @@ export function hasEntries(rule: { entries: readonly Entry[] }): boolean {
   return rule.entries.length > 0;
 }
 
-function stripes([x, , z]: Position, half: number, climate: Column, surfaces: Column[]): Patch[] {
+function stripes([x, , z]: Position, half: number, climate: Column, surfaces: Surface[]): Patch[] {
   const width = Math.max(1, Math.min(STRIPE, Math.floor((half * 2) / surfaces.length)));
   return Array.from({ length: Math.ceil((half * 2) / width) }, (_, i) => ({
     min: [x - half + i * width, z - half],
     max: [Math.min(x + half, x - half + (i + 1) * width), z + half],
     ...climate,
-    ...surfaces[i % surfaces.length],
+    ...surfaces[i % surfaces.length].column,
   }));
 }
 
-function worldPlot(rule: Habitat, climate: Column, spawnRules: SpawnRules): Plot {
+/** What a plot grants its rule, which the game's own world may not. */
+function describe({ environment, skyLight = FULL_LIGHT, blockLight = 0 }: Column, surfaces: Surface[]): string {
+  const sky = skyLight === FULL_LIGHT ? 'open sky' : `under cover, with sky light ${skyLight}`;
+  const light = blockLight === 0 ? sky : `${sky}, and block light ${blockLight}`;
+  return [environment, surfaces.map(({ words }) => words).join(', '), light].filter(Boolean).join('; ');
+}
+
+function worldPlot(rule: Habitat, climate: Column, showing: Showing): Plot {
+  const surfaces = surfacesOf(rule.entries, showing);
   return {
     rule: rule.id,
     kind: 'world',
     room: FIELD,
+    assumed: describe(climate, surfaces),
     build: (at) => ({
-      patches: stripes(at, FIELD, climate, surfacesOf(rule.entries, spawnRules)),
+      patches: stripes(at, FIELD, climate, surfaces),
       posts: [{ at, roam: FIELD / 2, hunts: { at, radius: FIELD + STRIPE } }],
     }),
   };
 }
 
-function beaconPlot(rule: BeaconRule, climate: Column, spawnRules: SpawnRules): Plot {
+function beaconPlot(rule: BeaconRule, climate: Column, showing: Showing): Plot {
   const half = Math.min(MOST_ROOM, Math.ceil(rule.spawnRadius) + STRIPE);
   const rise = Math.max(rule.yRange[0], Math.min(0, rule.yRange[1]));
   // A beacon that appears at a player's feet will not do if its spots must be far from both.
@@ -90,14 +99,16 @@ function beaconPlot(rule: BeaconRule, climate: Column, spawnRules: SpawnRules): 
   const farthest = Math.min(rule.beaconRadius, rule.vacantGameSeconds === null ? Infinity : rule.vacancyRadius) - 1;
   const back = standsBack ? Math.floor(Math.min(rule.minPlayerDistance, farthest, MOST_ROOM)) : 0;
   const needsPlacing = rule.environments.length === 0 || rise !== 0 || standsBack;
-  const suppression = spawnRules.suppression.find(({ id }) => id === rule.suppression);
+  const suppression = showing.suppression.find(({ id }) => id === rule.suppression);
   const suppressed = suppression ? reachOf(suppression) : 0;
+  const surfaces = surfacesOf(rule.entries, showing);
   return {
     rule: rule.id,
     kind: 'beacon',
+    assumed: describe(climate, surfaces) + (needsPlacing ? '; a beacon placed for it' : ''),
     room: Math.max(half, suppressed, back + 1, Math.min(rule.minPlayerDistance, FIELD) + half),
     build: (at, name) => ({
-      patches: stripes(at, half, climate, surfacesOf(rule.entries, spawnRules)),
+      patches: stripes(at, half, climate, surfaces),
       beacons: needsPlacing ? [{ name, rule: rule.id, at: [at[0], at[1] - rise, at[2]] }] : [],
       posts: [
         {
@@ -110,10 +121,11 @@ function beaconPlot(rule: BeaconRule, climate: Column, spawnRules: SpawnRules): 
   };
 }
 
-function markerPlot(rule: MarkerRule, surface: Column): Plot {
+function markerPlot(rule: MarkerRule, surface: Surface): Plot {
   return {
     rule: rule.id,
     kind: 'marker',
+    assumed: describe({}, [surface]),
     room: rule.exclusionRadius + MARGIN,
     build: (centre, name) => {
       const at: Position = [centre[0] + 0.5, centre[1], centre[2] + 0.5];

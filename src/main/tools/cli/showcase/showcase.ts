@@ -1,7 +1,6 @@
 /** Makes a world for a pack that has none: a plot for each rule, and a timetable that lets each one spawn. */
 import { LIMITS } from '../../../../shared/base/limits.ts';
 import { clockTime, counted } from '../../../../shared/base/text.ts';
-import type { SpawnRules } from '../../../../shared/content/rules.ts';
 import { CHUNK_COLUMNS } from '../../../../shared/navigation/chunks.ts';
 import type { TerrainOptions } from '../../../content/schema/terrain.ts';
 import type { Input, WorldOptions } from '../../../world/api.ts';
@@ -9,6 +8,7 @@ import type { Post } from '../bots/posts.ts';
 import { FLOOR, layOut, type PlacedPlot } from './layout.ts';
 import { planVisits } from './moments.ts';
 import { hasEntries, plotsOf } from './plots.ts';
+import type { Showing } from './surfaces.ts';
 import { timingOf, USUAL_DAY_SECONDS } from './timing.ts';
 
 export interface Showcase {
@@ -27,7 +27,7 @@ const NUDGE_SECONDS = 15;
 const WORLD_SPAWNS = { everySeconds: 2, minPlayerDistance: 12 };
 const MOST_CHUNKS = 1_000_000;
 
-export function showcase(spawnRules: SpawnRules, tickRate: number): Showcase {
+export function showcase(spawnRules: Showing, tickRate: number): Showcase {
   const { visits, lights } = planVisits([...spawnRules.world, ...spawnRules.beacons].filter(hasEntries));
   const { daySeconds, visitSeconds, skipMs } = timingOf(spawnRules);
   const { plots, size } = layOut(plotsOf(spawnRules, lights));

@@ -32,8 +32,8 @@ export function table(rows: (string | number)[][]): string[] {
 
 export function printSummary(summary: Summary, title: string, stream: NodeJS.WriteStream): void {
   const { bold, yellow, red } = colorsFor(stream);
-  const section = (heading: string, lines: string[]): string[] =>
-    lines.length === 0 ? [] : [heading, ...shortened(lines).map((line) => `  ${line}`), ''];
+  const section = (heading: string, lines: string[], most = ROWS_SHOWN): string[] =>
+    lines.length === 0 ? [] : [heading, ...shortened(lines, most).map((line) => `  ${line}`), ''];
   const { ticks, tickRate, interrupted, neverSpawned, blockedSpawnPoints, faults, refusedInputs } = summary;
   const reached = summary.lastTick === ticks ? '' : `, to tick ${figure(summary.lastTick)}`;
   const length = `${counted(ticks, 'tick')}, ${figure(Math.round(ticks / tickRate))} s of play${reached}`;
@@ -41,10 +41,12 @@ export function printSummary(summary: Summary, title: string, stream: NodeJS.Wri
     ...neverSpawned.map((rule) => [rule.kind, rule.rule, whySilent(rule)]),
     ...blockedSpawnPoints.map((name) => ['point', name, 'has no room for the creatures it owes']),
   ];
+  const ground = table(summary.ground.map(({ kind, rule, assumed }) => [kind, rule, assumed]));
   const lines = [
     bold(`${printable(title)}: ${interrupted ? 'stopped after ' : ''}${length}`),
     '',
     ...section(bold('Generated world'), summary.generated.map(printable)),
+    ...section(bold('Ground assumed (a rule needs such ground in your world too)'), ground, Infinity),
     ...section(bold('Spawns'), sourceLines(summary)),
     ...section(yellow('Never spawned (teeming explain tells more)'), table(silent)),
     ...section(yellow('Inputs refused'), table(refusedInputs.map(({ input, count }) => [count, input]))),
@@ -54,9 +56,9 @@ export function printSummary(summary: Summary, title: string, stream: NodeJS.Wri
   stream.write(`${lines.join('\n')}\n`);
 }
 
-function shortened(lines: string[]): string[] {
-  const more = lines.length - ROWS_SHOWN;
-  return more <= 0 ? lines : [...lines.slice(0, ROWS_SHOWN), `and ${figure(more)} more; --json lists them all`];
+function shortened(lines: string[], most: number): string[] {
+  const more = lines.length - most;
+  return more <= 0 ? lines : [...lines.slice(0, most), `and ${figure(more)} more; --json lists them all`];
 }
 
 function whySilent({ kind, gate, refusals, impossible }: SilentRule): string {

@@ -38,6 +38,8 @@ export interface Summary {
   warnings: number;
   /** For a folder: what was arranged so that its rules could spawn. */
   generated: string[];
+  /** For a pack: the ground that was made for each rule. The game's own world may have none like it. */
+  ground: { rule: string; kind: string; assumed: string }[];
   interrupted: boolean;
   tickRate: number;
   threads: number;
@@ -90,6 +92,9 @@ export function summarize(
     refusedInputs: run.generated ? [] : Array.from(tally.refusedInputs, ([input, count]) => ({ input, count })),
     warnings: world.warnings.length,
     generated: run.generated ?? [],
+    ground: (scenario.generated?.plots ?? [])
+      .flatMap(({ rule, kind, assumed }) => (assumed === undefined ? [] : { rule, kind, assumed }))
+      .sort((a, b) => byCodeUnit(a.kind, b.kind) || byCodeUnit(a.rule, b.rule)),
     interrupted: run.interrupted,
     tickRate: scenario.content.options.tickRate,
     threads: stats.threads,
@@ -98,19 +103,20 @@ export function summarize(
   };
 }
 
-function silentRules({ content: { spawnRules, warnings } }: Scenario, tally: Tally, stats: Stats): SilentRule[] {
+function silentRules({ content, generated }: Scenario, tally: Tally, stats: Stats): SilentRule[] {
+  const spawnRules = generated?.rules ?? content.spawnRules;
   const spawned = new Set(Array.from(tally.sources.values(), ({ kind, name }) => `${kind} ${name}`));
   const refused = new Map(Object.entries(stats.refusals));
-  const hopeless = warnings.filter(({ code }) => code === 'never-fires');
+  const hopeless = [...content.warnings, ...content.notes].filter(({ code }) => code === 'never-fires');
   const byKind = { marker: spawnRules.markers, beacon: spawnRules.beacons, world: spawnRules.world };
   return (['marker', 'beacon', 'world'] as const).flatMap((kind) =>
-    [...byKind[kind]]
-      .filter((rule) => hasEntries(rule) && !spawned.has(`${kind} ${rule.id}`))
-      .map(({ id }) => {
-        const [gate, refusals] = Object.entries(refused.get(id) ?? {}).sort((a, b) => b[1] - a[1])[0] ?? [null, 0];
-        const opening = neverFires(id, '');
-        const warning = hopeless.find(({ message }) => message.startsWith(opening));
-        return { rule: id, kind, gate, refusals, impossible: warning?.message.slice(opening.length) ?? null };
-      }),
+    [...byKind[kind]].flatMap((rule) => {
+      const { id } = rule;
+      if (spawned.has(`${kind} ${id}`)) return [];
+      const [gate, refusals] = Object.entries(refused.get(id) ?? {}).sort((a, b) => b[1] - a[1])[0] ?? [null, 0];
+      const opening = neverFires(id, '');
+      const impossible = hopeless.find(({ message }) => message.startsWith(opening))?.message.slice(opening.length);
+      return hasEntries(rule) || impossible ? { rule: id, kind, gate, refusals, impossible: impossible ?? null } : [];
+    }),
   );
 }
