@@ -32,11 +32,16 @@ export function assetsOf(spawnRules: SpawnRules): WrittenAssets {
   return perKind((kind) =>
     assetsByRules.get(spawnRules)![kind].map(([id, fields, dialect]) => ({
       id,
-      fields,
+      fields: isFields(fields.Despawn) ? { ...fields, Despawn: withNulls(fields.Despawn) } : fields,
       dialect,
       cleared: Object.keys(fields).filter((key) => fields[key] === undefined),
     })),
   );
+}
+
+/** `Despawn` merges with a parent's, so what it clears must outlast JSON too. */
+function withNulls(fields: Fields): Fields {
+  return Object.fromEntries(Object.entries(fields).map(([key, value]) => [key, value ?? null]));
 }
 
 /** The JSON that a director's condition was given as, unless it is the user's own code. */

@@ -82,7 +82,8 @@ export function entryCompiler(
       report.note(place, 'game-block-set', message, GIVE_ASSETS);
     }
     const key = isGuessed ? `${name}\0game` : name;
-    blockSets.set(key, found ?? (isGuessed ? guessBlockSet(name) : { name, include: [name], exclude: [] }));
+    const guess = isGuessed ? guessBlockSet(name) : { name, include: [name], exclude: [] };
+    blockSets.set(key, found ?? { ...guess, isUndefined: !isGuessed || !GAME_BLOCK_SETS.has(name) });
     return key;
   }
 

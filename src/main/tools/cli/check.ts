@@ -1,6 +1,5 @@
 import { counted, printable } from '../../../shared/base/text.ts';
 import type { Dialect } from '../../../shared/content/rules.ts';
-import { NO_SIGN, type PackReading } from '../../content/load/dialects.ts';
 import { isPack } from '../../content/load/pack-files.ts';
 import { parseWorldFile } from '../../content/load/world-file.ts';
 import { printProblems } from '../../content/problems/print.ts';
@@ -8,6 +7,7 @@ import { examineWithStore } from '../../database/content.ts';
 import { formatRoleReports } from './role-reports.ts';
 import { examineMesh } from '../../mesh/load.ts';
 import { withBakeProgress } from './baking.ts';
+import { describeReading, withEarlierPacks } from './packs.ts';
 
 export { formatProblems, printProblems } from '../../content/problems/print.ts';
 
@@ -16,12 +16,7 @@ export interface CheckFlags {
   strict?: boolean;
   json?: boolean;
   dialect?: Dialect;
-}
-
-/** Says in which dialect a pack was read, and why. */
-export function describeReading({ path, dialect, reason }: PackReading): string {
-  const advice = reason === NO_SIGN.reason ? ' If it is made for the game, use --dialect game.' : '';
-  return `${path} is read in the ${dialect} dialect, as ${reason}.${advice}`;
+  assets?: string[];
 }
 
 /** `teeming check`: prints every problem of a world file or a pack, and gives the exit status. */
@@ -29,15 +24,18 @@ export async function checkCommand(path: string, flags: CheckFlags = {}): Promis
   const { options, origin } = (await isPack(path))
     ? { options: { assets: path }, origin: undefined }
     : await parseWorldFile(path);
-  const given = withBakeProgress(flags.dialect ? { ...options, dialect: flags.dialect } : options);
+  const given = withBakeProgress(
+    withEarlierPacks(flags.dialect ? { ...options, dialect: flags.dialect } : options, flags.assets),
+  );
   const content = await examineWithStore(given, origin);
   await examineMesh(content);
-  const { rules, packs, errors, warnings, notes, roleReports: roles } = content;
+  const { rules, errors, warnings, notes, roleReports: roles } = content;
 
   if (flags.json) {
+    const packs = content.packs.map(({ path: root, dialect, reason }) => ({ path: root, dialect, reason }));
     process.stdout.write(`${printable(JSON.stringify({ rules, packs, roles, errors, warnings, notes }))}\n`);
   } else {
-    for (const pack of packs) process.stdout.write(`${printable(describeReading(pack))}\n`);
+    for (const pack of content.packs) process.stdout.write(`${printable(describeReading(pack))}\n`);
     for (const line of formatRoleReports(roles)) process.stdout.write(`${line}\n`);
     printProblems(content, process.stdout);
     const found = [counted(rules, 'rule'), ...(roles.length > 0 ? [counted(roles.length, 'role')] : [])];

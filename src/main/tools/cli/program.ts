@@ -82,10 +82,11 @@ function program(args: string[], finish: (status: number) => void): Command {
   teeming
     .command('check')
     .description('list every error and warning')
-    .argument('<world>', 'a world file or an assets folder', file)
+    .argument('<world>', 'a world file, or a pack: a folder, a .zip or a .jar', file)
     .option('--strict', 'fail on warnings too')
     .addOption(dialectOption())
-    .option('--json', 'print { rules, errors, warnings }')
+    .addOption(assetsOption())
+    .option('--json', 'print everything as one object')
     .action(async (path: string, flags: CheckFlags) =>
       finish(await (await import('./check.ts')).checkCommand(path, flags)),
     );
@@ -93,7 +94,7 @@ function program(args: string[], finish: (status: number) => void): Command {
   teeming
     .command('explain')
     .description('say why each rule can or cannot spawn at a place')
-    .argument('<world>', 'a world file or an assets folder', file)
+    .argument('<world>', 'a world file, or a pack: a folder, a .zip or a .jar', file)
     .requiredOption('--at <x,y,z>', 'the place', position)
     .option('--rule <id>', 'only this rule', word)
     .option('--hour <hour>', 'the time of day, such as 21.5 or 21:30', hour)
@@ -103,6 +104,7 @@ function program(args: string[], finish: (status: number) => void): Command {
     .option('--bots <n>', 'pretend players to add', wholeNumber(0, LIMITS.bots), 0)
     .option('--seed <seed>', 'any text or number', seed)
     .addOption(dialectOption())
+    .addOption(assetsOption())
     .option('--json', 'print the answers as a JSON list')
     .action(async (path: string, flags: ExplainFlags) =>
       finish(await (await import('./explain.ts')).explainCommand(path, flags)),
@@ -155,11 +157,16 @@ function program(args: string[], finish: (status: number) => void): Command {
 function worldCommand(teeming: Command, name: string): Command {
   return teeming
     .command(name)
-    .argument('[world]', 'a world file, or an assets folder to make a world for (default: the bundled example)', file)
+    .argument(
+      '[world]',
+      'a world file, or a pack (a folder, a .zip or a .jar) to make a world for (default: the bundled example)',
+      file,
+    )
     .addOption(threadsOption())
     .addOption(regionSizeOption())
     .option('--seed <seed>', 'any text or number', seed)
     .addOption(dialectOption())
+    .addOption(assetsOption())
     .option('--bots <n>', 'how many pretend players to add', wholeNumber(0, LIMITS.bots))
     .option('--db <database>', 'keep players and respawn timers in a SQLite file or at a postgres:// URL', database);
 }
@@ -172,8 +179,15 @@ function regionSizeOption(): Option {
   return new Option('--region-size <n>', "chunks along a region's side").argParser(wholeNumber(1));
 }
 
+function assetsOption(): Option {
+  return new Option(
+    '--assets <pack>',
+    "load this pack first, such as the game's Assets.zip; may be repeated",
+  ).argParser(addFile);
+}
+
 function dialectOption(): Option {
-  return new Option('--dialect <name>', 'read rules as their documentation does, or as the game does').choices([
+  return new Option('--dialect <name>', 'read every pack as the documentation does, or as the game does').choices([
     'docs',
     'game',
   ]);

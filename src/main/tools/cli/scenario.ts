@@ -1,4 +1,5 @@
-/** Turns the argument of a command, a world file or a folder, into something to run. */
+/** Turns the argument of a command, a world file or a pack, into something to run. */
+import type { SpawnRules } from '../../../shared/content/rules.ts';
 import type { LoadedContent, Origin } from '../../content/load/load.ts';
 import { isPack } from '../../content/load/pack-files.ts';
 import { parseWorldFile } from '../../content/load/world-file.ts';
@@ -7,7 +8,7 @@ import { loadWithStore } from '../../database/content.ts';
 import type { Input, WorldOptions } from '../../world/api.ts';
 import { withBakeProgress } from './baking.ts';
 import { type Post, postsOf } from './bots/posts.ts';
-import { describeReading } from './check.ts';
+import { describeReading, withEarlierPacks } from './packs.ts';
 import type { PlacedPlot } from './showcase/layout.ts';
 import { showcase } from './showcase/showcase.ts';
 
@@ -15,6 +16,8 @@ export type Overrides = Pick<WorldOptions, 'threads' | 'regionSize' | 'seed' | '
   /** The `store` and `restore` options. */
   db?: string;
   load?: string;
+  /** Packs to load before the scenario's own. */
+  assets?: string[];
 };
 
 export interface Scenario {
@@ -30,8 +33,8 @@ export interface Scenario {
   inputsAt(tick: number): readonly Input[];
   /** For a world file: all that `inputsAt` gives. */
   inputs?: { tick: number; input: Input }[];
-  /** For a folder: the ground that was made for each rule, and what else was arranged, in words. */
-  generated?: { plots: PlacedPlot[]; notes: string[] };
+  /** For a pack: its own rules, the ground that was made for each, and what else was arranged, in words. */
+  generated?: { rules: SpawnRules; plots: PlacedPlot[]; notes: string[] };
 }
 
 const DEFAULT_SECONDS = 60;
@@ -40,25 +43,44 @@ export async function loadScenario(path: string, flags: Overrides): Promise<Scen
   const { threads, regionSize, seed, dialect, db: store, load: restore } = flags;
   const given = Object.entries({ threads, regionSize, seed, dialect, store, restore });
   const overrides: WorldOptions = Object.fromEntries(given.filter(([, value]) => value !== undefined));
-  return (await isPack(path)) ? fromFolder({ assets: path, ...overrides }) : fromFile(path, overrides);
+  if (await isPack(path)) return fromPack(withEarlierPacks({ assets: path, ...overrides }, flags.assets));
+  return fromFile(path, overrides, flags.assets);
 }
 
-async function fromFolder(base: WorldOptions): Promise<Scenario> {
+/** An earlier pack is there for what it defines. The game's own has rules by the hundred. */
+function rulesOfLastPack({ spawnRules, packs }: LoadedContent): SpawnRules {
+  const { rules } = packs.at(-1)!;
+  const only = <Rule extends { id: string }>(all: readonly Rule[], ids: string[]): Rule[] => {
+    const own = new Set(ids);
+    return all.filter(({ id }) => own.has(id));
+  };
+  return {
+    ...spawnRules,
+    beacons: only(spawnRules.beacons, rules.beacons),
+    world: only(spawnRules.world, rules.world),
+    markers: only(spawnRules.markers, rules.markers),
+    suppression: only(spawnRules.suppression, rules.suppression),
+  };
+}
+
+async function fromPack(base: WorldOptions): Promise<Scenario> {
   const content = await loadWithStore(base);
-  const { options, plots, notes, ...run } = showcase(content.spawnRules, content.options.tickRate);
+  const { templates, tickRate } = content.options;
+  const rules = rulesOfLastPack(content);
+  const { options, plots, notes, ...run } = showcase({ ...rules, templates }, tickRate);
   return {
     ...run,
     options: { ...base, ...options },
     content: { ...content, options: { ...content.options, terrain: options.terrain } },
     bots: run.posts.length,
     players: new Set(),
-    generated: { plots, notes: [...content.packs.map(describeReading), ...notes] },
+    generated: { rules, plots, notes: [...content.packs.map(describeReading), ...notes] },
   };
 }
 
-async function fromFile(path: string, overrides: WorldOptions): Promise<Scenario> {
+async function fromFile(path: string, overrides: WorldOptions, earlier?: string[]): Promise<Scenario> {
   const file = await parseWorldFile(path);
-  const options = withBakeProgress({ ...file.options, ...overrides });
+  const options = withBakeProgress(withEarlierPacks({ ...file.options, ...overrides }, earlier));
   // Another database, with the file's own settings for it.
   const { store } = file.options;
   if (typeof overrides.store === 'string' && isFields(store)) options.store = { ...store, url: overrides.store };

@@ -121,7 +121,7 @@ test('a missing reference is a warning', async () => {
     'unknown-suppression',
   ]);
   expect(warnings[0].fix).toMatch(/^Did you mean "Newt"\?/);
-  expect(spawnRules.blockSets.get('Peat')).toEqual({ name: 'Peat', include: ['Peat'], exclude: [] });
+  expect(spawnRules.blockSets.get('Peat')).toMatchObject({ name: 'Peat', include: ['Peat'], exclude: [] });
   expect(spawnRules.beacons[0].suppression).toBeNull();
   expect([...spawnRules.groupsByRole.keys()]).toEqual(['Newt', 'Newts']);
 });

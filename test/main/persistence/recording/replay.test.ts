@@ -98,6 +98,27 @@ test('it needs no pack: parents, groups, flocks, block sets and reloads are in i
   expect(await eventsOf(path)).toMatchObject({ matches: true, ticks: 20, hash: world.hash() });
 });
 
+test('a recording keeps the dialect of each rule, and a part of Despawn that a child clears', async () => {
+  const dark = (Id: string) => ({ Environments: ['Env_Forest'], NPCs: [{ Id }], LightRanges: { Light: [0, 7] } });
+  const assets = folderOf({
+    'manifest.json': {},
+    [`${SPAWN}/World/Night.json`]: { ...dark('Bat'), Despawn: { DayTimeRange: [6, 18] } },
+    [`${SPAWN}/World/Day.json`]: {
+      Parent: 'Night',
+      NPCs: [{ Id: 'Elk' }],
+      LightRanges: null,
+      Despawn: { DayTimeRange: null },
+    },
+  });
+  const path = scratch();
+  const { world, run, seen } = await stage({ assets, rules: { world: { Inline: dark('Rat') } } });
+  await world.record(path);
+  await run(100);
+  await world.close();
+  expect(new Set(seen('spawned').map(({ template }) => template))).toEqual(new Set(['Elk', 'Rat']));
+  expect(await eventsOf(path)).toMatchObject({ matches: true, hash: world.hash() });
+});
+
 test("faults of the store, and a template's data, are not compared", async () => {
   const path = scratch();
   const data: Record<string, unknown> = { big: 1n };

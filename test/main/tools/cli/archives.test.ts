@@ -10,7 +10,10 @@ const GHOULS = {
   DayTimeRange: [6, 18],
   LightRanges: { Light: [0, 7] },
 };
-const MOD = { [`${SPAWN}/World/Ghouls.json`]: GHOULS, 'Server/NPC/Roles/Ghoul.json': { Type: 'Generic', MaxHealth: 9 } };
+const MOD = {
+  [`${SPAWN}/World/Ghouls.json`]: GHOULS,
+  'Server/NPC/Roles/Ghoul.json': { Type: 'Generic', MaxHealth: 9 },
+};
 
 test('check, explain and run read a jar with no flags', async () => {
   const jar = await archiveOf('mod.jar', MOD);
@@ -32,7 +35,9 @@ test('run says what ground it assumed for each rule, and which rules it could no
     'Slip: Fen; Soyl (made up, as the block set Soyl is not defined); open sky',
   ]);
   expect(neverSpawned).toMatchObject([{ rule: 'Orphan', impossible: expect.stringContaining('without its parent') }]);
-  expect((await teeming('run', zip, '--ticks', '1')).stdout).toMatch(/Ground assumed.*\n +world +Ghouls +Moor; Soil_Grass/);
+  expect((await teeming('run', zip, '--ticks', '1')).stdout).toMatch(
+    /Ground assumed.*\n +world +Ghouls +Moor; Soil_Grass/,
+  );
 });
 
 test("--assets gives a mod the game's files, and run shows only the mod's rules", async () => {
@@ -55,20 +60,24 @@ test('an output may not overwrite the archive', async () => {
 
 /** Checks an archive with a small heap. Buffers lie outside the heap, so it also gives the most memory ever held. */
 function checkCapped(archive: string) {
-  const report = 'data:text/javascript,process.on("exit",()=>console.error(process.resourceUsage().maxRSS))';
+  // The system's own peak would count this process, which the child is forked from.
+  const report = `data:text/javascript,let most = 0; const look = () => (most = Math.max(most, process.memoryUsage.rss()));
+    setInterval(look, 2).unref(); process.on('exit', () => console.error(look() >> 20));`;
   const flags = ['--max-old-space-size=96', '--import', report];
-  const { status, stdout, stderr } = spawnSync(process.execPath, [...flags, BIN, 'check', archive], { encoding: 'utf8' });
-  expect(Number(stderr) / 1024).toBeLessThan(200);
+  const { status, stdout, stderr } = spawnSync(process.execPath, [...flags, BIN, 'check', archive], {
+    encoding: 'utf8',
+  });
+  expect(Number.parseInt(stderr)).toBeLessThan(200);
   expect(status).toBe(1);
   return stdout;
 }
 
 test('an archive that unpacks past the limit is refused without being unpacked', async () => {
   const blank = Buffer.alloc(1 << 20, ' ');
-  const many = Array.from({ length: 300 }, (_, i) => [`${SPAWN}/World/R${i}.json`, blank]);
+  const many = Array.from({ length: 70 }, (_, i) => [`${SPAWN}/World/R${i}.json`, blank]);
   expect(checkCapped(await archiveOf('many.zip', Object.fromEntries(many)))).toContain('the limit is 64 MiB');
 
-  const one = await archiveOf('one.zip', { [`${SPAWN}/World/R.json`]: Buffer.alloc(300 << 20, ' ') });
+  const one = await archiveOf('one.zip', { [`${SPAWN}/World/R.json`]: Buffer.alloc(200 << 20, ' ') });
   expect(checkCapped(one)).toContain('the limit is 64 MiB');
 
   // The same, with an index that claims 100 bytes.

@@ -1,11 +1,5 @@
 /** The piece of ground that each kind of rule is given. */
-import type {
-  BeaconRule,
-  Entry,
-  Habitat,
-  MarkerRule,
-  SuppressionRule,
-} from '../../../../shared/content/rules.ts';
+import type { BeaconRule, Entry, Habitat, MarkerRule, SuppressionRule } from '../../../../shared/content/rules.ts';
 import { reachOf } from '../../../../shared/content/radii.ts';
 import { FULL_LIGHT } from '../../../content/load/light.ts';
 import type { Patch } from '../../../content/schema/terrain.ts';
@@ -31,12 +25,8 @@ export function plotsOf(showing: Showing, lights: ReadonlyMap<Habitat, Light>): 
     ...lights.get(rule),
   });
   const spawners = [
-    ...showing.world
-      .filter(hasEntries)
-      .map((rule) => ({ rule, plot: worldPlot(rule, climateOf(rule), showing) })),
-    ...showing.beacons
-      .filter(hasEntries)
-      .map((rule) => ({ rule, plot: beaconPlot(rule, climateOf(rule), showing) })),
+    ...showing.world.filter(hasEntries).map((rule) => ({ rule, plot: worldPlot(rule, climateOf(rule), showing) })),
+    ...showing.beacons.filter(hasEntries).map((rule) => ({ rule, plot: beaconPlot(rule, climateOf(rule), showing) })),
     ...showing.markers
       .filter(hasEntries)
       .flatMap((rule) => surfacesOf(rule.entries, showing).map((at) => ({ rule, plot: markerPlot(rule, at) }))),
