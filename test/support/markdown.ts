@@ -7,7 +7,7 @@ export function codeBlocks(text: string) {
     language,
     code,
     line: text.slice(0, index).split('\n').length,
-    name: /^(?:\/\/|<!--) ([\w-]+\.\w+)(?: -->)?\n/.exec(code)?.[1],
+    name: /^(?:\/\/|#|<!--) ([\w-]+\.\w+)(?: -->)?\n/.exec(code)?.[1],
   }));
 }
 

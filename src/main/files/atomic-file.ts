@@ -8,7 +8,7 @@ import type { Stats } from 'node:fs';
 import { readdir, rm, stat } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { realTarget } from './identity.ts';
-import { createLike, renameRetrying, statIfThere, syncFolder } from './replace.ts';
+import { createLike, renameRetrying, statIfThere, syncFolder, type Warn } from './replace.ts';
 
 /** The file's own name, and the process that writes it. Version 0.1.0 named no process. */
 const PARTIAL = /^(.*)\.(?:teeming-(\d+)-)?[\da-f]{8}\.partial$/s;
@@ -21,18 +21,18 @@ type Content = Buffer[] | ((path: string) => Promise<void>);
 const beingWritten = new Set<string>();
 
 /** Whenever the process or the machine stops, the path holds either all of the old file or all of the new. */
-export async function writeAtomically(given: string, content: Content): Promise<void> {
+export async function writeAtomically(given: string, content: Content, warn?: Warn): Promise<void> {
   // A link goes on pointing at the file, and is not replaced by it.
   const path = await realTarget(given);
   const old = await statIfThere(path);
   if (old && !old.isFile()) throw new Error('it is not an ordinary file');
-  await removeAbandoned(path);
+  await removeAbandoned(path, warn);
   const partial = `${path}.teeming-${process.pid}-${randomUUID().slice(0, 8)}.partial`;
   const spare = `${path}.teeming-new`;
   beingWritten.add(partial);
   try {
-    await writeNew(partial, old, content);
-    await renameRetrying(partial, path).catch(async (cause: NodeJS.ErrnoException) => {
+    await writeNew(partial, old, content, warn);
+    await renameRetrying(partial, path, warn).catch(async (cause: NodeJS.ErrnoException) => {
       // Written again, since it may be the partial file that cannot be renamed.
       const kept = await remove(spare)
         .then(() => writeNew(spare, old, content))
@@ -50,8 +50,8 @@ export async function writeAtomically(given: string, content: Content): Promise<
   await remove(spare);
 }
 
-async function writeNew(path: string, old: Stats | null, content: Content): Promise<void> {
-  const file = await createLike(path, old);
+async function writeNew(path: string, old: Stats | null, content: Content, warn?: Warn): Promise<void> {
+  const file = await createLike(path, old, warn);
   try {
     if (typeof content === 'function') await content(path);
     else for (const piece of content) await file.writeFile(piece);
@@ -67,7 +67,7 @@ async function writeNew(path: string, old: Stats | null, content: Content): Prom
 const remove = (path: string): Promise<void> => rm(path, { force: true }).catch(() => {});
 
 /** Removes what killed processes left in the folder. */
-async function removeAbandoned(path: string): Promise<void> {
+async function removeAbandoned(path: string, warn?: Warn): Promise<void> {
   const folder = dirname(path);
   for (const name of await readdir(folder).catch(() => [])) {
     const [, target, pid] = PARTIAL.exec(name) ?? [];
@@ -78,7 +78,9 @@ async function removeAbandoned(path: string): Promise<void> {
     const isOrphan = isForThisPath && !(pid && isAnotherLiveProcess(Number(pid)));
     const writtenAt = (await stat(partial).catch(() => null))?.mtimeMs ?? Infinity;
     // oxlint-disable-next-line no-restricted-globals -- a file's age decides nothing in a world
-    if (isOrphan || Date.now() - writtenAt > ABANDONED_MS) await remove(partial);
+    if (!isOrphan && Date.now() - writtenAt <= ABANDONED_MS) continue;
+    warn?.(`Removing ${partial}, which a write that never finished left behind`);
+    await remove(partial);
   }
 }
 

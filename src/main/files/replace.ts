@@ -6,8 +6,16 @@ import fs from 'stubborn-fs';
 /** On Windows a virus scanner or an indexer holds a new file for a moment, and a rename then fails with EPERM. */
 const RETRY = { timeout: 5000, interval: 100 };
 
-export function renameRetrying(from: string, to: string): Promise<void> {
-  return fs.retry.rename(RETRY)(from, to);
+/** Is told of what went wrong, and did not stop the write. */
+export type Warn = (message: string) => void;
+
+export async function renameRetrying(from: string, to: string, warn?: Warn): Promise<void> {
+  await fs.retry
+    .rename({ timeout: 0 })(from, to)
+    .catch(async (refusal: NodeJS.ErrnoException) => {
+      await fs.retry.rename(RETRY)(from, to);
+      warn?.(`${to} could be replaced only after a wait (${refusal.code})`);
+    });
 }
 
 export async function statIfThere(path: string): Promise<Stats | null> {
@@ -15,12 +23,17 @@ export async function statIfThere(path: string): Promise<Stats | null> {
 }
 
 /** Creates a file with the mode and, where that is allowed, the owner of the one that it will replace. */
-export async function createLike(path: string, old: Stats | null): Promise<FileHandle> {
+export async function createLike(path: string, old: Stats | null, warn?: Warn): Promise<FileHandle> {
   const file = await open(path, 'wx', old?.mode);
   if (old) {
     // Some file systems have neither. The file was created with no more than the old mode allows.
-    await file.chown(old.uid, old.gid).catch(() => file.chown(-1, old.gid).catch(() => {}));
-    await file.chmod(old.mode).catch(() => {});
+    await file.chown(old.uid, old.gid).catch(async (error: NodeJS.ErrnoException) => {
+      warn?.(`${path} could not be given the owner of the file that it replaces (${error.code})`);
+      await file.chown(-1, old.gid).catch(() => {});
+    });
+    await file.chmod(old.mode).catch((error: NodeJS.ErrnoException) => {
+      warn?.(`${path} could not be given the mode of the file that it replaces (${error.code})`);
+    });
   }
   return file;
 }

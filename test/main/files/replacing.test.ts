@@ -12,6 +12,7 @@ import {
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { replay } from '../../../src/index.ts';
+import { pinoLog } from '../../support/log.ts';
 import { stage } from '../../support/world.ts';
 import { folderOf } from '../content/load/support.ts';
 import { rewritten } from '../persistence/recording/support.ts';
@@ -67,13 +68,16 @@ test("a save removes what killed saves left, and nobody else's files", async () 
   const module = new URL('../../../dist/main/files/atomic-file.js', import.meta.url).href;
   spawnSync(process.execPath, ['--input-type=module', '-e', killed, module, file('snap')]);
   expect(list().filter((name) => name.startsWith('snap.teeming'))).toHaveLength(2);
-  await (await stage()).world.save(file('snap'));
+  const { logger, of } = pinoLog();
+  await (await stage({ logger })).world.save(file('snap'));
   expect(list()).toEqual([...others, 'snap'].sort());
+  expect(of('file')).toHaveLength(3);
 });
 
 test('a rename that meets EPERM is tried again, and the new snapshot is kept if it never works', async () => {
   const { file, list } = folder({ snap: 'old' });
-  const { world } = await stage();
+  const { logger, lines } = pinoLog();
+  const { world } = await stage({ logger });
   onTestFinished(() => void vi.useRealTimers());
   scanner.holds = () => Boolean(vi.setSystemTime(Date.now() + 2000));
   await expect(world.save(file('snap'))).rejects.toThrow(/EPERM; the new file is kept as .*snap.teeming-new/);
@@ -83,6 +87,7 @@ test('a rename that meets EPERM is tried again, and the new snapshot is kept if 
   scanner.holds = () => refusals-- > 0;
   await world.save(file('snap'));
   expect(list()).toEqual(['snap']);
+  expect(lines).toMatchObject([{ event: 'file', msg: expect.stringContaining('after a wait (EPERM)') }]);
   expect((await stage({ restore: file('snap') })).world.hash()).toBe(world.hash());
 });
 

@@ -2,7 +2,8 @@ import { open as openFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { createWorld } from '../../../src/index.ts';
+import { createPool, createWorld } from '../../../src/index.ts';
+import { WorkerHandle } from '../../../src/main/threads/worker-handle.ts';
 import { pinoLog } from '../../support/log.ts';
 import { stage } from '../../support/world.ts';
 import { moduleOf } from '../../workers/scripts/support.ts';
@@ -80,6 +81,20 @@ test('each worker that is replaced is logged, busy or idle', async () => {
     { event: 'workerReplaced', tick: 2, err: { message: 'bad memory', stack: expect.any(String) } },
     { event: 'workerReplaced', msg: 'An idle worker was replaced: it exited' },
   ]);
+});
+
+test("a world under 'auto' whose workers cannot start says that it stays inline", async () => {
+  const [{ logger, of }, pool] = [pinoLog(), createPool({ threads: 1 })];
+  onTestFinished(() => pool.close());
+  const spawnPoints = [{ ...HERD.spawnPoints[0], count: 3000 }];
+  const { world, run } = await open({ ...HERD, spawnPoints, pool, logger });
+  vi.spyOn(WorkerHandle.prototype, 'run').mockRejectedValue(new Error('no more threads'));
+  let now = performance.now();
+  // Every tick seems slow.
+  vi.spyOn(performance, 'now').mockImplementation(() => (now += 10));
+  await run(40);
+  expect(of('inline')).toMatchObject([{ msg: expect.stringMatching(/stays on the main thread.*no more threads/) }]);
+  expect(world.stats().threads).toBe(0);
 });
 
 test('a loop that skips time says so', async () => {

@@ -45,6 +45,15 @@ onBoth((fresh) => {
     expect(lines).toMatchObject([{ event: 'storeTakenOver' }]);
   });
 
+  test('a name that cannot be given back is logged', async () => {
+    const [url, { logger, of }] = [await fresh(), pinoLog()];
+    const { world } = await open(url, { logger });
+    await world.flush();
+    await query(url, 'alter table worlds rename to away');
+    await world.close();
+    await soon(() => of('storeRelease')).toHaveLength(1);
+  });
+
   test('a database thread that dies while idle is logged', async () => {
     const [url, { logger, of }] = [await fresh(), pinoLog()];
     const { world, enter } = await open(url, { logger });

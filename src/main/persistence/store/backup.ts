@@ -4,7 +4,7 @@ import { type Address, IN_MEMORY } from '../../content/load/store-address.ts';
 import { SqliteProcess } from '../../database/worker/sqlite.ts';
 import { writeAtomically } from '../../files/atomic-file.ts';
 import { anchored } from '../../files/identity.ts';
-import { statIfThere } from '../../files/replace.ts';
+import { statIfThere, type Warn } from '../../files/replace.ts';
 import { databaseFiles } from '../../files/world-files.ts';
 import type { Sim } from '../../state/sim.ts';
 import { claimFile, type FileUse } from '../files-in-use.ts';
@@ -21,31 +21,37 @@ export async function backUp(
   if (address.target === IN_MEMORY) throw new Error(`backup: the store ${IN_MEMORY} has no file to copy`);
   const use: FileUse = { kind: 'backup', path: anchored(given) };
   const { allowed, release } = claimFile(sim, use);
-  use.ending = allowed.then(flush).then(() => copy(address.target, use.path));
+  use.ending = allowed
+    .then(flush)
+    .then(() => copy(address.target, use.path, (message) => sim.logger.warn('file', message)));
   await use.ending.finally(release).catch((cause: NodeJS.ErrnoException) => {
     throw new Error(`${given}: the backup could not be written (${cause.code ?? cause.message})`, { cause });
   });
 }
 
-async function copy(database: string, path: string): Promise<void> {
+async function copy(database: string, path: string, warn: Warn): Promise<void> {
   // SQLite would apply such a log to the copy, and corrupt it.
   for (const log of (await databaseFiles(path)).slice(1)) {
     if ((await statIfThere(log))?.size) throw new Error(`a database there is open or was not closed: ${log} exists`);
   }
   const { mode } = await stat(database);
   const isNew = !(await statIfThere(path));
-  await writeAtomically(path, async (partial) => {
-    if (isNew) await chmod(partial, mode);
-    // Its own, so that a large copy delays no write.
-    const sqlite = new SqliteProcess();
-    const run = (sql: string, ...values: unknown[]): Promise<unknown> =>
-      sqlite.ask({ file: 0, path: database, sql, values });
-    try {
-      await run('pragma busy_timeout = 10000');
-      await run('vacuum into ?', partial);
-      await sqlite.ask({ file: 0, path: database, sql: null, values: [] });
-    } finally {
-      await sqlite.stop();
-    }
-  });
+  await writeAtomically(
+    path,
+    async (partial) => {
+      if (isNew) await chmod(partial, mode);
+      // Its own, so that a large copy delays no write.
+      const sqlite = new SqliteProcess();
+      const run = (sql: string, ...values: unknown[]): Promise<unknown> =>
+        sqlite.ask({ file: 0, path: database, sql, values });
+      try {
+        await run('pragma busy_timeout = 10000');
+        await run('vacuum into ?', partial);
+        await sqlite.ask({ file: 0, path: database, sql: null, values: [] });
+      } finally {
+        await sqlite.stop();
+      }
+    },
+    warn,
+  );
 }
