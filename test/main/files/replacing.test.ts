@@ -71,7 +71,7 @@ test("a save removes what killed saves left, and nobody else's files", async () 
   const { logger, of } = pinoLog();
   await (await stage({ logger })).world.save(file('snap'));
   expect(list()).toEqual([...others, 'snap'].sort());
-  expect(of('file')).toHaveLength(3);
+  expect(of('file')).toMatchObject([{ msg: expect.stringMatching(/^Removing .*snap.teeming-/) }]);
 });
 
 test('a rename that meets EPERM is tried again, and the new snapshot is kept if it never works', async () => {
