@@ -45,7 +45,7 @@ const INLINE_JOBS = { from: 'main/tick/jobs.ts', to: 'workers/run/' };
 const BLOCKS = /^(shared\/navigation\/(\w+\/|block-)|main\/content\/terrain\/columns)/;
 /** Navigation, the state that holds it, what is named for terrain, the baker, and the inspector's pictures of the ground. */
 const READS_BLOCKS =
-  /^shared\/(navigation\/|jobs\/shared-state)|^main\/(.*\/terrain|mesh\/|world\/ground\.|queries\/map\/(tiles|ground|mesh)\.)/;
+  /^shared\/(navigation\/|jobs\/shared-state)|^main\/(.*\/terrain|mesh\/|world\/ground\.|queries\/map\/(tiles|mesh)\.)/;
 
 const IMPORT = /\b(?:from|import)\s*\(?\s*['"](\.[^'"]*)['"]/g;
 

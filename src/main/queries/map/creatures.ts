@@ -8,8 +8,8 @@ import { effectsOf } from '../../systems/creatures/effects.ts';
 import { describeTarget } from '../../systems/views/activities.ts';
 import { Census, STATE_INDEX } from './census.ts';
 import { effectMarks } from './effects.ts';
+import { floorsOf } from './floors.ts';
 import { type Arrays, clip, type FRAME_ARRAYS, type FrameHead, type FrameQuery, MAX_DETAILED } from './protocol.ts';
-import { footingAt } from './tiles.ts';
 
 export const MAX_DOTS = 10_000;
 /** The density takes in whole squares at the view's edge, so it may count this many times too many. */
@@ -55,6 +55,7 @@ function dots(sim: Sim, { minX, minZ, cut }: FrameQuery, slots: Int32Array): Map
   const { motion, hot } = creatures;
   const arrays = blankArrays(slots.length);
   const templates: MapCreatures['templates'] = {};
+  const floors = floorsOf(sim);
   const aims: number[] = [];
   const [creature, leg, at, end] = [creatures.at(0), new Leg(), new Point(), new Point()];
   for (let i = 0; i < slots.length; i++) {
@@ -66,7 +67,7 @@ function dots(sim: Sim, { minX, minZ, cut }: FrameQuery, slots: Int32Array): Map
     arrays.z[i] = at.z - minZ;
     arrays.template[i] = hot.template[slot];
     arrays.state[i] = STATE_INDEX[hot.state[slot]];
-    arrays.marks[i] = footingAt(sim, at, cut);
+    arrays.marks[i] = floors.footingAt(at, cut);
     templates[hot.template[slot]] ??= clip(template.name);
     if (creature.target !== 0 && aims.length < MAX_AIMS * 4 && describeTarget(sim, creature) !== null) {
       const to = targetPosition(sim, creature.target);

@@ -15,8 +15,8 @@ import { Due } from '../../systems/creatures/removal.ts';
 import { stateOf, templateOf } from '../../systems/creatures/states.ts';
 import { describeCreature, describePlayer } from '../creatures.ts';
 import { round } from '../reasons.ts';
+import { cutIfElsewhere, floorsOf } from './floors.ts';
 import { clip, type Details, Mark, SURFACE, type Xyz, type Xz } from './protocol.ts';
-import { cutIfElsewhere, footingAt } from './tiles.ts';
 
 const MAX_THREATS = 12;
 const MAX_EFFECTS = 32;
@@ -104,7 +104,7 @@ function statsOf(stats: Record<string, number>): Details['facts'] {
 }
 
 function altitudeOf(sim: Sim, at: Xyz): Details['facts'] {
-  const marks = footingAt(sim, locate(at), SURFACE);
+  const marks = floorsOf(sim).footingAt(locate(at), SURFACE);
   const spot = marks & (Mark.flying | Mark.swimming) ? sim.state.navigation.spotBelow(locate(at)) : null;
   if (!spot) return [];
   const above = at[1] - spot.y - spot.depth;

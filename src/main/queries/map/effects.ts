@@ -2,8 +2,8 @@
 import { isHarmful } from '../../../shared/content/effects.ts';
 import type { RunningEffect } from '../../state/effects.ts';
 import type { Sim } from '../../state/sim.ts';
+import { floorsOf } from './floors.ts';
 import { clip, type FrameQuery, Mark, reaches, type SpellArea } from './protocol.ts';
-import { footingAt } from './tiles.ts';
 
 const MAX_AREAS = 300;
 
@@ -24,7 +24,7 @@ export function readAreas(sim: Sim, query: FrameQuery): SpellArea[] {
         at: [at.x, at.z],
         radius,
         heals,
-        marks: footingAt(sim, at, query.cut),
+        marks: floorsOf(sim).footingAt(at, query.cut),
       };
       if (found.push(area) === MAX_AREAS) return found;
     }

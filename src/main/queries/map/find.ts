@@ -5,8 +5,8 @@ import { PAGE_BITS } from '../../../shared/tables/creatures/pages.ts';
 import { State } from '../../../shared/tables/creatures/states.ts';
 import { locate } from '../../content/schema/positions.ts';
 import type { Sim } from '../../state/sim.ts';
+import { floorsOf } from './floors.ts';
 import type { Match } from './protocol.ts';
-import { cutFor } from './tiles.ts';
 
 /** `8`, `#8` or `Thornback #8`. */
 const CREATURE = /^(?:(.*)#\s*)?0*([1-9]\d{0,14})$/;
@@ -38,7 +38,7 @@ function firstOf(names: Iterable<string>, test: (folded: string) => boolean): st
   return undefined;
 }
 
-const placeAt = (sim: Sim, at: Located): Match => ({ place: [at.x, at.z], cut: cutFor(sim, at) });
+const placeAt = (sim: Sim, at: Located): Match => ({ place: [at.x, at.z], cut: floorsOf(sim).cutFor(at) });
 
 function findPlace(sim: Sim, text: string): Match {
   const numbers = text.replaceAll('−', '-').split(SEPARATORS).filter(Boolean).map(Number);

@@ -4,12 +4,12 @@ import { readCreatures } from './creatures.ts';
 import { creatureDetails, playerDetails } from './details.ts';
 import { readAreas } from './effects.ts';
 import { find } from './find.ts';
+import { floorsOf } from './floors.ts';
 import { readGround } from './ground.ts';
-import { type LinkState, type MeshShape, readLinks, readMesh } from './mesh.ts';
+import { MeshMap } from './mesh.ts';
 import {
   clip,
   type Details,
-  type Extent,
   FRAME_ARRAYS,
   type FrameHead,
   type FrameQuery,
@@ -23,16 +23,12 @@ import {
 } from './protocol.ts';
 import { SourceIndex } from './source-index.ts';
 import { readSources } from './sources.ts';
-import { readExtent, readTile } from './tiles.ts';
-
-/** While terrain streams in, its extent is measured no more often than this. */
-const EXTENT_MS = 1000;
+import { readTile } from './tiles.ts';
 
 /** What the inspector's map shows. Ask between ticks. */
 export class MapQueries {
   readonly #sim: Sim;
   readonly #index: SourceIndex;
-  #measured = { version: -1, at: 0, extent: null as Extent | null };
 
   constructor(sim: Sim) {
     this.#sim = sim;
@@ -58,7 +54,8 @@ export class MapQueries {
       day: sim.moment.day,
       counts,
       playerCount: sim.roster.byKey.size,
-      terrain: { version: sim.terrain.version, extent: this.#extent() },
+      terrain: { version: sim.terrain.version, extent: floorsOf(sim).extent(), isMesh: this.#mesh !== null },
+      links: this.#mesh?.links(query) ?? [],
       regions: { start: pages.regionStart(0), size: pages.regionStart(1) - pages.regionStart(0) },
       selected: this.#selected(query),
     };
@@ -70,15 +67,8 @@ export class MapQueries {
   }
 
   /** Null if the ground is blocks. */
-  mesh(): MeshShape | null {
-    const { mesh } = this.#sim.state.shape;
-    return mesh ? readMesh(mesh) : null;
-  }
-
-  /** A frame's `terrain.version` goes up when one opens or shuts. */
-  links(): LinkState[] {
-    const { mesh } = this.#sim.state.shape;
-    return mesh ? readLinks(mesh) : [];
+  mesh(): Uint8Array | null {
+    return this.#mesh?.shape() ?? null;
   }
 
   ground(query: GroundQuery): GroundReport {
@@ -89,17 +79,13 @@ export class MapQueries {
     return find(this.#sim, text);
   }
 
+  get #mesh(): MeshMap | null {
+    const floors = floorsOf(this.#sim);
+    return floors instanceof MeshMap ? floors : null;
+  }
+
   #selected({ selected, cut }: FrameQuery): Details | null {
     if (typeof selected === 'number') return creatureDetails(this.#sim, selected, cut);
     return selected === undefined ? null : playerDetails(this.#sim, selected, cut);
-  }
-
-  #extent(): Extent | null {
-    const { version } = this.#sim.terrain;
-    const at = performance.now();
-    if (version !== this.#measured.version && (!this.#measured.extent || at > this.#measured.at + EXTENT_MS)) {
-      this.#measured = { version, at, extent: readExtent(this.#sim) };
-    }
-    return this.#measured.extent;
   }
 }

@@ -27,6 +27,10 @@ export const MAX_DETAILED = 2000;
 /** How many chart samples, and how many lines about the selection, are kept. */
 export const MAX_SAMPLES = 1200;
 export const MAX_OWN_LINES = 500;
+/** What is further than this above the ground, in blocks, is in the air. */
+export const AIRBORNE = 0.5;
+/** A cut that is to show a floor goes this far above it, so that its slopes show too. */
+export const CUT_ABOVE_FLOOR = 2;
 export const Ground = { unloaded: 0, solid: 1, open: 2, overCave: 3 } as const;
 
 export interface Area {
@@ -159,6 +163,27 @@ export interface Extent extends Area {
   maxY: number;
 }
 
+type Place = Readonly<{ x: number; y: number; z: number }>;
+
+/** What the map needs to know of the ground, be it blocks or a mesh. */
+export interface Floors {
+  /** Of `Mark`: whether something at a place is on another floor than a cut shows, in the air, or in deep fluid. */
+  footingAt(at: Place, cut: number): number;
+  /** The cut that shows the floor at or below a place. */
+  cutFor(at: Place): number;
+  extent(): Extent | null;
+}
+
+export interface MapLink {
+  name: string | null;
+  kind: 'jump' | 'ladder' | 'door';
+  /** Those of its doorway, if it is a door that has one. */
+  ends: [Xz, Xz];
+  bothWays: boolean;
+  isOpen: boolean;
+  isOnShow: boolean;
+}
+
 /** What a frame says of the inspector, and not of the world. */
 export interface InspectorHead {
   /** Differs for each inspector, so that a page left open can tell that the world is another. */
@@ -187,7 +212,8 @@ export interface FrameHead extends InspectorHead {
   day: number;
   counts: number[];
   playerCount: number;
-  terrain: { version: number; extent: Extent | null };
+  terrain: { version: number; extent: Extent | null; isMesh: boolean };
+  links: MapLink[];
   regions: { start: number; size: number };
   /** Positions in the arrays are from here, which keeps them exact in 32 bits far from the origin. */
   origin: Xz;
@@ -227,6 +253,21 @@ export interface TileHead {
 
 export const TILE_ARRAYS = { floor: Int16Array, look: Uint16Array, ground: Uint8Array, depth: Uint8Array };
 
+export interface MeshHead {
+  palette: { block: string; environment: string }[];
+}
+
+/** Convex polygons. Polygon `i` has the corners from `firstCorner[i]` up to `firstCorner[i + 1]`. */
+export const MESH_ARRAYS = {
+  x: Float64Array,
+  y: Float32Array,
+  z: Float64Array,
+  /** By corner: whether the edge that starts there has a wall or a drop beyond it. */
+  isBorder: Uint8Array,
+  firstCorner: Int32Array,
+  look: Uint16Array,
+};
+
 export interface GroundReport {
   at: Xyz;
   floors: number[];
@@ -236,10 +277,11 @@ export interface GroundReport {
   more: number;
 }
 
-type Layout = Record<string, (typeof FRAME_ARRAYS)[keyof typeof FRAME_ARRAYS]>;
+type Layout = Record<string, (typeof FRAME_ARRAYS)[keyof typeof FRAME_ARRAYS] | Int32ArrayConstructor>;
 export type Arrays<L extends Layout> = { [Name in keyof L]: L[Name]['prototype'] };
 export type Frame = FrameHead & Arrays<typeof FRAME_ARRAYS>;
 export type Tile = TileHead & Arrays<typeof TILE_ARRAYS>;
+export type Mesh = MeshHead & Arrays<typeof MESH_ARRAYS>;
 
 /** Keeps a frame's size from following the length of names. */
 export const clip = (text: string, most = 120): string => (text.length > most ? `${text.slice(0, most)}…` : text);
@@ -275,3 +317,4 @@ function unpack(layout: Layout, buffer: ArrayBuffer): unknown {
 
 export const unpackFrame = (buffer: ArrayBuffer): Frame => unpack(FRAME_ARRAYS, buffer) as Frame;
 export const unpackTile = (buffer: ArrayBuffer): Tile => unpack(TILE_ARRAYS, buffer) as Tile;
+export const unpackMesh = (buffer: ArrayBuffer): Mesh => unpack(MESH_ARRAYS, buffer) as Mesh;

@@ -2,6 +2,7 @@
 import { locate } from '../../content/schema/positions.ts';
 import type { Sim } from '../../state/sim.ts';
 import { effectMarks } from './effects.ts';
+import { cutIfElsewhere, floorsOf } from './floors.ts';
 import {
   type Area,
   clip,
@@ -13,7 +14,6 @@ import {
   type Xyz,
 } from './protocol.ts';
 import type { SourceIndex } from './source-index.ts';
-import { cutIfElsewhere, footingAt } from './tiles.ts';
 
 const MAX_PLAYERS = 1000;
 /** Of each kind. */
@@ -37,7 +37,7 @@ export function readSources(
   const players = (rows ?? []).map((row): FrameHead['players'][number] => {
     const { key, alive, effects } = roster.byRow[row]!;
     const at = locate(xyz(roster.table, row));
-    return { key, alive, at: [at.x, at.z], marks: footingAt(sim, at, area.cut) | effectMarks(effects) };
+    return { key, alive, at: [at.x, at.z], marks: floorsOf(sim).footingAt(at, area.cut) | effectMarks(effects) };
   });
   const sources = [
     ...ofKind('suppressor', suppressors(sim, index, area)),

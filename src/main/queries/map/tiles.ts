@@ -5,8 +5,11 @@ import { CHUNK_COLUMNS, CHUNK_SIZE } from '../../../shared/navigation/chunks.ts'
 import type { Terrain } from '../../../shared/navigation/terrain/terrain.ts';
 import type { Sim } from '../../state/sim.ts';
 import {
+  AIRBORNE,
   clip,
+  CUT_ABOVE_FLOOR,
   type Extent,
+  type Floors,
   Ground,
   Mark,
   pack,
@@ -20,45 +23,56 @@ import {
 /** Past this many kinds of ground in one tile, the rest look like the first. */
 const MAX_LOOKS = 1024;
 const HEIGHT_SAMPLES = 4096;
-/** What is further than this above the ground, in blocks, is in the air. */
-const AIRBORNE = 0.5;
+/** While terrain streams in, its extent is measured no more often than this. */
+const EXTENT_MS = 1000;
 /** Further out, columns wrap around. */
 const EDGE = LIMITS.coordinate + CHUNK_SIZE;
 
 /** The span that is seen from above once all over `cut` is taken away, or -1 for rock. */
-export function shownSpan(terrain: Terrain, column: number, cut: number): number {
+function shownSpan(terrain: Terrain, column: number, cut: number): number {
   const span = terrain.spanBelow(column, cut);
   // Above the whole world, a roofed map shows its top storey rather than its roof.
   return span >= 0 && (cut < terrain.spans.ceiling[span] || cut > LIMITS.height) ? span : -1;
 }
 
-/** Of `Mark`: whether something at this place is on another floor than the map shows, in the air, or in deep fluid. */
-export function footingAt(sim: Sim, at: Located, cut: number): number {
-  const terrain = sim.state.blockTerrain;
-  const { floor, depth } = terrain.spans;
-  const column = terrain.columnUnder(at);
-  const span = terrain.spanBelow(column, at.y);
-  // Over a wall, or over ground that has gone, there is no floor to be on.
-  if (span < 0) return cut === SURFACE ? 0 : Mark.otherFloor;
-  const marks = span === shownSpan(terrain, column, cut) ? 0 : Mark.otherFloor;
-  if (at.y > floor[span] + depth[span] + AIRBORNE) return marks | Mark.flying;
-  return depth[span] > 0 && sim.state.navigation.isDeep(at) ? marks | Mark.swimming : marks;
-}
+export class BlockFloors implements Floors {
+  private readonly sim: Sim;
+  private measured = { version: -1, at: 0, extent: null as Extent | null };
 
-/** The cut that shows the floor at or below a place. */
-export function cutFor(sim: Sim, at: Located): number {
-  const terrain = sim.state.blockTerrain;
-  const column = terrain.columnUnder(at);
-  const found = terrain.spanBelow(column, at.y);
-  const span = found < 0 ? terrain.lowestSpan(column) : found;
-  if (span < 0 || terrain.spanAbove(span) < 0) return SURFACE;
-  // A little above the floor, so that its slopes show too.
-  return Math.min(terrain.spans.floor[span] + 2, terrain.spans.ceiling[span] - 1);
-}
+  constructor(sim: Sim) {
+    this.sim = sim;
+  }
 
-/** `cutFor`, if this cut does not show the place. */
-export function cutIfElsewhere(sim: Sim, at: Located, cut: number): number | undefined {
-  return footingAt(sim, at, cut) & Mark.otherFloor ? cutFor(sim, at) : undefined;
+  footingAt(at: Located, cut: number): number {
+    const { blockTerrain: terrain, navigation } = this.sim.state;
+    const { floor, depth } = terrain.spans;
+    const column = terrain.columnUnder(at);
+    const span = terrain.spanBelow(column, at.y + AIRBORNE);
+    // Over a wall, or over ground that has gone, there is no floor to be on.
+    if (span < 0) return cut === SURFACE ? 0 : Mark.otherFloor;
+    const marks = span === shownSpan(terrain, column, cut) ? 0 : Mark.otherFloor;
+    if (at.y > floor[span] + depth[span] + AIRBORNE) return marks | Mark.flying;
+    return depth[span] > 0 && navigation.isDeep(at) ? marks | Mark.swimming : marks;
+  }
+
+  cutFor(at: Located): number {
+    const terrain = this.sim.state.blockTerrain;
+    const { floor, ceiling } = terrain.spans;
+    const column = terrain.columnUnder(at);
+    const found = terrain.spanBelow(column, at.y + AIRBORNE);
+    const span = found < 0 ? terrain.lowestSpan(column) : found;
+    if (span < 0 || terrain.spanAbove(span) < 0) return SURFACE;
+    return Math.max(floor[span], Math.min(floor[span] + CUT_ABOVE_FLOOR, ceiling[span] - 1));
+  }
+
+  extent(): Extent | null {
+    const { version } = this.sim.terrain;
+    const at = performance.now();
+    if (version !== this.measured.version && (!this.measured.extent || at > this.measured.at + EXTENT_MS)) {
+      this.measured = { version, at, extent: readExtent(this.sim) };
+    }
+    return this.measured.extent;
+  }
 }
 
 export function readTile(sim: Sim, query: TileQuery): Uint8Array {
@@ -97,7 +111,7 @@ export function readTile(sim: Sim, query: TileQuery): Uint8Array {
 }
 
 /** The box round the loaded chunks, with heights from a sample of their columns. */
-export function readExtent(sim: Sim): Extent | null {
+function readExtent(sim: Sim): Extent | null {
   const { chunks } = sim.terrain;
   const terrain = sim.state.blockTerrain;
   if (chunks.size === 0) return null;

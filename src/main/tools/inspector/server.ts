@@ -61,6 +61,11 @@ export function serveSession(
         const query = queryOf(tileQuery, url);
         return [BINARY, await read(() => session.map.tile(query))];
       }
+      case 'GET /mesh': {
+        const bytes = await read(() => session.map.mesh());
+        if (bytes === null) throw new HttpError(404, 'The ground is not a mesh');
+        return [BINARY, bytes];
+      }
       case 'GET /ground': {
         const query = queryOf(groundQuery, url);
         return [JSON_TYPE, await read(() => JSON.stringify(session.map.ground(query)))];

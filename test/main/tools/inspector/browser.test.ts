@@ -3,7 +3,7 @@ import { Session } from '../../../../src/main/tools/inspector/session.ts';
 import { BROWSERS, soon } from '../../../support/browsers.ts';
 import { stage } from '../../../support/world.ts';
 import { useInspectorPage } from './browser.ts';
-import { GLADE, herd, inspected, served } from './support.ts';
+import { GLADE, herd, inspected, served, YARD } from './support.ts';
 
 const IDLE = [0xb5, 0xf0, 0xa5, 255];
 const isBlue = ([red, green, blue]: number[]) => blue > green && green > red && blue > 80;
@@ -124,6 +124,22 @@ describe.each(BROWSERS)('in %s', (name) => {
     await soon(() => text('#details')).toContain('Ox #77');
     await page.keyboard.press('+');
     await page.waitForSelector('#density', { state: 'hidden' });
+  });
+
+  test('a mesh is drawn storey by storey', async () => {
+    const { url, run } = await inspected(YARD);
+    await run();
+    const { page, centre, colour, text, find, troubles } = await visit(`${url}#17,14,12`);
+    await soon(() => colour('map', 0, 36)).toSatisfy(isBlue);
+    expect(await colour('map', 84, 36)).toSatisfy(isGreen);
+    await page.mouse.move(centre[0], centre[1] + 36);
+    await soon(() => text('#cursor')).toContain('floor 4 · Deck · Snow');
+    await find('2');
+    await soon(() => colour('map', 0, 36)).toSatisfy(isGreen);
+    await page.keyboard.press('Escape');
+    await page.mouse.click(...centre);
+    await soon(() => text('#details h3')).toBe('Ox #2');
+    expect(troubles).toEqual([]);
   });
 
   test('names from content and players are shown as text', async () => {

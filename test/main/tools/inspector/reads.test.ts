@@ -1,8 +1,8 @@
 import { expect, test, vi } from 'vitest';
 import { MAX_DOTS } from '../../../../src/main/queries/map/creatures.ts';
 import { MAX_RULES } from '../../../../src/main/queries/map/ground.ts';
-import { Ground, Mark, STATES, SURFACE, TILE } from '../../../../src/main/queries/map/protocol.ts';
-import { COVEN, GLADE, herd, inspected } from './support.ts';
+import { Ground, Mark, STATES, SURFACE, TILE, unpackMesh } from '../../../../src/main/queries/map/protocol.ts';
+import { COVEN, GLADE, herd, inspected, WINGS_AND_FINS, YARD } from './support.ts';
 
 const total = (values: Float32Array) => values.reduce((sum, value) => sum + value, 0);
 
@@ -161,6 +161,34 @@ test('a cut shows the cave under the surface, in tiles, creatures and the ground
   expect([...(await frame({ minX: 30 })).marks]).toEqual([Mark.otherFloor]);
   expect([...(await frame({ minX: 30, cut: 52 })).marks]).toEqual([0]);
   expect(await ground({ x: 40, z: 40, cut: 52 })).toMatchObject({ at: [40, 50, 40], floors: [50, 64] });
+});
+
+test('on a mesh, a cut picks the storey, and links are shown as they stand', async () => {
+  const { step, frame, ground, find, ask } = await inspected(YARD);
+  await step({ type: 'setLink', name: 'rungs', open: false });
+  const { terrain, links, selected, marks, id } = await frame({ selected: 2 });
+  expect(terrain).toMatchObject({ isMesh: true, extent: { minY: 0, maxY: 4 } });
+  expect(links).toMatchObject([{ name: 'rungs', kind: 'ladder', isOpen: false, isOnShow: true }]);
+  expect([[...id], [...marks], selected!.elsewhere]).toEqual([[1, 2], [0, Mark.otherFloor], 2]);
+  expect([...(await frame({ cut: 2 })).marks]).toEqual([Mark.otherFloor, 0]);
+  expect(await find('17, 0, 10')).toEqual({ place: [17, 10], cut: 2 });
+  expect(await ground({ x: 17, z: 10 })).toMatchObject({ at: [17, 4, 10], floors: [0, 4] });
+  expect((await ground({ x: 17, z: 10, cut: 2 })).facts).toContainEqual(['Ceiling', '3.7']);
+  expect((await ground({ x: -5, z: 0 })).facts).toEqual([['Ground', 'off the mesh, so nothing spawns here']]);
+  const { x, y, firstCorner, palette } = unpackMesh(await ask('mesh', {}));
+  expect([firstCorner.at(-1), Math.min(...y), Math.max(...y)]).toEqual([x.length, 0, 4]);
+  expect(palette).toContainEqual({ environment: 'Deck', block: 'Snow' });
+});
+
+test('those in the air and in deep water are marked', async () => {
+  const { step, frame } = await inspected(WINGS_AND_FINS);
+  await step({ type: 'spawn', template: 'Crow', at: [0, 70, 0] }, { type: 'spawn', template: 'Pike', at: [-30, 62.5, 30] });
+  const look = async (selected: number) => {
+    const shown = await frame({ selected });
+    return [shown.marks[shown.id.indexOf(selected)], shown.selected!.facts[1].join(' ')];
+  };
+  expect(await look(1)).toEqual([Mark.flying, expect.stringMatching(/^In the air [\d.]+ above the ground/)]);
+  expect(await look(2)).toEqual([Mark.swimming, expect.stringMatching(/^Swimming [\d.]+ below the surface/)]);
 });
 
 test('the ground gives the same answers as explainSpawn', async () => {

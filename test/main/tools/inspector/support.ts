@@ -6,6 +6,7 @@ import type { InspectorOptions } from '../../../../src/main/world/inspector-type
 import { checkOptions } from '../../../../src/main/tools/inspector/options.ts';
 import { serveSession } from '../../../../src/main/tools/inspector/server.ts';
 import type { Session } from '../../../../src/main/tools/inspector/session.ts';
+import { yard } from '../../../support/mesh.ts';
 import { stage } from '../../../support/world.ts';
 
 export const WHOLE = { minX: -128, minZ: -128, maxX: 128, maxZ: 128 };
@@ -111,3 +112,25 @@ export const PACK: WorldOptions = {
 };
 export const hitAll = (damage: number) =>
   Array.from({ length: 20 }, (_, i) => ({ type: 'hit', creature: i + 1, by: 'ada', damage }) as const);
+
+/** A mesh with an ox on its deck, another under it, and a ladder between them. */
+export const YARD: WorldOptions = {
+  terrain: {
+    environment: 'Meadow',
+    mesh: {
+      ...yard().mesh,
+      parts: [{ min: [14, 3.9, 0], max: [30, 5, 30], environment: 'Deck', block: 'Snow' }],
+      links: [{ name: 'rungs', kind: 'ladder', from: [21.5, 0, 10], to: [19, 4, 10] }],
+    },
+  },
+  templates: { Ox: { roamRadius: 0 } },
+  spawnPoints: [
+    { name: 'above', template: 'Ox', at: [17, 4, 14], radius: 0 },
+    { name: 'below', template: 'Ox', at: [17, 0, 14], radius: 0 },
+  ],
+};
+
+export const WINGS_AND_FINS: WorldOptions = {
+  terrain: GLADE.terrain,
+  templates: { Crow: { moves: ['fly'], flyHeight: [5, 7] }, Pike: { moves: ['swim'], height: 1 } },
+};

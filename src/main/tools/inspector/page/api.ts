@@ -6,9 +6,11 @@ import {
   type GroundQuery,
   type GroundReport,
   type Match,
+  type Mesh,
   type Tile,
   type TileQuery,
   unpackFrame,
+  unpackMesh,
   unpackTile,
 } from '../../../queries/map/protocol.ts';
 
@@ -38,6 +40,10 @@ export async function fetchFrame(query: FrameQuery): Promise<Frame> {
 
 export async function fetchTile(query: TileQuery): Promise<Tile> {
   return unpackTile(await (await ask('tile', query)).arrayBuffer());
+}
+
+export async function fetchMesh(): Promise<Mesh> {
+  return unpackMesh(await (await ask('mesh', {})).arrayBuffer());
 }
 
 export async function fetchGround(query: GroundQuery): Promise<GroundReport> {

@@ -7,6 +7,7 @@ export const WARN = '#ffc857';
 
 export const LEG = '#f2f6fa';
 export const EFFECT_COLOURS = { harmed: '#f070ff', helped: '#7dffd0' };
+export const LINK_COLOURS = { open: '#ffe9a8', shut: '#ff6b6b' };
 export const RIPPLE = '#9fdcff';
 
 export const STATE_COLOURS: Record<StateName | 'player', string> = {

@@ -9,7 +9,7 @@ import {
 } from '../../../queries/map/protocol.ts';
 import { Camera } from './camera.ts';
 
-export const LAYERS = ['player', 'legs', 'effects', ...SOURCE_KINDS, 'terrain', 'regions', 'labels'] as const;
+export const LAYERS = ['player', 'legs', 'effects', ...SOURCE_KINDS, 'terrain', 'links', 'regions', 'labels'] as const;
 export type Layer = (typeof LAYERS)[number];
 /** What a row of the legend, or a button of the feed, can hide. */
 export type Hideable = Layer | StateName | Topic;

@@ -9,6 +9,8 @@ import { Density } from './density.ts';
 import { drawAreas } from './effects.ts';
 import { bindGestures } from './gestures.ts';
 import { Labels } from './labels.ts';
+import { drawLinks } from './links.ts';
+import { MeshLayer } from './mesh.ts';
 import { pick } from './pick.ts';
 import { drawSelection } from './selection.ts';
 import type { Pen } from './shapes.ts';
@@ -22,6 +24,7 @@ export class MapView {
   private readonly page: PageState;
   private readonly canvas = byId<HTMLCanvasElement>('map');
   private readonly terrain = new Terrain(() => this.redraw());
+  private readonly mesh = new MeshLayer(() => this.redraw());
   private readonly density = new Density();
   private pointer: [left: number, top: number] | null = null;
   private isDue = false;
@@ -58,14 +61,19 @@ export class MapView {
     });
   }
 
+  private get ground(): Terrain | MeshLayer {
+    return this.page.frame?.terrain.isMesh ? this.mesh : this.terrain;
+  }
+
   private draw(frame: Frame): void {
     const { page } = this;
     const { camera, hidden } = page;
     const pen: Pen = { context: freshContext(this.canvas), camera, hidden };
     const labels = new Labels();
-    if (!hidden.has('terrain')) this.terrain.draw(pen, frame.terrain, page.cut);
+    if (!hidden.has('terrain')) this.ground.draw(pen, frame.terrain, page.cut);
     this.density.draw(pen, frame);
     if (!hidden.has('regions')) drawRegions(pen, frame);
+    if (!hidden.has('links')) drawLinks(pen, frame.links, labels);
     drawSources(
       pen,
       frame.sources.filter(({ kind }) => !hidden.has(kind)),
@@ -90,7 +98,7 @@ export class MapView {
     const { camera } = page;
     const found = pointer && pick(page, ...pointer);
     show('tip', found?.words ?? null);
-    show('cursor', pointer && this.terrain.describe(camera.toWorld(...pointer)));
+    show('cursor', pointer && this.ground.describe(camera.toWorld(...pointer)));
     this.canvas.style.cursor = found ? 'pointer' : '';
     if (!pointer || !found) return;
     const { style, offsetWidth, offsetHeight } = byId('tip');

@@ -1,5 +1,5 @@
 /** Colours a tile. The ground is kept dark and dull, so that what lives on it stands out. */
-import { Ground, TILE, type Tile } from '../../../../queries/map/protocol.ts';
+import { Ground, type Mesh, TILE, type Tile } from '../../../../queries/map/protocol.ts';
 import { mix, type Rgb } from '../colours.ts';
 
 const ROCK: Rgb = [22, 26, 32];
@@ -25,7 +25,7 @@ function hashOf(text: string): number {
   return hash;
 }
 
-function groundColour({ block, environment }: Tile['palette'][number]): Rgb {
+export function groundColour({ block, environment }: Mesh['palette'][number]): Rgb {
   const known = [block, environment]
     .map((name) => GROUNDS.find(([words]) => words.test(name.toLowerCase().replaceAll('_', ' ')))?.[1])
     .find(Boolean);

@@ -72,7 +72,7 @@ export function missingCard(actor: Actor): Card {
 export function groundCard({ at, floors, facts, rules }: GroundReport): Card {
   const buttons = floors.map((floor, i) => {
     const cut = i === floors.length - 1 ? SURFACE : floor;
-    return el('button.small', { 'data-cut': String(cut), 'aria-pressed': String(floor === at[1]) }, String(floor));
+    return el('button.small', { 'data-cut': String(cut), 'aria-pressed': String(floor === at[1]) }, tenths(floor));
   });
   const choice: [string, Child][] = floors.length > 0 ? [['Floors', el('div.floors', {}, ...buttons)]] : [];
   const open = rules.filter(({ gate }) => gate === null).length;

@@ -1,6 +1,6 @@
 /** The key to the map, whose rows also hide and show what they name. */
 import { type Frame, STATES, SURFACE } from '../../../../queries/map/protocol.ts';
-import { EFFECT_COLOURS, LEG, STATE_COLOURS } from '../colours.ts';
+import { EFFECT_COLOURS, LEG, LINK_COLOURS, STATE_COLOURS } from '../colours.ts';
 import { byId, el, freshContext, show, swatch } from '../dom.ts';
 import { circle, drawIcon } from '../map/shapes.ts';
 import { type Hideable, type Layer, LAYERS, type PageState } from '../state.ts';
@@ -15,6 +15,7 @@ const NAMES: Record<Layer, string> = {
   beacon: 'Beacons',
   suppressor: 'Suppressors',
   terrain: 'Terrain',
+  links: 'Links',
   regions: 'Regions',
   labels: 'Names',
 };
@@ -40,10 +41,11 @@ export class Legend {
     this.showChoices();
   }
 
-  show({ counts, crowded, terrain: { extent } }: Frame): void {
+  show({ counts, crowded, terrain: { extent, isMesh } }: Frame): void {
     const { slider } = this;
     STATES.forEach((state, i) => show(`note-${state}`, whole(counts[i])));
     for (const layer of LAYERS) show(`note-${layer}`, (crowded as string[]).includes(layer) ? 'too many' : '');
+    this.toggles.get('links')!.hidden = !isMesh;
     slider.disabled = !extent;
     slider.min = String(Math.floor(extent?.minY ?? 0));
     slider.max = String(Math.ceil(extent?.maxY ?? 0) + 1);
@@ -74,6 +76,7 @@ function paintIcon(context: CanvasRenderingContext2D, layer: Layer): void {
   else if (layer === 'labels') context.fillText('Aa', 1, 12, 14);
   else if (layer === 'regions') context.fill(new Path2D('M5 2h1v12H5zM10 2h1v12h-1zM2 5h12v1H2zM2 10h12v1H2z'));
   else if (layer === 'legs') Object.assign(context, { strokeStyle: LEG }).stroke(new Path2D('M3 13 13 3'));
+  else if (layer === 'links') Object.assign(context, { strokeStyle: LINK_COLOURS.open }).stroke(new Path2D('M3 12Q8 0 13 12'));
   else if (layer === 'effects') {
     circle(context, 8, 8, 4.5);
     Object.assign(context, { strokeStyle: EFFECT_COLOURS.harmed, lineWidth: 1.5 }).stroke();
