@@ -56,7 +56,14 @@ export class MeshMap implements Floors {
     if (x.length === 0) return null;
     const least = (values: Float64Array): number => values.reduce((a, b) => Math.min(a, b));
     const most = (values: Float64Array): number => values.reduce((a, b) => Math.max(a, b));
-    return (this.measured ??= { minX: least(x), minZ: least(z), maxX: most(x), maxZ: most(z), minY: least(low), maxY: most(high) });
+    return (this.measured ??= {
+      minX: least(x),
+      minZ: least(z),
+      maxX: most(x),
+      maxZ: most(z),
+      minY: Math.round(least(low)) + 0,
+      maxY: Math.round(most(high)),
+    });
   }
 
   /** It never changes, so the page asks once. */
@@ -71,7 +78,10 @@ export class MeshMap implements Floors {
       this.polygons.toFloor(polygon, probe);
       y[edge] = probe.y;
     }
-    const palette = this.mesh.baked.parts.map((each) => ({ block: clip(each.block), environment: clip(each.environment) }));
+    const palette = this.mesh.baked.parts.map((each) => ({
+      block: clip(each.block),
+      environment: clip(each.environment),
+    }));
     const isBorder = Uint8Array.from(across, (other) => +(other < 0));
     const arrays = { x, z, y, firstCorner: firstEdge, look: Uint16Array.from(part), isBorder };
     return (this.packed = pack(MESH_ARRAYS, { palette } satisfies MeshHead, arrays));

@@ -76,7 +76,8 @@ function paintIcon(context: CanvasRenderingContext2D, layer: Layer): void {
   else if (layer === 'labels') context.fillText('Aa', 1, 12, 14);
   else if (layer === 'regions') context.fill(new Path2D('M5 2h1v12H5zM10 2h1v12h-1zM2 5h12v1H2zM2 10h12v1H2z'));
   else if (layer === 'legs') Object.assign(context, { strokeStyle: LEG }).stroke(new Path2D('M3 13 13 3'));
-  else if (layer === 'links') Object.assign(context, { strokeStyle: LINK_COLOURS.open }).stroke(new Path2D('M3 12Q8 0 13 12'));
+  else if (layer === 'links')
+    Object.assign(context, { strokeStyle: LINK_COLOURS.open }).stroke(new Path2D('M3 12Q8 0 13 12'));
   else if (layer === 'effects') {
     circle(context, 8, 8, 4.5);
     Object.assign(context, { strokeStyle: EFFECT_COLOURS.harmed, lineWidth: 1.5 }).stroke();
