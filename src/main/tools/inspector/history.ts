@@ -20,6 +20,8 @@ const LINES_PER_TOPIC_PER_TICK = 12;
 /** Where the statistics are dear, with thousands of rules, ticks are left out to keep them to this share of time. */
 const SAMPLING_SHARE = 0.02;
 const CHEAP_MS = 0.5;
+/** So that one hiccup does not leave a long stretch that the charts would draw straight through. */
+const MAX_REST_MS = 1000;
 
 type Gathered = 'samples' | 'lines' | 'ownLines' | 'threads' | 'skipped';
 
@@ -83,7 +85,7 @@ export class History {
     this.threads = threads;
     if (this.samples.push({ number: ++this.sampleCount, tick, counts, ms }) > MAX_SAMPLES) this.samples.shift();
     const costMs = performance.now() - start;
-    this.nextSampleAt = costMs < CHEAP_MS ? 0 : start + costMs / SAMPLING_SHARE;
+    this.nextSampleAt = costMs < CHEAP_MS ? 0 : start + Math.min(costMs / SAMPLING_SHARE, MAX_REST_MS);
   }
 
   private addLines({ events }: TickResult): void {
