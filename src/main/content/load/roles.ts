@@ -4,6 +4,7 @@ import type { FieldLocation } from '../problems/location.ts';
 import { ProblemList } from '../problems/problem-list.ts';
 import { typoFinder } from '../problems/suggest.ts';
 import { readAttitudes } from '../roles/attitudes.ts';
+import { looksLikeGameRole } from '../roles/bases.ts';
 import { isCreature, readRoleFile, traceChains } from '../roles/chains.ts';
 import type { RoleReport } from '../roles/reading.ts';
 import { readRole, type RoleContext } from '../roles/role.ts';
@@ -28,7 +29,7 @@ export interface WithRoles {
 export function addRoles(
   own: Options,
   given: unknown,
-  { written }: Packs,
+  { written, hasGameAssets }: Packs,
   groupFiles: Definitions<AssetFile<'groups'>>,
   report: ProblemList,
 ): WithRoles {
@@ -43,14 +44,19 @@ export function addRoles(
   const ids = new Set([...files.keys(), ...Object.keys(own.templates)]);
   const groups = new Groups(groupFiles, own, ids, new ProblemList()).byRole({ source: { file: null }, path: [] });
   const context: RoleContext = {
-    findSides: (id, namedAt) => attitudes.get(id) ?? void onMissingSides(id, namedAt),
+    findSides: (id, namedAt) => {
+      if (!attitudes.has(id)) onMissingSides(id, namedAt);
+      return attitudes.get(id);
+    },
     findDrops: (id, namedAt) => drops.find(id, namedAt, report),
     groupsOf: (role) => groups.get(role)!,
     report: lenient,
   };
 
+  const findTypo = typoFinder(files.keys());
+  const mayBeGames = (id: string): boolean => !hasGameAssets && looksLikeGameRole(id) && findTypo(id) === undefined;
   const templates = Object.assign(Object.create(null), own.templates) as Options['templates'];
-  const roleReports = traceChains(files, lenient).map((chain): RoleReport => {
+  const roleReports = traceChains(files, lenient, mayBeGames).map((chain): RoleReport => {
     const role = readRole(chain, context);
     const { name } = role.report;
     const overrides = writtenFields(own.templates[name], given, name);
@@ -94,5 +100,6 @@ class Lenient extends ProblemList {
   constructor(report: ProblemList) {
     super();
     this.error = this.warn = report.warn.bind(report);
+    this.note = report.note.bind(report);
   }
 }

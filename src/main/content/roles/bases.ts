@@ -20,3 +20,16 @@ export const GAME_BASES: ReadonlyMap<string, { temper: Temper; move: Move }> = n
   ['Template_Swimming_Passive', { temper: 'Passive', move: 'swim' }],
   ['Template_Swimming_Aggressive', { temper: 'Aggressive', move: 'swim' }],
 ]);
+
+/** How the names of the game's creatures start. */
+const FAMILIES = new Set(
+  `Antelope Armadillo Bat Bear Bison Boar Bunny Camel Chicken Cow Crab Crocodile Crow Deer Dragon Duck Emberwulf Feran
+  Fox Frog Ghoul Goat Goblin Golem Hawk Horse Hyena Klops Kweebec Leopard Moose Mosshorn Mouflon Mouse Outlander Owl Pig
+  Piranha Rabbit Ram Raptor Rat Raven Rex Scarak Scorpion Shark Sheep Skeleton Skrill Snake Spider Spirit Tiger Toad
+  Trork Turkey Warthog Werewolf Wolf Wraith Yeti Zombie`.split(/\s+/),
+);
+
+/** Whether a name is like those of the game's creatures, such as `Wolf_Black`, which mods also use as bases. */
+export function looksLikeGameRole(id: string): boolean {
+  return FAMILIES.has(id.split('_')[0]);
+}

@@ -45,12 +45,17 @@ export function readRoleFile(id: string, body: Value | undefined, report: Proble
 }
 
 /** The chain of each role that is a creature. A broken link is reported once, however many roles lead to it. */
-export function traceChains(roles: ReadonlyMap<string, RoleFile>, report: ProblemList): Chain[] {
+export function traceChains(
+  roles: ReadonlyMap<string, RoleFile>,
+  report: ProblemList,
+  mayBeGames: (id: string) => boolean,
+): Chain[] {
   const suggest = suggester(new Set([...roles.keys(), ...GAME_BASES.keys()]));
   const reported = new Set<string>();
 
   function warn(key: string, file: RoleFile, code: string, message: string, fix: string): void {
-    if (!reported.has(key)) report.warn(fieldOf(file.body, 'Reference')!.place, code, message, fix);
+    const level = code === 'unknown-base' && mayBeGames(key) ? 'note' : 'warn';
+    if (!reported.has(key)) report[level](fieldOf(file.body, 'Reference')!.place, code, message, fix);
     reported.add(key);
   }
 

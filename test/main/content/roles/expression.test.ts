@@ -58,12 +58,16 @@ test('any text gives a plain value or an ExpressionError', () => {
     fc.string({ unit: 'binary' }),
   );
   const isPlain = (value) => Number.isFinite(value) || typeof value === 'string' || typeof value === 'boolean';
-  const holds = (text: string) => {
+  const outcomeOf = (text: string) => {
     try {
-      return [evaluate(text)].flat().every(isPlain);
+      return evaluate(text);
     } catch (error) {
-      return error instanceof ExpressionError;
+      if (error instanceof ExpressionError) return 'refused';
+      throw error;
     }
+  };
+  const holds = (text: string) => {
+    expect([outcomeOf(text)].flat().every(isPlain)).toBe(true);
   };
   fc.assert(fc.property(texts, holds), { seed: 17, numRuns: 10_000 });
 });
@@ -80,7 +84,9 @@ test('arithmetic comes to what its tree does', () => {
     ),
   }));
   fc.assert(
-    fc.property(tree, ([text, value]) => evaluate(text) === value),
+    fc.property(tree, ([text, value]) => {
+      expect(evaluate(text)).toBe(value);
+    }),
     { seed: 17, numRuns: 1000 },
   );
 });

@@ -189,6 +189,11 @@ describe('chains', () => {
     expect(Object.values(templates).map(({ health }) => health)).toEqual([1, 2, 2, 3, 100, 4]);
   });
 
+  test("a missing base that is named like the game's creatures is only noted", async () => {
+    const { warnings, notes } = await load({ roles: { Dire: variant('Wolf_Black') } });
+    expect([brief(warnings), brief(notes)]).toEqual([[], ['unknown-base Reference']]);
+  });
+
   test('an expression is worked out once, however often it is named', async () => {
     const twice = (i) => variant(`R${i + 1}`, { MaxHealth: compute('max(MaxHealth, MaxHealth)') }, { MaxHealth: 5 });
     const roles = Object.fromEntries(Array.from({ length: 40 }, (_, i) => [`R${i}`, twice(i)]));
@@ -294,7 +299,7 @@ test('whatever role files hold, each creature gets a sound template', () => {
     const place = { source: { file: null }, path: [] };
     const files = bodies.map((body, i) => readRoleFile('ABC'[i], { value: body, place }, report));
     const context = { findSides: () => undefined, findDrops: () => [], groupsOf: () => [], report };
-    for (const chain of traceChains(new Map(files.map((file) => [file.id, file])), report)) {
+    for (const chain of traceChains(new Map(files.map((file) => [file.id, file])), report, () => false)) {
       templateSchema.parse(readRole(chain, context).fields);
     }
   };
