@@ -1,4 +1,5 @@
 import type { Position } from '../../src/index.ts';
+import { distance, stage } from './world.ts';
 
 /** A level made of solids, which can also say where its surfaces are without asking Teeming. */
 export class Solids {
@@ -90,3 +91,32 @@ export function twoRooms(gap = 2, lintel = 4) {
     .box([9.75, 0, 10 + gap / 2], [10.25, 6, 20])
     .box([9.75, lintel, 10 - gap / 2], [10.25, 6, 10 + gap / 2]);
 }
+
+/** One wolf at `from`, and a player at `to` who has just hit it. `track` is its place after each tick. */
+export async function chase(terrain, from, to, wolf = {}) {
+  const scene = await stage({
+    terrain,
+    templates: { Wolf: { maxChaseDistance: 200, ...wolf } },
+    spawnPoints: [{ name: 'den', template: 'Wolf', at: from, radius: 0 }],
+  });
+  await scene.step({ type: 'join', player: 'ada', at: to });
+  const [{ id }] = scene.world.creatures();
+  const track: number[][] = [];
+  /** Returns the first of these events. */
+  async function follow(...types: string[]) {
+    for (let i = 0; i < 1500; i++) {
+      const event = (await scene.run()).find(({ type }) => types.includes(type));
+      track.push(scene.world.creature(id).at);
+      if (event) return event.type;
+    }
+    return 'nothing';
+  }
+  const pull = () => {
+    scene.world.send({ type: 'hit', creature: id, by: 'ada', damage: 1 });
+    return follow('attack', 'returned');
+  };
+  return { ...scene, id, track, follow, pull };
+}
+
+export const longestStep = (track) => Math.max(...track.slice(1).map((at, i) => distance(at, track[i])));
+

@@ -1,7 +1,7 @@
 import { type Located, Point, type Position } from '../base/geometry.ts';
 import type { Leg } from '../motion/leg.ts';
 import { layerFor, type SharedMesh } from './baked-mesh.ts';
-import { followFloor } from './mesh/flight.ts';
+import { nextFlight, traceFlight } from './mesh/flight.ts';
 import { Layer } from './mesh/layer.ts';
 import { approach, findPath, findRoute } from './mesh/routes.ts';
 import { cellOf, spotBelow, spotsAt, spotsBeside } from './mesh/spots.ts';
@@ -31,7 +31,7 @@ export class MeshNavigation implements Navigation {
 
   stand(at: Point, body: Body): boolean {
     const layer = this.layerOf(body);
-    return layer !== null && stand(layer, at);
+    return layer !== null && stand(layer, at, body);
   }
 
   isDeep(): boolean {
@@ -42,7 +42,7 @@ export class MeshNavigation implements Navigation {
     const layer = this.layerOf(body);
     line.stepCount = -1;
     line.share = 0;
-    return layer !== null && layer.trace(line, body);
+    return layer !== null && (body.flies ? traceFlight(layer, line, body) : layer.trace(line, body));
   }
 
   traceLeg(leg: Leg, body: Body, maxTicks: number): number {
@@ -52,15 +52,15 @@ export class MeshNavigation implements Navigation {
 
   nextStretch(line: Line, body: Body): number {
     const layer = this.layerOf(body);
-    return layer ? followFloor(layer, line, body) : Stretch.barred;
+    return layer ? nextFlight(layer, line, body) : Stretch.barred;
   }
 
   see(sight: Sight): boolean {
     return this.triangles.cast(sight) < 0;
   }
 
-  groundGoal(goal: Goal): boolean {
-    return groundGoal(this.triangles, goal);
+  groundGoal(goal: Goal, body: Body): boolean {
+    return groundGoal(this.triangles, goal, body);
   }
 
   findRoute(route: Route, from: Point, body: Body, maxNodes: number): number {

@@ -11,7 +11,8 @@ export interface Navigation {
 
   /**
    * Moves `at` up or down to the floor that its height means for this body, or to the nearest height at which it can
-   * swim or fly. With no room, or on ground that it avoids, it returns false.
+   * swim or fly. With no room, or on ground that it avoids, it returns false. On a mesh it may also move `at` a little
+   * way off a wall.
    */
   stand(at: Point, body: Body): boolean;
 

@@ -175,7 +175,8 @@ function hasRoom({ state, content }: ReadableWorld, entry: SpawnEntry, spot: Spo
   const template = content.templates[entry.template];
   const body = spot.fluid !== 0 && spot.fluid === entry.fluid ? template.pushedBody : template.body;
   const at = { x: spot.x, y: spot.y, z: spot.z };
-  return state.navigation.stand(at, body) && at.y >= spot.y && at.y < spot.y + spot.headroom;
+  const isThere = state.navigation.stand(at, body) && at.x === spot.x && at.z === spot.z;
+  return isThere && at.y >= spot.y && at.y < spot.y + spot.headroom;
 }
 
 export function entryGate(world: ReadableWorld, entry: SpawnEntry, spot: Spot, spawner: Spawner): Gate | null {

@@ -178,7 +178,7 @@ export class Senses {
     place.x = checkNumber(x, 'x', -limit, limit);
     place.z = checkNumber(z, 'z', -limit, limit);
     place.y = here.y;
-    return navigation.stand(place, template.body) ? place.y : null;
+    return navigation.stand(place, template.body) && place.x === x && place.z === z ? place.y : null;
   }
 
   canSee(at: Place): boolean {

@@ -94,7 +94,7 @@ export class SpotFinder {
     const spotX = isCentre ? centre.x : centre ? x + 0.5 : middleWithin(x, min![0], max![0]);
     const spotZ = isCentre ? centre.z : centre ? z + 0.5 : middleWithin(z, min![1], max![1]);
     const { navigation } = this.sim.state;
-    for (const { y, isDeep, headroom } of navigation.spotsAt(x, z, body)) {
+    for (const { y, isDeep, headroom } of navigation.spotsAt(spotX, spotZ, body)) {
       if (isDeep && !this.allowsDeep) continue;
       const spot = { x: spotX, y, z: spotZ };
       if (centre && (isDeep || !body.isWalker)) {

@@ -13,6 +13,8 @@ import {
   Route,
   Sight,
 } from '../types.ts';
+import { searchAir } from './air-search.ts';
+import { polygonBelow } from './flight.ts';
 import type { Layer } from './layer.ts';
 import type { PolygonFilter } from './polygons.ts';
 import { PolygonSearch } from './search.ts';
@@ -31,6 +33,7 @@ const quick = new PolygonSearch(3, 2);
 const thorough = new PolygonSearch(8, 0.75);
 const unfenced = new Route();
 const at = new Point();
+const below = new Point();
 
 /** Admits the polygons that a body may be able to walk to, and the places there from which it can strike the goal. */
 class InReach implements PolygonFilter {
@@ -66,7 +69,7 @@ function begin(search: PolygonSearch, layer: Layer, from: Point, body: Body): nu
   search.from.x = from.x;
   search.from.y = from.y;
   search.from.z = from.z;
-  const link = layer.linkHolding(from);
+  const link = body.flies ? -1 : layer.linkHolding(from);
   inReach.layer = layer;
   inReach.body = body;
   inReach.start = link < 0 ? layer.under(from) : layer.links.polygons[link * 2 + 1];
@@ -75,6 +78,16 @@ function begin(search: PolygonSearch, layer: Layer, from: Point, body: Body): nu
 }
 
 export function findRoute(layer: Layer, route: Route, from: Point, body: Body, maxNodes: number): number {
+  if (!body.flies) return routeOnFloor(layer, route, from, body, maxNodes);
+  // The way that a walker would take is cheap to find, and fits through doors.
+  const outcome = polygonBelow(layer, from, body, below) < 0 ? Outcome.noWay : routeOnFloor(layer, route, below, body, maxNodes);
+  if (outcome !== Outcome.noWay) return outcome;
+  inReach.layer = layer;
+  inReach.goal = route.goal;
+  return searchAir(layer, route, from, body, maxNodes, (place) => inReach.accepts(place));
+}
+
+function routeOnFloor(layer: Layer, route: Route, from: Point, body: Body, maxNodes: number): number {
   const { goal } = route;
   const { to } = quick;
   const start = begin(quick, layer, from, body);
@@ -82,7 +95,7 @@ export function findRoute(layer: Layer, route: Route, from: Point, body: Body, m
   to.x = goal.x;
   to.y = goal.floor;
   to.z = goal.z;
-  let end = goal.floor === NO_FLOOR ? -1 : layer.under(to);
+  let end = goal.floor === NO_FLOOR ? -1 : body.flies ? polygonBelow(layer, to, body, to) : layer.under(to);
   route.endsOnGoal = end >= 0 && inReach.admits(end);
   if (!route.endsOnGoal) {
     to.y = goal.y;
@@ -93,30 +106,35 @@ export function findRoute(layer: Layer, route: Route, from: Point, body: Body, m
   const outcome = quick.run(layer, start, end, route, body, maxNodes);
   if (outcome !== Outcome.found) return outcome;
   straighten(layer, quick, body, ROUTE_MARGIN);
-  copyCorners(route);
+  route.hasHeights = body.flies;
+  copyCorners(layer, route);
   return outcome;
 }
 
-function copyCorners(route: Route): void {
+function copyCorners(layer: Layer, route: Route): void {
   const { x, z, count } = corners;
   route.length = 0;
   for (let i = 1; i < count; i++) {
     const dx = x[i] - x[i - 1];
     const dz = z[i] - z[i - 1];
     const stretches = 1 + Math.floor(Math.max(Math.abs(dx), Math.abs(dz)) / (MAX_FINE_STRETCH - 1));
+    if (route.hasHeights) moveToCorner(layer, i);
     for (let left = stretches - 1; left >= 0 && route.length < route.x.length; left--) {
       route.x[route.length] = x[i] - (dx * left) / stretches;
+      route.y[route.length] = at.y;
       route.z[route.length++] = z[i] - (dz * left) / stretches;
     }
   }
 }
 
-function cornerAt(layer: Layer, i: number): Position {
+function moveToCorner(layer: Layer, i: number): Point {
   at.x = corners.x[i];
   at.z = corners.z[i];
   layer.toFloor(corners.polygon[i], at);
-  return toPosition(at);
+  return at;
 }
+
+const cornerAt = (layer: Layer, i: number): Position => toPosition(moveToCorner(layer, i));
 
 function searchWhole(
   search: PolygonSearch,

@@ -74,7 +74,7 @@ export class PolygonSearch {
         this.offerEdge(layer, node, edge, route);
     }
     const { links } = layer;
-    const ends = links.endsOn.size > 0 ? links.endsOn.get(polygon) : undefined;
+    const ends = links.endsOn.size > 0 && !body.flies ? links.endsOn.get(polygon) : undefined;
     for (let i = 0; ends && i < ends.length; i++) {
       const far = ends[i] ^ 1;
       if (links.isOpen(far >> 1) && layer.mayEnter(polygon, links.polygons[far], body))

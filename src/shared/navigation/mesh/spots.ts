@@ -5,6 +5,7 @@ import { type Body, Line, type Spot } from '../types.ts';
 import { cellAt } from './cells.ts';
 import type { Layer } from './layer.ts';
 import { settle } from './standing.ts';
+import { SUNK } from './triangles.ts';
 
 /** What lies this near above a floor is part of it, as the nose of a stair is. */
 const TRIM = 0.3;
@@ -23,7 +24,7 @@ export const cellOf = ({ x, z }: Located): number => Math.floor(x) * 0x40_0000 +
 
 function spotOn({ baked, environments, blocks }: SharedMesh, layer: Layer, polygon: number): Spot {
   const { x, y, z } = at;
-  const headroom = Math.max(layer.size.height, layer.triangles.headroom(at, TRIM));
+  const headroom = Math.max(polygon < 0 ? 0 : layer.size.height, layer.triangles.headroom(at, TRIM));
   at.y += TRIM;
   const triangle = layer.triangles.dropToFloor(at);
   const part = triangle >= 0 && at.y > y - TRIM ? layer.triangles.owner[triangle] : layer.columns.part[polygon];
@@ -51,7 +52,12 @@ export function spotsAt(mesh: SharedMesh, layer: Layer, x: number, z: number, bo
 export function spotBelow(mesh: SharedMesh, layer: Layer, { x, y, z }: Located): Spot | null {
   Object.assign(at, { x, y, z });
   const polygon = settle(layer, at);
-  return polygon < 0 ? null : spotOn(mesh, layer, polygon);
+  const floor = Object.assign(new Point(), { x, y: y + SUNK, z });
+  const hasFloor = layer.triangles.dropToFloor(floor) >= 0;
+  if (polygon >= 0 && (!hasFloor || Math.abs(floor.y - at.y) <= TRIM)) return spotOn(mesh, layer, polygon);
+  // Nobody could stand there, but a dead flier comes down on it.
+  Object.assign(at, floor);
+  return hasFloor ? spotOn(mesh, layer, -1) : null;
 }
 
 export function spotsBeside(mesh: SharedMesh, layer: Layer, from: Located, body: Body, seen: Set<number>): Spot[] {

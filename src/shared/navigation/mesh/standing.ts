@@ -1,14 +1,13 @@
 import { type Located, Point } from '../../base/geometry.ts';
 import { HEIGHT_PARTS, NO_FLOOR } from '../terrain/layout.ts';
 import { type Body, type Goal, Sight } from '../types.ts';
+import { findRoom, hasRoomAt, keepInRoom } from './air.ts';
 import type { Layer } from './layer.ts';
 import type { PolygonFilter } from './polygons.ts';
-import type { Triangles } from './triangles.ts';
+import { SUNK, type Triangles } from './triangles.ts';
 
 /** Polygons stop half a body short of a wall, and up to this much more. */
 const WALL_GAP = 0.75;
-/** Feet this far inside a floor are on it. */
-const SUNK = 0.5;
 /** A floor below counts as nearer than one above, since a body falls. */
 const DROP_SHARE = 1 / 1024;
 const SEARCH_RANGES = [3, 12, 48];
@@ -82,13 +81,25 @@ export function standOn(layer: Layer, at: Point): number {
   return polygon >= 0 ? polygon : layer.nearest(at, 0, 1, inColumn);
 }
 
-export function stand(layer: Layer, at: Point): boolean {
-  return layer.linkHolding(at) >= 0 || standOn(layer, at) >= 0;
+/** Leaves a flier as near to its own height as there is room, if it has room there at all. */
+function hover({ triangles }: Layer, at: Point, body: Body): boolean {
+  if (!findRoom(triangles, at, body)) return false;
+  const { y } = at;
+  keepInRoom(at);
+  if (hasRoomAt(triangles, at, body)) return true;
+  at.y = y;
+  return false;
+}
+
+export function stand(layer: Layer, at: Point, body: Body): boolean {
+  if (body.flies ? hover(layer, at, body) : layer.linkHolding(at) >= 0) return true;
+  const polygon = standOn(layer, at);
+  return polygon >= 0 && (body.flies || !layer.isAvoided(polygon, body));
 }
 
 export function nearestStandingPlace(layer: Layer, { x, y, z }: Located, body: Body): Located | null {
   const at = Object.assign(new Point(), { x, y, z });
-  if (layer.linkHolding(at) >= 0 || settle(layer, at) >= 0) return at;
+  if ((body.flies ? hover(layer, at, body) : layer.linkHolding(at) >= 0) || settle(layer, at) >= 0) return at;
   const filter: PolygonFilter = {
     admits: (polygon) => !layer.isShut(polygon) && !layer.isAvoided(polygon, body),
     accepts: () => true,
@@ -96,7 +107,19 @@ export function nearestStandingPlace(layer: Layer, { x, y, z }: Located, body: B
   return SEARCH_RANGES.some((range, i) => layer.nearest(at, range, i === 0 ? DROP_SHARE : 1, filter) >= 0) ? at : null;
 }
 
-export function groundGoal(triangles: Triangles, goal: Goal): boolean {
+export function groundGoal(triangles: Triangles, goal: Goal, body: Body): boolean {
+  return body.flies ? aimInAir(triangles, goal, body) : aimAtFloor(triangles, goal);
+}
+
+function aimInAir(triangles: Triangles, goal: Goal, body: Body): boolean {
+  probe.y = goal.y;
+  const hasRoom = findRoom(triangles, goal, body);
+  keepInRoom(probe);
+  goal.floor = hasRoom && Math.abs(probe.y - goal.y) <= goal.reach ? probe.y : NO_FLOOR;
+  return false;
+}
+
+function aimAtFloor(triangles: Triangles, goal: Goal): boolean {
   probe.x = goal.x;
   probe.y = goal.y + SUNK;
   probe.z = goal.z;

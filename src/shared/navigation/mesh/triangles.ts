@@ -9,6 +9,12 @@ const OVERLAP = 1e-7;
 /** Further than any level is high. */
 const FAR = 100_000;
 
+/** Feet this far inside a floor are on it. */
+export const SUNK = 0.5;
+
+/** What is cast: a line; one that goes through the backs of triangles; or the bottom of an upright, `uprightHeight` high. */
+export const Cast = { line: 0, fronts: 1, upright: 2 } as const;
+
 const ray = new Sight();
 
 export function indexTriangles({ corners, owner }: TriangleColumns): CellIndex {
@@ -48,6 +54,7 @@ export class Triangles {
   /** After `cast` has hit: the share of the line before the hit, and whether it struck the back of the triangle. */
   share = 0.5;
   isFromBehind = false;
+  uprightHeight = 0.5;
   private readonly open: Uint8Array;
   private readonly sample = new Point();
 
@@ -100,8 +107,8 @@ export class Triangles {
     return this.cast(ray) < 0 ? Infinity : skip + this.share * FAR;
   }
 
-  /** The first triangle that a line hits, from either side, or -1. An open door is not there. */
-  cast(line: Sight): number {
+  /** The first triangle that a line hits, or -1. An open door is not there. */
+  cast(line: Sight, kind: number = Cast.line): number {
     const { index } = this;
     const { from, to } = line;
     let column = columnOf(index, from.x);
@@ -113,7 +120,8 @@ export class Triangles {
     let found = -1;
     this.share = 1;
     for (;;) {
-      const hit = this.castInCell(line, row * index.columns + column);
+      const cell = row * index.columns + column;
+      const hit = kind === Cast.upright ? this.sweepInCell(line, cell) : this.castInCell(line, cell, kind === Cast.fronts);
       if (hit >= 0) found = hit;
       const crossX = column === lastColumn ? 2 : (index.minX + (column + +(dx > 0)) / index.scale - from.x) / dx;
       const crossZ = row === lastRow ? 2 : (index.minZ + (row + +(dz > 0)) / index.scale - from.z) / dz;
@@ -123,8 +131,60 @@ export class Triangles {
     }
   }
 
+  /** The upright sweeps a strip of a vertical plane, which cuts each triangle in a line. */
+  private sweepInCell({ from, to }: Sight, cell: number): number {
+    const { corners, owner, uprightHeight } = this;
+    const { first, items } = this.index;
+    const dx = to.x - from.x;
+    const dz = to.z - from.z;
+    let found = -1;
+    for (let i = first[cell]; i < first[cell + 1]; i++) {
+      const at = items[i] * 9;
+      if (owner[items[i]] < 0 && this.open[~owner[items[i]]] === 1) continue;
+      // The ends of the cut, as shares of the line and as heights above it.
+      let near = Infinity;
+      let far = -Infinity;
+      let nearY = 0;
+      let farY = 0;
+      for (let b = at, a = at + 6; b < at + 9; a = b, b += 3) {
+        const sideA = dx * (corners[a + 2] - from.z) - dz * (corners[a] - from.x);
+        const sideB = dx * (corners[b + 2] - from.z) - dz * (corners[b] - from.x);
+        if (sideA > 0 === sideB > 0) continue;
+        const part = sideA / (sideA - sideB);
+        const x = corners[a] + (corners[b] - corners[a]) * part - from.x;
+        const z = corners[a + 2] + (corners[b + 2] - corners[a + 2]) * part - from.z;
+        const share = (x * dx + z * dz) / (dx * dx + dz * dz);
+        const y = corners[a + 1] + (corners[b + 1] - corners[a + 1]) * part - from.y - (to.y - from.y) * share;
+        const isFirst = near === Infinity;
+        const isNearer = share < near;
+        if (isNearer) {
+          near = share;
+          nearY = y;
+        }
+        if (isFirst || !isNearer) {
+          far = share;
+          farY = y;
+        }
+      }
+      if (far < 0 || near >= this.share) continue;
+      // A wall's cut is upright too.
+      const isWall = far - near < 1e-9;
+      const slope = isWall ? 0 : (farY - nearY) / (far - near);
+      const start = Math.max(0, near);
+      const startY = nearY + slope * (start - near);
+      const endY = farY - slope * (far - Math.min(1, far));
+      if (Math.max(startY, endY) < 0 || Math.min(startY, endY) > uprightHeight) continue;
+      const toGo = startY < 0 ? -startY : Math.min(0, uprightHeight - startY);
+      const share = isWall || toGo === 0 ? start : start + toGo / slope;
+      if (share >= this.share) continue;
+      found = items[i];
+      this.share = share;
+    }
+    return found;
+  }
+
   /** The Möller–Trumbore test, of each triangle that might be hit before `share`. */
-  private castInCell({ from, to }: Sight, cell: number): number {
+  private castInCell({ from, to }: Sight, cell: number, passesBacks: boolean): number {
     const { corners, owner } = this;
     const { first, items } = this.index;
     const dx = to.x - from.x;
@@ -160,7 +220,7 @@ export class Triangles {
       const v = (dx * qx + dy * qy + dz * qz) / facing;
       const share = (bx * qx + by * qy + bz * qz) / facing;
       if (v < -OVERLAP || u + v > 1 + OVERLAP || share < 0 || share >= this.share) continue;
-      if (owner[items[i]] < 0 && this.open[~owner[items[i]]] === 1) continue;
+      if (owner[items[i]] < 0 ? this.open[~owner[items[i]]] === 1 : passesBacks && facing < 0) continue;
       found = items[i];
       this.share = share;
       this.isFromBehind = facing < 0;

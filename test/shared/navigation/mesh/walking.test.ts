@@ -1,34 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { Solids, twoRooms, yard } from '../../../support/mesh.ts';
+import { chase, longestStep, Solids, twoRooms, yard } from '../../../support/mesh.ts';
 import { distance, only, stage } from '../../../support/world.ts';
-
-/** One wolf at `from`, and a player at `to` who has just hit it. `track` is its place after each tick. */
-async function chase(terrain, from, to, wolf = {}) {
-  const scene = await stage({
-    terrain,
-    templates: { Wolf: { maxChaseDistance: 200, ...wolf } },
-    spawnPoints: [{ name: 'den', template: 'Wolf', at: from, radius: 0 }],
-  });
-  await scene.step({ type: 'join', player: 'ada', at: to });
-  const [{ id }] = scene.world.creatures();
-  const track: number[][] = [];
-  /** Returns the first of these events. */
-  async function follow(...types: string[]) {
-    for (let i = 0; i < 1500; i++) {
-      const event = (await scene.run()).find(({ type }) => types.includes(type));
-      track.push(scene.world.creature(id).at);
-      if (event) return event.type;
-    }
-    return 'nothing';
-  }
-  const pull = () => {
-    scene.world.send({ type: 'hit', creature: id, by: 'ada', damage: 1 });
-    return follow('attack', 'returned');
-  };
-  return { ...scene, id, track, follow, pull };
-}
-
-const longestStep = (track) => Math.max(...track.slice(1).map((at, i) => distance(at, track[i])));
 
 describe('on a mesh', () => {
   test.each([
