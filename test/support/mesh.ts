@@ -119,4 +119,3 @@ export async function chase(terrain, from, to, wolf = {}) {
 }
 
 export const longestStep = (track) => Math.max(...track.slice(1).map((at, i) => distance(at, track[i])));
-

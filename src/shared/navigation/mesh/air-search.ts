@@ -36,7 +36,10 @@ export function searchAir(
   const { triangles } = layer;
   const { goal, fence } = route;
   const target = Object.assign(new Point(), { x: goal.x, y: goal.floor, z: goal.z });
-  const open = new TinyQueue<Place>([{ at: from, parent: null, cost: 0, estimate: 0 }], (a, b) => a.estimate - b.estimate);
+  const open = new TinyQueue<Place>(
+    [{ at: from, parent: null, cost: 0, estimate: 0 }],
+    (a, b) => a.estimate - b.estimate,
+  );
   const seen = new Set<number>();
   for (let place = open.pop(); place; place = open.pop()) {
     const { at, parent, cost } = place;
@@ -49,14 +52,20 @@ export function searchAir(
     seen.add(key);
     route.expanded += NODES_PER_PLACE;
     route.endsOnGoal = findRoom(triangles, target, body) && isOpenAir(triangles, at, target, body);
-    if (parent && findRoom(triangles, at, body) && (route.endsOnGoal || isEnd(at))) return smooth(layer, route, place, body);
+    if (parent && findRoom(triangles, at, body) && (route.endsOnGoal || isEnd(at)))
+      return smooth(layer, route, place, body);
     if (parent && !findRoom(triangles, at, body)) continue;
     for (const [dx, dy, dz] of STEPS) {
       const next = Object.assign(new Point(), { x: at.x + dx, y: Math.fround(at.y + dy), z: at.z + dz });
       const [offX, offZ] = [next.x - fence.x, next.z - fence.z];
       if (offX * offX + offZ * offZ > fence.radius * fence.radius) continue;
       const nextCost = cost + Math.sqrt(distanceSquared(at, next));
-      open.push({ at: next, parent: place, cost: nextCost, estimate: nextCost + GREED * Math.sqrt(distanceSquared(next, goal)) });
+      open.push({
+        at: next,
+        parent: place,
+        cost: nextCost,
+        estimate: nextCost + GREED * Math.sqrt(distanceSquared(next, goal)),
+      });
     }
   }
   return Outcome.noWay;

@@ -80,7 +80,8 @@ function begin(search: PolygonSearch, layer: Layer, from: Point, body: Body): nu
 export function findRoute(layer: Layer, route: Route, from: Point, body: Body, maxNodes: number): number {
   if (!body.flies) return routeOnFloor(layer, route, from, body, maxNodes);
   // The way that a walker would take is cheap to find, and fits through doors.
-  const outcome = polygonBelow(layer, from, body, below) < 0 ? Outcome.noWay : routeOnFloor(layer, route, below, body, maxNodes);
+  const outcome =
+    polygonBelow(layer, from, body, below) < 0 ? Outcome.noWay : routeOnFloor(layer, route, below, body, maxNodes);
   if (outcome !== Outcome.noWay) return outcome;
   inReach.layer = layer;
   inReach.goal = route.goal;

@@ -121,7 +121,8 @@ export class Triangles {
     this.share = 1;
     for (;;) {
       const cell = row * index.columns + column;
-      const hit = kind === Cast.upright ? this.sweepInCell(line, cell) : this.castInCell(line, cell, kind === Cast.fronts);
+      const hit =
+        kind === Cast.upright ? this.sweepInCell(line, cell) : this.castInCell(line, cell, kind === Cast.fronts);
       if (hit >= 0) found = hit;
       const crossX = column === lastColumn ? 2 : (index.minX + (column + +(dx > 0)) / index.scale - from.x) / dx;
       const crossZ = row === lastRow ? 2 : (index.minZ + (row + +(dz > 0)) / index.scale - from.z) / dz;

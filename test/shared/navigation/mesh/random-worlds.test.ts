@@ -48,37 +48,47 @@ function inputsAt(seed, tick, level: Solids): Input[] {
   return tick % 7 === 0 ? [{ type: 'hit', creature, by: player, damage: 1 }] : [];
 }
 
-test.each(SEEDS)('on random level %i no body is where it cannot be, and the hash holds', async (seed) => {
-  const level = randomLevel(seedrandom(String(seed)));
-  const options = {
-    seed,
-    terrain: { mesh: level.mesh },
-    templates: TEMPLATES,
-    spawnPoints: Object.keys(TEMPLATES).map((name) => ({ name, template: name, min: [0, 0], max: [SIDE, SIDE], count: 8 })),
-  };
-  const inline = await stage(options);
-  const others = [await stage({ ...options, threads: 2, regionSize: 32 })];
-  const faults = [];
-  let places = new Map();
-  let walked = 0;
-  for (let tick = 1; tick <= TICKS; tick++) {
-    for (const scene of [inline, ...others]) await scene.step(...inputsAt(seed, tick, level));
-    if (tick === TICKS / 2) others.push(await stage({ ...options, restore: await inline.world.save() }));
-    const creatures = inline.world.creatures();
-    for (const { id, template, at, state } of creatures) {
-      const { width, height } = TEMPLATES[template];
-      const step = distance(at, places.get(id) ?? at);
-      walked += Math.min(1, step);
-      const fault = (what) => faults.push({ what, tick, id, template, state, at });
-      if (template !== 'Bat' && level.gapToSurface(at) > 0.25) fault('off the surface');
-      if (at[1] < -0.25 || level.touches(at, 0.3, height - 0.3)) fault('in a solid');
-      // Above the steps that may lie round its feet.
-      if (template === 'Ogre' && level.touches(at, 2.2, height - 0.3, width / 4)) fault('against a wall');
+test.each(SEEDS)(
+  'on random level %i no body is where it cannot be, and the hash holds',
+  async (seed) => {
+    const level = randomLevel(seedrandom(String(seed)));
+    const options = {
+      seed,
+      terrain: { mesh: level.mesh },
+      templates: TEMPLATES,
+      spawnPoints: Object.keys(TEMPLATES).map((name) => ({
+        name,
+        template: name,
+        min: [0, 0],
+        max: [SIDE, SIDE],
+        count: 8,
+      })),
+    };
+    const inline = await stage(options);
+    const others = [await stage({ ...options, threads: 2, regionSize: 32 })];
+    const faults = [];
+    let places = new Map();
+    let walked = 0;
+    for (let tick = 1; tick <= TICKS; tick++) {
+      for (const scene of [inline, ...others]) await scene.step(...inputsAt(seed, tick, level));
+      if (tick === TICKS / 2) others.push(await stage({ ...options, restore: await inline.world.save() }));
+      const creatures = inline.world.creatures();
+      for (const { id, template, at, state } of creatures) {
+        const { width, height } = TEMPLATES[template];
+        const step = distance(at, places.get(id) ?? at);
+        walked += Math.min(1, step);
+        const fault = (what) => faults.push({ what, tick, id, template, state, at });
+        if (template !== 'Bat' && level.gapToSurface(at) > 0.25) fault('off the surface');
+        if (at[1] < -0.25 || level.touches(at, 0.3, height - 0.3)) fault('in a solid');
+        // Above the steps that may lie round its feet.
+        if (template === 'Ogre' && level.touches(at, 2.2, height - 0.3, width / 4)) fault('against a wall');
+      }
+      places = new Map(creatures.map(({ id, at }) => [id, at]));
     }
-    places = new Map(creatures.map(({ id, at }) => [id, at]));
-  }
-  expect(faults.slice(0, 5)).toEqual([]);
-  expect(walked).toBeGreaterThan(300);
-  expect(inline.seen('attack').length).toBeGreaterThan(5);
-  expect(others.map(({ world }) => world.hash())).toEqual([inline.world.hash(), inline.world.hash()]);
-}, 60_000);
+    expect(faults.slice(0, 5)).toEqual([]);
+    expect(walked).toBeGreaterThan(300);
+    expect(inline.seen('attack').length).toBeGreaterThan(5);
+    expect(others.map(({ world }) => world.hash())).toEqual([inline.world.hash(), inline.world.hash()]);
+  },
+  60_000,
+);
