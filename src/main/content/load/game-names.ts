@@ -16,6 +16,12 @@ export const GAME_GROUPS = words(`
   Prey PreyBig Rabbit Ram Rat Scarak Scorpions Self Sheep Skeleton Skrill Snakes Spiders Test_Dummy Tests Trork
   Trork_Chieftain Trork_Spar Trork_Underlings Trork_Warrior Turkey Undead Vermin Void Warthog Zombie`);
 
+/** Its roles that only swim. With the default template, one would never spawn in the sea. */
+export const GAME_SWIMMERS = words(`
+  Bluegill Catfish Clownfish Eel_Moray Frostgill Jellyfish_Blue Jellyfish_Cyan Jellyfish_Green Jellyfish_Man_Of_War
+  Jellyfish_Red Jellyfish_Yellow Minnow Pike Piranha Piranha_Black Pufferfish Salmon Shark_Hammerhead Snapjaw Tang_Blue
+  Tang_Chevron Tang_Lemon_Peel Tang_Sailfin Trout_Rainbow Whale_Humpback`);
+
 export const GAME_BLOCK_SETS = words(`
   Beech Birds Breakables Bushes Chest Empty Fence Feran_Bed Feran_Campfire Gaia Gems Grass Hay IceAndSnow Kweebec
   Leaves Livestock_Feeding Moss Mud Necromancy_Bones Opaque Ore_Gold Ores Outlander Plant_Cactus Plant_Cactus_Flat

@@ -12,6 +12,7 @@ import { asPacks, keepAsWritten, type WrittenAssets } from './as-written.ts';
 import { checkEffects } from './effect-checks.ts';
 import { checkLeashes, checkPlaced, checkSizes, checkTemplates, checkWaypoints } from './cross-checks.ts';
 import { inlineDialect, isGameAssets, type PackReading } from './dialects.ts';
+import { addGameSwimmers } from './game-swimmers.ts';
 import { checkTerrainNames } from './near-misses.ts';
 import { checkLootAndPoints } from './overrides.ts';
 import { readPacks } from './packs.ts';
@@ -75,6 +76,7 @@ export async function examineContent(
   const library = defineAll(packs, inlineDialect(own), report);
   const withRoles = addRoles(own, given, packs, library.groups, report);
   const { options } = withRoles;
+  addGameSwimmers(options, library, report);
   const checkRole = roleCheck(withRoles, packs.hasGameAssets, report);
   const scriptUrls = options.scripts.map(toModuleUrl);
   const code = await loadScripts(scriptUrls, options, top, report);

@@ -126,6 +126,7 @@ describe('with no fluid tag', () => {
 
   test.each([
     [{ Id: 'Shark' }, ['sea']],
+    [{ Id: 'Shark_Hammerhead' }, ['sea']],
     [{ Id: 'Shark', SpawnFluidTag: 'Lava' }, ['lava']],
     [{ Id: 'Wolf' }, ['land', 'shallows']],
     [{ Id: 'Wolf', MovementModes: { Walk: 1 } }, ['land']],
