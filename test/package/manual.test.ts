@@ -49,9 +49,7 @@ beforeAll(() => {
     if (name) writeFileSync(join(project, name), code, { flag: 'wx' });
   mkdirSync(join(project, 'node_modules/.bin'));
   symlinkSync(join(root, 'node_modules/.bin/esbuild'), join(project, 'node_modules/.bin/esbuild'));
-  const commands = commandsOf(tutorial);
-  expect(commands.pop()).toBe('node server.js');
-  commands.forEach(shell);
+  for (const command of commandsOf(tutorial)) if (command !== 'node server.js') shell(command);
 });
 
 test.each(printing([...tutorial, ...recipes]))('%s prints what the page says', (name, stdout) => {

@@ -5,7 +5,7 @@ import { pinoLog } from '../../support/log.ts';
 import { freshDatabase, hasPostgres } from '../../support/postgres.ts';
 import { breakPlayers, DIST, grant, onBoth, open, query } from '../persistence/store/support.ts';
 
-const soon = (read) => expect.poll(read, { timeout: 30_000 });
+const PATIENT = { timeout: 30_000 };
 
 onBoth((fresh) => {
   test('an outage is logged once and so is its end, and the world is healthy throughout', async () => {
@@ -22,7 +22,7 @@ onBoth((fresh) => {
     });
     expect(world.stats().store.lagMs).toBeGreaterThan(0);
     await mend();
-    await soon(() => world.health().store).toBe('up');
+    await expect.poll(() => world.health().store, PATIENT).toBe('up');
     expect(world.stats().store.lagMs).toBe(0);
     expect(lines).toMatchObject([
       {
@@ -51,7 +51,7 @@ onBoth((fresh) => {
     await world.flush();
     await query(url, 'alter table worlds rename to away');
     await world.close();
-    await soon(() => of('storeRelease')).toHaveLength(1);
+    await expect.poll(() => of('storeRelease'), PATIENT).toHaveLength(1);
   });
 
   test('a database thread that dies while idle is logged', async () => {
@@ -69,11 +69,13 @@ test.skipIf(!hasPostgres)('an idle connection that the server ends is logged', a
   const { enter } = await open(url, { logger });
   // One that is in use fails a call, which is an outage.
   const idle = `application_name = 'teeming' and datname = current_database() and state = 'idle'`;
-  await soon(async () => {
-    await query(url, `select pg_terminate_backend(pid) from pg_stat_activity where ${idle}`);
-    return of('storeReconnect')[0]?.msg;
-  }).toMatch(/terminating connection/);
-  await soon(() => enter('ada').catch(() => null)).toEqual([[1, 0]]);
+  await expect
+    .poll(async () => {
+      await query(url, `select pg_terminate_backend(pid) from pg_stat_activity where ${idle}`);
+      return of('storeReconnect')[0]?.msg;
+    }, PATIENT)
+    .toMatch(/terminating connection/);
+  await expect.poll(() => enter('ada').catch(() => null), PATIENT).toEqual([[1, 0]]);
 });
 
 test.skipIf(!hasPostgres)("another program's lock on a row is logged", async () => {
@@ -86,6 +88,6 @@ test.skipIf(!hasPostgres)("another program's lock on a row is logged", async () 
   await other.connect();
   await other.query('begin; select * from player_progress for update');
   await step(grant('ada', 5));
-  await soon(() => of('storeLocked')).toHaveLength(1);
+  await expect.poll(() => of('storeLocked'), PATIENT).toHaveLength(1);
   await other.end();
 });
