@@ -74,6 +74,8 @@ export interface ZonePlayer extends PlayerProgress {
   /** Null for the zone's entrance, and for full health. */
   at: Position | null;
   health: number | null;
+  /** The JSON of the pets that follow the player. Null if none has been written. */
+  pets: string | null;
 }
 
 /** What a zone writes in place of `Changes.players`. Writing it twice does no harm. */

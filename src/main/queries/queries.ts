@@ -10,6 +10,7 @@ import type { Player } from '../state/roster.ts';
 import type { Sim } from '../state/sim.ts';
 import { templateOf } from '../systems/creatures/states.ts';
 import { MapQueries } from './map/map-queries.ts';
+import { type PetRecord, petsOf } from './pets.ts';
 import { TerrainCopy } from './terrain-copy.ts';
 
 const line = new Line(0);
@@ -63,6 +64,10 @@ export class Queries {
 
   player(key: string): PlayerRecord | undefined {
     return this.#sim.roster.byKey.get(key);
+  }
+
+  petsOf(key: string): PetRecord[] {
+    return petsOf(this.#sim, key);
   }
 
   positionOf(player: PlayerRecord): Position {

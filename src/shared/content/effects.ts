@@ -39,6 +39,17 @@ export function controlEffect(durationTicks: number, stun: boolean, speedFactor:
   };
 }
 
+/** The strongest slow counts, times the strongest haste. */
+export function speedFactorOf(effects: readonly { effect: Effect }[]): number {
+  let slowest = 1;
+  let fastest = 1;
+  for (const { effect } of effects) {
+    slowest = Math.min(slowest, effect.speedFactor);
+    fastest = Math.max(fastest, effect.speedFactor);
+  }
+  return slowest * fastest;
+}
+
 /** Applying one that is harmful is an attack. */
 export function isHarmful(effect: Effect): boolean {
   const { damage, speedFactor, stun, silence, fear, damageDealtFactor, damageTakenFactor } = effect;

@@ -10,7 +10,7 @@ import { readPayouts } from './payouts.ts';
 import { readPlayers } from './progress.ts';
 import { stopSqlite } from './sqlite.ts';
 import { readTimers, write } from './state.ts';
-import { admit, type JoinTarget, readHolder, readSnapshot, takeZone, writeZone } from './zones.ts';
+import { admit, countWrites, type JoinTarget, readHolder, readSnapshot, takeZone, writeZone } from './zones.ts';
 
 /** What one world may ask of its database. */
 // oxlint-disable-next-line typescript/explicit-function-return-type
@@ -32,6 +32,7 @@ function callsFor(address: Address, world: string) {
     write: (changes: Changes) =>
       together((db) => write(db, address.kind, world, changes, holding.enter(changes.version.run))),
     readHolder: () => use((db) => readHolder(db, world)),
+    countWrites: () => use((db) => countWrites(db, world)),
     takeZone: (room: string, from: string | null) => use((db) => takeZone(db, world, room, from)),
     readSnapshot: () => use((db) => readSnapshot(db, world)),
     admit: (target: JoinTarget, player: string) => use((db) => admit(db, address.kind, world, target, player)),

@@ -120,6 +120,7 @@ export const MIGRATIONS: string[][] = [
       written_at_ms bigint not null,
       changes text not null
     )`,
+    `alter table player_places add column pets text`,
     `alter table player_places add column level bigint`,
     `alter table player_places add column experience bigint`,
     `alter table creature_templates add column friendly_to text not null default '[]'`,

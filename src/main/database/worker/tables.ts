@@ -40,6 +40,7 @@ export interface Tables {
     y: number | null;
     z: number | null;
     health: BigInteger | null;
+    pets: string | null;
     /** What the zone last read or wrote, so that its next write can tell what it has added. */
     level: BigInteger | null;
     experience: BigInteger | null;

@@ -26,6 +26,12 @@ export async function readHolder(db: Database, zone: string): Promise<string | n
   return (await db.selectFrom('zones').select('room').where('zone', '=', zone).executeTakeFirst())?.room ?? null;
 }
 
+/** It rises about once a second while the zone runs. */
+export async function countWrites(db: Database, zone: string): Promise<number> {
+  const row = await db.selectFrom('worlds').select('writes').where('world', '=', toKey(zone)).executeTakeFirst();
+  return Number(row?.writes ?? 0);
+}
+
 /** False if the holder is no longer `from`. It waits for any write of the old holder that has begun. */
 export async function takeZone(db: Database, zone: string, room: string, from: string | null): Promise<boolean> {
   const { numInsertedOrUpdatedRows } = await db
@@ -67,7 +73,8 @@ export function admit(
     let place = (await readPlaces(transaction, kind, [player])).get(player);
     if (!place || !target.zones.includes(place.zone)) {
       const moves = place ? Number(place.moves) + 1 : 0;
-      place = { player, zone: target.zones[0], moves, x: null, y: null, z: null, health: null, ...NEWCOMER };
+      const pets = place?.pets ?? null;
+      place = { player, zone: target.zones[0], moves, x: null, y: null, z: null, health: null, pets, ...NEWCOMER };
     }
     const progress = (await readPlayers(transaction, kind, [key]))[0] ?? NEWCOMER;
     if (place.zone === zone) await upsert(transaction, 'player_places', ['player'], [{ ...place, ...progress }]);
@@ -81,6 +88,7 @@ export function admit(
       moves: Number(place.moves),
       at: isPlace ? (at as Position) : null,
       health: health >= 0 ? health : null,
+      pets: place.pets,
     };
   });
 }
@@ -109,7 +117,7 @@ export function writeZone(
       const outcome = await write(transaction, kind, zone, { ...world.changes, players: progress }, world.holder);
       if (outcome === 'replaced') return null;
     }
-    const rows = Array.from(own, ([key, { zone: next, moves, at, health, level, experience }]) => {
+    const rows = Array.from(own, ([key, { zone: next, moves, at, health, pets, level, experience }]) => {
       const [x, y, z] = at ?? [null, null, null];
       return {
         player: toKey(key),
@@ -119,6 +127,7 @@ export function writeZone(
         y,
         z,
         health,
+        pets,
         level,
         experience,
       };

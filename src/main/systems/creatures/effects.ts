@@ -1,4 +1,5 @@
 /** The list of effects on a creature or a player, and all that follows from it. */
+import { speedFactorOf } from '../../../shared/content/effects.ts';
 import { Change } from '../../../shared/tables/creatures/codes.ts';
 import { setSpeed, setStun, stunEnd } from '../../../shared/tables/creatures/control.ts';
 import { EffectList, Hindrance, hindrancesOf } from '../../../shared/tables/creatures/effect-lists.ts';
@@ -65,22 +66,17 @@ export function scheduleEffects(sim: Sim, bearer: Bearer): void {
   if (dueTick < Infinity) sim.effectSchedule.set(actorOf(bearer), dueTick, tick);
 }
 
-/** The strongest slow counts, and so does the strongest haste. Returns whether it must think again. */
+/** Returns whether it must think again. */
 function updateControl({ tick }: Sim, creature: Creature, effects: Effects): boolean {
-  let slowest = 1;
-  let fastest = 1;
   let changeTick = Infinity;
   let stunTick = 0;
   for (const { effect, endTick } of effects) {
     if (effect.stun) stunTick = Math.max(stunTick, endTick);
-    if (effect.speedFactor === 1) continue;
-    slowest = Math.min(slowest, effect.speedFactor);
-    fastest = Math.max(fastest, effect.speedFactor);
-    changeTick = Math.min(changeTick, endTick);
+    if (effect.speedFactor !== 1) changeTick = Math.min(changeTick, endTick);
   }
   const hasNewStun = Math.max(tick, stunTick) !== Math.max(tick, stunEnd(creature));
   setStun(creature, tick, stunTick);
-  return setSpeed(creature, slowest * fastest, changeTick === Infinity ? 0 : changeTick) || hasNewStun;
+  return setSpeed(creature, speedFactorOf(effects), changeTick === Infinity ? 0 : changeTick) || hasNewStun;
 }
 
 /** Writes what workers read. Returns whether its hindrances have changed. */

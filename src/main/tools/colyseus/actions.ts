@@ -1,6 +1,7 @@
 /** What any client may ask of its own player. It says where and at whom; the zone decides whether, and how hard. */
 import { z } from 'zod';
 import { secondsToTicks } from '../../../shared/base/time.ts';
+import { speedFactorOf } from '../../../shared/content/effects.ts';
 import { coordinate } from '../../content/schema/fields.ts';
 import type { World } from '../../world/api.ts';
 import type { Connection } from './connection.ts';
@@ -11,11 +12,11 @@ export const attackSchema = z.strictObject({ creature: z.int().min(1) });
 
 /** Returns why not, if it cannot. */
 export function move(world: World, connection: Connection, [x, z]: [number, number]): string | undefined {
-  if (!connection.isAlive) return 'dead';
   const dx = x - connection.at[0];
   const dz = z - connection.at[2];
+  const factor = speedFactorOf(connection.player.effects);
   // First, since it bounds the work of the walk.
-  if (!connection.moveBudget.spend(Math.sqrt(dx * dx + dz * dz))) return 'speed';
+  if (factor === 0 || !connection.moveBudget.spend(Math.sqrt(dx * dx + dz * dz) / factor)) return 'speed';
   const at = world.queries.walk(connection.at, x, z);
   if (!at) return 'blocked';
   connection.at = at;
@@ -29,7 +30,6 @@ export function attack(
   id: number,
   rules: ZonesSettings['players'],
 ): string | undefined {
-  if (!connection.isAlive) return 'dead';
   const { queries } = world;
   if (queries.tick < connection.attackTick) return 'cooldown';
   const creature = world.creature(id);

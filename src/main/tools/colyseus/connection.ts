@@ -2,6 +2,7 @@ import type { Client } from '@colyseus/core';
 import type { ZonePlayer } from '../../database/protocol.ts';
 import type { PlayerRecord } from '../../queries/queries.ts';
 import type { Position } from '../../world/api.ts';
+import type { Outbox } from './outbox.ts';
 import { TokenBucket } from './token-bucket.ts';
 
 /**
@@ -14,14 +15,15 @@ export type Stage = 'reading' | 'joining' | 'playing' | 'leaving' | 'settling';
 export class Connection {
   readonly key: string;
   readonly client: Client;
+  readonly outbox: Outbox;
   stage: Stage = 'reading';
   /** What the store is known to hold. */
   stored!: ZonePlayer;
   player!: PlayerRecord;
   /** Where it will be once its queued moves are applied. */
   at!: Position;
-  /** As of the end of the last tick. */
-  isAlive = false;
+  /** The pets that it left with. */
+  pets: string | null = null;
   /** The number of the last join, move or leave that was sent for it. */
   lastInput = 0;
   joinedTick = 0;
@@ -35,22 +37,26 @@ export class Connection {
   readonly gone: Promise<boolean>;
   end!: (isSettled: boolean) => void;
 
-  constructor(key: string, client: Client, speed: number) {
+  constructor(key: string, client: Client, outbox: Outbox, speed: number) {
     this.key = key;
     this.client = client;
+    this.outbox = outbox;
     // Empty, so that joining again gains no ground.
     this.moveBudget = new TokenBucket(speed, 0);
     this.gone = new Promise((resolve) => (this.end = resolve));
   }
 
+  get takesMessages(): boolean {
+    return this.stage === 'playing' && !this.closeWith;
+  }
+
   /** What the store should hold, or null if it does. */
-  unwritten(): ZonePlayer | null {
-    if (this.stage === 'reading' || this.stage === 'joining') return null;
+  unwritten(pets: string | null): ZonePlayer | null {
     const { level, experience, health } = this.player;
     const { stored, at } = this;
-    const now = { ...stored, level, experience, health, at };
+    const now = { ...stored, level, experience, health, at, pets };
     if (this.stage === 'settling') return { ...now, ...this.destination };
     const isSame = level === stored.level && experience === stored.experience && health === stored.health;
-    return isSame && at === stored.at ? null : now;
+    return isSame && at === stored.at && pets === stored.pets ? null : now;
   }
 }

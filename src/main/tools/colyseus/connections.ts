@@ -3,9 +3,13 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { type Client, ServerError } from '@colyseus/core';
 import { secondsToTicks } from '../../../shared/base/time.ts';
 import type { ForeignPlayers, ZonePlayer } from '../../database/protocol.ts';
-import type { Position, World } from '../../world/api.ts';
+import type { Position, TickResult, World } from '../../world/api.ts';
 import { Connection } from './connection.ts';
+import type { ZoneDefinition } from './definition.ts';
+import { UnfinishedEffects } from './effects.ts';
 import type { ZonesSettings } from './options.ts';
+import { Outbox } from './outbox.ts';
+import { Pets } from './pets.ts';
 import { CloseCode } from './protocol.ts';
 
 /** How long a join waits for the same player's last stay to be written. */
@@ -19,35 +23,50 @@ export interface ConnectionHooks {
 
 export class Connections {
   readonly byKey = new Map<string, Connection>();
+  sentBytes = 0;
   private readonly world: World;
   private readonly zone: string;
   private readonly rules: ZonesSettings['players'];
   private readonly entrance: Position;
   private readonly hooks: ConnectionHooks;
+  private readonly maxUnsentBytes: number;
+  private readonly pets: Pets;
+  private readonly effects: UnfinishedEffects;
   private isClosed = false;
 
-  constructor(world: World, zone: string, { players, zones }: ZonesSettings, hooks: ConnectionHooks) {
+  constructor(world: World, { name, settings, logger }: ZoneDefinition, hooks: ConnectionHooks) {
     this.world = world;
-    this.zone = zone;
-    this.rules = players;
-    this.entrance = zones[zone].entrance;
+    this.zone = name;
+    this.rules = settings.players;
+    this.entrance = settings.zones[name].entrance;
     this.hooks = hooks;
+    this.maxUnsentBytes = settings.maxUnsentBytes;
+    this.pets = new Pets(world, logger);
+    this.effects = new UnfinishedEffects(world);
+  }
+
+  /** Those who are in the world, or about to be. */
+  get clients(): number {
+    let count = 0;
+    for (const { stage } of this.byKey.values()) if (stage === 'joining' || stage === 'playing') count++;
+    return count;
   }
 
   /** Gives its connection, or the name of the zone that the player is in. */
-  async admit(key: string, client: Client): Promise<Connection | string> {
+  async admit(key: string, client: Client, maxClients: number): Promise<Connection | string> {
     for (let earlier; (earlier = this.byKey.get(key));) {
       this.dismiss(earlier, CloseCode.replaced, 'The player has joined on another connection');
       const isLate = await Promise.race([earlier.gone.then(() => false), sleep(SETTLING_MS, true, { ref: false })]);
       if (isLate) throw new ServerError(CloseCode.unavailable, "The player's last visit has not been saved yet");
     }
     if (this.isClosed) throw new ServerError(CloseCode.unavailable, 'The zone is closing');
-    const connection = new Connection(key, client, this.rules.speed);
+    const connection = new Connection(key, client, new Outbox(client, this, this.maxUnsentBytes), this.rules.speed);
     this.byKey.set(key, connection);
     try {
       connection.stored = await this.hooks.read(key);
       if (connection.closeWith) throw new ServerError(connection.closeWith.code, connection.closeWith.reason);
       if (connection.stored.zone !== this.zone) return connection.stored.zone;
+      if (this.clients >= maxClients) throw new ServerError(CloseCode.unavailable, `The zone ${this.zone} is full`);
       this.join(connection);
       return connection;
     } finally {
@@ -61,6 +80,15 @@ export class Connections {
     if (connection.stage === 'playing') this.leave(connection);
   }
 
+  /** Resolves to whether the move was written. */
+  sendOn(connection: Connection, destination: NonNullable<Connection['destination']>): Promise<boolean> {
+    connection.destination = destination;
+    connection.closeWith = { code: CloseCode.elsewhere, reason: destination.zone };
+    // It leaves a tick after this input, since a player who has left has no feed to tell what the queued inputs gave.
+    connection.lastInput = this.world.movePlayer(connection.key, ...connection.at);
+    return connection.gone;
+  }
+
   /** Moves it without its client's asking. */
   place(connection: Connection, at: Position | null): void {
     connection.at = this.standingPlace(at);
@@ -69,7 +97,10 @@ export class Connections {
   }
 
   /** Call after each tick. Returns whether anyone waits to be written. */
-  advance(firstUnapplied: number): boolean {
+  advance({ tick, events }: TickResult): boolean {
+    const firstUnapplied = this.world.queries.firstQueuedInput;
+    this.pets.afterTick(events);
+    this.effects.forgetEnded(tick);
     let isUrgent = false;
     for (const connection of this.byKey.values()) {
       if (connection.stage === 'reading' || connection.stage === 'settling') continue;
@@ -79,11 +110,11 @@ export class Connections {
         if (isApplied) this.enter(connection, present);
       } else if (present !== connection.player) {
         connection.closeWith ??= { code: CloseCode.dismissed, reason: 'The game has removed the player' };
-        connection.stage = 'settling';
+        this.settle(connection);
+        if (connection.destination) this.pets.takeAway(connection);
         isUrgent = true;
-        this.hooks.left(connection);
-      } else if (connection.stage === 'playing') this.follow(connection, isApplied);
-      // The leave was past the limit of inputs.
+      } else if (connection.stage === 'playing' && !connection.destination) this.follow(connection, isApplied);
+      // It is being sent on, or its leave was past the limit of inputs.
       else if (isApplied) this.leave(connection);
     }
     return isUrgent;
@@ -92,7 +123,10 @@ export class Connections {
   unwritten(): Map<string, ZonePlayer> {
     const rows = new Map<string, ZonePlayer>();
     for (const connection of this.byKey.values()) {
-      const row = connection.unwritten();
+      if (connection.stage === 'reading' || connection.stage === 'joining') continue;
+      const row = connection.unwritten(
+        connection.stage === 'settling' ? connection.pets : this.pets.describe(connection),
+      );
       if (row) rows.set(connection.key, row);
     }
     return rows;
@@ -120,9 +154,7 @@ export class Connections {
   /** For when no tick will come: each has left, as it stands. */
   settleAll(): void {
     for (const connection of this.byKey.values()) {
-      if (connection.stage !== 'playing' && connection.stage !== 'leaving') continue;
-      connection.stage = 'settling';
-      this.hooks.left(connection);
+      if (connection.stage === 'playing' || connection.stage === 'leaving') this.settle(connection);
     }
   }
 
@@ -143,7 +175,16 @@ export class Connections {
     connection.lastInput = world.send({ type: 'join', player, at: connection.at, level, experience, health: joinWith });
     if (joinWith < rules.health) world.send({ type: 'setPlayer', player, maxHealth: rules.health });
     if (health === 0) world.send({ type: 'die', player });
+    else this.effects.resume(player);
+    this.pets.bring(connection);
     connection.stage = 'joining';
+  }
+
+  private settle(connection: Connection): void {
+    connection.stage = 'settling';
+    connection.pets = this.pets.describe(connection);
+    this.effects.keep(connection.player);
+    this.hooks.left(connection);
   }
 
   private enter(connection: Connection, player: Connection['player'] | undefined): void {
@@ -169,7 +210,6 @@ export class Connections {
       connection.at = actual;
       connection.client.send('placed', { at: connection.at });
     }
-    connection.isAlive = player.alive;
     if (player.alive || queries.options.director) connection.reviveTick = Infinity;
     else if (connection.reviveTick === Infinity)
       connection.reviveTick = queries.tick + this.ticksOf(this.rules.respawnMs);

@@ -5,6 +5,7 @@ import { callback, distance, durationMs, points, position } from '../../content/
 import { isFields } from '../../content/schema/introspect.ts';
 import { optionsSchema, storeSchema } from '../../content/schema/options.ts';
 import type { OnTick, PlayerInfo, WorldOptions } from '../../world/api.ts';
+import { type Hindrance, RECEIPT } from './protocol.ts';
 import type { ZoneRoom } from './zone-room.ts';
 
 /** What zod, Valibot and ArkType schemas have in common. */
@@ -17,6 +18,8 @@ export interface MessageKind {
   schema: StandardSchema;
   /** `player` is the sender, whatever the message says. `value` is what the schema made of it. */
   handle(zone: ZoneRoom, player: string, value: unknown): unknown;
+  /** The message is refused while its sender is any of these. Default none. */
+  refusedWhile?: Hindrance[] | undefined;
 }
 
 type Identity = string | null | undefined | false;
@@ -24,7 +27,11 @@ type Authenticate = (token: string | undefined, options: unknown, context: AuthC
 
 /** Colyseus takes no other letters in a room's name, and a reason for closing must be short. */
 const zoneName = z.string().regex(/^[A-Za-z][\w-]{0,63}$/, 'must be a letter, then up to 63 letters, digits, _ or -');
-const messageName = z.string().regex(/^[A-Za-z][\w.:-]{0,30}$/, 'must be a letter, then up to 30 letters or digits');
+const messageName = z
+  .string()
+  .regex(/^[A-Za-z][\w.:-]{0,30}$/, 'must be a letter, then up to 30 letters or digits')
+  .refine((type) => type !== RECEIPT, "is the zone's own message");
+const hindrances = z.array(z.enum(['dead', 'stunned', 'silenced', 'afraid'])).optional();
 const SET_BY_THE_ROOM = ['store', 'restore', 'pool'] as const;
 
 const worldOptions = z
@@ -35,10 +42,15 @@ const worldOptions = z
     }
   });
 
-const messageKind = z.custom<MessageKind>(
-  (kind) => isFields(kind) && typeof kind.handle === 'function' && '~standard' in Object(kind.schema),
-  'must be { schema, handle }, with a Standard Schema such as those of zod',
-);
+const messageKind = z
+  .custom<MessageKind>(
+    (kind) => isFields(kind) && typeof kind.handle === 'function' && '~standard' in Object(kind.schema),
+    'must be { schema, handle }, with a Standard Schema such as those of zod',
+  )
+  .refine(({ refusedWhile }) => hindrances.safeParse(refusedWhile).success, {
+    path: ['refusedWhile'],
+    message: 'must be a list of dead, stunned, silenced or afraid',
+  });
 
 export const zonesSchema = z.strictObject({
   /** The zones, by name. New players start in the first. */
@@ -50,7 +62,7 @@ export const zonesSchema = z.strictObject({
         world: worldOptions,
         /** Where players arrive: `[x, y, z]` in blocks. */
         entrance: position,
-        /** The most clients at once. Default 1,000. */
+        /** The most players at once. Default 1,000. */
         maxClients: z.int().min(1).default(1000),
       }),
     )
@@ -90,6 +102,8 @@ export const zonesSchema = z.strictObject({
   checkEveryMs: z.int().min(10).max(1e9).default(5000),
   /** The workers that the zones share. By default, one pool for the process. */
   pool: optionsSchema.shape.pool,
+  /** Is told of all that the zones and their worlds recover from: a pino logger, or the console. By default, Colyseus's logger. */
+  logger: optionsSchema.shape.logger,
   /** Is awaited before a zone's first tick, each time that it opens. Default none. */
   onOpen: callback<(zone: ZoneRoom) => unknown>().optional(),
   /** Is called after the tick in which a player entered. Default none. */
@@ -98,7 +112,7 @@ export const zonesSchema = z.strictObject({
   onLeave: callback<(zone: ZoneRoom, player: string) => unknown>().optional(),
   /** Is called after each tick, and is not awaited. Default none. */
   onTick: callback<(zone: ZoneRoom, result: Parameters<OnTick>[0]) => unknown>().optional(),
-  /** Gets faults, what your functions throw, and why a zone closed. By default, Colyseus's logger. */
+  /** Gets faults, what your functions throw, and why a zone closed. The logger gets them too. Default none. */
   onError: callback<(error: unknown, zone: string) => unknown>().optional(),
 });
 
@@ -109,8 +123,9 @@ export type ZonesSettings = z.output<typeof zonesSchema>;
 
 const VIEW_RADIUS = 32;
 
-export function worldOptionsOf({ zones, store, pool }: ZonesSettings, zone: string): WorldOptions {
+export function worldOptionsOf({ zones, store, pool, logger }: ZonesSettings, zone: string): WorldOptions {
   const { world } = zones[zone];
   const shared = typeof store === 'string' ? { url: store } : store;
-  return { ...world, viewRadius: world.viewRadius ?? VIEW_RADIUS, store: { ...shared, world: zone }, pool };
+  const { viewRadius = VIEW_RADIUS } = world;
+  return { ...world, viewRadius, logger: world.logger ?? logger, store: { ...shared, world: zone }, pool };
 }

@@ -1,62 +1,74 @@
-/** Which room runs a zone. Colyseus says who is alive, and the store lets only one of them write. */
-import { matchMaker, ServerError } from '@colyseus/core';
+/** Which room runs a zone. Colyseus and the store both say who is alive, and the store lets only one room write. */
+import { matchMaker } from '@colyseus/core';
 import type { DatabaseClient } from '../../database/client.ts';
-import { CloseCode } from './protocol.ts';
+import { roomIdsOf, unlistRoom } from './directory.ts';
 
-export type ErrorReporter = (error: unknown, zone: string) => void;
+/** Time for a zone that is alive to write twice. */
+const TAKEOVER_MS = 3000;
 
 /** Thrown to a second room for a zone, which a client may ask for at any time. */
-export class ZoneTakenError extends ServerError {
+export class ZoneTakenError extends Error {
   constructor(zone: string) {
-    super(CloseCode.unavailable, `The zone ${zone} is full, or is open in another room`);
+    super(`The zone ${zone} is open in another room`);
   }
 }
 
-function answers(roomId: string): Promise<boolean> {
-  return matchMaker.remoteRoomCall(roomId, 'answerRollCall', []).then(
+function answers(roomId: string, withinMs?: number): Promise<boolean> {
+  return matchMaker.remoteRoomCall<{ answerRollCall(): void }>(roomId, 'answerRollCall', [], withinMs).then(
     () => true,
     () => false,
   );
 }
 
 /** A quick look, which spares the store from clients who ask for more rooms. */
-export async function refuseIfListed(zone: string): Promise<void> {
-  const listings = await matchMaker.query({ name: zone });
-  if ((await Promise.all(listings.map(({ roomId }) => answers(roomId)))).includes(true)) throw new ZoneTakenError(zone);
+export async function isOpen(zone: string): Promise<boolean> {
+  const listed = await matchMaker.findRoomsByIds(await roomIdsOf(zone));
+  return (await Promise.all(Array.from(listed.keys(), (roomId) => answers(roomId)))).includes(true);
 }
 
-/** Takes the zone if nobody holds it, or its holder does not answer. */
-export async function takeZone(database: DatabaseClient, room: string): Promise<void> {
+/** Takes the zone if nobody holds it, or if its holder neither answers nor writes. Returns whether it had a holder. */
+export async function takeZone(database: DatabaseClient, room: string): Promise<boolean> {
+  const countWrites = (): Promise<number> => database.call((calls) => calls.countWrites());
   for (;;) {
     const holder = await database.call((calls) => calls.readHolder());
-    if (holder !== null && (await answers(holder))) throw new ZoneTakenError(database.settings.world);
-    if (await database.call((calls) => calls.takeZone(room, holder))) return;
+    if (holder !== null) {
+      const writes = await countWrites();
+      // One that has only lost Redis still serves its players.
+      const isAlive = (await answers(holder, TAKEOVER_MS)) || (await countWrites()) !== writes;
+      if (isAlive) throw new ZoneTakenError(database.settings.world);
+    }
+    if (await database.call((calls) => calls.takeZone(room, holder))) return holder !== null;
   }
 }
 
-/** Opens again each zone whose process has died, without waiting for a player to ask for it. */
-export function watchZones(zones: string[], everyMs: number, report: ErrorReporter): void {
+/** Opens a zone again when its process has died, without waiting for a player to ask for it. */
+export function watchZone(zone: string, everyMs: number, report: (error: unknown) => void): void {
   const { READY, SHUTTING_DOWN } = matchMaker.MatchMakerState;
 
-  async function check(zone: string): Promise<void> {
-    for (const listing of await matchMaker.query({ name: zone })) {
-      if (listing.processId === matchMaker.processId || (await answers(listing.roomId))) continue;
-      if (await matchMaker.healthCheckProcessId(listing.processId)) continue;
-      // Colyseus leaves these listed for ever, if it first missed the process while it was creating a room.
-      await matchMaker.driver.cleanup?.(listing.processId);
-      const isOpen = (await matchMaker.query({ name: zone })).length > 0;
-      if (isOpen || matchMaker.state !== READY) continue;
-      await matchMaker.createRoom(zone, {}).catch((error: ServerError) => {
-        // Every process that is left tries, and one is first.
-        if (error.code !== CloseCode.unavailable) throw error;
-      });
-    }
+  async function check(roomId: string): Promise<void> {
+    if (matchMaker.getLocalRoomById(roomId) || (await answers(roomId))) return;
+    const listing = (await matchMaker.findRoomsByIds([roomId])).get(roomId);
+    // The health check stops Colyseus from making rooms in a process that is gone.
+    const [isAlive] = await Promise.all([
+      answers(roomId),
+      listing && matchMaker.healthCheckProcessId(listing.processId),
+    ]);
+    if (isAlive) return;
+    await Promise.all([unlistRoom(zone, roomId), matchMaker.driver.remove(roomId)]);
+    if ((await isOpen(zone)) || matchMaker.state !== READY) return;
+    await matchMaker.createRoom(zone, {}).catch((error: Error) => {
+      // Every process that is left tries, and one is first. Only the message crosses between processes.
+      if (error.message !== new ZoneTakenError(zone).message) throw error;
+    });
   }
 
   const timer = setTimeout(async () => {
     if (matchMaker.state === SHUTTING_DOWN) return;
-    const due = matchMaker.state === READY ? zones : [];
-    await Promise.all(due.map((zone) => check(zone).catch((error: unknown) => report(error, zone))));
+    try {
+      if (matchMaker.state === READY) await Promise.all((await roomIdsOf(zone)).map(check));
+    } catch (error) {
+      report(error);
+    }
     timer.refresh();
   }, everyMs).unref();
 }

@@ -1,5 +1,5 @@
 /** What a zone says to its clients. */
-import type { CreatureInfo, PlayerInfo } from '../../world/api.ts';
+import type { PlayerInfo } from '../../world/api.ts';
 
 /** The codes with which a zone closes a connection, or refuses a join. */
 export const CloseCode = {
@@ -7,7 +7,7 @@ export const CloseCode = {
   elsewhere: 4300,
   /** The player has joined on another connection. */
   replaced: 4301,
-  /** The client sent too much, or what is no message, or did not read what it was sent. */
+  /** The client sent too much, or what is no message, or fell too far behind. */
   misbehaved: 4302,
   /** The zone has closed, or cannot take the player now. Join again. */
   unavailable: 4303,
@@ -15,20 +15,25 @@ export const CloseCode = {
   dismissed: 4304,
 } as const;
 
-export type ShownCreature = Pick<CreatureInfo, 'id' | 'template' | 'at' | 'yaw' | 'health' | 'maxHealth' | 'state'>;
+/** The message with which a client answers an update's `receipt`. */
+export const RECEIPT = 'receipt';
+
+/** What can keep a player from acting. The last three come from effects. */
+export type Hindrance = 'dead' | 'stunned' | 'silenced' | 'afraid';
+
 export type ShownPlayer = Pick<PlayerInfo, 'key' | 'at' | 'level' | 'alive'>;
 
-/** The `update` message: how what a player sees has changed in one tick. A field with nothing to say is left out. */
+/** The `update` message: what has changed for a player in one tick. A field with nothing to say is left out. */
 export interface ZoneUpdate {
   tick: number;
-  /** Creatures to add, or to replace. */
-  entered?: ShownCreature[];
-  /** Seven whole numbers a creature: id, x, y, z and yaw in hundredths, health, and an index into `welcome.states`. */
-  changed?: number[];
-  left?: number[];
+  /** Creatures and events, for `mirror.apply` of `teeming/client`. */
+  feed?: Uint8Array;
+  /** The keys of other players to forget, before `players` is applied. */
+  playersLeft?: string[];
   /** Other players to add, or to replace. */
   players?: ShownPlayer[];
-  playersLeft?: string[];
-  /** The client's own player, when anything but its position has changed. */
-  self?: PlayerInfo;
+  /** The client's own player, when anything but its position has changed. `speed` is in blocks a second, under its effects. */
+  self?: PlayerInfo & { speed: number; hindrances: Hindrance[] };
+  /** A number to send back at once, as the message `receipt`. One comes at least once a second. */
+  receipt?: number;
 }

@@ -1,169 +1,192 @@
 /** The Colyseus side of a zone. */
-import { type AuthContext, type Client, ErrorCode, Room, ServerError } from '@colyseus/core';
+import { type AuthContext, type Client, ErrorCode, Room, type Server, ServerError } from '@colyseus/core';
 import { quote } from '../../../shared/base/text.ts';
 import { checkArgument } from '../../content/schema/check-input.ts';
 import { name, position } from '../../content/schema/fields.ts';
 import type { Position, World } from '../../world/api.ts';
 import type { Connection } from './connection.ts';
-import { Messages, FrameLimiter } from './messages.ts';
-import type { ZonesSettings } from './options.ts';
-import { ZoneTakenError, refuseIfListed, type ErrorReporter } from './ownership.ts';
+import type { ZoneDefinition } from './definition.ts';
+import { listRoom, unlistRoom } from './directory.ts';
+import { frameLimit, Messages } from './messages.ts';
+import { sizeOf } from './outbox.ts';
+import { isOpen, ZoneTakenError } from './ownership.ts';
 import { CloseCode } from './protocol.ts';
 import type { ZoneRoom } from './zone-room.ts';
 import { openZone, type Zone } from './zone.ts';
+
+/** The matchmaker's refusals are HTTP statuses. */
+const TRY_LATER = 503;
 
 interface Identity {
   player: string;
 }
 
-export function roomClassFor(settings: ZonesSettings, report: ErrorReporter): new () => Room {
-  return class TeemingRoom extends Room implements ZoneRoom {
-    readonly #connections = new WeakMap<Client, Connection>();
-    #opening!: Promise<void>;
-    #zone: Zone | null = null;
-    #messages: Messages | null = null;
-    #closing: Promise<void> | null = null;
+export function defineRoom(server: Server, definition: ZoneDefinition): void {
+  class DefinedRoom extends TeemingRoom {
+    constructor() {
+      super(definition);
+    }
 
     /** Colyseus calls it before it finds or makes a room, so a stranger opens no zone. */
-    static override async onAuth(token: string | undefined, options: unknown, context: AuthContext): Promise<Identity> {
-      const { data: player } = name.safeParse(await settings.authenticate(token, options, context));
-      if (!player) throw new ServerError(ErrorCode.AUTH_FAILED, 'The player is not known');
-      return { player };
+    static override onAuth(token: string | undefined, options: unknown, context: AuthContext): Promise<Identity> {
+      return identify(definition, () => definition.settings.authenticate(token, options, context));
     }
+  }
+  // Not in `onCreate`, since Colyseus makes a second room if that takes over half a second.
+  server.define(definition.name, DefinedRoom).on('create', (room) => void (room as DefinedRoom).open());
+}
 
-    get world(): World {
-      if (!this.#zone) throw new Error('The zone is not open yet');
-      return this.#zone.world;
+async function identify({ redis, report }: ZoneDefinition, authenticate: () => unknown): Promise<Identity> {
+  if (redis.isDown) throw new ServerError(TRY_LATER, 'The server cannot reach the other servers');
+  let key: unknown;
+  try {
+    key = await authenticate();
+  } catch (error) {
+    report(error);
+    throw new ServerError(TRY_LATER, 'The server cannot check who the player is');
+  }
+  const { data: player } = name.safeParse(key);
+  if (player) return { player };
+  if (key) report(new TypeError("authenticate: must give a player's key, which is a short text, or nothing"));
+  throw new ServerError(ErrorCode.AUTH_FAILED, 'The player is not known');
+}
+
+class TeemingRoom extends Room implements ZoneRoom {
+  readonly #definition: ZoneDefinition;
+  readonly #connections = new WeakMap<Client, Connection>();
+  #opening: Promise<boolean> | null = null;
+  #zone: Zone | null = null;
+  #closing: Promise<void> | null = null;
+
+  constructor(definition: ZoneDefinition) {
+    super();
+    this.#definition = definition;
+    this.autoDispose = false;
+    this.maxMessagesPerSecond = frameLimit(definition.settings.messagesPerSecond);
+  }
+
+  get world(): World {
+    if (!this.#zone) throw new Error('The zone is not open yet');
+    return this.#zone.world;
+  }
+
+  clientOf(player: string): Client | undefined {
+    const connection = this.#zone?.connections.byKey.get(player);
+    return connection?.stage === 'playing' ? connection.client : undefined;
+  }
+
+  async travel(player: string, zone: string, given?: Position): Promise<boolean> {
+    checkArgument(name, player, 'player');
+    const at = checkArgument(position.optional(), given, 'at') ?? null;
+    if (!Object.hasOwn(this.#definition.settings.zones, checkArgument(name, zone, 'zone'))) {
+      throw new TypeError(`zone: there is no zone ${quote(zone)}`);
     }
+    const connections = this.#zone?.connections;
+    const connection = connections?.byKey.get(player);
+    if (connection?.destination) return connection.destination.zone === zone && connection.gone;
+    if (!connections || connection?.stage !== 'playing' || connection.closeWith) return false;
+    if (zone !== this.roomName) return connections.sendOn(connection, { zone, at });
+    connections.place(connection, at);
+    return true;
+  }
 
-    clientOf(player: string): Client | undefined {
-      const connection = this.#zone?.connections.byKey.get(player);
-      return connection?.stage === 'playing' ? connection.client : undefined;
-    }
+  /** A room that was once given up for dead, or whose Redis has restarted, is not listed, and nobody could join it. */
+  answerRollCall(): void {
+    if (this.#closing) return;
+    Promise.all([listRoom(this.roomName, this.roomId), this.setMetadata(this.metadata)]).catch(this.#definition.report);
+  }
 
-    async travel(player: string, zone: string, given?: Position): Promise<boolean> {
-      checkArgument(name, player, 'player');
-      const at = checkArgument(position.optional(), given, 'at') ?? null;
-      if (!Object.hasOwn(settings.zones, checkArgument(name, zone, 'zone'))) {
-        throw new TypeError(`zone: there is no zone ${quote(zone)}`);
-      }
-      const connections = this.#zone?.connections;
-      const connection = connections?.byKey.get(player);
-      if (connection?.destination) return connection.destination.zone === zone && connection.gone;
-      if (!connections || connection?.stage !== 'playing' || connection.closeWith) return false;
-      if (zone === this.roomName) {
-        connections.place(connection, at);
-        return true;
-      }
-      connection.destination = { zone, at };
-      connections.dismiss(connection, CloseCode.elsewhere, zone);
-      return connection.gone;
-    }
+  /** Resolves to whether the zone has opened. */
+  open(): Promise<boolean> {
+    return (this.#opening ??= this.#open().then(
+      () => true,
+      (error: unknown) => (this.#fail(error), false),
+    ));
+  }
 
-    /** A room that was once given up for dead, or whose Redis has restarted, is not listed, and nobody could join it. */
-    answerRollCall(): void {
-      if (!this.#closing) Promise.resolve(this.listing.save()).catch((error: unknown) => report(error, this.roomName));
-    }
+  /** It takes no options: Colyseus mixes the first client's into them. */
+  override async onCreate(): Promise<void> {
+    const { settings } = this.#definition;
+    if (await isOpen(this.roomName)) throw new ServerError(TRY_LATER, new ZoneTakenError(this.roomName).message);
+    this.maxClients = settings.zones[this.roomName].maxClients;
+    await listRoom(this.roomName, this.roomId);
+    this.clock.setInterval(() => this.answerRollCall(), settings.checkEveryMs);
+  }
 
-    /** It takes no options: Colyseus mixes the first client's into them. */
-    override async onCreate(): Promise<void> {
-      const { patchRate } = this;
-      this.autoDispose = false;
-      // Colyseus would leave this timer running, if the room were refused.
-      this.patchRate = 0;
-      await refuseIfListed(this.roomName);
-      this.patchRate = patchRate;
-      this.maxClients = settings.zones[this.roomName].maxClients;
-      this.#listen();
-      // Not awaited, since Colyseus makes a second room if the first takes over half a second.
-      this.#opening = this.#open();
-      this.#opening.catch((error: unknown) => this.#fail(error));
-    }
+  /** A reservation holds no seat, or one player could take them all. `onJoin` counts players against `maxClients`. */
+  override hasReachedMaxClients(): boolean {
+    return false;
+  }
 
-    override async onJoin(client: Client, _options: unknown, { player }: Identity): Promise<void> {
-      await this.#opening.catch((error: unknown) => {
-        throw error instanceof ZoneTakenError ? error : new ServerError(CloseCode.unavailable, 'The zone cannot open');
-      });
-      const admitted = await this.#zone!.connections.admit(player, client);
-      // Once the join is complete, so that a client has one way of being sent on.
-      if (typeof admitted === 'string') return void setImmediate(() => client.leave(CloseCode.elsewhere, admitted));
-      this.#connections.set(client, admitted);
-    }
+  override async onJoin(client: Client, _options: unknown, identity?: Identity): Promise<void> {
+    // The host's own `matchMaker.joinOrCreate` passes `onAuth` by.
+    if (!identity) throw new ServerError(ErrorCode.AUTH_FAILED, 'The player is not known');
+    if (!(await this.open())) throw new ServerError(CloseCode.unavailable, 'The zone cannot open');
+    const admitted = await this.#zone!.connections.admit(identity.player, client, this.maxClients);
+    // Once the join is complete, so that a client has one way of being sent on.
+    if (typeof admitted === 'string') return void setImmediate(() => client.leave(CloseCode.elsewhere, admitted));
+    this.#connections.set(client, admitted);
+  }
 
-    override onLeave(client: Client): void {
-      this.#dismiss(client, CloseCode.dismissed, 'The client has left');
-    }
+  override onLeave(client: Client): void {
+    const connection = this.#connections.get(client);
+    if (connection) this.#zone!.connections.dismiss(connection, CloseCode.dismissed, 'The client has left');
+  }
 
-    /** The room goes on answering while it saves, so that no other takes the zone too soon. */
-    override async disconnect(code: number = CloseCode.unavailable): Promise<void> {
-      await this.#close();
-      await super.disconnect(code);
-    }
+  override broadcast(...args: Parameters<Room['broadcast']>): void {
+    this.#countBroadcast(args[0], args[1], args[2]?.except);
+    super.broadcast(...args);
+  }
 
-    override onBeforeShutdown(): void {
-      void this.disconnect();
-    }
+  override broadcastBytes(...args: Parameters<Room['broadcastBytes']>): void {
+    this.#countBroadcast(args[0], args[1], args[2]?.except);
+    super.broadcastBytes(...args);
+  }
 
-    override onDispose(): Promise<void> {
-      return this.#close();
-    }
+  /** The room goes on answering while it saves, so that no other takes the zone too soon. */
+  override async disconnect(code: number = CloseCode.unavailable): Promise<void> {
+    await this.#close();
+    await super.disconnect(code as Parameters<Room['disconnect']>[0]);
+  }
 
-    async #open(): Promise<void> {
-      const zone = await openZone({
-        room: this,
-        settings,
-        report: (error) => report(error, this.roomName),
-        failed: (error) => this.#fail(error),
-      });
-      this.#zone = zone;
-      this.#messages = new Messages(this, settings);
-      await settings.onOpen?.(this);
-      zone.start();
-    }
+  override onBeforeShutdown(): void {
+    void this.disconnect();
+  }
 
-    #close(): Promise<void> {
-      return (this.#closing ??= this.#opening
-        .catch(() => {})
-        .then(() => this.#zone?.close())
-        .catch((error: unknown) => report(error, this.roomName)));
-    }
+  override onDispose(): Promise<void> {
+    return this.#close();
+  }
 
-    #fail(error: unknown): void {
-      if (!(error instanceof ZoneTakenError)) report(error, this.roomName);
-      void this.disconnect();
-    }
-
-    #dismiss(client: Client, code: number, reason: string): void {
+  async #open(): Promise<void> {
+    const definition = this.#definition;
+    const zone = (this.#zone = await openZone({ ...definition, room: this, failed: (error) => this.#fail(error) }));
+    const messages = new Messages(this, definition.settings, (connection, reason) =>
+      zone.expel(connection, CloseCode.misbehaved, reason),
+    );
+    this.onMessage('*', (client, type, message) => {
       const connection = this.#connections.get(client);
-      if (connection) this.#zone!.connections.dismiss(connection, code, reason);
-    }
+      if (connection) messages.receive(connection, type, message).catch(definition.report);
+    });
+    await definition.settings.onOpen?.(this);
+    zone.start();
+  }
 
-    #listen(): void {
-      this.onMessage('*', (client, type, message) => {
-        const connection = this.#connections.get(client);
-        if (connection?.stage !== 'playing' || connection.closeWith) return;
-        this.#messages!.receive(connection, String(type), message).catch((error: unknown) =>
-          report(error, this.roomName),
-        );
-      });
-      // Colyseus has no hook before it decodes a frame, and what its decoder throws ends the process.
-      const decode = this['_onMessage'].bind(this) as (client: Client, frame: Buffer) => void;
-      const limiter = new FrameLimiter(settings.messagesPerSecond);
-      const kick = (client: Client, reason: string): void => {
-        client.ref.removeAllListeners('message');
-        this.#dismiss(client, CloseCode.misbehaved, reason);
-        client.leave(CloseCode.misbehaved, reason);
-      };
-      this['_onMessage'] = (client: Client, frame: Buffer): void => {
-        const verdict = limiter.judge(client, frame);
-        if (verdict === 'flood') return kick(client, 'Too many messages');
-        if (verdict === 'junk') return kick(client, 'Not a message');
-        try {
-          if (verdict === 'pass') decode(client, frame);
-        } catch {
-          kick(client, 'Not a message');
-        }
-      };
-    }
-  };
+  #close(): Promise<void> {
+    const { report } = this.#definition;
+    return (this.#closing ??= Promise.resolve(this.#opening)
+      .then(() => this.#zone?.close())
+      .catch(report)
+      .then(() => void unlistRoom(this.roomName, this.roomId).catch(report)));
+  }
+
+  #fail(error: unknown): void {
+    if (!(error instanceof ZoneTakenError)) this.#definition.report(error);
+    void this.disconnect();
+  }
+
+  #countBroadcast(type: string | number, message: unknown, except: Client | Client[] = []): void {
+    const bytes = sizeOf(type, message, message instanceof Uint8Array);
+    const spared = new Set([except].flat());
+    for (const client of this.clients) if (!spared.has(client)) this.#connections.get(client)?.outbox.count(bytes);
+  }
 }

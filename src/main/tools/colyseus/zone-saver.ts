@@ -8,6 +8,8 @@ import type { Connections } from './connections.ts';
 export class ZoneSaver implements ZoneWriter {
   /** The next write gives the zone up. */
   isLast = false;
+  /** When the oldest write that the store has not confirmed was taken, by `performance.now()`. */
+  waitingSince = Infinity;
   private readonly room: string;
   private readonly connections: Connections;
   private readonly lostOwnership: () => void;
@@ -40,6 +42,7 @@ export class ZoneSaver implements ZoneWriter {
     const changes = { room, players: connections.unwritten(), snapshot, isLast };
     const settled = [...connections.byKey.values()].filter(({ stage }) => stage === 'settling');
     this.settled.set(changes, settled);
+    this.waitingSince = Math.min(this.waitingSince, performance.now());
     return changes;
   }
 
@@ -49,6 +52,7 @@ export class ZoneSaver implements ZoneWriter {
   }
 
   wrote(changes: ZoneChanges, foreign: ForeignPlayers): void {
+    this.waitingSince = Infinity;
     if (!foreign) return this.lostOwnership();
     if (this.snapshot === changes.snapshot) this.snapshot = null;
     this.connections.confirm(changes.players, this.settled.get(changes)!, foreign);

@@ -9,7 +9,8 @@ import { openWorld } from '../../world/open.ts';
 import { Broadcaster } from './broadcaster.ts';
 import type { Connection } from './connection.ts';
 import { Connections } from './connections.ts';
-import { worldOptionsOf, type ZonesSettings } from './options.ts';
+import type { ZoneDefinition } from './definition.ts';
+import { worldOptionsOf } from './options.ts';
 import { takeZone } from './ownership.ts';
 import { CloseCode } from './protocol.ts';
 import type { ZoneRoom } from './zone-room.ts';
@@ -17,11 +18,11 @@ import { ZoneSaver } from './zone-saver.ts';
 
 /** How long a client may take to acknowledge its join. Colyseus queues all that it is sent meanwhile. */
 const HANDSHAKE_SECONDS = 10;
+/** With Redis down too, a write that has waited this long means that another process may be taking the zone. */
+const CUT_OFF_MS = 2000;
 
-export interface ZoneContext {
+export interface ZoneContext extends ZoneDefinition {
   room: ZoneRoom;
-  settings: ZonesSettings;
-  report(error: unknown): void;
   /** The zone cannot go on, and the room should close. */
   failed(error: unknown): void;
 }
@@ -32,8 +33,10 @@ export async function openZone(context: ZoneContext): Promise<Zone> {
   const database = clientFor(options)!;
   let isTaken = false;
   try {
-    await takeZone(database, room.roomId);
+    const wasHeld = await takeZone(database, room.roomId);
     isTaken = true;
+    if (wasHeld)
+      context.logger.warn('zoneTakenOver', "The zone's last room is gone, so it opens here from its snapshot");
     const restore = await database.call((calls) => calls.readSnapshot());
     return new Zone(context, await openWorld({ ...options, restore }, undefined, database), database);
   } catch (error) {
@@ -68,7 +71,7 @@ export class Zone {
     this.world = world;
     this.database = database;
     this.broadcaster = new Broadcaster(world, room.roomName, settings.players);
-    this.connections = new Connections(world, room.roomName, settings, {
+    this.connections = new Connections(world, context, {
       read: (player) => this.read(player),
       entered: (connection) => {
         this.broadcaster.add(connection);
@@ -81,10 +84,12 @@ export class Zone {
     });
     this.saver = new ZoneSaver(room.roomId, this.connections, () => this.loseOwnership());
     world.shareStore(this.saver);
+    world.reportTraffic(this.connections);
     world.observe({
       afterTick: (result) => {
-        if (this.connections.advance(world.queries.firstQueuedInput)) this.flush();
-        this.broadcaster.tell(result);
+        if (this.connections.advance(result)) this.flush();
+        // A feed that is read before the tick has ended is always a full one.
+        world.betweenTicks(() => this.broadcaster.tell(result)).catch(context.report);
       },
     });
     // The snapshot's players may have gone anywhere since. Those who come back are read from the store.
@@ -99,6 +104,14 @@ export class Zone {
         this.isClosing || this.context.failed(new Error("The zone's world was closed; disconnect its room instead")),
       (error: unknown) => this.context.failed(error),
     );
+  }
+
+  /** Closes the connection at once, and not when the store has the player. */
+  expel(connection: Connection, code: number, reason: string): void {
+    const { key, client } = connection;
+    this.context.logger.warn('clientDropped', `${key} was disconnected: ${reason}`, { player: key }, reason);
+    this.connections.dismiss(connection, code, reason);
+    client.leave(code, reason);
   }
 
   /** Saves all that it can, and closes every connection. */
@@ -125,25 +138,29 @@ export class Zone {
     const { world, saver, context } = this;
     const { room, settings } = context;
     if (this.isClosing) return;
+    // What its players earned from now on would be lost, so they had better look for the zone elsewhere.
+    const isCutOff = context.redis.isDown && performance.now() - saver.waitingSince > CUT_OFF_MS;
     for (const connection of this.connections.byKey.values()) {
-      if (connection.stage !== 'playing' || !this.isBehind(connection, result.tick)) continue;
-      this.connections.dismiss(connection, CloseCode.misbehaved, 'The client does not keep up');
+      if (!connection.takesMessages) continue;
+      if (isCutOff) this.expel(connection, CloseCode.unavailable, 'The zone can reach neither Redis nor its store');
+      else if (this.isBehind(connection, result.tick))
+        this.expel(connection, CloseCode.misbehaved, 'The client does not keep up');
     }
     if (saver.isSnapshotDue(settings.snapshotEveryMs)) {
       saver.save(world).catch((error: unknown) => context.report(error));
     }
     for (const event of result.events) {
-      if (event.type === 'fault') context.report(new Error(`${event.message} (${event.action})`, { cause: event }));
+      if (event.type === 'fault') context.tellGame(new Error(`${event.message} (${event.action})`, { cause: event }));
     }
     this.runCallbacks();
     // Not awaited: what it most likely waits for, a move to another zone, needs the next tick.
     void this.attempt(() => settings.onTick?.(room, result));
   }
 
-  private isBehind({ client, joinedTick }: Connection, tick: number): boolean {
+  private isBehind({ client, outbox, joinedTick }: Connection, tick: number): boolean {
     const { tickRate } = this.world.queries.options;
     if (client.state === ClientState.JOINING) return tick - joinedTick > HANDSHAKE_SECONDS * tickRate;
-    return ((client.ref as { bufferedAmount?: number }).bufferedAmount ?? 0) > this.context.settings.maxUnsentBytes;
+    return outbox.isBehind(tick, tickRate);
   }
 
   private runCallbacks(): void {

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { Client } from 'colyseus.js';
+import { Client } from '@colyseus/sdk';
 import { onTestFinished, vi } from 'vitest';
+import { createMirror } from '../../../../dist/client.js';
 
 export const until = (check) => vi.waitUntil(check, { timeout: 90_000, interval: 10 });
 
@@ -9,15 +10,22 @@ export async function connect(url, zone, player, options = {}) {
   const client = new Client(url);
   client.http.authToken = player;
   const room = await client.joinOrCreate(zone, options);
+  room.reconnection.enabled = false;
   const closed = new Promise((resolve) => room.onLeave((code, reason) => resolve({ code, reason })));
   const messages = [];
   const all = (type) => messages.filter(([its]) => its === type).map(([, message]) => message);
-  const held = { creatures: new Map(), players: new Map(), self: null, welcome: null, farewell: null };
+  const mirror = createMirror();
+  const held = { mirror, creatures: mirror.creatures, players: new Map(), self: null, welcome: null, farewell: null };
   void closed.then((farewell) => (held.farewell = farewell));
   room.onMessage('*', (type, message) => {
-    if (type === 'update') apply(held, message);
-    else messages.push([type, message]);
     if (type === 'welcome') held.welcome = message;
+    if (type !== 'update') return void messages.push([type, message]);
+    const { feed, players = [], playersLeft = [], self, receipt } = message;
+    for (const event of feed ? mirror.apply(feed) : []) messages.push([event.type, event]);
+    for (const key of playersLeft) held.players.delete(key);
+    for (const player of players) held.players.set(player.key, player);
+    held.self = self ?? held.self;
+    if (receipt) room.send('receipt', receipt);
   });
   onTestFinished(() => room.connection.close());
 
@@ -36,7 +44,7 @@ export async function connect(url, zone, player, options = {}) {
 export async function enter(doors, zone, player, options?) {
   for (let tries = 0; ; tries++) {
     const client = await connect(doors[tries % doors.length], zone, player, options).catch((error) => {
-      if (tries > 200) throw error;
+      if (tries > 600) throw error;
     });
     if (client?.self) return client;
     if (client?.farewell.code === 4300) zone = client.farewell.reason;
@@ -45,16 +53,3 @@ export async function enter(doors, zone, player, options?) {
 }
 
 export const progressOf = ({ welcome, self }) => [welcome.zone, self.level, self.experience];
-
-function apply(held, { entered = [], changed = [], left = [], players = [], playersLeft = [], self }) {
-  for (const id of left) if (!held.creatures.delete(id)) throw new Error('A creature left without entering');
-  for (const creature of entered) held.creatures.set(creature.id, creature);
-  for (let i = 0; i < changed.length; i += 7) {
-    const [id, x, y, z, yaw, health, state] = changed.slice(i, i + 7);
-    const fields = { at: [x / 100, y / 100, z / 100], yaw: yaw / 100, health, state: held.welcome.states[state] };
-    Object.assign(held.creatures.get(id), fields);
-  }
-  for (const key of playersLeft) held.players.delete(key);
-  for (const player of players) held.players.set(player.key, player);
-  held.self = self ?? held.self;
-}

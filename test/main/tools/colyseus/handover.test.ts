@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { grant, storedPlayers } from '../../persistence/store/support.ts';
-import { enter, progressOf } from './client.ts';
-import { apply, canRun, catchAt, movesOf, startRealm } from './realm.ts';
+import { enter, progressOf, until } from './client.ts';
+import { apply, canRun, catchAt, living, movesOf, nextSnapshot, startRealm } from './realm.ts';
 
 describe.skipIf(!canRun)('kill -9 in the middle of a move', () => {
   test('the source is killed inside the handover: the player has not moved, and then moves once', async () => {
@@ -22,6 +22,9 @@ describe.skipIf(!canRun)('kill -9 in the middle of a move', () => {
 
   test('the source is killed before it tells the client: the player has moved, and its old self is gone', async () => {
     const { store, east, west, ada } = await startRealm();
+    ada.room.send('input', { type: 'spawn', template: 'Dog', at: [0, 64, 0], owner: 'ada' });
+    await until(() => living(ada, 'Dog').length > 0);
+    await nextSnapshot(store, ada);
     ada.room.send('input', grant('ada', 15));
     ada.room.send('goAndDie', 'west');
     expect(await east.exited).toEqual([null, 'SIGKILL']);
@@ -35,6 +38,12 @@ describe.skipIf(!canRun)('kill -9 in the middle of a move', () => {
     await bo.ask('flush', null, 'flushed');
     expect((await storedPlayers(store)).get('ada')).toEqual([2, 45]);
     expect(await movesOf(store)).toBe('1');
+
+    // The east has come back from a snapshot that holds her dog, and she still has only one.
+    expect(living(again, 'Dog')).toHaveLength(1);
+    again.room.send('go', 'east');
+    await again.closed;
+    expect(living(await enter([west.url], 'east', 'ada'), 'Dog')).toHaveLength(1);
   });
 
   test('the target is killed as it admits the player, who arrives when it opens elsewhere', async () => {

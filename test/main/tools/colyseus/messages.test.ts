@@ -1,7 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { Client } from 'colyseus.js';
+import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { z } from 'zod';
+import { proxyTo } from '../../../support/proxy.ts';
 import { connect, until } from './client.ts';
 import { AT, caughtUp, FIELD, openZones, tickOf, url } from './support.ts';
 
@@ -16,7 +17,7 @@ const idOf = ({ world }, source) => world.creatures().find((creature) => creatur
 
 test('a client is who authenticate says, and its options decide nothing', async () => {
   const { join, rooms } = await openZones({}, { authenticate: (token) => token === 'secret' && 'ada' });
-  await expect(join('wrong')).rejects.toMatchObject({ code: 4215 });
+  await expect(join('wrong')).rejects.toMatchObject({ code: 525 });
   expect(rooms).toEqual({});
   const ada = await join('secret', 'east', { player: 'bo', level: 99, at: [9, 64, 9], world: { tickRate: 1 } });
   expect(ada.self).toMatchObject({ key: 'ada', level: 1, at: AT });
@@ -115,47 +116,37 @@ test('messages past the rate are dropped, and a flood ends the connection', asyn
   expect((await bo.ask('other')).reason).toBe('unknown');
 });
 
-test("a frame that is no message ends only its sender's connection", async () => {
-  const { join, rooms } = await openZones();
+test('no frame troubles anyone but its sender', async () => {
+  const { join, rooms, errors } = await openZones({}, { messagesPerSecond: 10_000 });
   const bo = await join('bo');
   const longName = [13, 0xdb, 0xff, 0xff, 0xff, 0x7f];
   const cutShort = [13, 0xa1, 0x78, 0xdc, 0xff];
-  for (const [frame, code] of [
-    [longName, 4302],
-    [[13], 4302],
-    [cutShort, 4002],
-  ]) {
-    const ada = await join('ada');
+  const wildcard = [13, 0xa1, 0x2a, 0x80];
+  const random = fc.tuple(fc.constantFrom(10, 13, 17, 18, 19, 20, 21, 141), fc.uint8Array({ maxLength: 12 }));
+  const frames = fc.sample(random, { seed: 1, numRuns: 30 }).map(([code, rest]) => [code, ...rest]);
+  let ada;
+  for (const frame of [longName, [13], [], cutShort, wildcard, ...frames]) {
+    if (!ada || ada.farewell) ada = await join('ada');
+    const answered = () => ada.all('refused').filter(({ type }) => type === 'next').length;
+    const before = answered();
     ada.room.connection.send(Uint8Array.from(frame));
-    expect((await ada.closed).code).toBe(code);
+    ada.room.send('next');
+    await until(() => ada.farewell || answered() > before);
   }
-  await until(() => rooms.east.world.players().length === 1);
-  expect((await bo.ask('other')).reason).toBe('unknown');
+  await caughtUp(rooms.east, bo);
+  expect([bo.farewell, errors]).toEqual([null, []]);
 });
 
-test('a client that does not read is let go', async () => {
+test('a client that does not read is let go, and one that reads is not, however much it is sent', async () => {
   const { join, rooms } = await openZones({}, { maxUnsentBytes: 100_000 });
-  const ada = await join('ada');
-  const socket = ada.room.connection.transport.ws;
-  socket.pause();
-  const ballast = 'x'.repeat(500_000);
-  await until(() => rooms.east.clientOf('ada')?.send('ballast', ballast) || !rooms.east.world.player('ada'));
-  socket.resume();
+  const proxy = await proxyTo(url);
+  const [ada, bo] = [await connect(proxy.url, 'east', 'ada'), await join('bo')];
+  proxy.silence();
+  // So little that the system's buffers take it all, and no transport could tell.
+  for (const player of ['ada', 'bo']) rooms.east.clientOf(player).send('ballast', 'x'.repeat(150_000));
+  await until(() => !rooms.east.world.player('ada'));
+  proxy.mend();
   expect(await ada.closed).toEqual({ code: 4302, reason: 'The client does not keep up' });
-});
-
-test('a client can neither make a second room for a zone, nor enter one that is full', async () => {
-  const { join, rooms, errors } = await openZones(
-    {},
-    { zones: { east: { world: FIELD, entrance: AT, maxClients: 2 } } },
-  );
-  const ada = await join('ada');
-  const { east } = rooms;
-  const client = new Client(url);
-  client.http.authToken = 'bo';
-  await expect(client.create('east')).rejects.toMatchObject({ code: 4303 });
-  await join('bo');
-  await expect(connect(url, 'east', 'cy')).rejects.toThrow('is full');
-  await caughtUp(east, ada);
-  expect([rooms.east === east, ada.farewell, errors]).toEqual([true, null, []]);
+  await caughtUp(rooms.east, bo);
+  expect(bo.farewell).toBeNull();
 });

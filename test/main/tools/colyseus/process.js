@@ -6,7 +6,7 @@ import { WebSocketTransport } from '@colyseus/ws-transport';
 import { z } from 'zod';
 import { defineZones } from '../../../../dist/colyseus.js';
 
-const { port, redis, store, checkEveryMs } = JSON.parse(process.argv[2]);
+const { port, redis, store, checkEveryMs, writeEveryMs, snapshotEveryMs = 200 } = JSON.parse(process.argv[2]);
 const server = new Server({
   transport: new WebSocketTransport({ pingInterval: 0 }),
   presence: new RedisPresence(redis),
@@ -18,16 +18,17 @@ const server = new Server({
 });
 
 const spawnPoints = ['lair', 'post'].map((name, x) => ({ name, template: 'Boss', at: [x, 64, 3] }));
-const templates = { Boss: { whenHit: 'ignore', roamRadius: 0, experience: 150 } };
+spawnPoints.push({ name: 'flock', template: 'Sheep', at: [8, 64, 8], count: 4, radius: 4 });
+const templates = { Boss: { whenHit: 'ignore', roamRadius: 0, experience: 150 }, Sheep: { roamRadius: 0 }, Dog: {} };
 const world = { terrain: { min: [-16, -16], max: [16, 16] }, templates, spawnPoints };
 const zone = { world, entrance: [0, 64, 0] };
+const log = ({ event }) => process.send({ logged: event });
 const on = (handle) => ({ schema: z.unknown(), handle });
 
 await defineZones(server, {
   zones: { east: zone, west: zone },
-  // Only when asked, so that a test knows what the store holds and which write it has caught.
-  store: { url: store, writeEveryMs: 1e9 },
-  snapshotEveryMs: 200,
+  store: { url: store, writeEveryMs },
+  snapshotEveryMs,
   checkEveryMs,
   authenticate: (token) => token,
   messages: {
@@ -39,6 +40,7 @@ await defineZones(server, {
       return room.travel(player, to);
     }),
   },
+  logger: { info: log, warn: log, error: log },
   onOpen: ({ roomName }) => process.send(`opened ${roomName}`),
   onError: (error) => process.send(error.message),
 });

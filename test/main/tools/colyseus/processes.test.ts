@@ -1,9 +1,10 @@
 import { RedisDriver } from '@colyseus/redis-driver';
 import { describe, expect, test } from 'vitest';
-import { queryPostgres } from '../../../support/postgres.ts';
+import { freshDatabase } from '../../../support/postgres.ts';
+import { privateRedis } from '../../../support/redis.ts';
 import { grant, kill, storedPlayers } from '../../persistence/store/support.ts';
 import { enter, progressOf, until } from './client.ts';
-import { apply, canRun, movesOf, startRealm } from './realm.ts';
+import { apply, canRun, living, movesOf, nextSnapshot, startProcess, startRealm } from './realm.ts';
 
 describe.skipIf(!canRun)('two processes, Redis and PostgreSQL', () => {
   test('a player goes to and fro between them, and a shutdown loses nothing', async () => {
@@ -27,12 +28,7 @@ describe.skipIf(!canRun)('two processes, Redis and PostgreSQL', () => {
     const { store, east, west, ada } = await startRealm(200);
     await apply(ada, { type: 'hit', creature: { source: 'post' }, damage: 25 }, 'damaged');
     const { tick } = ada.all('damaged')[0];
-    const snapshots = new Set();
-    await until(async () => {
-      await ada.ask('flush', null, 'flushed');
-      const rows = await queryPostgres(store, "select md5(snapshot) from zone_snapshots where zone = 'east'");
-      return rows.length > 0 && snapshots.add(rows[0].md5).size > 2;
-    });
+    await nextSnapshot(store, ada);
     await apply(ada, kill('lair', 'ada'));
     await ada.ask('flush', null, 'flushed');
     await apply(ada, grant('ada', 1));
@@ -41,8 +37,28 @@ describe.skipIf(!canRun)('two processes, Redis and PostgreSQL', () => {
     await until(() => west.said.includes('opened east'));
     const again = await enter([west.url], 'east', 'ada');
     expect(progressOf(again)).toEqual(['east', 2, 180]);
-    expect([...again.creatures.values()].filter(({ state }) => state !== 'dead')).toMatchObject([{ health: 75 }]);
+    expect(living(again, 'Boss')).toMatchObject([{ health: 75 }]);
     expect((await apply(again, grant('ada', 1))).tick).toBeGreaterThan(tick);
+  });
+
+  test('of the creatures of one spawn point, the one that was killed after the snapshot stays dead', async () => {
+    const [store, { url: redis }] = await Promise.all([freshDatabase(), privateRedis()]);
+    const settings = { store, redis, snapshotEveryMs: 1e9 };
+    const first = await startProcess(settings);
+    await enter([first.url], 'east', 'ada');
+    await first.end('SIGTERM');
+    const [second, third] = await Promise.all([startProcess(settings), startProcess(settings)]);
+    const ada = await enter([second.url], 'east', 'ada');
+    const idsOf = (client) =>
+      living(client, 'Sheep')
+        .map(({ id }) => id)
+        .sort((a, b) => a - b);
+    const flock = idsOf(ada);
+    await apply(ada, { type: 'kill', creature: flock[2], by: 'ada' });
+    await ada.ask('flush', null, 'flushed');
+    await second.end();
+    expect(idsOf(await enter([third.url], 'east', 'ada'))).toEqual([flock[0], flock[1], flock[3]]);
+    expect(third.logged).toContain('zoneTakenOver');
   });
 
   test('a process that hung, and wakes to find its zone taken, overwrites nothing', async () => {
@@ -64,7 +80,7 @@ describe.skipIf(!canRun)('two processes, Redis and PostgreSQL', () => {
   test('a room that Redis has forgotten keeps its zone, and is found again', async () => {
     const { redis, west, ada } = await startRealm();
     const driver = new RedisDriver(redis);
-    driver.clear();
+    await driver.clear();
     expect(await driver.query({})).toEqual([]);
     await driver.shutdown();
     expect((await enter([west.url], 'east', 'cy')).room.roomId).toBe(ada.room.roomId);

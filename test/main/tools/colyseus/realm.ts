@@ -11,26 +11,36 @@ import { enter, until } from './client.ts';
 
 export const canRun = hasPostgres && canStartRedis;
 
-async function startProcess(settings) {
+export async function spawnProcess(settings) {
   const port = await freePort();
   const child = fork(new URL('process.js', import.meta.url), [JSON.stringify({ port, ...settings })], {
     execArgv: [],
-    stdio: ['ignore', 'ignore', 'inherit', 'ipc'],
+    stdio: ['ignore', 'ignore', 'pipe', 'ipc'],
   });
   const said = [];
-  // Colyseus sends metrics this way too.
-  child.on('message', (text) => typeof text === 'string' && said.push(text));
+  const logged = [];
+  const stderr = [];
+  child.on('message', (message) => (typeof message === 'string' ? said.push(message) : logged.push(message.logged)));
+  child.stderr.on('data', (text) => stderr.push(text));
   const exited = once(child, 'exit');
   const end = (signal = 'SIGKILL') => (child.kill(signal), exited);
   onTestFinished(() => end().then(() => {}));
-  await until(() => said.includes('listening'));
-  return { url: `ws://127.0.0.1:${port}`, child, said, exited, end };
+  return { url: `ws://127.0.0.1:${port}`, child, said, logged, exited, end, stderr: () => stderr.join('') };
+}
+
+export async function startProcess(settings) {
+  const started = await spawnProcess(settings);
+  await until(() => started.said.includes('listening') || started.child.exitCode !== null);
+  expect(started.said, started.stderr()).toContain('listening');
+  return started;
 }
 
 /** East runs in one process and west in the other. Ada is in the east, and the store has her at level 2 with 30 XP. */
 export async function startRealm(checkEveryMs = 1e9) {
   const [store, { url: redis }] = await Promise.all([freshDatabase(), privateRedis()]);
-  const [east, west] = await Promise.all([0, 1].map(() => startProcess({ store, redis, checkEveryMs })));
+  // Only when asked, so that a test knows what the store holds and which write it has caught.
+  const writeEveryMs = 1e9;
+  const [east, west] = await Promise.all([0, 1].map(() => startProcess({ store, redis, checkEveryMs, writeEveryMs })));
   const ada = await enter([east.url], 'east', 'ada');
   await enter([west.url], 'west', 'bo');
   await apply(ada, grant('ada', 130));
@@ -53,4 +63,17 @@ export async function catchAt(store, lock) {
   await db.query(`begin; ${lock}`);
   const waiting = "select 1 from pg_stat_activity where wait_event_type = 'Lock' and datname = current_database()";
   return { caught: () => until(async () => (await queryPostgres(store, waiting)).length > 0), release: () => db.end() };
+}
+
+export const living = ({ creatures }, name) =>
+  [...creatures.values()].filter(({ template, state }) => template === name && state !== 'dead');
+
+/** Resolves once the store has a snapshot of the east that was taken after this call. */
+export async function nextSnapshot(store, client) {
+  const snapshots = new Set();
+  await until(async () => {
+    await client.ask('flush', null, 'flushed');
+    const rows = await queryPostgres(store, "select md5(snapshot) from zone_snapshots where zone = 'east'");
+    return rows.length > 0 && snapshots.add(rows[0].md5).size > 2;
+  });
 }

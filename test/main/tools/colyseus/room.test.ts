@@ -1,7 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, onTestFinished, test } from 'vitest';
+import { z } from 'zod';
 import { defineZones } from '../../../../dist/colyseus.js';
 import { createPool } from '../../../../dist/index.js';
+import { pinoLog } from '../../../support/log.ts';
+import { useMetrics } from '../../../support/metrics.ts';
 import { grant, storedPlayers } from '../../persistence/store/support.ts';
 import { until } from './client.ts';
 import { AT, caughtUp, FIELD, openZones, server } from './support.ts';
@@ -15,20 +18,43 @@ test('a client that applies its updates holds what the world does, wherever it g
   const ada = await join('ada');
   const { world } = rooms.east;
   await rooms.east.travel('ada', 'east', [25, 64, 10]);
-  const first = structuredClone(ada.creatures);
-  await until(() => [...ada.creatures.values()].some(({ id, at }) => first.has(id) && first.get(id).at[0] !== at[0]));
+  const { mirror } = ada;
+  const hasMoved = ({ id }) =>
+    String(mirror.positionAt(id, mirror.tick)) !== String(mirror.positionAt(id, mirror.tick + 5));
+  await until(() => [...ada.creatures.values()].some(hasMoved));
   for (const { id } of world.creatures()) world.send({ type: 'control', creature: id, stun: true, durationMs: 1e7 });
   await caughtUp(rooms.east, ada);
 
   const near = world.creaturesNear([25, 64, 10], 20).map(({ id }) => id);
   expect(near.length).toBeGreaterThan(10);
   expect([...ada.creatures.keys()]).toEqual(expect.arrayContaining(near));
-  expect(ada.creatures.size).toBeLessThanOrEqual(world.creaturesNear([25, 64, 10], 26).length);
   for (const [id, held] of ada.creatures) {
-    const { template, at, yaw, health, maxHealth, state } = world.creature(id);
-    const roughly = (value) => expect.closeTo(value, 1.9);
-    expect(held).toEqual({ id, template, at: at.map(roughly), yaw: roughly(yaw), health, maxHealth, state });
+    const { template, at, health, maxHealth, state } = world.creature(id);
+    expect(held).toMatchObject({ template, health, maxHealth, state, effects: ['control'] });
+    expect(mirror.positionAt(id, tickOf(rooms.east))).toEqual(at.map((value) => expect.closeTo(value, 1)));
   }
+});
+
+test('a zone reports its clients and every byte that it sends them, and logs whom it drops', async () => {
+  const collect = useMetrics();
+  const { logger, of } = pinoLog();
+  const { join, rooms } = await openZones({}, { logger, messagesPerSecond: 5 });
+  const [ada] = [await join('ada'), await join('bo')];
+  const read = async () => {
+    await caughtUp(rooms.east, ada);
+    const { value } = await collect();
+    return ['clients', 'sent'].map((name) => value(`teeming.zone.${name}`, { world: 'east' }));
+  };
+  const [clients, before] = await read();
+  expect([clients, before > 0]).toEqual([2, true]);
+  rooms.east.broadcast('news', 'x'.repeat(100_000));
+  rooms.east.clientOf('bo').sendBytes('picture', new Uint8Array(50_000));
+  expect((await read())[1] - before).toBeCloseTo(250_000, -4);
+
+  for (let i = 0; i < 50; i++) ada.room.send('poke');
+  await ada.closed;
+  expect(of('clientDropped')).toMatchObject([{ world: 'east', player: 'ada', level: 'warn' }]);
+  expect((await collect()).value('teeming.zone.clients', { world: 'east' })).toBe(1);
 });
 
 test('levelUp goes to its player alone, and attack to those who see it', async () => {
@@ -89,6 +115,7 @@ test('the dead can do nothing, stay dead if they join again, and come back at th
   expect(ada.self).toMatchObject({ alive: false, at: FAR });
   await until(() => ada.self.alive);
   expect(ada.self).toMatchObject({ health: 100, at: AT });
+  await until(() => ada.all('playerSpawned').length === 1);
 });
 
 test('rooms share a pool, and a slow tick never overlaps the next', async () => {
@@ -139,6 +166,8 @@ test.each([
   [{ zones: { east: { world: { tickRate: 0 }, entrance: AT } } }, /In the zone east: .*tickRate/s],
   [{ store: ':memory:' }, 'zones can share'],
   [{ messages: { say: { handle() {} } } }, 'options.messages.say'],
+  [{ messages: { receipt: null } }, 'receipt'],
+  [{ messages: { say: { schema: z.any(), handle() {}, refusedWhile: ['stun'] } } }, 'say.refusedWhile'],
   [{ players: { sped: 1 } }, 'speed'],
 ])('bad options are refused at once: %j', async (options, message) => {
   const good = { zones: { east: { world: FIELD, entrance: AT } }, store: 'never.db', authenticate: () => 'ada' };

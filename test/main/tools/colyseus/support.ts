@@ -2,7 +2,7 @@
 import { join } from 'node:path';
 import { Server } from '@colyseus/core';
 import { WebSocketTransport } from '@colyseus/ws-transport';
-import { afterAll, beforeAll, onTestFinished } from 'vitest';
+import { afterAll, onTestFinished } from 'vitest';
 import { defineZones } from '../../../../dist/colyseus.js';
 import { freePort } from '../../../support/servers.ts';
 import { tempFolder } from '../../persistence/store/support.ts';
@@ -17,7 +17,7 @@ export const server = new Server({
 });
 const port = await freePort();
 export const url = `ws://127.0.0.1:${port}`;
-beforeAll(() => server.listen(port, '127.0.0.1'));
+let listening;
 afterAll(() => server.gracefullyShutdown(false));
 
 export const AT = [0.5, 64, 0.5];
@@ -37,6 +37,7 @@ export async function openZones(world = {}, options = {}) {
     onError: (error) => errors.push(error.message),
     ...options,
   });
+  await (listening ??= server.listen(port, '127.0.0.1'));
   onTestFinished(async () => {
     await Promise.all(Object.values(rooms).map((room) => room.disconnect()));
   });
