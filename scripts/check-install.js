@@ -83,6 +83,17 @@ function checkTypes(project) {
   }
 }
 
+/** The newest release, and not the one in the lockfile: npm refuses a peer that is out of range, even an optional one. */
+function checkBesideColyseus(tarball) {
+  const project = join(scratch, 'colyseus');
+  mkdirSync(project);
+  writeFileSync(join(project, 'package.json'), FILES['package.json']);
+  run(project, 'npm', 'install', '--no-audit', '--no-fund', '--loglevel=error', '@colyseus/core@latest', tarball);
+  const program = "import('teeming/colyseus').then(({ defineZones }) => console.log(typeof defineZones))";
+  assert.equal(run(project, process.execPath, '-e', program), 'function\n');
+  console.log('Installed beside the newest Colyseus.');
+}
+
 try {
   const packed = run(root, 'npm', 'pack', '--silent', '--pack-destination', scratch);
   const tarball = join(scratch, packed.trim().split('\n').at(-1));
@@ -91,6 +102,7 @@ try {
     run(root, 'npx', 'attw', '--profile', 'esm-only', tarball);
   }
   checkInstall('a tarball', tarball);
+  checkBesideColyseus(tarball);
   checkInstall('a git URL', `git+${pathToFileURL(root).href}`);
 } catch (error) {
   console.error(error.stdout || '', error.message);

@@ -1,6 +1,6 @@
 /**
  * One zone at 20 ticks a second, with its store in SQLite, and real clients over WebSockets in a second process. Each
- * applies its updates, walks ten times a second and attacks. A tick's time includes sending to every client.
+ * applies its feed to a mirror, walks ten times a second and attacks. A tick's time includes sending to every client.
  */
 import { fork } from 'node:child_process';
 import { once } from 'node:events';
@@ -16,6 +16,9 @@ const FILE = fileURLToPath(import.meta.url);
 const COLUMNS_EACH = 32;
 const STEP_MS = 100;
 const STEP_BLOCKS = 0.4;
+const STEPS_PER_LOOK = 5;
+/** Fewer than the connections that a listening socket lets wait. */
+const JOINS_AT_ONCE = 100;
 
 export async function measure({ clients, creatures, brief }) {
   const [{ Server }, { WebSocketTransport }, { defineZones }] = await Promise.all(
@@ -32,7 +35,13 @@ export async function measure({ clients, creatures, brief }) {
   let zone;
   let samples = [];
   await defineZones(server, {
-    zones: { plain: { world: { terrain: area, templates, spawnPoints, viewRadius: 32 }, entrance: [1, 64, 1] } },
+    zones: {
+      plain: {
+        world: { terrain: area, templates, spawnPoints, viewRadius: 32 },
+        entrance: [1, 64, 1],
+        maxClients: clients,
+      },
+    },
     store: join(folder, 'realm.db'),
     authenticate: (token) => token,
     players: { health: 1_000_000, attackDamage: 50 },
@@ -80,53 +89,53 @@ export async function measure({ clients, creatures, brief }) {
   }
 }
 
-function play(room, key, tally) {
-  const creatures = new Map();
+function play(room, mirror, key, tally) {
   let at = null;
   let asked = null;
+  let steps = 0;
   let heading = noise(key, 3) * 2 * Math.PI;
   room.connection.transport.ws.addEventListener('message', ({ data }) => (tally.bytes += data.byteLength));
-  room.onMessage('update', ({ entered = [], changed = [], left = [] }) => {
-    for (const id of left) creatures.delete(id);
-    for (const creature of entered) creatures.set(creature.id, creature);
-    for (let i = 0; i < changed.length; i += 7) {
-      const creature = creatures.get(changed[i]);
-      for (let axis = 0; axis < 3; axis++) creature.at[axis] = changed[i + 1 + axis] / 100;
-      creature.health = changed[i + 5];
+  room.onMessage('update', ({ feed, receipt }) => {
+    if (receipt) room.send('receipt', receipt);
+    for (const { type, by, creature } of feed ? mirror.apply(feed) : []) {
+      if (type === 'damaged' && by === String(key) && creature === asked?.creature)
+        tally.answers.push(performance.now() - asked.at);
     }
   });
   room.onMessage('placed', (placed) => ([at, heading] = [placed.at, heading + 2]));
-  room.onMessage('damaged', ({ by, creature }) => {
-    if (by === String(key) && creature === asked?.creature) tally.answers.push(performance.now() - asked.at);
-  });
   room.onMessage('*', () => {});
 
   function step() {
     if (!at) return;
     at = [at[0] + Math.sin(heading) * STEP_BLOCKS, at[1], at[2] + Math.cos(heading) * STEP_BLOCKS];
     room.send('move', { to: [at[0], at[2]] });
-    if (asked && performance.now() - asked.at < 1000) return;
-    for (const { id, health, at: its } of creatures.values()) {
-      if (health === 0 || Math.hypot(its[0] - at[0], its[2] - at[2]) > 2.5) continue;
+    if (++steps % STEPS_PER_LOOK !== 0 || (asked && performance.now() - asked.at < 1000)) return;
+    const tick = mirror.tickAt(undefined, 0);
+    for (const { id, health } of mirror.creatures.values()) {
+      const [x, , z] = mirror.positionAt(id, tick);
+      if (health === 0 || Math.hypot(x - at[0], z - at[2]) > 2.5) continue;
       asked = { creature: id, at: performance.now() };
       room.send('attack', { creature: id });
       break;
     }
   }
   setTimeout(() => setInterval(step, STEP_MS), noise(key, 4) * STEP_MS);
-  return creatures;
+  return mirror.creatures;
 }
 
 async function runClients(port, count) {
-  const { Client } = await import('colyseus.js');
+  const [{ Client }, { createMirror }] = await Promise.all([import('@colyseus/sdk'), import('teeming/client')]);
   const tally = { bytes: 0, answers: [] };
-  const views = await Promise.all(
-    Array.from({ length: count }, async (_, key) => {
-      const client = new Client(`ws://127.0.0.1:${port}`);
-      client.http.authToken = String(key);
-      return play(await client.joinOrCreate('plain'), key, tally);
-    }),
-  );
+  const views = [];
+  async function join(key) {
+    const client = new Client(`ws://127.0.0.1:${port}`);
+    client.http.authToken = String(key);
+    return play(await client.joinOrCreate('plain'), createMirror(), key, tally);
+  }
+  while (views.length < count) {
+    const length = Math.min(JOINS_AT_ONCE, count - views.length);
+    views.push(...(await Promise.all(Array.from({ length }, (_, i) => join(views.length + i)))));
+  }
   process.on('disconnect', () => process.exit()).send('ready');
   process.on('message', (order) => {
     if (order === 'start') return Object.assign(tally, { bytes: 0, answers: [] });

@@ -1,54 +1,71 @@
 /** One process of the game. Given the same Redis and database, any number of them share the zones. */
-import { readFileSync } from 'node:fs';
-import { createServer } from 'node:http';
-import { createRequire } from 'node:module';
-import { dirname, extname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
 import { matchMaker, Server } from '@colyseus/core';
 import { RedisDriver } from '@colyseus/redis-driver';
 import { RedisPresence } from '@colyseus/redis-presence';
 import { WebSocketTransport } from '@colyseus/ws-transport';
+import { buildSync } from 'esbuild';
+import express from 'express';
+import { Redis } from 'ioredis';
 import { defineZones } from 'teeming/colyseus';
-import { game } from './game.js';
+import { game, giveDog } from './game.js';
+import { Peers } from './peers.js';
 
 const here = (path) => fileURLToPath(new URL(path, import.meta.url));
-const { values: flags } = parseArgs({
-  options: {
-    port: { type: 'string', default: '2567' },
-    host: { type: 'string', default: '127.0.0.1' },
-    redis: { type: 'string' },
-    db: { type: 'string', default: here('zones.db') },
-  },
-});
-const address = `${flags.host}:${flags.port}`;
 
-const TYPES = { '.html': 'text/html', '.js': 'text/javascript', '.css': 'text/css' };
-const library = dirname(createRequire(import.meta.url).resolve('colyseus.js/package.json'));
-const files = new Map([
-  ['/', here('page/index.html')],
-  ['/colyseus.js', join(library, 'dist/colyseus.js')],
-  ...['style.css', 'main.js', 'link.js', 'draw.js', 'maps.js'].map((name) => [`/${name}`, here(`page/${name}`)]),
-]);
-
-async function serve(request, response) {
-  const path = request.url.split('?')[0];
-  // In place of a load balancer, the page is told of every process, and tries each in turn.
-  if (path === '/doors') return response.end(JSON.stringify(await matchMaker.presence.smembers('doors')));
-  const file = files.get(path);
-  if (!file) return response.writeHead(404).end();
-  return response.writeHead(200, { 'content-type': `${TYPES[extname(file)]}; charset=utf-8` }).end(readFileSync(file));
+function fail({ message }) {
+  console.error(message);
+  process.exit(1);
 }
 
-const http = createServer((request, response) => void serve(request, response).catch(() => response.destroy()));
-const shared = flags.redis && {
-  presence: new RedisPresence(flags.redis),
-  driver: new RedisDriver(flags.redis),
-  publicAddress: address,
-};
-const server = new Server({ transport: new WebSocketTransport({ server: http }), greet: false, ...shared });
+async function main() {
+  const { values: flags } = parseArgs({
+    options: {
+      port: { type: 'string', default: '2567' },
+      host: { type: 'string', default: '127.0.0.1' },
+      redis: { type: 'string' },
+      db: { type: 'string', default: here('zones.db') },
+    },
+  });
+  const address = `${flags.host}:${flags.port}`;
+  const zones = new Map();
+  const peers = new Peers(address, () => zones.forEach((zone) => zone.broadcast('servers', peers.addresses)));
+  const bundle = buildSync({ entryPoints: [here('page/main.js')], bundle: true, format: 'esm', write: false });
 
-await defineZones(server, { ...game, store: flags.db, onOpen: (zone) => console.log(`Running ${zone.roomName}`) });
-await server.listen(Number(flags.port), flags.host);
-if (shared) await matchMaker.presence.sadd('doors', address);
-console.log(`Play at http://${address}/`);
+  const shared = flags.redis && {
+    presence: new RedisPresence(flags.redis),
+    // With no listener, ioredis prints a stack trace for each attempt. Teeming logs the outage once.
+    driver: new RedisDriver(new Redis(flags.redis).on('error', () => {})),
+    publicAddress: address,
+  };
+  const server = new Server({
+    transport: new WebSocketTransport(),
+    greet: false,
+    ...shared,
+    express(app) {
+      app.get('/servers', (_, response) => response.json(peers.addresses));
+      app.get('/bundle.js', (_, response) => response.type('js').send(bundle.outputFiles[0].text));
+      app.use(express.static(here('page')));
+    },
+  });
+  server.transport.server.prependOnceListener('error', fail);
+
+  await defineZones(server, {
+    ...game,
+    store: flags.db,
+    onOpen(zone) {
+      zones.set(zone.roomName, zone);
+      console.log(`Running ${zone.roomName}`);
+    },
+    onJoin(zone, player) {
+      zone.clientOf(player)?.send('servers', peers.addresses);
+      giveDog(zone, player);
+    },
+  });
+  await server.listen(Number(flags.port), flags.host);
+  await peers.start(matchMaker.presence);
+  console.log(`Play at http://${address}/`);
+}
+
+await main().catch(fail);

@@ -21,7 +21,7 @@ const node = (...args) => spawnSync(process.execPath, args, { cwd: project, enco
 beforeAll(() => {
   mkdirSync(join(project, 'node_modules'));
   symlinkSync(root, join(project, 'node_modules/teeming'), 'junction');
-  for (const name of ['@types', '@colyseus', 'colyseus.js', 'zod', 'ws', 'pino', '@opentelemetry']) {
+  for (const name of ['@types', '@colyseus', 'zod', 'ws', 'pino', '@opentelemetry']) {
     symlinkSync(join(root, 'node_modules', name), join(project, 'node_modules', name), 'junction');
   }
   writeFileSync(join(project, 'package.json'), '{ "type": "module" }');

@@ -12,6 +12,7 @@ const GROUND = {
   wall: [245, 16, 9],
 };
 const LOOKS = {
+  Dog: { colour: '#d59a52', size: 0.34, ears: 0.55 },
   Hare: { colour: '#e6d3b0', size: 0.3, ears: 0.9 },
   Boar: { colour: '#7c5138', size: 0.5, ears: 0.3 },
   Wolf: { colour: '#9aa3b0', size: 0.46, ears: 0.45 },
@@ -77,19 +78,25 @@ function figure(pen, [x, z], yaw, { colour, size, ears }, isDead, eyes = '#20242
   pen.restore();
 }
 
-/** Updates come twenty times a second, and frames more often. */
+/** Other players' moves come twenty times a second, and frames more often. */
 function glide(body, seconds) {
   const [x, z] = body.shown ?? [body.at[0], body.at[2]];
   const [dx, dz] = [body.at[0] - x, body.at[2] - z];
   const share = Math.min(1, seconds * 14);
-  if (body.key && Math.hypot(dx, dz) > 0.05) body.yaw = Math.atan2(dx, dz);
+  if (Math.hypot(dx, dz) > 0.05) body.yaw = Math.atan2(dx, dz);
   return (body.shown = [x + dx * share, z + dz * share]);
 }
 
-function drawCreature(pen, creature, seconds) {
-  const { template, state, health, maxHealth, yaw } = creature;
-  const [x, z] = glide(creature, seconds);
-  figure(pen, [x, z], yaw, LOOKS[template], state === 'dead', state === 'combat' ? '#e5261c' : undefined);
+function drawCreature(pen, mirror, { id, template, state, health, maxHealth }, tick) {
+  const [x, , z] = mirror.positionAt(id, tick);
+  figure(
+    pen,
+    [x, z],
+    mirror.yawAt(id, tick),
+    LOOKS[template],
+    state === 'dead',
+    state === 'combat' ? '#e5261c' : undefined,
+  );
   if (state === 'dead') return;
   const top = z - LOOKS[template].size - 0.4;
   if (health === maxHealth) return label(pen, template, x, top + 0.1, '#ffffffb0', 10);
@@ -116,9 +123,15 @@ function drawGate(pen, { at: [x, z], to }, now) {
   label(pen, `To ${MAPS[to].title}`, x, z - GATE_RADIUS - 0.35, '#dccbff', 13);
 }
 
-function drawEffect(pen, { body, text, colour, stroke, from, ms }, now) {
+/** Where a creature or a player is drawn, or nothing if it has gone. */
+function placeOf(scene, who, tick) {
+  if (who === scene.player) return scene.shown;
+  const at = scene.mirror.positionAt(who, tick);
+  return at ? [at[0], at[2]] : scene.players.get(who)?.shown;
+}
+
+function drawEffect(pen, [x, z], { text, colour, stroke, from, ms }, now) {
   const age = Math.max(0, now - from) / ms;
-  const [x, z] = body.shown;
   pen.globalAlpha = Math.min(1, 3 * (1 - age));
   if (stroke === undefined) label(pen, text, x, z - 1.2 - age * 0.8, colour, 16);
   else {
@@ -144,8 +157,12 @@ export function draw(canvas, scene, effects, now, seconds) {
   pen.setTransform(scale, 0, 0, scale, Math.round(width / 2 - x * scale), Math.round(height / 2 - z * scale));
   pen.drawImage(grounds.get(map), 0, 0, SIZE, SIZE);
   drawGate(pen, map.gate, now);
-  for (const creature of scene.creatures.values()) drawCreature(pen, creature, seconds);
+  const tick = scene.mirror.tickAt(now);
+  for (const creature of scene.mirror.creatures.values()) drawCreature(pen, scene.mirror, creature, tick);
   for (const other of scene.players.values()) drawPlayer(pen, glide(other, seconds), other.yaw, other, '#8fd0ff');
   if (scene.self) drawPlayer(pen, scene.shown, scene.yaw, scene.self, '#ffd166');
-  for (const effect of effects) drawEffect(pen, effect, now);
+  for (const effect of effects) {
+    const place = placeOf(scene, effect.who, tick);
+    if (place) drawEffect(pen, place, effect, now);
+  }
 }

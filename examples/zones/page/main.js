@@ -1,5 +1,7 @@
 /** The controls and the panels. The page walks its own player at once, and the zone puts it back if it may not. */
+import { createMirror } from 'teeming/client';
 import { draw, nameOf } from './draw.js';
+import { recall, remember } from './identity.js';
 import { stayConnected } from './link.js';
 import { isSolid, MAPS } from './maps.js';
 
@@ -14,10 +16,12 @@ const PACE = 0.85;
 
 const held = new Set();
 /** Numbers, speech and strokes that fade. */
-const effects = [];
-let scene = { zone: 'meadow', at: MAPS.meadow.entrance, creatures: new Map(), players: new Map(), self: null };
+let effects = [];
+let scene = { zone: 'meadow', at: MAPS.meadow.entrance, mirror: createMirror(), players: new Map(), self: null };
 let pointer = null;
 let isLive = false;
+/** A tap may be over before the next frame. */
+let wantsToStrike = false;
 let noticeTimer;
 let [drawnAt, sentAt, struckAt, sentPlace] = [0, 0, 0, null];
 
@@ -28,14 +32,14 @@ function notify(text, ms) {
 }
 
 function float(who, text, colour, ms = 900) {
-  const body = who === scene.player ? scene : (scene.creatures.get(who) ?? scene.players.get(who));
-  if (body) effects.push({ body, text, colour, from: performance.now(), ms });
+  // A tab in the background draws no frames, so they would pile up.
+  if (!document.hidden) effects.push({ who, text, colour, from: performance.now(), ms });
 }
 
 const HANDLERS = {
   joined(joined) {
     [scene, sentPlace, isLive] = [joined, joined.at, true];
-    effects.length = 0;
+    effects = [];
     $('zone').textContent = MAPS[scene.zone].title;
     $('server').textContent = `served by ${new URL(scene.room.connection.transport.ws.url).host}`;
     notify(MAPS[scene.zone].title, 1500);
@@ -44,13 +48,19 @@ const HANDLERS = {
     isLive = false;
     notify('Looking for the zone…');
   },
-  replaced() {
+  silent() {
     isLive = false;
-    notify('You are playing in another tab');
+    notify('The zone does not answer…');
+  },
+  heard() {
+    if (!isLive) notify('');
+    isLive = true;
   },
   placed: ({ at }) => (scene.at = sentPlace = at),
   attack: ({ target, damage }) => float(target, `−${damage}`, '#ff7b6e'),
-  damaged: ({ creature, damage }) => float(creature, damage, '#fff'),
+  damaged: ({ creature, damage, tag }) =>
+    tag ? float(creature, `${damage}!`, '#ffd166') : float(creature, damage, '#fff'),
+  effectStarted: ({ player, effect }) => float(player, effect, '#9fe3ff', 1200),
   castStarted: ({ creature, spell }) => float(creature, `${spell}…`, '#9fe3ff', 1200),
   experience: ({ player, gain }) => float(player, `+${gain} XP`, '#a9c4ff', 1400),
   levelUp: ({ level }) => notify(`Level ${level}!`, 2000),
@@ -63,7 +73,7 @@ function walk(seconds) {
   let [dx, dz] = pointer ?? [0, 0];
   for (const code of held) if (KEYS[code]) [dx, dz] = [dx + KEYS[code][0], dz + KEYS[code][1]];
   if (dx === 0 && dz === 0) return;
-  const scale = (scene.speed * PACE * seconds) / Math.hypot(dx, dz);
+  const scale = (scene.self.speed * PACE * seconds) / Math.hypot(dx, dz);
   const edges = [-HALF_WIDTH, HALF_WIDTH];
   const fits = (x, z) =>
     edges.every((a) => edges.every((b) => !isSolid(MAPS[scene.zone], Math.floor(x + a), Math.floor(z + b))));
@@ -76,14 +86,17 @@ function walk(seconds) {
 
 function strike(now) {
   const distanceTo = ({ at }) => Math.hypot(at[0] - scene.at[0], at[2] - scene.at[2]);
-  const living = [...scene.creatures.values()].filter(({ state }) => state !== 'dead');
+  const { mirror } = scene;
+  const living = [...mirror.creatures.values()]
+    .filter(({ state, template }) => state !== 'dead' && template !== 'Dog')
+    .map(({ id }) => ({ id, at: mirror.positionAt(id, mirror.tickAt(now, 0)) }));
   const [prey] = living.sort((a, b) => distanceTo(a) - distanceTo(b));
   if (prey && distanceTo(prey) <= scene.attackRange) {
     scene.room.send('attack', { creature: prey.id });
     scene.yaw = Math.atan2(prey.at[0] - scene.at[0], prey.at[2] - scene.at[2]);
   }
-  effects.push({ body: scene, stroke: scene.yaw ?? 0, from: now, ms: 220 });
-  struckAt = now;
+  effects.push({ who: scene.player, stroke: scene.yaw ?? 0, from: now, ms: 220 });
+  [struckAt, wantsToStrike] = [now, false];
 }
 
 function showSheet({ key, level, experience, required, health }) {
@@ -96,6 +109,7 @@ function showSheet({ key, level, experience, required, health }) {
 }
 
 function frame(now) {
+  requestAnimationFrame(frame);
   const seconds = Math.min(0.1, (now - drawnAt) / 1000);
   drawnAt = now;
   if (isLive && scene.self?.alive && scene.room.connection.isOpen) {
@@ -104,12 +118,11 @@ function frame(now) {
       scene.room.send('move', { to: [scene.at[0], scene.at[2]] });
       [sentAt, sentPlace] = [now, scene.at];
     }
-    if (held.has('Space') && now - struckAt > scene.attackIntervalMs + 60) strike(now);
+    if ((held.has('Space') || wantsToStrike) && now - struckAt > scene.attackIntervalMs + 60) strike(now);
   }
   if (scene.self) showSheet(scene.self);
-  effects.splice(0, Infinity, ...effects.filter(({ from, ms }) => now - from < ms));
+  effects = effects.filter(({ from, ms }) => now - from < ms);
   draw(canvas, scene, effects, now, seconds);
-  requestAnimationFrame(frame);
 }
 
 addEventListener('keydown', (event) => {
@@ -126,6 +139,11 @@ for (const type of ['pointerdown', 'pointermove', 'pointerup', 'pointerleave']) 
     pointer = buttons && type !== 'pointerleave' ? [x - innerWidth / 2, y - innerHeight / 2] : null;
   });
 }
+$('strike').addEventListener('pointerdown', () => {
+  wantsToStrike = true;
+  held.add('Space');
+});
+for (const type of ['pointerup', 'pointerleave']) $('strike').addEventListener(type, () => held.delete('Space'));
 
 $('chat').addEventListener('submit', (event) => {
   event.preventDefault();
@@ -134,16 +152,16 @@ $('chat').addEventListener('submit', (event) => {
   $('line').blur();
 });
 
-$('name').value = localStorage.name ?? '';
-$('door').addEventListener('submit', (event) => {
+({ name: $('name').value, secret: $('secret').value } = recall());
+$('door').addEventListener('submit', async (event) => {
   event.preventDefault();
-  localStorage.name = $('name').value;
-  localStorage.secret ??= crypto.getRandomValues(new Uint32Array(6)).join('-');
+  const credentials = { name: $('name').value, secret: $('secret').value };
+  remember(credentials);
   [$('door').hidden, $('hud').hidden] = [true, false];
-  $('name').blur();
+  document.activeElement.blur();
   notify('Entering…');
-  const { name, secret } = localStorage;
-  void stayConnected({ name, secret }, (type, message) => HANDLERS[type]?.(message));
+  $('ending').textContent = await stayConnected(credentials, (type, message) => HANDLERS[type]?.(message));
+  [$('door').hidden, $('hud').hidden, isLive] = [false, true, false];
 });
 
 requestAnimationFrame(frame);

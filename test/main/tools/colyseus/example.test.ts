@@ -1,86 +1,218 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { chromium } from 'playwright-core';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { freshDatabase, hasPostgres } from '../../../support/postgres.ts';
+import { game } from '../../../../examples/zones/game.js';
+import { BROWSERS, soon, useBrowser, WINDOWS } from '../../../support/browsers.ts';
+import { freshDatabase } from '../../../support/postgres.ts';
+import { proxyTo } from '../../../support/proxy.ts';
 import { canStartRedis, privateRedis } from '../../../support/redis.ts';
-import { folderOf, freePort } from '../../../support/servers.ts';
+import { freePort } from '../../../support/servers.ts';
 import { query, storedPlayers, tempFolder } from '../../persistence/store/support.ts';
-import { until } from './client.ts';
+import { enter, until } from './client.ts';
+import { canRun } from './realm.ts';
 
-const SERVER = fileURLToPath(new URL('../../../../examples/zones/server.js', import.meta.url));
-const executablePath = process.env.CHROMIUM_PATH ?? join(folderOf('chromium') ?? '', 'chromium');
+const ROOT = fileURLToPath(new URL('../../../../', import.meta.url));
+const SECRET = 'sixteen letters or more';
+const freshFile = () => join(tempFolder(), 'zones.db');
 
-async function serve(port, ...flags) {
-  const child = spawn(process.execPath, [SERVER, '--port', String(port), ...flags], {
+function start(port, flags) {
+  const child = spawn(process.execPath, ['examples/zones/server.js', ...flags, '--port', String(port)], {
+    cwd: ROOT,
     stdio: ['ignore', 'pipe', 'pipe'],
   });
-  const exited = once(child, 'exit');
-  onTestFinished(async () => {
-    child.kill('SIGKILL');
-    await exited;
-  });
-  let output = '';
-  for (const stream of [child.stdout, child.stderr]) stream.on('data', (text) => (output += text));
-  await until(() => output.includes('Play at') || child.exitCode !== null);
-  expect(output).toContain('Play at');
-  return { address: `127.0.0.1:${port}`, port, child };
+  const exited = once(child, 'close');
+  const end = (signal = 'SIGKILL') => (child.kill(signal), exited);
+  onTestFinished(() => end().then(() => {}));
+  const server = { address: `127.0.0.1:${port}`, port, child, exited, end, output: '' };
+  for (const stream of [child.stdout, child.stderr]) stream.on('data', (text) => (server.output += text));
+  return server;
 }
 
-async function play({ address }, name) {
-  const browser = await chromium.launch({ executablePath });
-  onTestFinished(() => browser.close());
-  const page = await browser.newPage({ viewport: { width: 640, height: 400 } });
-  page.setDefaultTimeout(90_000);
-  const faults = [];
-  page.on('pageerror', (error) => faults.push(error.message));
-  page.on('request', (request) => new URL(request.url()).hostname === '127.0.0.1' || faults.push(request.url()));
-  await page.goto(`http://${address}/`);
-  await page.fill('#name', name);
-  await page.click('button');
-  const shows = (id, hasText) => page.locator(id, { hasText }).waitFor();
-  await shows('#level', 'Level 1');
-  async function walkTo(key, title) {
-    await page.keyboard.down(key);
-    await shows('#zone', title);
-    await page.keyboard.up(key);
+async function serve(flags, port?) {
+  const server = start(port ?? (await freePort()), flags);
+  await until(() => server.output.includes('Play at') || server.child.exitCode !== null);
+  expect(server.output).toContain('Play at');
+  return server;
+}
+
+const serversOf = async ({ address }) => (await fetch(`http://${address}/servers`)).json();
+
+test('a name is trimmed, and one with nothing to see is refused', () => {
+  const keyOf = (name) => game.authenticate(undefined, { name, secret: SECRET });
+  expect(['Ada ', ' Ada', 'Ada\u00a0'].map(keyOf)).toEqual(Array.from({ length: 3 }, () => keyOf('Ada')));
+  expect(keyOf('Zoe\u0308  B')).toBe(keyOf('Zo\u00eb B'));
+  for (const name of ['', ' ', '\u200b', '\u3164', 'a#b', 'a\u0007']) expect(keyOf(name)).toBeUndefined();
+});
+
+test.skipIf(!canStartRedis)(
+  "the manual's cluster commands work, and the processes know each other after Redis restarts",
+  async () => {
+    const manual = readFileSync(join(ROOT, 'docs/colyseus.md'), 'utf8');
+    const commands = Array.from(
+      manual.matchAll(/^(?:npm run zones --|node examples\/zones\/server.js) (.*?)(?: &)?$/gm),
+    );
+    expect(commands).toHaveLength(2);
+    const [redis, db] = [await privateRedis(), freshFile()];
+    // But for the ports and the file, which are the test's own.
+    const flagsOf = ([, flags]) => ['--db', db, ...flags.replace(/redis:\/\/\S+/, redis.url).split(' ')];
+    const [a, b] = await Promise.all(commands.map((command) => serve(flagsOf(command))));
+    const clients = [];
+    for (const { address } of [a, b])
+      clients.push(await enter([`ws://${address}`], 'meadow', '', { name: address.slice(-5), secret: SECRET }));
+    expect(clients[0].room.roomId).toBe(clients[1].room.roomId);
+    await redis.restart();
+    const c = await serve(flagsOf(commands[0]));
+    await b.end();
+    await soon(() => serversOf(a)).toEqual([a.address, c.address]);
+  },
+);
+
+test('a server that cannot start says why, with no stack trace', async () => {
+  const nowhere = `127.0.0.1:${await freePort()}`;
+  const cases = [
+    [['--db', freshFile(), '--redis', `redis://${nowhere}`], 'Redis has not answered'],
+    [['--db', `postgres://ada@${nowhere}/realm`], nowhere],
+    [['--prot', '1'], '--prot'],
+  ];
+  const servers = await Promise.all(cases.map(async ([flags]) => start(await freePort(), flags)));
+  for (const [i, server] of servers.entries()) {
+    expect(await server.exited).toEqual([1, null]);
+    expect(server.output).toContain(cases[i][1]);
+    expect(server.output).not.toMatch(/^\s+at /m);
   }
-  return { page, faults, shows, walkTo };
-}
+});
 
-describe.skipIf(!existsSync(executablePath) && !process.env.CI)('the zones example, in Chromium', () => {
-  test('one process with no Redis: a player walks through the gate, and hunts', async () => {
-    const db = join(tempFolder(), 'zones.db');
-    const server = await serve(await freePort(), '--db', db);
-    const { page, faults, shows, walkTo } = await play(server, '<b>Ada</b>');
-    expect(await page.textContent('#who')).toBe('<b>Ada</b>');
-    await walkTo('d', 'The Barrow');
+describe.each(BROWSERS)('the zones example, in %s', (browser) => {
+  const openPage = useBrowser(browser);
+
+  async function visit({ address }, viewport = { width: 760, height: 400 }) {
+    const { page, troubles } = await openPage(viewport);
+    await page.goto(`http://${address}/`);
+    const shows = (id, hasText) => page.locator(id, { hasText }).waitFor();
+    async function play(name) {
+      await page.fill('#name', name);
+      await page.click('#door button');
+    }
+    async function walkUntil(key, id, text) {
+      await page.keyboard.down(key);
+      await shows(id, text);
+      await page.keyboard.up(key);
+    }
+    return { page, troubles, shows, play, walkUntil };
+  }
+
+  test('on a phone, no panel covers another, and a player walks through the gate and strikes by touch', async () => {
+    const db = freshFile();
+    const server = await serve(['--db', db]);
+    const { page, troubles, shows, play } = await visit(server, WINDOWS.phone);
+    await play('<b>Wilhelmina</b');
+    await shows('#level', 'Level 1');
+    expect(await page.textContent('#who')).toBe('<b>Wilhelmina</b');
+    const { width, height } = WINDOWS.phone;
+    const boxes = await Promise.all(
+      ['#sheet', '#place', '#line', '#strike'].map((id) => page.locator(id).boundingBox()),
+    );
+    const overlap = (a, b) =>
+      a.x < b.x + b.width && b.x < a.x + a.width && a.y < b.y + b.height && b.y < a.y + a.height;
+    expect(boxes.filter((a) => boxes.some((b) => a !== b && overlap(a, b)))).toEqual([]);
+    expect(boxes.filter((box) => box.x < 0 || box.x + box.width > width || box.y + box.height > height)).toEqual([]);
+    expect(await page.isVisible('#keys')).toBe(false);
+
+    await page.mouse.move(width - 20, height / 2);
+    await page.mouse.down();
+    await shows('#zone', 'The Barrow');
+    await page.mouse.up();
     // The page waits out a restart, in which she is put in a lair, strong enough for one blow to do.
-    server.child.kill('SIGTERM');
-    await once(server.child, 'exit');
-    await query(db, 'update player_places set x = 31, y = 64, z = 21; update player_progress set level = 30');
-    await serve(server.port, '--db', db);
+    await server.end('SIGTERM');
+    expect(JSON.parse((await query(db, 'select pets from player_places'))[0].pets)).toMatchObject([
+      { template: 'Dog' },
+    ]);
+    await query(
+      db,
+      'update player_places set x = 31, y = 64, z = 21; update player_progress set level = 30, experience = 0',
+    );
+    await serve(['--db', db], server.port);
     await shows('#level', 'Level 30');
-    await page.keyboard.down('Space');
-    await shows('#experience-text', /^[1-9]\d+ \//);
-    await until(async () => [...(await storedPlayers(db)).values()][0][1] >= 120);
-    expect(faults).toEqual([]);
+    await soon(async () => {
+      await page.tap('#strike');
+      return [...(await storedPlayers(db)).values()][0][1];
+    }).toBeGreaterThanOrEqual(120);
+    expect(troubles).toEqual([]);
   });
 
-  test.skipIf(!hasPostgres || !canStartRedis)('two processes: play goes on when the one in use is killed', async () => {
-    const flags = ['--redis', (await privateRedis()).url, '--db', await freshDatabase()];
-    const servers = await Promise.all([0, 1].map(async () => serve(await freePort(), ...flags)));
-    const { page, faults, shows, walkTo } = await play(servers[0], 'Ada');
-    await walkTo('d', 'The Barrow');
-    const servedBy = await page.textContent('#server');
-    const [victim, survivor] = servedBy.endsWith(servers[0].address) ? servers : servers.toReversed();
-    victim.child.kill('SIGKILL');
-    await shows('#server', survivor.address);
+  test.skipIf(!canRun)('play goes on, as the same character, in a process that started after the page', async () => {
+    const db = await freshDatabase();
+    const flags = ['--redis', (await privateRedis()).url, '--db', db];
+    const first = await serve(flags);
+    const { page, troubles, shows, play, walkUntil } = await visit(first);
+    await play('Ada');
+    await shows('#level', 'Level 1');
+    await walkUntil('d', '#zone', 'The Barrow');
+    const second = await serve(flags);
+    await soon(() => serversOf(first)).toContain(second.address);
+    await first.end();
+    await shows('#server', second.address);
     expect(await page.textContent('#zone')).toBe('The Barrow');
-    await walkTo('a', 'Hare Meadow');
-    expect(faults).toEqual([]);
+
+    await page.goto(`http://${second.address}/`);
+    await play('Ada ');
+    await shows('#zone', 'The Barrow');
+    expect((await storedPlayers(db)).size).toBe(1);
+    expect(troubles).toEqual([]);
+  });
+
+  test.skipIf(!canRun)('the page says what is wrong, and recovers', async () => {
+    const store = await proxyTo(await freshDatabase());
+    const gone = await serve(['--db', store.url]);
+    const { page, troubles, shows, play, walkUntil } = await visit(gone);
+    await play(' ');
+    expect(await page.isVisible('#hud #sheet')).toBe(false);
+    await play('\u200b');
+    await shows('#ending', 'does not accept');
+
+    await gone.end();
+    await play('Ada');
+    await shows('#notice', 'Looking for the zone');
+    const server = await serve(['--db', store.url], gone.port);
+    await shows('#level', 'Level 1');
+
+    server.child.kill('SIGSTOP');
+    await shows('#notice', 'Looking for the zone');
+    server.child.kill('SIGCONT');
+    await shows('#notice', /^$|Hare Meadow/).catch(() => {});
+    await soon(() => page.textContent('#notice')).toBe('');
+
+    store.cut();
+    await walkUntil('d', '#notice', /does not answer|Looking/);
+    store.mend();
+    await shows('#zone', 'The Barrow');
+    expect(troubles).toEqual([]);
+  });
+
+  test('a line from a player who comes and goes between two frames does not stop the page', async () => {
+    const server = await serve(['--db', freshFile()]);
+    const { page, troubles, shows, play, walkUntil } = await visit(server);
+    await play('Ada');
+    await shows('#level', 'Level 1');
+    // As in a tab that is in the background, but with the clock held too, so that the line is still to be drawn.
+    await page.evaluate(() => {
+      const request = requestAnimationFrame;
+      const heldAt = performance.now();
+      window.requestAnimationFrame = (frame) => {
+        window.resume = () => ((window.requestAnimationFrame = request), frame(heldAt));
+      };
+    });
+    const [bo, cy] = await Promise.all(
+      ['Bo', 'Cy'].map((name) => enter([`ws://${server.address}`], 'meadow', '', { name, secret: SECRET })),
+    );
+    await bo.ask('say', 'Goodbye', 'said');
+    await bo.room.leave();
+    await until(() => cy.players.size === 1);
+    await page.evaluate(() => window.resume());
+    await walkUntil('d', '#zone', 'The Barrow');
+    expect(troubles).toEqual([]);
   });
 });

@@ -7,7 +7,7 @@ import { pinoLog } from '../../../support/log.ts';
 import { useMetrics } from '../../../support/metrics.ts';
 import { grant, storedPlayers } from '../../persistence/store/support.ts';
 import { until } from './client.ts';
-import { AT, caughtUp, FIELD, openZones, server } from './support.ts';
+import { AT, caughtUp, FIELD, openZones, server, tickOf } from './support.ts';
 
 const FAR = [100.5, 64, 100.5];
 const WOLF = { templates: { Wolf: { detectionRange: 5, roamRadius: 0, attackDamage: 7 } } };
