@@ -2,10 +2,11 @@ import { describe, expect, test } from 'vitest';
 import type { Patch } from '../../../src/index.ts';
 import { PLAYER_BODY } from '../../../src/shared/navigation/navigation.ts';
 import { PathFinder } from '../../../src/shared/navigation/search/path-finder.ts';
+import { isLong } from '../../support/long.ts';
 import { stage } from '../../support/world.ts';
 import { dijkstra, keyOf, landscaper, terrainOf, walked } from './random-land.ts';
 
-test.each(Array.from({ length: 42 }, (_, seed) => seed))(
+test.each(Array.from({ length: isLong ? 120 : 20 }, (_, seed) => seed))(
   'it agrees with Dijkstra on random land that is edited in between, seed %i',
   async (seed) => {
     const { patches, place, edits } = landscaper(seed);

@@ -1,22 +1,37 @@
 import { expect, test } from 'vitest';
 import type { Position } from '../../../src/index.ts';
 import { BlockNavigation } from '../../../src/shared/navigation/block-navigation.ts';
-import { type Body, Line, makeBody, Outcome, PLAYER_BODY, Route } from '../../../src/shared/navigation/navigation.ts';
+import {
+  type Body,
+  LAVA,
+  Line,
+  makeBody,
+  Outcome,
+  PLAYER_BODY,
+  Route,
+} from '../../../src/shared/navigation/navigation.ts';
 import type { Navigation } from '../../../src/shared/navigation/navigation.ts';
 import { meetsGoal } from '../../../src/shared/navigation/search/goal.ts';
+import { isLong } from '../../support/long.ts';
 import { stage } from '../../support/world.ts';
 import { dijkstra, landscaper, terrainOf } from './random-land.ts';
 
-const BODIES = [
-  {},
-  { height: 1, stepHeight: 0, dropHeight: 0 },
-  { height: 3, stepHeight: 2, dropHeight: 1 },
-  { dropHeight: 8, swims: false },
-  { stepHeight: 0.5, dropHeight: 2 },
-  { walks: false, flies: true, height: 1 },
-  { width: 2 },
-  { walks: false, swims: false, flies: true },
-].map((fields) => makeBody({ ...PLAYER_BODY, ...fields }));
+const bodiesFor = (thorns: number) =>
+  [
+    {},
+    { height: 1, stepHeight: 0, dropHeight: 0 },
+    { height: 3, stepHeight: 2, dropHeight: 1 },
+    { dropHeight: 8, swims: false },
+    { stepHeight: 0.5, dropHeight: 2 },
+    { walks: false, flies: true, height: 1 },
+    { width: 2 },
+    { width: 3, stepHeight: 2 },
+    { walks: false },
+    { walks: false, flies: true, width: 2 },
+    { avoids: [LAVA.number] },
+    { avoids: [LAVA.number, thorns] },
+    { walks: false, swims: false, flies: true },
+  ].map((fields) => makeBody({ ...PLAYER_BODY, ...fields }));
 
 const located = ([x, y, z]: Position) => ({ x, y, z });
 
@@ -43,19 +58,23 @@ function follow(navigation: Navigation, from: Position, corners: number[][], bod
   }, from);
 }
 
-test.each(Array.from({ length: Number(process.env.SEEDS ?? 28) }, (_, seed) => seed))(
+test.each(Array.from({ length: isLong ? 260 : 20 }, (_, seed) => seed))(
   'every size of search agrees with Dijkstra, for any body, fence and reach, and whatever was asked before, seed %i',
   async (seed) => {
     const { patches, place, edits, int } = landscaper(seed);
     const { world, step } = await stage({ terrain: { min: [-40, -40], max: [40, 40], floor: 64, patches } });
+    const bodies = bodiesFor(world.internals.sim.terrain.names.numberOf('Thorns'));
     const terrain = terrainOf(world);
     const { navigation } = world.internals.sim.state;
     const route = new Route();
     const onFloor = (at: Position): Position => [at[0], navigation.spotBelow(located(at))!.y, at[2]];
     for (let round = 0; round < 6; round++) {
-      const body = BODIES[(seed + (round >> 1)) % BODIES.length];
+      const body = bodies[(seed + (round >> 1)) % bodies.length];
       let from: Position | null = null;
-      while (!from) from = navigation.standingPlace(place(terrain), body);
+      // Some start on ground that they avoid, as after a push.
+      const placed = round === 5 && body.isWalker ? makeBody({ ...body, avoids: [] }) : body;
+      for (let tries = 0; !from && tries < 200; tries++) from = navigation.standingPlace(place(terrain), placed);
+      if (!from) continue;
       const fence = { x: from[0] + int(-5, 5), z: from[2] + int(-5, 5), radius: [25, 60, Infinity][int(0, 2)] };
       Object.assign(route.fence, fence);
       const isInside = ([x, , z]: Position) => (x - fence.x) ** 2 + (z - fence.z) ** 2 <= fence.radius ** 2;
@@ -71,7 +90,8 @@ test.each(Array.from({ length: Number(process.env.SEEDS ?? 28) }, (_, seed) => s
         expect(search(navigation, route, from, body, 16)).toEqual(short);
         expect(search(new BlockNavigation(terrain), route, from, body, 16)).toEqual(short);
         if (hasWay) expect(short.outcome).not.toBe(Outcome.noWay);
-        else if (fence.radius === Infinity) expect(short).toMatchObject({ outcome: Outcome.noWay, expanded: 0 });
+        else if (fence.radius === Infinity && placed === body)
+          expect(short).toMatchObject({ outcome: Outcome.noWay, expanded: 0 });
 
         const long = search(navigation, route, from, body, 32_768);
         expect(long.outcome).toBe(hasWay ? Outcome.found : Outcome.noWay);

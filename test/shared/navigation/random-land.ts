@@ -50,7 +50,10 @@ export function landscaper(seed: number) {
     () => ({ spans: [{ floor: int(62, 64), fluid: { tag: 'Water', depth: int(1, 3) } }] }),
     () => ({ spans: [{ floor: int(60, 62), ceiling: 63 }, { floor: int(64, 65) }] }),
     () => ({ spans: [{ floor: int(63, 64), ceiling: int(65, 66) }, { floor: int(66, 67) }] }),
-  ].slice(0, 1 + (seed % 7));
+    () => ({ spans: [{ floor: int(63, 64), fluid: { tag: 'Lava', depth: int(1, 2) } }] }),
+    () => ({ spans: [{ floor: int(252, 260) / 4, block: 'Thorns' }] }),
+    () => ({ spans: [{ floor: int(58, 61), fluid: { tag: 'Water', depth: int(3, 5) } }] }),
+  ].slice(0, 1 + (seed % 10));
   const size = [2, 6, 20][seed % 3];
   function patch() {
     const min = [int(-40, 38), int(-40, 38)];

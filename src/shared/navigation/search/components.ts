@@ -58,9 +58,9 @@ export class ChunkComponents {
   private readonly terrain: Terrain;
   private readonly body: Body;
   /** By cell, its component counted from 1, or 0 if the body cannot stand there. */
-  private readonly labels: Uint16Array;
+  private labels = ONE_COMPONENT;
   /** The steps within the chunk that cannot be taken back, each as two labels in one number. */
-  private readonly drops: number[];
+  private drops: number[] = [];
   /** The neighbours that its links lead to, by side. */
   private linkedTo: (ChunkComponents | null)[] = [];
 
@@ -70,6 +70,11 @@ export class ChunkComponents {
     this.body = body;
     this.x = x;
     this.z = z;
+    if (fence || !isOpenLand(terrain, body, terrain.chunkAt(x, z))) this.label(fence);
+    else this.components.push(new Component(this));
+  }
+
+  private label(fence?: Fence): void {
     const cells = this.findFloors(fence);
     const choices = this.findSteps(cells);
     const labels = new Uint16Array(cells);
@@ -199,6 +204,19 @@ export class ChunkComponents {
     }
     return choices;
   }
+}
+
+/** Whether a chunk is plainly one component. Most are, and this look is many times quicker than labelling. */
+function isOpenLand({ surface: { ground } }: Terrain, body: Body, row: number): boolean {
+  const most = Math.min(body.stepHeight, body.dropHeight);
+  const first = row * CHUNK_COLUMNS;
+  if (!body.isPlain) return false;
+  for (let i = 0; i < CHUNK_COLUMNS; i++) {
+    const floor = ground[first + i];
+    if (floor === NO_FLOOR || floor === LAYERED) return false;
+    if (i > 0 && Math.abs(floor - ground[first + i - (i < CHUNK_SIZE ? 1 : CHUNK_SIZE)]) > most) return false;
+  }
+  return true;
 }
 
 /** Labels all that is joined to a cell by steps that can be taken back. */

@@ -1,6 +1,7 @@
 import { CHUNK_COLUMNS, CHUNK_SIZE } from '../chunks.ts';
+import { Heights, heightsIn } from '../terrain/heights.ts';
 import { LAYERED, NO_FLOOR } from '../terrain/layout.ts';
-import { fits } from '../terrain/standing.ts';
+import { fitsIn } from '../terrain/standing.ts';
 import type { Terrain } from '../terrain/terrain.ts';
 import { step, WAY_X, WAY_Z } from '../terrain/walk.ts';
 import type { Body } from '../types.ts';
@@ -17,19 +18,23 @@ const WIDTH = CHUNK_SIZE + 2;
 const OFFSETS = Int32Array.from(WAY_X, (dx, way) => WAY_Z[way] * WIDTH + dx);
 const columns = new Int32Array(WIDTH * WIDTH);
 const floors = new Float32Array(WIDTH * WIDTH);
+const heights = new Heights();
 
 /** The one floor that the body can stand on in a column; `NO_FLOOR` for none, and `LAYERED` for several. */
 export function onlyFloor(terrain: Terrain, column: number, body: Body): number {
   const ground = terrain.surface.ground[column];
-  if (ground !== LAYERED) return ground;
+  if (body.isPlain && ground !== LAYERED) return ground;
   let floor = NO_FLOOR;
+  let storeys = 0;
   for (let span = terrain.lowestSpan(column); span >= 0; span = terrain.spanAbove(span)) {
-    if (fits(terrain, span, body)) floor = floor === NO_FLOOR ? terrain.spans.floor[span] : LAYERED;
+    // Even a storey that it keeps off bars a swimmer's diagonal steps.
+    if (heightsIn(terrain, span, body, heights)) storeys++;
+    if (fitsIn(terrain, column, span, body, null)) floor = terrain.spans.floor[span];
   }
-  return floor;
+  return storeys > 1 ? LAYERED : floor;
 }
 
-/** One chunk, as a search that jumps sees it. */
+/** One chunk, as a walker's search that jumps sees it. */
 export class JumpGrid {
   /** For each column, `ROUGH` or else the set of ways in which its neighbour is open. */
   readonly cells = new Uint16Array(CHUNK_COLUMNS);

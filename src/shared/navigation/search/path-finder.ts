@@ -23,7 +23,6 @@ const SHORTEST: Method = { greed: 1 + 1e-9, jumps: true, guide: null };
 const MAX_KEPT_BYTES = 48 << 20;
 
 // A search ends within its call, so all the worlds on a thread share these.
-const search = new PathSearch();
 const trail = new Trail();
 const query = new Route();
 const origin = new Point();
@@ -32,12 +31,15 @@ const methodFor = (maxNodes: number): Method => (maxNodes < SEARCH_TIERS[0] ? SH
 
 export class PathFinder {
   private readonly terrain: Terrain;
+  private readonly search = new PathSearch();
   /** Equal bodies share their tiles. */
   private readonly byShape = new Map<string, Reachability>();
   private byBody = new WeakMap<Body, Reachability>();
-  /** The one that was used last, and what all the others hold. */
+  /** The one that was used last, what it held then, and what all held. */
   private last: Reachability | null = null;
-  private otherBytes = 0;
+  private lastBytes = 0;
+  private bytes = 0;
+  private maxBytes = MAX_KEPT_BYTES;
 
   constructor(terrain: Terrain) {
     this.terrain = terrain;
@@ -55,6 +57,7 @@ export class PathFinder {
     from.x = at.x;
     from.y = span < 0 ? at.y : this.terrain.spans.floor[span];
     from.z = at.z;
+    const { search } = this;
     const reachability = this.reachabilityOf(body);
     const { tiles } = reachability;
     const method = methodFor(maxNodes);
@@ -95,13 +98,18 @@ export class PathFinder {
   }
 
   reachabilityOf(body: Body): Reachability {
-    const bytes = this.otherBytes + (this.last?.tiles.bytes ?? 0);
-    if (bytes > MAX_KEPT_BYTES) {
+    const made = (this.last?.tiles.bytes ?? 0) - this.lastBytes;
+    this.bytes += made;
+    // Or a search that needs more than the usual would make all its tiles again each time.
+    this.maxBytes = Math.max(this.maxBytes, made * 2);
+    if (this.bytes > this.maxBytes) {
       this.byShape.clear();
       this.byBody = new WeakMap();
+      this.bytes = 0;
+      this.maxBytes = MAX_KEPT_BYTES;
     }
     this.last = this.byBody.get(body) ?? this.addBody(body);
-    this.otherBytes = bytes > MAX_KEPT_BYTES ? 0 : bytes - this.last.tiles.bytes;
+    this.lastBytes = this.last.tiles.bytes;
     return this.last;
   }
 
@@ -119,6 +127,7 @@ export class PathFinder {
   }
 
   private shortestPath(start: Located, goal: Located): Position[] | null {
+    const { search } = this;
     const reachability = this.reachabilityOf(PLAYER_BODY);
     if (reachability.isCutOff(queryFor(goal), start)) return null;
     const outcome = search.run(query, start, reachability.tiles, SHORTEST, LIMITS.findPathNodes);
@@ -131,6 +140,7 @@ export class PathFinder {
   /** To the goal, or else to the place nearest to `to` that the search has been to. */
   private nearestPath(start: Located, goal: Located, to: Position, body: Body, maxNodes: number): Position[] {
     const { tiles } = this.reachabilityOf(body);
+    const { search } = this;
     const { nodes } = search;
     const isFound = search.run(queryFor(goal), start, tiles, methodFor(maxNodes), maxNodes) === Outcome.found;
     let end = search.node;

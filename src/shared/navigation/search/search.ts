@@ -13,6 +13,7 @@ import { ALLOWED, lastWay, ONWARD } from './ways.ts';
 const MAX_JUMP = 96;
 /** What a guided search adds to a place's estimate for each component between it and the goal: two chunks' width. */
 const HOP_COST = 64;
+const MAX_HOPS = 1 << 24;
 
 type Grid = typeof ALL_ROUGH;
 
@@ -25,6 +26,15 @@ export interface Method {
   readonly guide: Guide | null;
 }
 
+// A search ends within its call, so all the worlds on a thread share these.
+const sharedNodes = new Nodes(9);
+const sharedOpen = new OpenList();
+/** The grids that were used last, each with its chunk and the run that fetched it. Slots wrap every 32 chunks. */
+const grids = Array.from({ length: 1024 }, () => ALL_ROUGH);
+const gridChunks = new Int32Array(1024);
+const gridRuns = new Float64Array(1024);
+let runs = 0;
+
 const octile = (dx: number, dz: number): number => Math.max(dx, dz) + (Math.SQRT2 - 1) * Math.min(dx, dz);
 
 /**
@@ -33,10 +43,10 @@ const octile = (dx: number, dz: number): number => Math.max(dx, dz) + (Math.SQRT
  * straight.
  */
 export class PathSearch {
-  readonly nodes = new Nodes(9);
+  readonly nodes = sharedNodes;
   /** The node that it is at, and afterwards the one that it ended on. */
   node = 0;
-  private readonly open = new OpenList();
+  private readonly open = sharedOpen;
   private route!: Route;
   private tiles!: Tiles;
   private method!: Method;
@@ -47,11 +57,6 @@ export class PathSearch {
   private maxJump = 0;
   /** What the guide says of `node`. */
   private hops = 0;
-  /** The grids that were used last, each with its chunk and the run that fetched it. Slots wrap every 32 chunks. */
-  private readonly grids = Array.from({ length: 1024 }, () => ALL_ROUGH);
-  private readonly gridChunks = new Int32Array(1024);
-  private readonly gridRuns = new Float64Array(1024);
-  private runs = 0;
 
   /** Returns an `Outcome`, and adds its work to `route.expanded`, which it takes no higher than `maxNodes`. */
   run(route: Route, from: Located, tiles: Tiles, method: Method, maxNodes: number): number {
@@ -86,7 +91,7 @@ export class PathSearch {
 
   private begin(route: Route, from: Located, tiles: Tiles, method: Method): void {
     const { nodes, open } = this;
-    this.runs++;
+    runs++;
     this.route = route;
     this.tiles = tiles;
     this.method = method;
@@ -108,15 +113,14 @@ export class PathSearch {
   private gridAt(x: number, z: number): Grid {
     const slot = (z & 0x3e0) | ((x >> 5) & 31);
     const chunk = ((z >> 5) << 16) | ((x >> 5) & 0xffff);
-    if (this.gridChunks[slot] !== chunk || this.gridRuns[slot] !== this.runs)
-      this.fetchGrid(slot, chunk, x >> 5, z >> 5);
-    return this.grids[slot];
+    if (gridChunks[slot] !== chunk || gridRuns[slot] !== runs) this.fetchGrid(slot, chunk, x >> 5, z >> 5);
+    return grids[slot];
   }
 
   private fetchGrid(slot: number, chunk: number, chunkX: number, chunkZ: number): void {
-    this.grids[slot] = holdsChunk(this.route.fence, chunkX, chunkZ) ? this.tiles.gridOf(chunkX, chunkZ) : ALL_ROUGH;
-    this.gridChunks[slot] = chunk;
-    this.gridRuns[slot] = this.runs;
+    grids[slot] = holdsChunk(this.route.fence, chunkX, chunkZ) ? this.tiles.gridOf(chunkX, chunkZ) : ALL_ROUGH;
+    gridChunks[slot] = chunk;
+    gridRuns[slot] = runs;
   }
 
   private expand(): void {
@@ -124,13 +128,13 @@ export class PathSearch {
     const x = nodes.x[node];
     const z = nodes.z[node];
     const parent = nodes.parent[node];
-    // The start may be a place where the body does not fit, of which a grid says nothing.
-    // A grid knows nothing of width, of avoided blocks, or of the climbs that make a flier's way long.
-    if (!this.method.jumps || !this.tiles.body.isPlain || parent < 0 || this.isNearGoal(x, z))
+    // A grid knows nothing of the climbs that make a flier's way long.
+    if (!this.method.jumps || !this.tiles.body.isWalker || parent < 0 || this.isNearGoal(x, z))
       return this.stepAround(x, z);
     const grid = this.gridAt(x, z);
     const cell = grid.cells[((z & 31) << 5) | (x & 31)];
-    if (cell === ROUGH) return this.stepAround(x, z);
+    // A body may have to step off ground where it does not fit, of which a grid says nothing.
+    if (cell === ROUGH || cell === 0) return this.stepAround(x, z);
     const ways = ONWARD[(lastWay(x - nodes.x[parent], z - nodes.z[parent]) << 8) | cell];
     // A short search stays near its ends.
     const known = (nodes.cost[node] | 0) + Math.abs(x - this.goalX) + Math.abs(z - this.goalZ);
@@ -205,7 +209,8 @@ export class PathSearch {
     if (guide) {
       const hops = guide(x, y, z);
       if (hops === Infinity || (this.hops >= 0 && hops > this.hops)) return;
-      open.key += hops * HOP_COST;
+      // One that starts where it does not fit takes the first way off that ground.
+      open.key += (hops < 0 ? MAX_HOPS : hops) * HOP_COST;
     }
     nodes.cost[node] = cost;
     nodes.parent[node] = parent;
