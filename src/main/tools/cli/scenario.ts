@@ -67,7 +67,8 @@ async function fromPack(base: WorldOptions): Promise<Scenario> {
   const content = await loadWithStore(base);
   const { templates, tickRate } = content.options;
   const rules = rulesOfLastPack(content);
-  const { options, plots, notes, ...run } = showcase({ ...rules, templates }, tickRate);
+  const roles = content.roleReports.map(({ name }) => name);
+  const { options, plots, notes, ...run } = showcase({ ...rules, templates, roles }, tickRate);
   return {
     ...run,
     options: { ...base, ...options },

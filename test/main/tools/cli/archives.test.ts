@@ -49,6 +49,15 @@ test("--assets gives a mod the game's files, and run shows only the mod's rules"
   expect((await teeming('check', mod, '--assets', game)).stdout).not.toContain('game-parent');
 });
 
+test('run gives each role a spawn point if the mod has no rules, and water if it swims', async () => {
+  const zip = await archiveOf('mod.zip', {
+    'Server/NPC/Roles/Ray.json': { Type: 'Variant', Reference: 'Template_Swimming_Passive', Modify: { MaxHealth: 9 } },
+  });
+  const { sources, ground } = await summaryOf(zip, '--ticks', '5');
+  expect(sources).toMatchObject([{ kind: 'point', templates: { Ray: 1 } }]);
+  expect(ground).toMatchObject([{ rule: 'Ray', assumed: expect.stringContaining('under deep Water') }]);
+});
+
 test('an output may not overwrite the archive', async () => {
   const zip = await archiveOf('mod.zip', MOD);
   const before = readFileSync(zip);

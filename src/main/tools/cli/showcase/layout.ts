@@ -1,7 +1,7 @@
 /** Lays square plots side by side. */
 import { CHUNK_SIZE } from '../../../../shared/navigation/chunks.ts';
 import type { Patch } from '../../../content/schema/terrain.ts';
-import type { PlacedRule, Position } from '../../../world/api.ts';
+import type { PlacedRule, Position, WorldOptions } from '../../../world/api.ts';
 import type { Post } from '../bots/posts.ts';
 
 export const FLOOR = 64;
@@ -11,6 +11,7 @@ export const MOST_ROOM = 256;
 /** What a plot adds to the world. */
 export interface PlotContents {
   patches?: Patch[];
+  spawnPoints?: WorldOptions['spawnPoints'];
   markers?: PlacedRule[];
   beacons?: PlacedRule[];
   suppressors?: PlacedRule[];
@@ -18,8 +19,9 @@ export interface PlotContents {
 }
 
 export interface Plot {
+  /** For a `point`, its role. */
   rule: string;
-  kind: 'world' | 'beacon' | 'marker' | 'suppression';
+  kind: 'world' | 'beacon' | 'marker' | 'suppression' | 'point';
   /** How far from its centre it needs to be left alone. */
   room: number;
   /** The ground that it gives a rule that spawns, in words. */

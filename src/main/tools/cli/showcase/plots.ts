@@ -42,7 +42,8 @@ export function plotsOf(showing: Showing, lights: ReadonlyMap<Habitat, Light>): 
     );
     return suppressionPlot(suppression, victim?.plot);
   });
-  return [...spawners.map(({ plot }) => plot), ...suppressors];
+  const points = spawners.length === 0 ? showing.roles.map((role) => pointPlot(role, showing)) : [];
+  return [...spawners.map(({ plot }) => plot), ...suppressors, ...points];
 }
 
 /** A rule with no entries is only a base for others. */
@@ -125,6 +126,22 @@ function markerPlot(rule: MarkerRule, surface: Surface): Plot {
         posts: [markerPost(rule, at)],
       };
     },
+  };
+}
+
+/** A pack that has roles and no rule to spawn them would show nothing. */
+function pointPlot(role: string, showing: Showing): Plot {
+  const surfaces = surfacesOf([{ role, weight: 1, blockSet: null, fluidTag: null, modes: [] }], showing);
+  return {
+    rule: role,
+    kind: 'point',
+    room: MARGIN,
+    assumed: `${describe({}, surfaces)}; a spawn point placed for it, as no rule spawns it`,
+    build: (at, name) => ({
+      patches: stripes(at, MARGIN, {}, surfaces),
+      spawnPoints: [{ name, template: role, at }],
+      posts: [{ at, roam: STRIPE }],
+    }),
   };
 }
 

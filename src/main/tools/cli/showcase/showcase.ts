@@ -68,6 +68,7 @@ export function showcase(spawnRules: Showing, tickRate: number): Showcase {
       clock: { ...visits[0], daySeconds, frozen: true },
       worldSpawns: WORLD_SPAWNS,
       limits: { chunks: Math.min(MOST_CHUNKS, (size[0] * size[1]) / CHUNK_COLUMNS) },
+      spawnPoints: contents.flatMap((each) => each.spawnPoints ?? []),
       markers,
       beacons,
       suppressors,

@@ -3,8 +3,10 @@ import { matchesPattern } from '../../../../shared/base/pattern.ts';
 import type { BlockSet, Entry, MovementMode, SpawnRules } from '../../../../shared/content/rules.ts';
 import type { Options } from '../../../content/schema/options.ts';
 
-/** The rules to make ground for, and how their roles move. */
-export type Showing = SpawnRules & { templates: Options['templates'] };
+/** The rules to make ground for, how their roles move, and the roles that the pack itself defines. */
+export type Showing = SpawnRules & { templates: Options['templates']; roles: readonly string[] };
+
+type Want = Pick<Entry, 'role' | 'weight' | 'blockSet' | 'fluidTag' | 'modes'>;
 
 export interface Surface {
   column: { block: string; fluid: { tag: string; depth: number } | null };
@@ -20,14 +22,14 @@ const DEEP = 4;
 const DEPTHS: Record<MovementMode, number> = { Walk: 0, Fly: 0, Wade: SHALLOW, UnderwaterWalk: DEEP, Dive: DEEP };
 
 /** One kind of ground for each different want. */
-export function surfacesOf(entries: readonly Entry[], showing: Showing): Surface[] {
+export function surfacesOf(entries: readonly Want[], showing: Showing): Surface[] {
   const wanted = entries.filter(({ weight }) => weight > 0).flatMap((entry) => surfacesFor(entry, showing));
   const surfaces = new Map(wanted.map((surface) => [surface.words, surface]));
   const [block] = COMMON_BLOCKS;
   return surfaces.size > 0 ? [...surfaces.values()] : [{ column: { block, fluid: null }, words: block }];
 }
 
-function surfacesFor({ role, blockSet, fluidTag, modes }: Entry, { blockSets, templates }: Showing): Surface[] {
+function surfacesFor({ role, blockSet, fluidTag, modes }: Want, { blockSets, templates }: Showing): Surface[] {
   const set = blockSet === null ? null : blockSets.get(blockSet)!;
   const block = set ? blockIn(set) : COMMON_BLOCKS[0];
   const floor = set?.isUndefined ? `${block} (made up, as the block set ${set.name} is not defined)` : block;
