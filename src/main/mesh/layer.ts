@@ -1,17 +1,21 @@
 /** Turns Recast's polygons into a layer: finds their exact floors, parts, doors and zones. */
-import { Point } from '../../shared/base/geometry.ts';
+import { type Located, Point } from '../../shared/base/geometry.ts';
 import type { BodySize, LayerColumns } from '../../shared/navigation/baked-mesh.ts';
 import { itemsIn } from '../../shared/navigation/mesh/cells.ts';
-import { indexPolygons, outlineOf, Polygons } from '../../shared/navigation/mesh/polygons.ts';
-import { type Triangles, upwardArea } from '../../shared/navigation/mesh/triangles.ts';
-import { HEIGHT_PARTS, Sight } from '../../shared/navigation/navigation.ts';
+import { indexPolygons, outlineOf, Polygons, roughFloor } from '../../shared/navigation/mesh/polygons.ts';
+import { Cast, LEAST_AREA, type Triangles, upwardArea } from '../../shared/navigation/mesh/triangles.ts';
+import { Sight } from '../../shared/navigation/navigation.ts';
 import { boundsOf, type Level } from './level.ts';
 import { placeLinks } from './links.ts';
 import { AREAS, type TilePolygon, WALL, xOfCell, zOfCell } from './recast.ts';
 
 /** A polygon's floor may be this far outside its rough heights. */
 const ROUGHNESS = 0.25;
-const LOOK = 10_000;
+/** A floor that keeps this near to one height counts as level. Legs may stray by the rest of a quarter block. */
+const UNEVENNESS = 0.045;
+const OVERHANG_SPACING = 0.25;
+/** No solid is taken to be larger than this. */
+const LOOK = 500;
 
 export function finishLayer(level: Level, triangles: Triangles, size: BodySize, all: TilePolygon[]): LayerColumns {
   const whole = describe(level, triangles, size, all);
@@ -97,15 +101,17 @@ function numberZones({ zone, door, firstEdge, across }: LayerColumns): void {
   }
 }
 
-/** Recast finds a floor inside every pillar and crate. From there, only the backs of triangles can be seen. */
+/** Recast finds a floor inside every pillar and crate. A line from there, any way, leaves more solids than it enters. */
 function hollowZones(layer: Polygons): Set<number> {
   const { triangles, columns, size } = layer;
-  const sight = new Sight();
   const isInside = (polygon: number): boolean => {
-    Object.assign(sight.from, middleOf(layer, polygon)).y += size.height / 2;
+    const here = middleOf(layer, polygon);
+    // The exact floor may be the top of the solid.
+    roughFloor(columns.detail, columns.firstDetail[polygon], columns.firstDetail[polygon + 1], here);
+    here.y += size.height / 2;
     return (['y', 'x', 'z', 'x', 'z'] as const).every((axis, i) => {
-      Object.assign(sight.to, sight.from)[axis] += i < 3 ? LOOK : -LOOK;
-      return triangles.cast(sight) >= 0 && triangles.isFromBehind;
+      const far = { ...here, [axis]: here[axis] + (i < 3 ? LOOK : -LOOK) };
+      return countFronts(triangles, far, here, axis) > countFronts(triangles, here, far, axis);
     });
   };
   const hollow = new Set(columns.zone);
@@ -115,6 +121,18 @@ function hollowZones(layer: Polygons): Set<number> {
   });
   // A level that is one room, drawn from outside, is still meant to be walked in.
   return hollow.size === count ? new Set() : hollow;
+}
+
+/** How many triangles a line along an axis meets from the front. */
+function countFronts(triangles: Triangles, from: Located, to: Located, axis: keyof Located): number {
+  const sight = new Sight();
+  Object.assign(sight.from, from);
+  Object.assign(sight.to, to);
+  const past = Math.sign(to[axis] - from[axis]) * 1e-4;
+  let count = 0;
+  for (; (to[axis] - sight.from[axis]) / past > 0 && triangles.cast(sight, Cast.fronts) >= 0; count++)
+    sight.from[axis] += (to[axis] - sight.from[axis]) * triangles.share + past;
+  return count;
 }
 
 /** Finds a polygon's part, and whether its floor is level, which spares every later look at the triangles. */
@@ -135,12 +153,29 @@ function findFloor(layer: Polygons, polygon: number): void {
     const [lowest, highest] = [Math.min(...heights), Math.max(...heights)];
     // What lies wholly under the floor is hidden by it, or else the rough heights would show a dip.
     const isApart = lowest > high + roughness || highest < floor - ROUGHNESS;
-    const isLevel = Math.max(highest - floor, floor - lowest) <= 0.5 / HEIGHT_PARTS;
-    if (isApart || isLevel || upwardArea(corners, at) < 1e-9) return false;
+    const isLevel = Math.max(highest - floor, floor - lowest) <= UNEVENNESS;
+    if (isApart || isLevel || upwardArea(corners, at) < LEAST_AREA) return false;
     const seen = [0, 2, 6, 8, 3, 5].map((i) => corners[at + i]);
     return !isOutside(outline, seen) && !isOutside(seen, outline);
   });
-  if (!isUneven) columns.low[polygon] = columns.high[polygon] = floor;
+  if (!isUneven && !overhangs(layer, polygon, floor)) columns.low[polygon] = columns.high[polygon] = floor;
+}
+
+/** A polygon may reach a cell past the edge of its step. */
+function overhangs(layer: Polygons, polygon: number, floor: number): boolean {
+  const { firstEdge, x, z } = layer.columns;
+  const at = new Point();
+  for (let edge = firstEdge[polygon]; edge < firstEdge[polygon + 1]; edge++) {
+    const next = layer.nextEdge(polygon, edge);
+    const steps = Math.ceil(Math.hypot(x[next] - x[edge], z[next] - z[edge]) / OVERHANG_SPACING);
+    for (let step = 0; step < steps; step++) {
+      at.x = x[edge] + ((x[next] - x[edge]) * step) / steps;
+      at.z = z[edge] + ((z[next] - z[edge]) * step) / steps;
+      layer.toFloor(polygon, at);
+      if (Math.abs(at.y - floor) > UNEVENNESS) return true;
+    }
+  }
+  return false;
 }
 
 /** Whether some edge of a convex outline has all of another outside it. */

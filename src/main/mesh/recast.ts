@@ -1,6 +1,7 @@
 /** Bakes one square tile of a level with Recast. Only a bake loads this. */
 import * as recast from '@recast-navigation/core';
 import type { BodySize } from '../../shared/navigation/baked-mesh.ts';
+import { upwardArea } from '../../shared/navigation/mesh/triangles.ts';
 import { boundsOf, type Level, MeshError } from './level.ts';
 
 /** Cells along a tile's side. */
@@ -10,6 +11,8 @@ export const AREAS = 31;
 
 const CELL_HEIGHT = 0.05;
 const MAX_CORNERS = 6;
+/** Twice the area, in square blocks. A polygon has at least half a cell. */
+const SLIVER_AREA = 5e-4;
 const NONE = 0xffff;
 const AT_BORDER = 0x8000;
 /** Half the depth of the strip that a door takes up, in cells. */
@@ -154,12 +157,15 @@ function readOutline(
   return { x, z: corners.map((corner) => tile.z + mesh.verts(corner * 3 + 2)), across };
 }
 
+/** Recast fills an edge that it has bent with upright slivers, whose heights mean nothing. They are left out. */
 function readDetail(detail: recast.RecastPolyMeshDetail, polygon: number, offset: number[]): number[] {
   const [firstCorner, , first, count] = [0, 1, 2, 3].map((i) => detail.meshes(polygon * 4 + i));
-  const numbers: number[] = [];
-  for (let i = 0; i < count * 3; i++) {
-    const corner = firstCorner + detail.tris((first + Math.floor(i / 3)) * 4 + (i % 3));
-    for (let axis = 0; axis < 3; axis++) numbers.push(detail.verts(corner * 3 + axis) + offset[axis]);
-  }
-  return numbers;
+  const triangles = Array.from({ length: count }, (_, triangle) =>
+    [0, 1, 2].flatMap((i) => {
+      const corner = firstCorner + detail.tris((first + triangle) * 4 + i);
+      return offset.map((shift, axis) => detail.verts(corner * 3 + axis) + shift);
+    }),
+  );
+  const wide = triangles.filter((corners) => Math.abs(upwardArea(corners, 0)) > SLIVER_AREA);
+  return (wide.length > 0 ? wide : triangles).flat();
 }

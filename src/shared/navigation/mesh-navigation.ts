@@ -60,7 +60,7 @@ export class MeshNavigation implements Navigation {
   }
 
   groundGoal(goal: Goal, body: Body): boolean {
-    return groundGoal(this.triangles, goal, body);
+    return groundGoal(this.layerOf(body) ?? this.layers[0], goal, body);
   }
 
   findRoute(route: Route, from: Point, body: Body, maxNodes: number): number {

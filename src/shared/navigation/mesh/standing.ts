@@ -107,8 +107,8 @@ export function nearestStandingPlace(layer: Layer, { x, y, z }: Located, body: B
   return SEARCH_RANGES.some((range, i) => layer.nearest(at, range, i === 0 ? DROP_SHARE : 1, filter) >= 0) ? at : null;
 }
 
-export function groundGoal(triangles: Triangles, goal: Goal, body: Body): boolean {
-  return body.flies ? aimInAir(triangles, goal, body) : aimAtFloor(triangles, goal);
+export function groundGoal(layer: Layer, goal: Goal, body: Body): boolean {
+  return body.flies ? aimInAir(layer.triangles, goal, body) : aimAtFloor(layer, goal);
 }
 
 function aimInAir(triangles: Triangles, goal: Goal, body: Body): boolean {
@@ -119,11 +119,14 @@ function aimInAir(triangles: Triangles, goal: Goal, body: Body): boolean {
   return false;
 }
 
-function aimAtFloor(triangles: Triangles, goal: Goal): boolean {
+function aimAtFloor(layer: Layer, goal: Goal): boolean {
   probe.x = goal.x;
   probe.y = goal.y + SUNK;
   probe.z = goal.z;
-  const hasFloor = triangles.dropToFloor(probe) >= 0;
+  const hasFloor = layer.triangles.dropToFloor(probe) >= 0;
+  // The height must be the very one that a walk there ends at.
+  const polygon = layer.under(probe);
+  if (polygon >= 0 && layer.columns.low[polygon] === layer.columns.high[polygon]) layer.toFloor(polygon, probe);
   const isInAir = hasFloor && goal.y - probe.y > goal.reach;
   goal.floor = hasFloor && !isInAir ? Math.round(probe.y * HEIGHT_PARTS) / HEIGHT_PARTS + 0 : NO_FLOOR;
   return isInAir;

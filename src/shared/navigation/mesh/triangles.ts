@@ -6,6 +6,8 @@ import { cellAt, columnOf, indexShapes, rowOf } from './cells.ts';
 
 /** Triangles count as this share larger, so that nothing slips between two that meet. */
 const OVERLAP = 1e-7;
+/** A triangle that covers less than this is a wall. */
+export const LEAST_AREA = 1e-9;
 /** Further than any level is high. */
 const FAR = 100_000;
 
@@ -22,7 +24,14 @@ export function indexTriangles({ corners, owner }: TriangleColumns): CellIndex {
     const at = triangle * 9;
     return [corners[at], corners[at + 2], corners[at + 3], corners[at + 5], corners[at + 6], corners[at + 8]];
   };
-  return indexShapes(owner.length, outlineOf, Math.max(16_384, owner.length * 2));
+  const index = indexShapes(owner.length, outlineOf, Math.max(16_384, owner.length * 2));
+  // Those that face up come first in each cell, so that a look for the floor can stop at the first that does not.
+  const { first, items } = index;
+  for (let cell = 0; cell + 1 < first.length; cell++) {
+    for (let i = first[cell], floors = i; i < first[cell + 1]; i++)
+      if (upwardArea(corners, items[i] * 9) >= LEAST_AREA) [items[i], items[floors++]] = [items[floors], items[i]];
+  }
+  return index;
 }
 
 /** Twice the area that a triangle covers, seen from above. It is negative if the triangle faces down. */
@@ -73,7 +82,7 @@ export class Triangles {
     let floor = -Infinity;
     for (let i = index.first[cell]; i < index.first[cell + 1]; i++) {
       const first = index.items[i] * 9;
-      if (upwardArea(corners, first) < 1e-9) continue;
+      if (upwardArea(corners, first) < LEAST_AREA) break;
       sampleTriangle(corners, first, at, sample);
       if (sample.x < -OVERLAP || sample.y > at.y || sample.y <= floor || this.owner[index.items[i]] < 0) continue;
       found = index.items[i];
@@ -90,7 +99,7 @@ export class Triangles {
     let ceiling = Infinity;
     for (let i = index.first[cell]; i < index.first[cell + 1]; i++) {
       const first = index.items[i] * 9;
-      if (upwardArea(corners, first) > -1e-9) continue;
+      if (upwardArea(corners, first) > -LEAST_AREA) continue;
       sampleTriangle(corners, first, at, sample);
       if (sample.x >= -OVERLAP && sample.y >= at.y) ceiling = Math.min(ceiling, sample.y);
     }
