@@ -73,8 +73,9 @@ describe.each(BROWSERS)('in %s', (name) => {
     expect(await page.innerText('#status')).toBe('Health 100, level 1');
     await page.evaluate(`window.told = [];
       new MutationObserver(() => told.push(news.textContent)).observe(news, { childList: true })`);
-    await page.click('canvas', { position: { x: 384, y: 128 } });
-    await soon(() => page.evaluate('told')).toEqual(
+    // Again and again, since a player who dies must walk back.
+    const walkToDen = () => page.click('canvas', { position: { x: 384, y: 128 } });
+    await soon(() => walkToDen().then(() => page.evaluate('told'))).toEqual(
       expect.arrayContaining(['You are bitten for 10.', 'You gain 50 XP.']),
     );
     expect(troubles).toEqual([]);
