@@ -95,7 +95,9 @@ function chooseWalk(ctx: ThinkContext): void {
 function chooseHeight({ me, here, line, dice, template }: ThinkContext): void {
   const { flyHeight, roamRadius } = template;
   const share = dice.unit() - 0.5;
-  line.aimY = Math.fround(flyHeight ? here.y + share * (flyHeight[1] - flyHeight[0]) : me.homeY + share * roamRadius);
+  if (!flyHeight) line.aimY = Math.fround(me.homeY + share * roamRadius);
+  // From the bottom of a pit, only a line that aims high leads out.
+  else line.aimY = Math.fround(Math.max(here.y, me.homeY - roamRadius) + share * (flyHeight[1] - flyHeight[0]));
 }
 
 /** Height counts only on foot, since the surface or a `flyHeight` may be far from the height of its home. */

@@ -44,7 +44,8 @@ function setAltitudes({ me, template, creatures, navigation }: ThinkContext): vo
   } else if (body.isWalker && state !== State.combat) line.minAltitude = Infinity;
   else if (flyHeight !== null && !isFighting(state)) {
     line.minAltitude = flyHeight[0];
-    line.maxAltitude = flyHeight[1];
+    // On the way home it does not follow the ground down into every pit.
+    if (state !== State.returning) line.maxAltitude = flyHeight[1];
   }
 }
 

@@ -9,6 +9,7 @@ import {
   Outcome,
   PLAYER_BODY,
   Route,
+  Stretch,
 } from '../../../src/shared/navigation/navigation.ts';
 import type { Navigation } from '../../../src/shared/navigation/navigation.ts';
 import { meetsGoal } from '../../../src/shared/navigation/search/goal.ts';
@@ -54,8 +55,20 @@ function follow(navigation: Navigation, from: Position, corners: number[][], bod
   return corners.reduce<Position>(([fromX, y, fromZ], [toX, toZ, aimY]) => {
     const line = Object.assign(new Line(0.35), { fromX, y, fromZ, toX, toZ, aimY });
     expect(navigation.trace(line, body)).toBe(true);
+    if (!body.isWalker) expect(float(navigation, [fromX, y, fromZ], [toX, aimY, toZ], body)).toEqual([toX, line.y, toZ]);
     return [toX, line.y, toZ];
   }, from);
+}
+
+/** Where stretch after stretch takes a flier. */
+function float(navigation: Navigation, from: Position, [toX, aimY, toZ]: Position, body: Body) {
+  for (let at = from, count = 0; count < 500; count++) {
+    const line = Object.assign(new Line(0), { fromX: at[0], y: at[1], fromZ: at[2], toX, toZ, aimY });
+    if (navigation.nextStretch(line, body) === Stretch.barred) return null;
+    if (line.toX === at[0] && line.y === at[1] && line.toZ === at[2]) return at;
+    at = [line.toX, line.y, line.toZ];
+  }
+  return null;
 }
 
 test.each(Array.from({ length: isLong ? 260 : 20 }, (_, seed) => seed))(
