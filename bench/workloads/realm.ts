@@ -1,4 +1,4 @@
-/** `served`, with a real game's content: casters, effects, a damage formula, two factions and a script. */
+/** `served`, with a real game's content: casters, effects, a damage formula, two factions, a script and fliers. */
 import type { DamageFunction, Template, WorldOptions } from 'teeming';
 import { noise } from '../random.js';
 import type { Result, Settings } from '../settings.ts';
@@ -37,13 +37,15 @@ const options: WorldOptions = {
     Bandit: bandit,
     Guard: { ...Deer, groups: ['Guards'], hostileTo: ['Bandits'], attacksPlayers: false, attackApplies: 'poison' },
     Deer,
+    Bat: { ...wolf, moves: ['fly'], height: 1 },
+    Crow: { ...Deer, moves: ['fly'], height: 1, flyHeight: [3, 8] },
     Hare: { ...Deer, script: 'roam' },
   },
 };
 
 /** Spawn rules make only wolves and deer, so the points have a little more than their share of the rest. */
-const AGGRESSIVE = { Mage: 0.36, FrostMage: 0.18, Bandit: 0.11, Spider: 0.16, Wolf: 0.19 };
-const PEACEFUL = { Guard: 0.11, Hare: 0.22, Deer: 0.67 };
+const AGGRESSIVE = { Mage: 0.36, FrostMage: 0.18, Bandit: 0.11, Spider: 0.16, Bat: 0.06, Wolf: 0.13 };
+const PEACEFUL = { Guard: 0.11, Hare: 0.22, Crow: 0.16, Deer: 0.51 };
 
 function templateOf(point: number): string {
   const shares = Object.entries(point & 1 ? AGGRESSIVE : PEACEFUL);

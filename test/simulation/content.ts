@@ -41,7 +41,7 @@ export function inventPatch(dice: Dice, at: Position) {
   const column = pick([
     { solid: true },
     { solid: false },
-    { floor: pick([60, 65, 69]) },
+    { floor: pick([60, 64.5, 65, 69]) },
     { fluid: { tag: 'Water', depth: 3 } },
     { spans: [{ floor: 63, ceiling: 65, environment: 'Cave' }, { floor: 66 }] },
   ]);
@@ -89,6 +89,7 @@ function inventTemplate({ pick, chance, between, several }: Dice, scripts: strin
     roamRadius: pick([0, 8, 30]),
     height: pick([1, 2, 3]),
     radius: pick([0, 0, 0.6]),
+    ...(chance(0.2) && { moves: ['fly' as const] }),
     whenHit: pick(['fight', 'fight', 'flee', 'ignore'] as const),
     fleeBelow: pick([0, 0, 0.5]),
     helpRange: pick([0, 8]),

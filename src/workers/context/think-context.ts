@@ -66,6 +66,8 @@ export class ThinkContext implements GateContext {
   /** Its leg. If it changes this, the new one starts when think ends. */
   readonly leg = new Leg();
   hasNewLeg = false;
+  /** Whether a push or a fall moves it on this tick, so that it cannot move itself. */
+  isCarried = false;
   /** The `Claim` that goes with the new leg, or `SAME_CLAIM`. */
   claim = 0;
   /** The most that a walk claims: `rest` at its end, `pass` at each leg's, or `none`. */

@@ -80,6 +80,10 @@ export function lineFromHere({ line, here, template }: ThinkContext): void {
 /** Starts the next leg of its route, at no more than `pace`. Returns false, and stops, at the end of the route. */
 export function advance(ctx: ThinkContext, running: boolean, pace = Infinity): boolean {
   const { me, here, heading, template, navigation, tick } = ctx;
+  if (ctx.isCarried) {
+    me.dueTick = tick + 1;
+    return true;
+  }
   const swimming = navigation.isDeep(here);
   const floats = swimming || !template.body.isWalker;
   let stretch: number = Stretch.barred;

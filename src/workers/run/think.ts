@@ -2,8 +2,9 @@
 import { Claim } from '../../shared/tables/creatures/claims.ts';
 import { SAME_CLAIM } from '../../shared/tables/creatures/creatures.ts';
 import { isStunned, stunEnd } from '../../shared/tables/creatures/control.ts';
+import { voidRoute } from '../../shared/tables/creatures/creatures.ts';
 import { isFeared } from '../../shared/tables/creatures/effect-lists.ts';
-import { isFighting, State, STATE_KEYS, type StateKey } from '../../shared/tables/creatures/states.ts';
+import { isFighting, isStill, State, STATE_KEYS, type StateKey } from '../../shared/tables/creatures/states.ts';
 import { combat, staysInFight } from '../ai/combat.ts';
 import { flee } from '../ai/flee.ts';
 import { ticksUntilLeash } from '../ai/foresight.ts';
@@ -68,10 +69,17 @@ export function think(ctx: ThinkContext, slot: number): void {
   ctx.line.stepCount = -1;
   const state = hot.state[slot];
   // Only the main thread can have started a leg on this tick already, and it does so for a push or a fall.
-  if (ctx.leg.ticks > 0 && ctx.leg.startTick === ctx.tick - 1 && state !== State.dead) return;
+  ctx.isCarried = ctx.leg.ticks > 0 && ctx.leg.startTick === ctx.tick - 1;
+  if (ctx.isCarried) ctx.leg.stand(ctx.here, ctx.tick - 1);
   // Its target's change of course wakes even one that is stunned.
   const isHeld = isFighting(state) && isStunned(ctx.me, ctx.tick);
   hot.wakeTick[slot] = isHeld ? stunEnd(ctx.me) : BY_STATE[state](ctx, state);
+  if (ctx.isCarried) {
+    // It may strike and cast, but whatever it has planned starts from a place that it is leaving.
+    voidRoute(ctx.me);
+    if (!isHeld && !isStill(state)) hot.wakeTick[slot] = ctx.tick + 1;
+    return;
+  }
   if (!isHeld && heldClaim(ctx) !== Claim.rest) keepApart(ctx, state);
   if (ctx.hasNewLeg) submitLeg(ctx);
 }

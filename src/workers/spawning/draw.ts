@@ -36,8 +36,10 @@ export function gatherFlock(ctx: ThinkContext, entry: SpawnEntry, leader: Spot, 
   const template = ctx.content.templates[entry.template];
   if (template.radius === 0) return flock;
   const taken = new Set(flock.map((spot) => navigation.cellOf(spot)));
-  const allows = (spot: Spot): boolean => !taken.has(navigation.cellOf(spot)) && admits(entry, spot);
   return flock.map((spot) => {
+    // A world rule counts a flock against its leader's chunk.
+    const allows = (next: Spot): boolean =>
+      navigation.chunkOf(next) === navigation.chunkOf(spot) && !taken.has(navigation.cellOf(next)) && admits(entry, next);
     const clear = awayFromWalls(navigation, spot, template, allows);
     taken.add(navigation.cellOf(clear));
     return clear;

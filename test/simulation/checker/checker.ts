@@ -177,12 +177,14 @@ export class Checker {
     if (event.type === 'changed') return changed(ledger, creature, event);
     if (event.type === 'disengaged') return disengaged(creature);
     const state = immunityOf(creature) ?? 'present';
-    const needed = { unparked: /parked/, returned: /returning/, parked: /present|returning/ }[event.type as string];
+    const needed = { unparked: /parked/, returned: /returning/, parked: /present|returning/, fell: /present|returning/ }[event.type as string];
     demand((needed ?? /present/).test(state), `a creature that is ${state} cannot do this`);
     switch (event.type) {
       case 'parked':
       case 'unparked':
         return void (creature.isParked = event.type === 'parked');
+      case 'fell':
+        return demand(creature.wasPushed && event.height > 0, 'only a push makes a creature fall');
       case 'aggro':
         demand(event.target !== creature.id, 'a creature does not fight itself');
         demand(this.isThere(event.target), 'a target is alive');

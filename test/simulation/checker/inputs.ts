@@ -177,7 +177,7 @@ export const HANDLERS: { [Type in Input['type']]: Handler<Type> } = {
     const starts = ledger.events.some((event) => event.type === 'effectStarted' && event.input === number);
     demand(starts, 'an effect that is not refused starts');
   },
-  push: (ledger, input) => onCreature(ledger, input, () => {}),
+  push: (ledger, input) => onCreature(ledger, input, (creature) => void (creature.wasPushed = true)),
   spawn(ledger, { template, at, name, owner, rewards, with: overrides }, number) {
     if (!Object.hasOwn(ledger.options.templates!, template) || !isKnown(ledger, owner)) return 'unknown';
     const named = ledger.sources.get(name!);

@@ -67,6 +67,7 @@ export interface Creature {
   hasRested: boolean;
   isReturning: boolean;
   isParked: boolean;
+  wasPushed?: boolean;
   hasFailed: boolean;
   /** Null while it lives. */
   corpse: { due: number; notBefore: number } | null;

@@ -8,7 +8,7 @@ import type { Creature } from '../../../shared/tables/creatures/record.ts';
 import { isStill, State } from '../../../shared/tables/creatures/states.ts';
 import type { Push } from '../../state/side-tables.ts';
 import type { Sim } from '../../state/sim.ts';
-import { announceMove, forfeitSearch, replan, stateOf, templateOf } from './states.ts';
+import { announceMove, replan, stateOf, templateOf, wake } from './states.ts';
 
 /** In blocks a second, and a second again. */
 const GRAVITY = 32;
@@ -34,7 +34,7 @@ export function dropCorpse(sim: Sim, creature: Creature): void {
   if (sim.pushes.has(creature.id) || templateOf(sim, creature).body.flies) startPush(sim, creature, { x: 0, z: 0 }, 0);
 }
 
-/** Call when the inputs are in. A leg that starts here keeps its creature from thinking on this tick. */
+/** Call when the inputs are in. A leg that starts here keeps its creature from moving itself on this tick. */
 export function advancePushes(sim: Sim): void {
   if (sim.pushes.size === 0) return;
   for (const id of [...sim.pushes.keys()].sort((a, b) => a - b)) {
@@ -123,8 +123,7 @@ function carry(sim: Sim, creature: Creature, from: Located, to: Located): void {
   creatures.motion.startLeg(slot, leg);
   creatures.markDirty(slot, Change.leg);
   slackenLeash(creature);
-  forfeitSearch(creature);
   announceMove(sim, creature);
-  if (!isStill(stateOf(sim, creature))) creatures.hot.wakeTick[slot] = sim.tick + 1;
+  if (!isStill(stateOf(sim, creature))) wake(sim, creature);
   sim.regions.updateRegion(creature);
 }

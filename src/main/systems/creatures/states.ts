@@ -3,9 +3,9 @@ import { distanceSquared, type Located } from '../../../shared/base/geometry.ts'
 import { Script } from '../../../shared/content/built-in-scripts.ts';
 import type { Template } from '../../../shared/content/compiled.ts';
 import { Claim } from '../../../shared/tables/creatures/claims.ts';
-import { Change, hasRoute, RouteEnd, Search, Travel } from '../../../shared/tables/creatures/codes.ts';
+import { Change, hasRoute, Search } from '../../../shared/tables/creatures/codes.ts';
 import { stunEnd } from '../../../shared/tables/creatures/control.ts';
-import { dropRoute } from '../../../shared/tables/creatures/creatures.ts';
+import { dropRoute, voidRoute } from '../../../shared/tables/creatures/creatures.ts';
 import { settleHealth } from '../../../shared/tables/creatures/health.ts';
 import { areAllies } from '../../../shared/tables/creatures/hostility.ts';
 import type { Creature } from '../../../shared/tables/creatures/record.ts';
@@ -167,11 +167,7 @@ export function announceMove(sim: Sim, creature: Creature): void {
 export function replan(sim: Sim, creature: Creature): void {
   stop(sim, creature);
   sim.regions.wakePage(creature.slot);
-  if (creature.travel !== Travel.resting) {
-    creature.travel = Travel.planning;
-    creature.routeEnd = RouteEnd.stop;
-    creature.dueTick = 0;
-  }
+  voidRoute(creature);
   if (!isStill(stateOf(sim, creature))) wake(sim, creature);
 }
 

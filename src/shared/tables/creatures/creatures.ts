@@ -205,3 +205,11 @@ function viewsOf(i32: Int32Array): Omit<Creatures['views'], 'watcher'> {
     u8: new Uint8Array(buffer, byteOffset, length * 4),
   };
 }
+
+/** Makes it plan its way afresh, if it has a goal. */
+export function voidRoute(creature: Creature): void {
+  if (creature.travel === Travel.resting) return;
+  creature.travel = Travel.planning;
+  creature.routeEnd = RouteEnd.stop;
+  creature.dueTick = 0;
+}

@@ -229,13 +229,11 @@ describe('fractional heights', () => {
 describe('a push', () => {
   const cliff = flatWith(band({ floor: 50 }, 40));
 
-  test('takes its time, in which the creature does not strike', async () => {
-    const { step, trail, seen } = await den({}, {}, { ada: at(0, 1) });
-    await step(hit('ada'), { type: 'push', creature: 1, offset: [1, 0, 0], durationMs: 500 });
-    expect((await trail(9)).map(([x]) => x)).toEqual([7, 8, 9, 10, 11, 12, 13, 14, 15].map((x) => expect.closeTo(x / 10)));
-    expect(seen('attack')).toEqual([]);
-    await trail(1);
-    expect(seen('attack')).toHaveLength(1);
+  test('takes its time, in which the creature strikes but does not run', async () => {
+    const { step, trail, seen } = await den({}, {}, { ada: at(-1) });
+    await step(hit('ada'), { type: 'push', creature: 1, offset: [5, 0, 0], durationMs: 500 });
+    expect((await trail(10)).map(([x]) => x)).toEqual([1.5, 2, 2.5, 3, 3.5, 4, 4.5, 5, 5.5, 5.25]);
+    expect(seen('attack')).toMatchObject([{ tick: 2 }]);
   });
 
   test('over an edge ends in a fall, whose height is told once', async () => {
