@@ -58,8 +58,9 @@ export class Leg {
     const share = ticks * this.rate;
     into.x = share >= ARRIVED ? this.toX : this.fromX + (this.toX - this.fromX) * share;
     into.z = share >= ARRIVED ? this.toZ : this.fromZ + (this.toZ - this.fromZ) * share;
+    // A height is rounded as a stored leg's are, so that stopping there does not change it.
     if (this.firstStep === 0)
-      into.y = ticks === 0 ? this.fromY : this.fromY + ((this.endY - this.fromY) * ticks) / this.ticks;
+      into.y = ticks === 0 ? this.fromY : Math.fround(this.fromY + ((this.endY - this.fromY) * ticks) / this.ticks);
     else into.y = ticks < this.firstStep ? this.fromY : ticks < this.secondStep ? this.midY : this.endY;
     return into;
   }

@@ -37,7 +37,8 @@ export function staysInFight(ctx: ThinkContext): boolean {
   const dy = here.y - me.anchorY;
   const dz = here.z - me.anchorZ;
   const square = dx * dx + dy * dy + dz * dz;
-  if (creatures.hot.state[me.slot] === State.fleeing || isFeared(creatures, me.slot)) slackenLeash(me);
+  const isDriven = ctx.isCarried || creatures.hot.state[me.slot] === State.fleeing || isFeared(creatures, me.slot);
+  if (isDriven) slackenLeash(me);
   else if (me.leashSlack !== 0) tightenLeash(me, template, Math.sqrt(square));
   const leash = leashOf(me, template);
   if (square > leash * leash) giveUp(ctx, 'leash');

@@ -16,15 +16,14 @@ export function aimStretch(ctx: ThinkContext): number {
   const { me, here } = ctx;
   line.fromX = here.x;
   line.fromZ = here.z;
-  // As a leg will keep it.
-  const y = (line.y = Math.fround(here.y));
+  line.y = here.y;
   line.toX = me.wayX;
   line.toZ = me.wayZ;
   line.aimY = me.wayY;
   setAltitudes(ctx);
   const stretch = ctx.navigation.nextStretch(line, ctx.template.body);
   const dx = line.toX - here.x;
-  const dy = Math.fround(line.y) - y;
+  const dy = Math.fround(line.y) - here.y;
   const dz = line.toZ - here.z;
   stride.distance = stretch === Stretch.barred ? Infinity : Math.sqrt(dx * dx + dy * dy + dz * dz);
   return stretch;
@@ -68,7 +67,6 @@ export function startStretch(ctx: ThinkContext, stretch: number): boolean {
   stride.endsAtBend = share === 1;
   leg.toX = share === 1 ? line.toX : here.x + (line.toX - here.x) * share;
   leg.toZ = share === 1 ? line.toZ : here.z + (line.toZ - here.z) * share;
-  leg.fromY = Math.fround(here.y);
   leg.midY = leg.endY = Math.fround(leg.fromY + (line.y - leg.fromY) * share);
   leg.ticks = ticks;
   leg.rate = 1 / ticks;
