@@ -39,7 +39,9 @@ export function gatherFlock(ctx: ThinkContext, entry: SpawnEntry, leader: Spot, 
   return flock.map((spot) => {
     // A world rule counts a flock against its leader's chunk.
     const allows = (next: Spot): boolean =>
-      navigation.chunkOf(next) === navigation.chunkOf(spot) && !taken.has(navigation.cellOf(next)) && admits(entry, next);
+      navigation.chunkOf(next) === navigation.chunkOf(spot) &&
+      !taken.has(navigation.cellOf(next)) &&
+      admits(entry, next);
     const clear = awayFromWalls(navigation, spot, template, allows);
     taken.add(navigation.cellOf(clear));
     return clear;

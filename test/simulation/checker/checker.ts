@@ -177,7 +177,12 @@ export class Checker {
     if (event.type === 'changed') return changed(ledger, creature, event);
     if (event.type === 'disengaged') return disengaged(creature);
     const state = immunityOf(creature) ?? 'present';
-    const needed = { unparked: /parked/, returned: /returning/, parked: /present|returning/, fell: /present|returning/ }[event.type as string];
+    const needed = {
+      unparked: /parked/,
+      returned: /returning/,
+      parked: /present|returning/,
+      fell: /present|returning/,
+    }[event.type as string];
     demand((needed ?? /present/).test(state), `a creature that is ${state} cannot do this`);
     switch (event.type) {
       case 'parked':

@@ -80,7 +80,8 @@ describe('one that only swims', () => {
 
   test('strikes a player in the water or on the bank, and gives up on one inland', async () => {
     const results = [];
-    for (const ada of [at(12, 4, 59), at(14, 0), at(20)]) results.push(await chase(FISH, [pond], ada, 300, at(5, 0, 62)));
+    for (const ada of [at(12, 4, 59), at(14, 0), at(20)])
+      results.push(await chase(FISH, [pond], ada, 300, at(5, 0, 62)));
     expect(results.map(({ strikes }) => strikes)).toEqual([true, true, false]);
     expect(results.flatMap(({ places }) => places).every(isInPond)).toBe(true);
   });
@@ -88,7 +89,10 @@ describe('one that only swims', () => {
   test('is refused a place on land, and is not pushed onto it', async () => {
     const { world, step, run } = await stage({ terrain: flatWith(pond), templates: { Fish: FISH } });
     expect(await step({ type: 'spawn', template: 'Fish', at: at(0) })).toMatchObject([{ reason: 'room' }]);
-    await step({ type: 'spawn', template: 'Fish', at: at(8, 0, 61) }, { type: 'push', creature: 1, offset: [20, 0, 0] });
+    await step(
+      { type: 'spawn', template: 'Fish', at: at(8, 0, 61) },
+      { type: 'push', creature: 1, offset: [20, 0, 0] },
+    );
     await run(5);
     expect(world.creature(1)!.at).toEqual([expect.closeTo(14, 1), 61, 0.5]);
   });
@@ -103,7 +107,11 @@ describe('a flier', () => {
     ['in the air', [], at(6, 0, 80)],
     ['straight above', [], at(0, 0, 80)],
     ['round a tower too high to cross', [{ min: [4, -5], max: [8, 5], floor: 200 }], at(12)],
-    ['through a window', [band({ solid: true }, 5), { min: [4, 6], max: [5, 7], spans: [{ floor: 70, ceiling: 71 }] }], at(9)],
+    [
+      'through a window',
+      [band({ solid: true }, 5), { min: [4, 6], max: [5, 7], spans: [{ floor: 70, ceiling: 71 }] }],
+      at(9),
+    ],
     ['under a roof', [band({ spans: [{ floor: 64, ceiling: 66 }, { floor: 67 }] }, 20)], at(15)],
     ['on a roof', [band({ spans: [{ floor: 64, ceiling: 66 }, { floor: 67 }] }, 20)], at(15, 0, 67)],
   ])('reaches a player %s, and flies home', async (_, patches, ada) => {
@@ -121,7 +129,10 @@ describe('a flier', () => {
   });
 
   test('keeps to its flyHeight at peace, and under a ceiling that is lower', async () => {
-    const { trail } = await den({ ...BIRD, flyHeight: [5, 8], roamRadius: 12 }, { terrain: flatWith(band({ ceiling: 68 })) });
+    const { trail } = await den(
+      { ...BIRD, flyHeight: [5, 8], roamRadius: 12 },
+      { terrain: flatWith(band({ ceiling: 68 })) },
+    );
     const places = await trail(3000);
     const outside = heightsOf(places.filter(([x]) => x < 2));
     expect(Math.min(...outside)).toBeGreaterThanOrEqual(69);
@@ -221,7 +232,9 @@ describe('fractional heights', () => {
       join('ada', at(25, 9, hill(25))),
       hit('ada'),
     );
-    const events = await run(150, () => expect(world.creature(1)!.at[1]).toBe(hill(Math.floor(world.creature(1)!.at[0]))));
+    const events = await run(150, () =>
+      expect(world.creature(1)!.at[1]).toBe(hill(Math.floor(world.creature(1)!.at[0]))),
+    );
     expect(events.map(({ type }) => type)).toContain('attack');
   });
 });

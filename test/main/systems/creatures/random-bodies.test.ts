@@ -39,7 +39,11 @@ function landscape(random: () => number) {
     () => [{ floor: 64, block: 'Thorns' }],
   ];
   function edit(): Patch {
-    const [x, z, spans] = [upTo(SIZE), upTo(SIZE), kinds[upTo(kinds.length)]().map((span) => ({ block: 'Soil', ...span }))];
+    const [x, z, spans] = [
+      upTo(SIZE),
+      upTo(SIZE),
+      kinds[upTo(kinds.length)]().map((span) => ({ block: 'Soil', ...span })),
+    ];
     const max: [number, number] = [Math.min(SIZE, x + 1 + upTo(9)), Math.min(SIZE, z + 1 + upTo(9))];
     for (let row = z; row < max[1]; row++) columns.fill(spans, row * SIZE + x, row * SIZE + max[0]);
     return { min: [x, z], max, spans };
@@ -48,12 +52,18 @@ function landscape(random: () => number) {
     (x >= 0 && x < SIZE && columns[Math.floor(z) * SIZE + Math.floor(x)]) || [];
   const spanAt = ([x, y, z]: Position) => columnAt(x, z).findLast(({ floor }) => floor <= y + HAIR);
   // Whole coordinates lie on the edges of columns, where rounding matters.
-  const spot = (): Position => (upTo(2) ? [upTo(SIZE), 64, upTo(SIZE)] : [random() * SIZE, 58 + upTo(14), random() * SIZE]);
+  const spot = (): Position =>
+    upTo(2) ? [upTo(SIZE), 64, upTo(SIZE)] : [random() * SIZE, 58 + upTo(14), random() * SIZE];
   return { upTo, edit, columnAt, spanAt, spot };
 }
 
 /** Why a body cannot be there, if it cannot. One that was pushed may be in the air, or on ground that it avoids. */
-function faultAt(land: ReturnType<typeof landscape>, template: Template, at: Position, how: { pushed: boolean; falls: boolean }) {
+function faultAt(
+  land: ReturnType<typeof landscape>,
+  template: Template,
+  at: Position,
+  how: { pushed: boolean; falls: boolean },
+) {
   const { moves, height, width = 1, avoids = ['Lava'] } = template;
   const [x, y, z] = at;
   const span = land.spanAt(at);
@@ -81,7 +91,10 @@ test.each(Array.from({ length: isLong ? 30 : 2 }, (_, seed) => seed))(
       tickRate: [20, 20, 5][seed % 3],
       terrain: { min: [0, 0], max: [SIZE, SIZE], patches: Array.from({ length: 50 }, edit) },
       templates: Object.fromEntries(
-        Object.entries(TEMPLATES).map(([name, own]) => [name, { ...own, maxChaseDistance: 20, respawnTimerMs: 500, bodyRemoveTimerMs: 3000 }]),
+        Object.entries(TEMPLATES).map(([name, own]) => [
+          name,
+          { ...own, maxChaseDistance: 20, respawnTimerMs: 500, bodyRemoveTimerMs: 3000 },
+        ]),
       ),
       spawnPoints: Object.keys(TEMPLATES).map((name) => ({
         name,
