@@ -23,8 +23,8 @@ export async function measure({ creatures, threads, brief }: Settings): Promise<
   const browser = await chromium.launch({ executablePath: CHROMIUM });
   try {
     const { url } = await world.inspect();
-    world.start(async ({ events }) => {
-      await bots.think(events);
+    world.start(({ events }) => {
+      bots.think(events);
       bots.send();
     });
     const page = await browser.newPage({ viewport: { width: 1366, height: 657 } });

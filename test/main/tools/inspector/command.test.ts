@@ -84,7 +84,7 @@ test('--watch keeps a notice, with file and line, for as long as the page is not
   await edit('ox.mjs', `${script}\n// Edited.`, /^warning .*ox\.mjs: has changed/);
 });
 
-test.each(['boss', 'browser 0', 'caves', 'dungeon', 'valley', 'weather'])(
+test.each(['boss', 'browser 0', 'caves', 'dungeon', 'keep', 'valley', 'weather'])(
   'examples/%s can be inspected',
   async (name) => {
     const { frame, control, child, ended } = await inspect(...`examples/${name}`.split(' '), '--paused');

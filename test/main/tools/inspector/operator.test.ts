@@ -13,7 +13,7 @@ import { COVEN, GLADE, hitAll, inspected, PACK, served } from './support.ts';
 
 async function listen(listener: RequestListener) {
   const server = createServer(listener).listen(0, '127.0.0.1');
-  onTestFinished(() => void server.close().closeAllConnections());
+  onTestFinished(() => server.close().closeAllConnections());
   await once(server, 'listening');
   return `http://127.0.0.1:${(server.address() as AddressInfo).port}/`;
 }
@@ -168,7 +168,8 @@ describe.each(BROWSERS)('in %s', (name) => {
     const thaw = proxy.freeze();
     for (let i = 0; i < 3; i++) await page.keyboard.press('Space');
     thaw();
-    await soon(() => sent).toEqual(['{"paused":false}', '{"paused":true}', '{"paused":false}']);
+    await soon(() => sent.length).toBe(3);
+    expect(sent).toEqual(['{"paused":false}', '{"paused":true}', '{"paused":false}']);
     await soon(async () => [(await frame()).pace.paused, await text('#pause')]).toEqual([false, 'Pause']);
   });
 

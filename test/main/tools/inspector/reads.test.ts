@@ -2,7 +2,7 @@ import { expect, test, vi } from 'vitest';
 import { MAX_DOTS } from '../../../../src/main/queries/map/creatures.ts';
 import { MAX_RULES } from '../../../../src/main/queries/map/ground.ts';
 import { Ground, Mark, STATES, SURFACE, TILE, unpackMesh } from '../../../../src/main/queries/map/protocol.ts';
-import { COVEN, GLADE, herd, inspected, YARD } from './support.ts';
+import { COVEN, GLADE, herd, inspected, WINGS_AND_FINS, YARD } from './support.ts';
 
 const total = (values: Float32Array) => values.reduce((sum, value) => sum + value, 0);
 
@@ -178,6 +178,20 @@ test('on a mesh, a cut picks the storey, and links are shown as they stand', asy
   const { x, y, firstCorner, palette } = unpackMesh(await ask('mesh', {}));
   expect([firstCorner.at(-1), Math.min(...y), Math.max(...y)]).toEqual([x.length, 0, 4]);
   expect(palette).toContainEqual({ environment: 'Deck', block: 'Snow' });
+});
+
+test('those in the air and in deep water are marked', async () => {
+  const { step, frame } = await inspected(WINGS_AND_FINS);
+  await step(
+    { type: 'spawn', template: 'Crow', at: [0, 70, 0] },
+    { type: 'spawn', template: 'Pike', at: [-30, 62.5, 30] },
+  );
+  const look = async (selected: number) => {
+    const shown = await frame({ selected });
+    return [shown.marks[shown.id.indexOf(selected)], shown.selected!.facts[1].join(' ')];
+  };
+  expect(await look(1)).toEqual([Mark.flying, expect.stringMatching(/^In the air [\d.]+ above the ground/)]);
+  expect(await look(2)).toEqual([Mark.swimming, expect.stringMatching(/^Swimming [\d.]+ below the surface/)]);
 });
 
 test('the ground gives the same answers as explainSpawn', async () => {

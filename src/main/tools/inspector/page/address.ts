@@ -19,12 +19,13 @@ export function bindAddress(page: PageState): void {
     const hash = `#${view}${page.cut === SURFACE ? '' : `&cut=${page.cut}`}${choices && `&${choices}`}`;
     if (hash !== (location.hash || '#')) history.replaceState(null, '', hash);
   };
-  const read = (): void => {
-    readAddress(page, location.hash.slice(1));
+  const read = (url: string): void => {
+    readAddress(page, new URL(url).hash.slice(1));
     page.changed();
   };
-  read();
-  addEventListener('hashchange', read);
+  read(location.href);
+  // By the time of the event, a write may have put the old address back.
+  addEventListener('hashchange', ({ newURL }) => read(newURL));
   page.onChange(() => choicesOf(page) !== choices && write());
   for (const type of ['change', 'click']) addEventListener(type, write);
   setInterval(write, WRITE_MS);

@@ -29,15 +29,30 @@ const ICONS: Record<SourceKind | 'player', Path2D> = {
   suppressor: new Path2D('M0-1 .85-.7v.7Q.8.7 0 1.05-.8.7-.85 0v-.7Z'),
 };
 
+/** Each icon at each size that it has been drawn at. Copying one is far quicker than stroking it again. */
+const sprites = new Map<string, HTMLCanvasElement>();
+
 export function drawIcon(
   context: CanvasRenderingContext2D,
   kind: SourceKind | 'player',
   [left, top]: number[],
   size: number,
 ): void {
-  context.save();
-  context.translate(left, top);
-  context.scale(size, size);
+  const ratio = devicePixelRatio;
+  const rounded = Math.round(size * 2) / 2;
+  const key = `${kind} ${rounded} ${ratio}`;
+  if (!sprites.has(key)) sprites.set(key, paintSprite(kind, rounded));
+  const sprite = sprites.get(key)!;
+  const corner = (middle: number): number => Math.round(middle * ratio - sprite.width / 2) / ratio;
+  context.drawImage(sprite, corner(left), corner(top), sprite.width / ratio, sprite.width / ratio);
+}
+
+function paintSprite(kind: SourceKind | 'player', size: number): HTMLCanvasElement {
+  const half = Math.ceil((size * 1.15 + 2) * devicePixelRatio);
+  const sprite = Object.assign(document.createElement('canvas'), { width: 2 * half, height: 2 * half });
+  const context = sprite.getContext('2d')!;
+  context.translate(half, half);
+  context.scale(size * devicePixelRatio, size * devicePixelRatio);
   context.lineJoin = 'round';
   context.lineWidth = Math.min(3, size / 2) / size;
   context.strokeStyle = INK;
@@ -49,7 +64,7 @@ export function drawIcon(
     context.strokeStyle = '#fff';
     context.stroke(ICONS[kind]);
   }
-  context.restore();
+  return sprite;
 }
 
 /** A ring of a radius in blocks. Dashes are left out of a huge one, where they would take long to lay. */
