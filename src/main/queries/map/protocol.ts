@@ -251,7 +251,7 @@ export interface TileHead {
   palette: { block: string; environment: string; fluid: string }[];
 }
 
-export const TILE_ARRAYS = { floor: Int16Array, look: Uint16Array, ground: Uint8Array, depth: Uint8Array };
+export const TILE_ARRAYS = { floor: Float32Array, look: Uint16Array, ground: Uint8Array, depth: Uint8Array };
 
 export interface MeshHead {
   palette: { block: string; environment: string }[];

@@ -80,7 +80,7 @@ export function readTile(sim: Sim, query: TileQuery): Uint8Array {
   const { spans } = terrain;
   const step = 1 << query.level;
   const size = (TILE + 1) * (TILE + 1);
-  const [floor, look] = [new Int16Array(size), new Uint16Array(size)];
+  const [floor, look] = [new Float32Array(size), new Uint16Array(size)];
   const [ground, depth] = [new Uint8Array(size), new Uint8Array(size)];
   const head: TileHead = { version: sim.terrain.version, palette: [] };
   const looks = new Map<number, number>();
@@ -105,7 +105,7 @@ export function readTile(sim: Sim, query: TileQuery): Uint8Array {
     }
     look[i] = lastLook;
     floor[i] = spans.floor[span];
-    depth[i] = Math.min(255, spans.depth[span]);
+    depth[i] = Math.min(255, Math.ceil(spans.depth[span]));
   }
   return pack(TILE_ARRAYS, head, { floor, look, ground, depth });
 }

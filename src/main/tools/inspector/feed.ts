@@ -107,6 +107,8 @@ function wordsFor(world: World, event: WorldEvent): string {
       return `${who} goes home (${event.reason})`;
     case 'changed':
       return `${who} changed: at ${event.at.map(Math.round).join(', ')}, with ${event.health} health`;
+    case 'fell':
+      return `${who} falls ${Math.round(event.height * 10) / 10} blocks`;
     case 'custom':
       return `${who} emits ${event.name}`;
     case 'experience':

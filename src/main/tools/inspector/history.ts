@@ -62,13 +62,14 @@ export class History {
     };
   }
 
-  afterTick(result: TickResult): void {
+  /** A world that is being stepped has no deadline, so each of its ticks is sampled. */
+  afterTick(result: TickResult, isStepped: boolean): void {
     if (this.watchedUntil === 0) return;
     const now = performance.now();
     if (now > this.watchedUntil) this.watchedUntil = 0;
     if (this.lastTick !== null && result.tick > this.lastTick + 1) this.addGap(this.lastTick + 1, result.tick - 1);
     this.lastTick = result.tick;
-    if (now >= this.nextSampleAt) this.addSample(result.tick, now);
+    if (isStepped || now >= this.nextSampleAt) this.addSample(result.tick, now);
     this.addLines(result);
   }
 

@@ -78,7 +78,7 @@ export class Session {
   }
 
   protected afterTick(result: TickResult): void {
-    this.history.afterTick(result);
+    this.history.afterTick(result, this.playback.paused);
   }
 
   /** Goes on with another world, once the last has been released. */

@@ -21,8 +21,8 @@ test('a recording runs to its fault, steps back and forth, and shows what the li
 
   for (let i = 0; i < 3; i++) await control({ seek: 'back' });
   await expect.poll(frame, SOON).toMatchObject(at(28));
-  const { selected, lines } = await frame({ selected: 5 });
-  expect([selected!.at, lines]).toEqual([places.get(28), []]);
+  const { selected, lines, samples } = await frame({ selected: 5 });
+  expect([selected!.at, lines, samples.length]).toEqual([places.get(28), [], 18]);
   await control({ step: true });
   await expect.poll(frame, SOON).toMatchObject(at(29, { notices: [] }));
 

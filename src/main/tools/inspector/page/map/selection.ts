@@ -20,7 +20,7 @@ function strokeBoldly(context: CanvasRenderingContext2D, colour: string): void {
 function drawActor(pen: Pen, { at, title, leg, path, target, rings }: Details, labels: Labels): void {
   const { context, camera } = pen;
   const [left, top] = camera.toScreen([at[0], at[2]]);
-  const radius = dotRadius(camera) * 1.4 + 4;
+  const radius = dotRadius(camera) * 1.45 + 8;
   labels.add(title, left, top - radius - 17, '#fff', Rank.selection);
   context.lineWidth = 1;
   for (const ring of rings) {

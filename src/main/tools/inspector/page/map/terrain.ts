@@ -9,6 +9,7 @@ import {
   type Xz,
 } from '../../../../queries/map/protocol.ts';
 import { fetchTile } from '../api.ts';
+import { tenths } from '../words.ts';
 import { paintTile } from './relief.ts';
 import type { Pen } from './shapes.ts';
 
@@ -90,7 +91,7 @@ export class Terrain {
     if (!tile || tile.ground[i] === Ground.unloaded) return place;
     if (tile.ground[i] === Ground.solid) return `${place} · solid`;
     const { environment, block, fluid } = tile.palette[tile.look[i]];
-    return [place, `floor ${tile.floor[i]}`, environment, block, tile.depth[i] > 0 && fluid]
+    return [place, `floor ${tenths(tile.floor[i])}`, environment, block, tile.depth[i] > 0 && fluid]
       .filter(Boolean)
       .join(' · ');
   }
