@@ -103,13 +103,13 @@ test.each(Array.from({ length: isLong ? 260 : 20 }, (_, seed) => seed))(
         const short = search(navigation, route, from, body, 16);
         expect(search(navigation, route, from, body, 16)).toEqual(short);
         expect(search(new BlockNavigation(terrain), route, from, body, 16)).toEqual(short);
-        if (hasWay) expect(short.outcome).not.toBe(Outcome.noWay);
-        else if (fence.radius === Infinity && placed === body)
-          expect(short).toMatchObject({ outcome: Outcome.noWay, expanded: 0 });
+        const mustKnow = !hasWay && fence.radius === Infinity && placed === body;
+        expect(hasWay && short.outcome === Outcome.noWay).toBe(false);
+        expect(short).toMatchObject(mustKnow ? { outcome: Outcome.noWay, expanded: 0 } : {});
 
         const long = search(navigation, route, from, body, 32_768);
         expect(long.outcome).toBe(hasWay ? Outcome.found : Outcome.noWay);
-        if (hasWay) expect(isGoal(follow(navigation, from, long.corners, body))).toBe(true);
+        expect(isGoal(follow(navigation, from, long.corners, body))).toBe(hasWay);
 
         let at = from;
         for (let parts = 0, isPartial = true; isPartial; parts++) {

@@ -19,14 +19,14 @@ function movesFrom(terrain: Terrain, [x, y, z]: Position, body = PLAYER_BODY) {
 export const keyOf = ([x, y, z]: Position) => ((x + 99.5) * 256 + z + 99.5) * 128 + y;
 
 /** Every place that a body can get to, by its key, with the length of the shortest way. */
-export function dijkstra(terrain: Terrain, from: Position, body = PLAYER_BODY, isAllowed = (_: Position) => true) {
+export function dijkstra(terrain: Terrain, from: Position, body = PLAYER_BODY, isAllowed?: (at: Position) => boolean) {
   const costs = new Map<number, { at: Position; cost: number }>();
   const queue = new TinyQueue([{ at: from, cost: 0 }], (a, b) => a.cost - b.cost);
   for (let next = queue.pop(); next; next = queue.pop()) {
     if (costs.has(keyOf(next.at))) continue;
     costs.set(keyOf(next.at), next);
     for (const { at, cost } of movesFrom(terrain, next.at, body)) {
-      if (!costs.has(keyOf(at)) && isAllowed(at)) queue.push({ at, cost: next.cost + cost });
+      if (!costs.has(keyOf(at)) && (isAllowed?.(at) ?? true)) queue.push({ at, cost: next.cost + cost });
     }
   }
   return costs;

@@ -1,9 +1,10 @@
 import { readFileSync } from 'node:fs';
 import seedrandom from 'seedrandom';
 import { describe, expect, test } from 'vitest';
+import type { Input } from '../../../../src/index.ts';
 import { dataPath, hasData } from '../../../support/shared-data.ts';
 import { distance, stage } from '../../../support/world.ts';
-import { at, den, flatWith, hit, serpentine, strides, stun, ticksOf, wall } from './support.ts';
+import { at, den, flatWith, hit, join, serpentine, strides, stun, ticksOf, wall } from './support.ts';
 
 const hunter = { maxChaseDistance: 200 };
 
@@ -78,6 +79,31 @@ test.each([
   }
   expect(seen('returning')).toEqual([]);
   expect(arrived()).toBe(chases);
+});
+
+test('chases through a maze that keeps changing go the same way on workers, and in a world just restored', async () => {
+  const { rows, room } = maze(128, 3);
+  const keys = ['ada', 'bo', 'cy', 'di'];
+  const options = {
+    templates: { Wolf: { maxChaseDistance: 100, speedRun: 20 } },
+    terrain: { rows },
+    spawnPoints: keys.map((name) => ({ name, template: 'Wolf', at: room(), radius: 2, count: 5 })),
+    limits: { pathNodesPerTick: 600 },
+  };
+  const scenes = [await stage(options), await stage({ ...options, threads: 2, regionSize: 32 })];
+  const all = (...inputs: Input[]) => Promise.all(scenes.map(({ step }) => step(...inputs)));
+  await all(...keys.map((key) => join(key, room())));
+  for (let round = 0; round < 8; round++) {
+    // It has worked out nothing about the ground, where the others have a history.
+    scenes[2] = await stage({ ...options, restore: await scenes[0].world.save() });
+    const [x, , z] = room().map(Math.floor);
+    const pulls = scenes[0].world.creatures().map(({ id, source }) => hit(source!, 0, id));
+    await all({ type: 'patch', min: [x, z], max: [x + 11, z + 3], solid: round % 2 === 0 }, ...pulls);
+    for (let i = 0; i < 25; i++) await all();
+    expect(new Set(scenes.map(({ world }) => world.hash())).size).toBe(1);
+  }
+  expect(scenes[1].world.stats().paths).toEqual(scenes[0].world.stats().paths);
+  expect(scenes[0].world.stats().paths.queuedSearches).toBeGreaterThan(20);
 });
 
 test('a walk home is made in parts when no search can see all of it', async () => {
