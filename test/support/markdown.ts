@@ -31,3 +31,21 @@ export function brokenLinks(root: string, pages: string[]) {
       .map((link) => `${path}: ${link}`),
   );
 }
+
+/** The tables between a heading and the next one. Each is a list of rows, from a column's title to its cell. */
+export function tablesUnder(text: string, heading: string): Record<string, string>[][] {
+  const section = text.split(/^#+ /m).find((each) => each.startsWith(`${heading}\n`));
+  if (!section) throw new Error(`No heading "${heading}"`);
+  return (section.match(/^(\|.*\n)+/gm) ?? []).map((table) => {
+    const [titles, , ...rows] = table
+      .trim()
+      .split('\n')
+      .map((line) =>
+        line
+          .split(/(?<!\\)\|/)
+          .slice(1, -1)
+          .map((cell) => cell.trim()),
+      );
+    return rows.map((cells) => Object.fromEntries(titles.map((title, i) => [title, cells[i]])));
+  });
+}
