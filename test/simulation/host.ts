@@ -114,6 +114,7 @@ export function hostOf(dice: Dice, land: Land) {
           { suppressor: rule('Shrine') },
         ]),
       }),
+      () => ({ type: 'setLink', name: someName(), open: chance(0.5) }),
       () => {
         if (unloaded.length > 0) return load(unloaded.pop()!);
         if (chance(0.7)) return load([chunk[0] + between(-1, 1), chunk[1]]);

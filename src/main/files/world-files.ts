@@ -1,4 +1,4 @@
-/** The files that a world reads: its database, its scripts and its packs. */
+/** The files that a world reads: its database, its scripts, its level and its packs. */
 import { stat } from 'node:fs/promises';
 import { fileURLToPath } from 'node:url';
 import { findJsonFiles, JSON_ENDING } from '../content/load/folders.ts';
@@ -22,8 +22,11 @@ export async function databaseFiles(path: string): Promise<string[]> {
   return SQLITE_SUFFIXES.map((suffix) => real + suffix);
 }
 
-/** Says what a file is, if it is one of a world's scripts or is read from its packs. */
-export async function contentAt(path: string, { options, scriptUrls }: LoadedContent): Promise<string | undefined> {
+/** Says what a file is, if it is one of a world's scripts, is its level, or is read from its packs. */
+export async function contentAt(
+  path: string,
+  { options, scriptUrls, meshFiles = [] }: LoadedContent,
+): Promise<string | undefined> {
   const stats = await stat(path).catch(() => null);
   if (!stats?.isFile()) return undefined;
   const identity = await identityOf(path);
@@ -31,6 +34,7 @@ export async function contentAt(path: string, { options, scriptUrls }: LoadedCon
     (await Promise.all(files.map(identityOf))).includes(identity);
   const scripts = scriptUrls.filter((url) => url.startsWith('file:')).map((url) => fileURLToPath(url));
   if (await isAmong(scripts)) return 'a script';
+  if (await isAmong(meshFiles)) return 'the level';
   if (await isAmong([options.assets].flat())) return 'a pack';
   // Packs can be large, so they are not walked for every save.
   if (stats.nlink === 1 && ![path, await realTarget(path)].some((name) => JSON_ENDING.test(name))) return undefined;

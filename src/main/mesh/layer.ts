@@ -110,7 +110,7 @@ function hollowZones(layer: Polygons): Set<number> {
     roughFloor(columns.detail, columns.firstDetail[polygon], columns.firstDetail[polygon + 1], here);
     here.y += size.height / 2;
     return (['y', 'x', 'z', 'x', 'z'] as const).every((axis, i) => {
-      const far = { ...here, [axis]: here[axis] + (i < 3 ? LOOK : -LOOK) };
+      const far = { x: here.x, y: here.y, z: here.z, [axis]: here[axis] + (i < 3 ? LOOK : -LOOK) };
       return countFronts(triangles, far, here, axis) > countFronts(triangles, here, far, axis);
     });
   };

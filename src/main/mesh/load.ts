@@ -86,6 +86,7 @@ async function findOrBake(
     );
   }
   const model = await readModel(given);
+  const oddSize = given.scale ? null : doubtSize(model.corners);
   const { parts, owner } = assignParts(model, options.terrain!, given.parts, warn);
   const { links, triangles } = hangDoors(given.links, { corners: model.corners, owner });
   const settings = { parts, links, sizes: sizesOf(options, given), cellSize: given.cellSize, maxSlope: given.maxSlope };
@@ -94,8 +95,7 @@ async function findOrBake(
   const mesh = await (atHand
     ? useBaked(atHand)
     : once(sourceDigest, () => bake({ ...settings, triangles }, sourceDigest, given)));
-  const doubt =
-    doubtFloor(model.corners, mesh.baked.layers[0].columns) ?? (given.scale ? null : doubtSize(model.corners));
+  const doubt = doubtFloor(model.corners, mesh.baked.layers[0].columns) ?? oddSize;
   if (doubt) warn(doubt);
   checkLinks(mesh.baked);
   if (given.baked !== undefined && kept?.sourceDigest !== sourceDigest) await writeBakedFile(given.baked, mesh.baked);

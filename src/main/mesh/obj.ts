@@ -1,7 +1,8 @@
 import earcut from 'earcut';
 import { OBJLoader } from 'three/addons/loaders/OBJLoader.js';
+import { LIMITS } from '../../shared/base/limits.ts';
 import { decodeText } from '../content/load/decode.ts';
-import { MeshError, type Model, normalOf } from './level.ts';
+import { MeshError, type Model, normalOf, tooManyTriangles } from './level.ts';
 
 /** The reader prints a warning for each line that it does not know, and takes an object with a line in it for lines. */
 const UNUSED = /^(?! *(?:v|f|o|g|usemtl) ).*|#.*/gm;
@@ -14,6 +15,7 @@ export function readObj(bytes: Uint8Array): Model {
   if (written.includes('\0')) throw new MeshError('bad-mesh', 'is not an OBJ file: it is not text', 'Export it again.');
   // Each line keeps its number.
   const text = written.replace(/^(?:.*\\\n)+.*/gm, joinLines).replace(UNUSED, '');
+  if ((text.match(/^ *f /gm)?.length ?? 0) > LIMITS.meshTriangles) throw tooManyTriangles();
   const bad = BAD_LINE.exec(text);
   if (bad) {
     const isFace = bad[0].includes('f');

@@ -7,6 +7,8 @@ import { boundsOf, MeshError, normalOf } from './level.ts';
 /** A level that is no wider than this, or wider than that, was probably made in other units. */
 const TINY = 12;
 const HUGE = 1024;
+/** So was one that is higher than this: a room of two and a half metres, in centimetres. */
+const TALL = 200;
 /** Of the floor that a level seems to have, at least this share should have room for a player. */
 const USABLE_SHARE = 0.2;
 
@@ -43,12 +45,13 @@ export function checkExtent(corners: Float64Array): void {
     );
 }
 
-/** One this large may be right, so it only earns a warning. */
+/** For a level with no `scale`. One that is both huge and tall is refused, before a bake that would take minutes. */
 export function doubtSize(corners: Float64Array): MeshError | null {
   const { size, words } = measure(corners);
-  return Math.max(...size) > HUGE
-    ? new MeshError('mesh-scale', `is ${words}`, `${SHRINK} If it is right, set scale to 1.`)
-    : null;
+  const [isHuge, isTall] = [Math.max(size[0], size[2]) > HUGE, size[1] > TALL];
+  const doubt = new MeshError('mesh-scale', `is ${words}`, `${SHRINK} If it is right, set scale to 1.`);
+  if (isHuge && isTall) throw doubt;
+  return isHuge || isTall ? doubt : null;
 }
 
 /** Throws if a player has nowhere to stand, and returns a warning if there is oddly little room. */

@@ -107,8 +107,11 @@ export interface SharedMesh extends IndexedMesh {
 }
 
 /** The layer that suits a body best, or -1 if it is too large for all, or too poor a climber. */
-export function layerFor(layers: readonly { size: BodySize }[], body: BodySize & { dropHeight?: number }): number {
-  const step = Math.min(body.stepHeight, body.dropHeight ?? Infinity);
+export function layerFor(
+  layers: readonly { size: BodySize }[],
+  body: BodySize & { dropHeight: number; evenStep?: number },
+): number {
+  const step = body.evenStep ?? Math.min(body.stepHeight, body.dropHeight);
   let best = -1;
   for (let layer = 0; layer < layers.length; layer++) {
     const { width, height, stepHeight } = layers[layer].size;

@@ -9,6 +9,8 @@ export interface Body {
   readonly width: number;
   readonly stepHeight: number;
   readonly dropHeight: number;
+  /** The step that it takes both up and down by choice, even while it is pushed. A mesh is baked for this. */
+  readonly evenStep: number;
   readonly walks: boolean;
   readonly swims: boolean;
   readonly flies: boolean;
@@ -24,11 +26,14 @@ export interface Body {
 export const LAVA = { name: 'Lava', number: 1 } as const;
 
 /** Written out, since a spread would give each a hidden class of its own, and slow every walk. */
-export function makeBody(fields: Omit<Body, 'isWalker' | 'isPlain'>): Body {
+export function makeBody(
+  fields: Omit<Body, 'evenStep' | 'isWalker' | 'isPlain'>,
+  evenStep = Math.min(fields.stepHeight, fields.dropHeight),
+): Body {
   const { height, width, stepHeight, dropHeight, walks, swims, flies, avoids } = fields;
   const isWalker = walks && !flies;
   const isPlain = isWalker && width <= 1 && avoids.every((name) => name === LAVA.number);
-  return { height, width, stepHeight, dropHeight, walks, swims, flies, avoids, isWalker, isPlain };
+  return { height, width, stepHeight, dropHeight, evenStep, walks, swims, flies, avoids, isWalker, isPlain };
 }
 
 /** A player's, for which `findPath` answers. It is the default template's, except that it avoids nothing. */

@@ -143,6 +143,7 @@ describe('a level that cannot be used is named as such:', () => {
   test.each([
     ['too small', { positions, indices, scale: 0.01 }, 'mesh-scale', 'scale'],
     ['too large', { positions, indices, scale: 100 }, 'mesh-scale', 'centimetres'],
+    ['in centimetres', { positions: positions.map((value) => value * 50), indices }, 'mesh-scale', 'set scale to 0.01'],
     ['inside out', { ...square, indices: square.indices.toReversed() }, 'mesh-unwalkable', 'face down'],
     ['with z up', { ...square, positions: [0, 0, 0, 30, 0, 0, 30, 30, 0, 0, 30, 0] }, 'mesh-unwalkable', 'z up'],
     ['too steep', { ...square, positions: [0, 0, 0, 0, 0, 30, 10, 20, 30, 10, 20, 0] }, 'mesh-unwalkable', 'maxSlope'],
@@ -172,6 +173,13 @@ describe('a level that cannot be used is named as such:', () => {
     const { world } = await stage({ terrain: { mesh: { file, parts: [{ name: 'Crpyt', block: 'Bone' }] } } });
     expect(world.warnings).toMatchObject([{ field: 'terrain.mesh.parts[0]', fix: expect.stringContaining('Crypt') }]);
   });
+});
+
+test('a save does not replace the level', async () => {
+  const file = written('rooms.obj', twoRooms().obj());
+  const { world } = await stage({ terrain: { mesh: file } });
+  await expect(world.save(file)).rejects.toThrow('the level');
+  expect(readFileSync(file, 'utf8')).toBe(twoRooms().obj());
 });
 
 describe('the baked file', () => {

@@ -249,6 +249,8 @@ export const HANDLERS: { [Type in Input['type']]: Handler<Type> } = {
     if (!chunks.has(at.join()) && chunks.size >= (options.limits?.chunks ?? Infinity)) return 'limit';
     return void chunks.add(at.join());
   },
+  // These worlds are of blocks, which have no links.
+  setLink: () => 'unknown',
   unloadChunk(ledger, { chunk: [x, z] }) {
     if (!ledger.chunks.delete(`${x},${z}`)) return 'unknown';
     // Its creatures are the chunk's no longer, wherever they are; and a point there may have tried and failed.

@@ -4,7 +4,7 @@ import { type Body, HEIGHT_PARTS, makeBody } from '../../../shared/navigation/na
 import type { TemplateOptions } from '../schema/templates.ts';
 import type { TerrainNames } from '../terrain/names.ts';
 
-type Shape = Omit<Body, 'avoids' | 'isWalker' | 'isPlain'>;
+type Shape = Omit<Body, 'avoids' | 'evenStep' | 'isWalker' | 'isPlain'>;
 type Bodies = Pick<Template, 'body' | 'roamBody' | 'pushedBody' | 'avoids'>;
 type Movement = Bodies & Pick<Template, 'flyHeight' | 'walkStep' | 'runStep' | 'swimStep'>;
 
@@ -41,11 +41,10 @@ export function compileMovement(given: TemplateOptions, tickRate: number, names:
 
 export function bodiesOf(shape: Shape, avoids: readonly string[], names: TerrainNames): Bodies {
   const body = makeBody({ ...shape, avoids: avoids.map((name) => names.numberOf(name)) });
-  const bothWays = Math.min(body.stepHeight, body.dropHeight);
   return {
     body,
-    roamBody: makeBody({ ...body, stepHeight: bothWays, dropHeight: bothWays }),
-    pushedBody: makeBody({ ...body, dropHeight: LIMITS.height * 2, avoids: [] }),
+    roamBody: makeBody({ ...body, stepHeight: body.evenStep, dropHeight: body.evenStep }),
+    pushedBody: makeBody({ ...body, dropHeight: LIMITS.height * 2, avoids: [] }, body.evenStep),
     avoids,
   };
 }

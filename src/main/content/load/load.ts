@@ -7,6 +7,7 @@ import { ContentError, type Problem } from '../problems/problem.ts';
 import type { RoleReport } from '../roles/reading.ts';
 import { RULE_KINDS } from '../schema/assets.ts';
 import { isFields } from '../schema/introspect.ts';
+import { filesOf } from '../schema/mesh.ts';
 import type { Options } from '../schema/options.ts';
 import { asPacks, keepAsWritten, type WrittenAssets } from './as-written.ts';
 import { checkEffects } from './effect-checks.ts';
@@ -42,6 +43,8 @@ export interface LoadedContent {
   packs: PackReading[];
   /** Where `terrain.mesh` was written, for the problems that only a bake finds. */
   meshPlace?: FieldLocation;
+  /** The level's file and its baked one, which no save may replace. */
+  meshFiles?: string[];
   /** With `restore`: make an exact copy of the saved world, as a replay needs, and reconcile nothing. */
   exactRestore?: boolean;
 }
@@ -105,7 +108,10 @@ export async function examineContent(
     roleReports: withRoles.roleReports.filter(isOwn),
     packs: packs.readings,
     rules: RULE_KINDS.reduce((sum, kind) => sum + library[kind].ids.size, 0),
-    ...(options.terrain?.mesh && { meshPlace: within(top, 'terrain', 'mesh') }),
+    ...(options.terrain?.mesh && {
+      meshPlace: within(top, 'terrain', 'mesh'),
+      meshFiles: filesOf(options.terrain.mesh),
+    }),
     errors: report.errors(),
     warnings: report.warnings().filter(isOwn),
     notes: report.notes().filter(isOwn),

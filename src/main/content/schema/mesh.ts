@@ -1,3 +1,4 @@
+import { resolve } from 'node:path';
 import { z } from 'zod';
 import { LIMITS } from '../../../shared/base/limits.ts';
 import { callback, name, position } from './fields.ts';
@@ -117,3 +118,8 @@ export type MeshLink = z.output<typeof linkSchema>;
 /** A path alone is a `file` with every default. */
 export const meshOptionsOf = (mesh: z.output<typeof meshSchema>): MeshOptions =>
   typeof mesh === 'string' ? meshFields.parse({ file: mesh }) : mesh;
+
+export function filesOf(mesh: z.output<typeof meshSchema>): string[] {
+  const { file, baked } = meshOptionsOf(mesh);
+  return [file, baked].flatMap((given) => (given === undefined ? [] : resolve(given)));
+}

@@ -1,4 +1,5 @@
 import { readFile } from 'node:fs/promises';
+import { formatProblem } from '../../content/problems/problem.ts';
 import { decode } from '../../files/snapshot-container.ts';
 import type { Input, TickResult, World } from '../../world/api.ts';
 import { openWorld } from '../../world/open.ts';
@@ -28,6 +29,9 @@ export class ScenarioRunner {
   static async open(scenario: Scenario, bots?: number): Promise<ScenarioRunner> {
     const { restore } = scenario.options;
     const world = await openWorld(scenario.options, scenario.origin);
+    // Only the bake finds these, so they were not counted with the rest.
+    for (const warning of world.warnings)
+      if (warning.code.startsWith('mesh-')) process.stderr.write(`${formatProblem(warning)}\n`);
     try {
       const saved = typeof restore === 'string' ? readBots(decode(await readFile(restore))) : null;
       return new ScenarioRunner(world, scenario, bots ?? saved?.count ?? scenario.bots, saved);

@@ -104,6 +104,17 @@ describe('on a mesh', () => {
     expect(Math.max(...track.map((at) => level.gapToSurface(at)))).toBeLessThanOrEqual(0.25);
   });
 
+  test('a push takes a creature only where it can walk away from', async () => {
+    const level = new Solids().floor(20).box([10, 0, 0], [20, 0.8, 20]);
+    const { world, id, step, run } = await chase({ mesh: level.mesh }, [8, 0, 4], [2, 0, 18], {
+      dropHeight: 0.5,
+      roamRadius: 0,
+    });
+    await step({ type: 'push', creature: id, offset: [4, 0, 0] });
+    await run(15);
+    expect(world.creature(id).at).toEqual([expect.closeTo(9.4, 0), 0, 4]);
+  });
+
   test('a creature goes round a block that it avoids', async () => {
     const level = new Solids().floor(20).box([8, 0, 0], [12, 0.05, 14]);
     const mesh = { ...level.mesh, parts: [{ triangles: [12, 24], block: 'Lava' }] };
