@@ -8,6 +8,7 @@ import type { Sim } from '../../state/sim.ts';
 import type { SpawnPoint } from '../../state/sources.ts';
 import type { LoadedChunk } from '../../state/terrain-store.ts';
 import { areaOf } from '../../state/waiting-points.ts';
+import { FixedPlaces } from './fixed-places.ts';
 
 /** Random blocks tried before it looks at every one. */
 const TRIES = 48;
@@ -24,12 +25,15 @@ export class SpotFinder {
   private allowsDeep = false;
   private chunks: LoadedChunk[] | null = null;
   private readonly listed = new Map<LoadedChunk, Located[]>();
+  private readonly fixtures: FixedPlaces | null;
 
   constructor(sim: Sim, point: SpawnPoint) {
     this.sim = sim;
     this.point = point;
     this.area = areaOf(point);
-    const { body } = sim.content.templates[point.template];
+    const template = sim.content.templates[point.template];
+    const { body } = template;
+    this.fixtures = template.walkStep === 0 && template.runStep === 0 ? new FixedPlaces(sim, template) : null;
     this.allowsDeep = !body.walks && !body.flies;
     if (!point.options.at) return;
     const { navigation } = sim.state;
@@ -58,7 +62,7 @@ export class SpotFinder {
       const spots = this.spotsIn(dice.between(min[0], max[0] - 1), dice.between(min[1], max[1] - 1), []);
       if (spots.length === 0) continue;
       const spot = spots[dice.between(0, spots.length - 1)];
-      if (isClearOfWalls(navigation, spot, template)) return spot;
+      if (isClearOfWalls(navigation, spot, template) && (this.fixtures?.take(spot) ?? true)) return spot;
       cramped ??= spot;
     }
     return cramped;

@@ -49,6 +49,13 @@ describe('at rest', () => {
     expect(world.creature(1)!.at).toEqual(at(0));
   });
 
+  test('those that cannot walk spawn apart', async () => {
+    const spawnPoints = [{ name: 'den', template: 'Wolf', at: at(0), radius: 8, count: 20 }];
+    const { world } = await den({ speedWalk: 0, speedRun: 0, radius: 0.75 }, { spawnPoints }, {});
+    expect(world.creatures()).toHaveLength(20);
+    expect(closestPair(placesIn(world))).toBeGreaterThanOrEqual(1.5);
+  });
+
   test('a small one keeps the sum of the radii from a giant', async () => {
     const { world, step, run } = await den({ radius: 4 }, { templates: { Rat: { roamRadius: 0, radius: 0.1 } } }, {});
     await step({ type: 'spawn', template: 'Rat', at: at(1) });
