@@ -15,6 +15,7 @@ import { isUnused } from '../../src/main/content/schema/rule-fields.ts';
 import { DOCS_RULE_SCHEMAS } from '../../src/main/content/schema/rules.ts';
 import { spellSchema, templateSchema } from '../../src/main/content/schema/templates.ts';
 import { columnSchema } from '../../src/main/content/schema/terrain.ts';
+import { byCodeUnit } from '../../src/shared/base/order.ts';
 import { GATES } from '../../src/shared/spawning/gates.ts';
 import { FEED_EVENTS, RecordTag } from '../../src/shared/wire/format.ts';
 import { tablesUnder } from '../support/markdown.ts';
@@ -37,7 +38,7 @@ function stated(text) {
 const isNone = (value) => value === undefined || (typeof value === 'object' && Object.keys(value).length === 0);
 
 function expectFields(rows, shape) {
-  expect(rows.flatMap(namesOf).sort()).toEqual(Object.keys(shape).sort());
+  expect(rows.flatMap(namesOf).sort(byCodeUnit)).toEqual(Object.keys(shape).sort(byCodeUnit));
   for (const row of rows.filter((each) => each.Default)) {
     const names = namesOf(row);
     const texts = names.length > 1 ? row.Default.split(/, (?![^[]*\])/) : [row.Default];
@@ -91,13 +92,13 @@ test('the table of inputs has each input, with its required and optional fields'
       if (part === 'and any fields of a column') return Object.keys(columnSchema.shape).map((name) => `${name}?`);
       return namesIn(part).map((name) => (part.includes(' or ') ? `${name}?` : name));
     });
-    return namesOf(row).map((type) => [type, fields.toSorted()]);
+    return namesOf(row).map((type) => [type, fields.toSorted(byCodeUnit)]);
   });
   const inSchema = inputSchema.options.map(({ shape }) => [
     shape.type.value,
     Object.entries(without(shape, 'type'))
       .map(([name, field]) => (field.safeParse(undefined).success ? `${name}?` : name))
-      .sort(),
+      .sort(byCodeUnit),
   ]);
   expect(Object.fromEntries(listed)).toEqual(Object.fromEntries(inSchema));
 });
@@ -149,9 +150,11 @@ test("the feed's table of events gives each tag, and the fields in their order",
 });
 
 test('spawning.md names every gate, and every option that a reload takes', () => {
-  expect(tableOf('spawning', 'Why did nothing spawn?').flatMap(namesOf).sort()).toEqual(GATES.toSorted());
+  expect(tableOf('spawning', 'Why did nothing spawn?').flatMap(namesOf).sort(byCodeUnit)).toEqual(
+    GATES.toSorted(byCodeUnit),
+  );
   const [, reloadable] = /`changes` may\sreplace (.*?), each as a whole/s.exec(read('docs/spawning.md'));
-  expect(namesIn(reloadable).sort()).toEqual(RELOADABLE.toSorted());
+  expect(namesIn(reloadable).sort(byCodeUnit)).toEqual(RELOADABLE.toSorted(byCodeUnit));
 });
 
 test('architecture.md lists the layers that the linter checks, in their order', () => {
@@ -163,9 +166,9 @@ test('architecture.md lists the layers that the linter checks, in their order', 
 
 test("the README's table links to every page", () => {
   const linked = tablesUnder(read('README.md'), 'The manual')[0].flatMap((row) => row.Page.match(/[\w-]+\.md/g));
-  expect(linked.sort()).toEqual(
+  expect(linked.sort(byCodeUnit)).toEqual(
     readdirSync(join(root, 'docs'))
       .filter((name) => name.endsWith('.md'))
-      .sort(),
+      .sort(byCodeUnit),
   );
 });
