@@ -26,6 +26,7 @@ const tableOf = (page, heading) => tablesUnder(read(`docs/${page}.md`), heading)
 /** The names in code in a cell, each with its `?` if it has one. */
 const namesIn = (cell) => Array.from(cell.matchAll(/`(\w+\??)[^`]*`/g), (match) => match[1]);
 const namesOf = (row) => namesIn(Object.values(row)[0]);
+const sorted = (names) => names.toSorted(byCodeUnit);
 const without = (shape, ...keys) => Object.fromEntries(Object.entries(shape).filter(([key]) => !keys.includes(key)));
 
 /** The value that the manual means by `2,000`, by code or by "none". Any other words state no value. */
@@ -37,8 +38,8 @@ function stated(text) {
 
 const isNone = (value) => value === undefined || (typeof value === 'object' && Object.keys(value).length === 0);
 
-function expectFields(rows, shape) {
-  expect(rows.flatMap(namesOf).sort(byCodeUnit)).toEqual(Object.keys(shape).sort(byCodeUnit));
+/** Each row's defaults against the schema's. */
+function checkDefaults(rows, shape) {
   for (const row of rows.filter((each) => each.Default)) {
     const names = namesOf(row);
     const texts = names.length > 1 ? row.Default.split(/, (?![^[]*\])/) : [row.Default];
@@ -66,7 +67,9 @@ test.each([
   ['terrain', 'Columns and spans', without(columnSchema.shape, 'solid', 'spans')],
   ['meshes', 'Meshes', without(meshSchema.options[1].shape, 'file', 'positions', 'indices')],
 ])('%s.md, "%s", has the fields and defaults of its schema', (page, heading, shape) => {
-  expectFields(tableOf(page, heading), shape);
+  const rows = tableOf(page, heading);
+  expect(sorted(rows.flatMap(namesOf))).toEqual(sorted(Object.keys(shape)));
+  checkDefaults(rows, shape);
 });
 
 test.each([
@@ -77,7 +80,9 @@ test.each([
 ])('rule-files.md has the fields and defaults of %s', (kind, headings) => {
   const fields = Object.entries(without(DOCS_RULE_SCHEMAS[kind].shape, 'Parent', 'Model'));
   const rows = headings.flatMap((heading) => tableOf('rule-files', heading));
-  expectFields(rows, Object.fromEntries(fields.filter(([, field]) => !isUnused(field))));
+  const shape = Object.fromEntries(fields.filter(([, field]) => !isUnused(field)));
+  expect(sorted(rows.flatMap(namesOf))).toEqual(sorted(Object.keys(shape)));
+  checkDefaults(rows, shape);
 });
 
 test('the table of limits gives the most that each may be', () => {
@@ -107,7 +112,7 @@ test('the table of inputs has each input, with its required and optional fields'
 test('the tables of events and refusals agree with the types', () => {
   const union = (names) => names.map((name) => `'${name}'`).join(' | ');
   const rows = tableOf('embedding', 'Events');
-  const pairs = [
+  const pairs: [string[], string][] = [
     [rows.flatMap(namesOf), `WorldEvent['type']`],
     [[...tableOf('embedding', 'Refusals').flatMap(namesOf), ...GATES], `EventOf<'refused'>['reason']`],
   ];
