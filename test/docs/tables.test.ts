@@ -3,6 +3,7 @@ import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'n
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { isDeepStrictEqual } from 'node:util';
 import { runInThisContext } from 'node:vm';
 import { expect, onTestFinished, test } from 'vitest';
 import { RELOADABLE } from '../../src/main/content/load/reloadable.ts';
@@ -38,19 +39,21 @@ function stated(text) {
 
 const isNone = (value) => value === undefined || (typeof value === 'object' && Object.keys(value).length === 0);
 
-/** Each row's defaults against the schema's. */
-function checkDefaults(rows, shape) {
-  for (const row of rows.filter((each) => each.Default)) {
-    const names = namesOf(row);
-    const texts = names.length > 1 ? row.Default.split(/, (?![^[]*\])/) : [row.Default];
-    names.forEach((name, i) => {
-      const { success, data } = shape[name].safeParse(undefined);
-      const said = stated(texts[i] ?? texts[0]);
-      expect(success, `${name} may be left out`).toBe(row.Default !== 'required');
-      // A field that is only optional gets its default later, where the schema cannot show it.
-      if (said && data !== undefined) expect(said.value, name).toEqual(isNone(data) ? undefined : data);
+/** The fields whose Default in these rows is not the schema's. */
+function wrongDefaults(rows, shape) {
+  return rows
+    .filter((row) => row.Default)
+    .flatMap((row) => {
+      const names = namesOf(row);
+      const texts = names.length > 1 ? row.Default.split(/, (?![^[]*\])/) : [row.Default];
+      return names.filter((name, i) => {
+        const { success, data } = shape[name].safeParse(undefined);
+        if (success === (row.Default === 'required')) return true;
+        const said = stated(texts[i] ?? texts[0]);
+        // A field that is only optional gets its default later, where the schema cannot show it.
+        return said && data !== undefined && !isDeepStrictEqual(said.value, isNone(data) ? undefined : data);
+      });
     });
-  }
 }
 
 const { limits, worldSpawns } = optionsSchema.shape;
@@ -69,7 +72,7 @@ test.each([
 ])('%s.md, "%s", has the fields and defaults of its schema', (page, heading, shape) => {
   const rows = tableOf(page, heading);
   expect(sorted(rows.flatMap(namesOf))).toEqual(sorted(Object.keys(shape)));
-  checkDefaults(rows, shape);
+  expect(wrongDefaults(rows, shape)).toEqual([]);
 });
 
 test.each([
@@ -82,7 +85,7 @@ test.each([
   const rows = headings.flatMap((heading) => tableOf('rule-files', heading));
   const shape = Object.fromEntries(fields.filter(([, field]) => !isUnused(field)));
   expect(sorted(rows.flatMap(namesOf))).toEqual(sorted(Object.keys(shape)));
-  checkDefaults(rows, shape);
+  expect(wrongDefaults(rows, shape)).toEqual([]);
 });
 
 test('the table of limits gives the most that each may be', () => {
