@@ -1,5 +1,6 @@
 /** `plains` in real time, with the inspector's page open in Chromium. The times are those of reading one frame. */
 import { existsSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { chromium, type Page } from 'playwright-core';
 import type { World } from 'teeming';
@@ -7,7 +8,11 @@ import { percentiles } from '../measure.js';
 import type { Result, Settings } from '../settings.ts';
 import { openPlains } from './plains.js';
 
-const CHROMIUM = process.env.CHROMIUM_PATH ?? '/usr/bin/chromium';
+const CHROMIUM =
+  process.env.CHROMIUM_PATH ??
+  process.env.PATH?.split(delimiter)
+    .map((folder) => join(folder, 'chromium'))
+    .find(existsSync);
 /** Pixels to a block, for all but the whole world. The middle one has nearly as many dots as are ever drawn. */
 const VIEWS = { 'whole world': null, 'most dots': 1.5, 'close up': 6 };
 
@@ -16,7 +21,7 @@ interface Reader {
 }
 
 export async function measure({ creatures, threads, brief }: Settings): Promise<(Result & { name: string })[]> {
-  if (!existsSync(CHROMIUM)) throw new Error(`There is no ${CHROMIUM}; set CHROMIUM_PATH`);
+  if (!CHROMIUM) throw new Error('chromium is not on PATH: install it, or set CHROMIUM_PATH');
   const { world, bots } = await openPlains({ creatures, threads, options: {} });
   for (let i = 0; i < (brief ? 5 : 200); i++) await world.tick();
   const reads = timeReads(world);
