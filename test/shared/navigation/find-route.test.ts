@@ -55,9 +55,9 @@ function follow(navigation: Navigation, from: Position, corners: number[][], bod
   return corners.reduce<Position>(([fromX, y, fromZ], [toX, toZ, aimY]) => {
     const line = Object.assign(new Line(0.35), { fromX, y, fromZ, toX, toZ, aimY });
     expect(navigation.trace(line, body)).toBe(true);
-    if (!body.isWalker)
-      expect(float(navigation, [fromX, y, fromZ], [toX, aimY, toZ], body)).toEqual([toX, line.y, toZ]);
-    return [toX, line.y, toZ];
+    const end: Position = [toX, line.y, toZ];
+    expect(body.isWalker ? end : float(navigation, [fromX, y, fromZ], [toX, aimY, toZ], body)).toEqual(end);
+    return end;
   }, from);
 }
 

@@ -148,7 +148,7 @@ test.each(Array.from({ length: isLong ? 30 : 2 }, (_, seed) => seed))(
       const again = await stage({ ...options, ...changes });
       for (const [i, { inputs, hash }] of history.slice(from).entries()) {
         await again.step(...inputs);
-        if (hash) expect(again.world.hash(), `tick ${from + i}`).toBe(hash);
+        expect(hash && again.world.hash(), `tick ${from + i}`).toBe(hash);
       }
     }
   },
