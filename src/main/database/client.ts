@@ -3,6 +3,7 @@ import { type MessagePort, receiveMessageOnPort } from 'node:worker_threads';
 import { type Endpoint, wrap } from 'comlink';
 import { printable } from '../../shared/base/text.ts';
 import type { StoreSettings } from '../content/load/store-address.ts';
+import type { WorldLogger } from '../logging/logger.ts';
 import { type DatabaseThread, databaseThread } from './thread.ts';
 import type { Calls } from './worker/entry.ts';
 
@@ -18,8 +19,8 @@ interface Channel {
 /** A thread that dies is replaced at the next call. It keeps the process alive only while a call is in hand. */
 export class DatabaseClient {
   readonly settings: StoreSettings;
-  /** Is told when the thread or a connection ends and no call fails for it. */
-  onLoss: ((reason: string) => void) | null = null;
+  /** For the trouble that fails no call. It is set once the world has a logger. */
+  logger: WorldLogger | null = null;
   private channel: Channel | null = null;
   /** How to fail each call in hand. Comlink would leave them unsettled if the thread died. */
   private readonly inHand = new Set<(error: Error) => void>();
@@ -94,14 +95,24 @@ export class DatabaseClient {
       world: this.settings.world,
       onDeath: (reason) => {
         this.channel = null;
-        if (this.inHand.size === 0) this.onLoss?.(reason.message);
+        if (this.inHand.size === 0) this.logLoss(reason.message);
         for (const fail of this.inHand) fail(reason);
       },
-      onLoss: (reason) => this.onLoss?.(reason),
+      onNotice: (notice) => (notice.type === 'lockWait' ? this.logWait(notice.waitedMs) : this.logLoss(notice.reason)),
     });
     const calls = wrap(port as unknown as Endpoint) as unknown as Calls;
     port.unref();
     return { thread, port, calls };
+  }
+
+  private logLoss(reason: string): void {
+    const message = `A connection to the store ${this.settings.address.label} was lost, and is made again: ${reason}`;
+    this.logger?.warn('storeReconnect', message);
+  }
+
+  private logWait(waitedMs: number): void {
+    const message = `Another program kept the store ${this.settings.address.label} locked for ${Math.round(waitedMs)} ms`;
+    this.logger?.warn('storeLocked', message, { waitedMs }, 'lockWait');
   }
 
   private async disconnect(): Promise<void> {

@@ -41,11 +41,10 @@ export interface Claim {
   wasAbandoned: boolean;
 }
 
-/** An idle connection to the database at `target` has ended. The next call makes another. */
-export interface Loss {
-  target: string;
-  reason: string;
-}
+/** Trouble with the database at `target` that has failed no call. One that names no world concerns all that are there. */
+export type Notice = { target: string; world?: string } & (
+  { type: 'connectionLost'; reason: string } | { type: 'lockWait'; waitedMs: number }
+);
 
 export const PAGE_BITS = 1024;
 /** By page, the bits to set. */

@@ -3,7 +3,7 @@ import { MessageChannel, type MessagePort, Worker } from 'node:worker_threads';
 import { type Endpoint, transfer, wrap } from 'comlink';
 import type { Address } from '../content/load/store-address.ts';
 import { workerOptions } from '../threads/worker-options.ts';
-import type { Loss } from './protocol.ts';
+import type { Notice } from './protocol.ts';
 import type { ThreadControl } from './worker/entry.ts';
 
 const ENTRY = new URL('./worker/entry.js', import.meta.url);
@@ -13,7 +13,7 @@ interface ThreadUser {
   address: Address;
   world: string;
   onDeath(reason: Error): void;
-  onLoss(reason: string): void;
+  onNotice(notice: Notice): void;
 }
 
 let current: DatabaseThread | null = null;
@@ -44,8 +44,10 @@ export class DatabaseThread {
     let reason = new Error('its worker has ended');
     this.worker.on('error', (error: Error) => (reason = error));
     // Worlds share their connections, so only one of them is told.
-    this.worker.on('message', (loss: Loss) =>
-      [...this.ports.values()].find(({ address }) => address.target === loss.target)?.onLoss(loss.reason),
+    this.worker.on('message', (notice: Notice) =>
+      [...this.ports.values()]
+        .find(({ address, world }) => address.target === notice.target && world === (notice.world ?? world))
+        ?.onNotice(notice),
     );
     this.exited = new Promise((resolve) => {
       this.worker.on('exit', () => {

@@ -21,7 +21,7 @@ type Content = Buffer[] | ((path: string) => Promise<void>);
 const beingWritten = new Set<string>();
 
 /** Whenever the process or the machine stops, the path holds either all of the old file or all of the new. */
-export async function writeAtomically(given: string, content: Content, warn?: Warn): Promise<void> {
+export async function writeAtomically(given: string, content: Content, warn: Warn): Promise<void> {
   // A link goes on pointing at the file, and is not replaced by it.
   const path = await realTarget(given);
   const old = await statIfThere(path);
@@ -35,7 +35,7 @@ export async function writeAtomically(given: string, content: Content, warn?: Wa
     await renameRetrying(partial, path, warn).catch(async (cause: NodeJS.ErrnoException) => {
       // Written again, since it may be the partial file that cannot be renamed.
       const kept = await remove(spare)
-        .then(() => writeNew(spare, old, content))
+        .then(() => writeNew(spare, old, content, warn))
         .then(
           () => spare,
           () => partial,
@@ -50,7 +50,7 @@ export async function writeAtomically(given: string, content: Content, warn?: Wa
   await remove(spare);
 }
 
-async function writeNew(path: string, old: Stats | null, content: Content, warn?: Warn): Promise<void> {
+async function writeNew(path: string, old: Stats | null, content: Content, warn: Warn): Promise<void> {
   const file = await createLike(path, old, warn);
   try {
     if (typeof content === 'function') await content(path);
@@ -67,7 +67,7 @@ async function writeNew(path: string, old: Stats | null, content: Content, warn?
 const remove = (path: string): Promise<void> => rm(path, { force: true }).catch(() => {});
 
 /** Removes what killed processes left in the folder. */
-async function removeAbandoned(path: string, warn?: Warn): Promise<void> {
+async function removeAbandoned(path: string, warn: Warn): Promise<void> {
   const folder = dirname(path);
   for (const name of await readdir(folder).catch(() => [])) {
     const [, target, pid] = PARTIAL.exec(name) ?? [];
@@ -79,7 +79,7 @@ async function removeAbandoned(path: string, warn?: Warn): Promise<void> {
     const writtenAt = (await stat(partial).catch(() => null))?.mtimeMs ?? Infinity;
     // oxlint-disable-next-line no-restricted-globals -- a file's age decides nothing in a world
     if (!isOrphan && Date.now() - writtenAt <= ABANDONED_MS) continue;
-    warn?.(`Removing ${partial}, which a write that never finished left behind`);
+    warn(`Removing ${partial}, which a write that never finished left behind`);
     await remove(partial);
   }
 }

@@ -2,7 +2,7 @@ import type { Stats } from 'node:fs';
 import { access, constants, type FileHandle, open, rm } from 'node:fs/promises';
 import { dirname, resolve } from 'node:path';
 import { realTarget } from './identity.ts';
-import { createLike, renameRetrying, statIfThere, syncFolder } from './replace.ts';
+import { createLike, renameRetrying, statIfThere, syncFolder, type Warn } from './replace.ts';
 
 /** These name a file that is open already, such as the one that a shell sends stdout to. */
 const DESCRIPTOR = /^\/(dev\/(fd\/|std(out|err)$)|proc\/)/;
@@ -22,7 +22,11 @@ export class GrowingFile {
   private readonly oldPath: string | null;
 
   /** `keepAs` may give the old file a name under which it is kept for good. */
-  static async open(given: string, keepAs?: (path: string) => Promise<string | null>): Promise<GrowingFile> {
+  static async open(
+    given: string,
+    warn: Warn,
+    keepAs?: (path: string) => Promise<string | null>,
+  ): Promise<GrowingFile> {
     const old = await statIfThere(given);
     if (isWrittenInPlace(given, old)) {
       return new GrowingFile(await open(given, 'w'), null, null);
@@ -30,10 +34,12 @@ export class GrowingFile {
     const path = await realTarget(given);
     if (!old) return new GrowingFile(await open(given, 'wx'), path, null);
     await access(path, constants.W_OK);
-    const oldPath = (await keepAs?.(path)) ?? setAside(path);
-    await renameRetrying(path, oldPath);
+    const keptAs = await keepAs?.(path);
+    const oldPath = keptAs ?? setAside(path);
+    await renameRetrying(path, oldPath, warn);
+    if (keptAs) warn(`${path} did not end well, and is kept as ${keptAs}`);
     try {
-      return new GrowingFile(await createLike(path, old), path, oldPath);
+      return new GrowingFile(await createLike(path, old, warn), path, oldPath);
     } catch (error) {
       await renameRetrying(oldPath, path);
       throw error;

@@ -14,7 +14,7 @@ export async function renameRetrying(from: string, to: string, warn?: Warn): Pro
     .rename({ timeout: 0 })(from, to)
     .catch(async (refusal: NodeJS.ErrnoException) => {
       await fs.retry.rename(RETRY)(from, to);
-      warn?.(`${to} could be replaced only after a wait (${refusal.code})`);
+      warn?.(`${from} could be renamed to ${to} only after a wait (${refusal.code})`);
     });
 }
 

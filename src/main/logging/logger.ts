@@ -31,8 +31,8 @@ interface Repeats {
 }
 
 /** The console would print the fields first, over several lines. */
-function lineOf({ world }: LogFields, message: string): string {
-  return printable(`Teeming (${world}): ${message}`);
+export function lineOf({ world }: LogFields, message: string): string {
+  return `Teeming (${printable(world)}): ${message}`;
 }
 
 /** The default. It leaves stdout to the host. */
@@ -63,6 +63,9 @@ export class WorldLogger {
     if (++repeats.count <= REPEATS.count) this.write('warn', event, message, details);
   }
 
+  /** For the code that writes files, which knows of no world. */
+  readonly warnOfFile = (message: string): void => this.warn('file', message);
+
   error(event: string, message: string, details?: Details): void {
     this.write('error', event, message, details);
   }
@@ -80,14 +83,18 @@ export class WorldLogger {
     if (skipped > 0) this.write('warn', event, `${skipped} more like this: ${lastMessage}`, { skipped });
   }
 
-  private write(level: keyof Logger, event: string, message: string, details?: Details): void {
+  private write(level: keyof Logger, event: string, text: string, details?: Details): void {
     const { host, world } = this;
     const fields = { world, event, ...details };
-    if (!host) return toStderr(fields, message);
-    if (host === console) return console[level](lineOf(fields, message));
-    // A logger that throws, or rejects, must not stop the world.
-    new Promise((resolve) => resolve(host[level](fields, message))).catch((error: unknown) =>
-      toStderr(fields, `${message} (The logger failed: ${messageOf(error)})`),
-    );
+    // It may quote a player's key or a script's error, and many loggers print a message as it is.
+    const message = printable(text);
+    const send = (): unknown => {
+      if (!host) return toStderr(fields, message);
+      return host === console ? console[level](lineOf(fields, message)) : host[level](fields, message);
+    };
+    // A logger that throws, or rejects, must not stop the world. Nor must a console that the host has replaced.
+    new Promise((resolve) => resolve(send()))
+      .catch((error: unknown) => toStderr(fields, `${message} (The logger failed: ${printable(messageOf(error))})`))
+      .catch(() => {});
   }
 }

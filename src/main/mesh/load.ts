@@ -2,6 +2,7 @@
 import type { BakedMesh, IndexedMesh } from '../../shared/navigation/baked-mesh.ts';
 import { indexMesh } from '../../shared/navigation/mesh/share.ts';
 import type { CheckedContent, LoadedContent } from '../content/load/load.ts';
+import { loggerOf } from '../content/load/logger.ts';
 import { type FieldLocation, wholeFile, within } from '../content/problems/location.ts';
 import { problemAt } from '../content/problems/problem-list.ts';
 import { ContentError, type Problem } from '../content/problems/problem.ts';
@@ -98,7 +99,8 @@ async function findOrBake(
   const doubt = doubtFloor(model.corners, mesh.baked.layers[0].columns) ?? oddSize;
   if (doubt) warn(doubt);
   checkLinks(mesh.baked);
-  if (given.baked !== undefined && kept?.sourceDigest !== sourceDigest) await writeBakedFile(given.baked, mesh.baked);
+  if (given.baked !== undefined && kept?.sourceDigest !== sourceDigest)
+    await writeBakedFile(given.baked, mesh.baked, loggerOf(options).warnOfFile);
   return mesh;
 }
 

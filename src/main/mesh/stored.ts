@@ -4,6 +4,7 @@ import { existsSync } from 'node:fs';
 import { messageOf, reasonOf } from '../../shared/base/text.ts';
 import type { BakedMesh, BodySize, LayerColumns, TriangleColumns } from '../../shared/navigation/baked-mesh.ts';
 import { writeAtomically } from '../files/atomic-file.ts';
+import type { Warn } from '../files/replace.ts';
 import { decode, encode } from '../files/snapshot-container.ts';
 import type { Columns, Part, PartReader } from '../files/snapshot-parts.ts';
 import { MeshError } from './level.ts';
@@ -50,8 +51,8 @@ export async function readBakedFile(path: string): Promise<BakedMesh | null> {
   }
 }
 
-export async function writeBakedFile(path: string, baked: BakedMesh): Promise<void> {
-  await writeAtomically(path, await encode(meshParts(baked))).catch((error: unknown) => {
+export async function writeBakedFile(path: string, baked: BakedMesh, warn: Warn): Promise<void> {
+  await writeAtomically(path, await encode(meshParts(baked)), warn).catch((error: unknown) => {
     throw new MeshError(
       'unwritable',
       `${path} cannot be written: ${reasonOf(error)}`,

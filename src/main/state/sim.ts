@@ -8,9 +8,10 @@ import type { SharedMesh } from '../../shared/navigation/baked-mesh.ts';
 import { STATE_NAMES } from '../../shared/tables/creatures/states.ts';
 import { compileContent, emptyCatalogue } from '../content/compile/compile.ts';
 import type { LoadedContent } from '../content/load/load.ts';
+import { loggerOf } from '../content/load/logger.ts';
 import type { Position } from '../content/schema/fields.ts';
 import type { Options } from '../content/schema/options.ts';
-import { WorldLogger } from '../logging/logger.ts';
+import type { WorldLogger } from '../logging/logger.ts';
 import { usableCores } from '../threads/cores.ts';
 import { Attackers } from './attackers.ts';
 import { Blocks } from './blocks.ts';
@@ -99,9 +100,9 @@ export class Sim extends SideTables implements ReadableWorld {
     const generator = seedrandom(String(seed));
     const seedKeys = [generator.int32(), generator.int32()] as const;
     const taskCount = threads === 'auto' ? Math.min(usableCores(), MAX_AUTO_THREADS) : Math.max(1, threads);
-    const { name, store, logger } = loaded.options;
+
     this.loaded = loaded;
-    this.logger = new WorldLogger(name ?? (typeof store === 'object' ? store.world : 'default'), logger);
+    this.logger = loggerOf(loaded.options);
     this.state = new SharedState({ seedKeys, regionSize, taskCount, limits, viewRadius, mesh });
     this.clock = new Clock(loaded.options);
     this.moment = this.clock.moment;

@@ -3,8 +3,8 @@ export interface Health {
   /** Whether `state` is `ticking`. */
   ticking: boolean;
   /**
-   * `starting` until the first tick has ended, `stalled` when no tick has ended lately, `stopped` after `loop.stop()`,
-   * `failed` once a tick has rejected for a fault, and `closed` from the call to `close()`.
+   * `starting` until the first tick has ended, `stalled` when a tick hangs or none has ended lately, `stopped` after
+   * `loop.stop()`, `failed` once a tick has rejected for a fault, and `closed` from the call to `close()`.
    */
   state: 'starting' | 'ticking' | 'stalled' | 'stopped' | 'failed' | 'closed';
   /** Milliseconds since the last tick ended, or since the world opened. */

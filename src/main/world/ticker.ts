@@ -27,6 +27,8 @@ export class Ticker {
   /** When the last tick ended, or else when the world opened, and what has happened since. */
   private tickedAt = performance.now();
   private activity: 'starting' | 'ticking' | 'stopped' = 'starting';
+  /** When the last tick began. */
+  private begunAt = 0;
   /** Lets go of a tick that an observer is holding back. */
   private letGo: (() => void) | null = null;
   private isRunning = false;
@@ -59,7 +61,8 @@ export class Ticker {
   health(stalledMs: number): Pick<Health, 'state' | 'sinceTickMs' | 'error'> {
     const sinceTickMs = performance.now() - this.tickedAt;
     if (this.failure) return { state: 'failed', sinceTickMs, error: messageOf(this.failure.cause) };
-    const isStalled = this.activity === 'ticking' && sinceTickMs > stalledMs;
+    const isHung = this.isRunning && performance.now() - this.begunAt > stalledMs;
+    const isStalled = isHung || (this.activity === 'ticking' && sinceTickMs > stalledMs);
     return { state: this.closing ? 'closed' : isStalled ? 'stalled' : this.activity, sinceTickMs, error: null };
   }
 
@@ -86,7 +89,7 @@ export class Ticker {
 
   private async run(): Promise<TickResult> {
     this.isRunning = true;
-    const start = performance.now();
+    const start = (this.begunAt = performance.now());
     const isByHand = !this.loop;
     try {
       const inputs = this.inputs.take();
@@ -117,6 +120,7 @@ export class Ticker {
 
   start(tickOnce: () => Promise<TickResult>, onTick: OnTick): Loop {
     if (this.loop) throw new Error('The world is already started');
+    if (this.activity === 'stopped') this.activity = 'starting';
     const stopped = async (): Promise<TickResult[]> => {
       this.loop = null;
       this.activity = 'stopped';

@@ -11,7 +11,7 @@ import {
 } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { replay } from '../../../src/index.ts';
+import { createWorld, replay } from '../../../src/index.ts';
 import { pinoLog } from '../../support/log.ts';
 import { stage } from '../../support/world.ts';
 import { folderOf } from '../content/load/support.ts';
@@ -64,7 +64,7 @@ test("a save removes what killed saves left, and nobody else's files", async () 
     import fs from 'node:fs';
     fs.rename = () => process.kill(process.pid, 'SIGKILL');
     const { writeAtomically } = await import(process.argv[1]);
-    await writeAtomically(process.argv[2], [Buffer.from('new')]);`;
+    await writeAtomically(process.argv[2], [Buffer.from('new')], () => {});`;
   const module = new URL('../../../dist/main/files/atomic-file.js', import.meta.url).href;
   spawnSync(process.execPath, ['--input-type=module', '-e', killed, module, file('snap')]);
   expect(list().filter((name) => name.startsWith('snap.teeming'))).toHaveLength(2);
@@ -115,6 +115,31 @@ test('a recording that was cut short, or ends in a failed tick, is kept beside t
   }
   expect(list()).toHaveLength(4);
   expect(await replay(file('run.rec'), { threads: 0 })).toMatchObject({ ending: 'whole', ticks: 2 });
+});
+
+test('a recording logs a rename that had to wait, and where it has kept one that was cut short', async () => {
+  const { file } = folder();
+  const { logger, of } = pinoLog();
+  const { world } = await stage({ logger });
+  await (await world.record(file('run.rec'))).stop();
+  writeFileSync(file('run.rec'), readFileSync(file('run.rec')).subarray(0, -1));
+  let refusals = 2;
+  scanner.holds = () => refusals-- > 0;
+  await (await world.record(file('run.rec'))).stop();
+  expect(of('file').map(({ msg }) => msg)).toEqual([
+    expect.stringContaining('after a wait (EPERM)'),
+    expect.stringMatching(/kept as .*run.cut-1.rec/),
+  ]);
+});
+
+test('a baked mesh logs a rename that had to wait', async () => {
+  const { file } = folder();
+  const { logger, lines } = pinoLog();
+  let refusals = 2;
+  scanner.holds = () => refusals-- > 0;
+  const mesh = { positions: [0, 0, 0, 0, 0, 20, 20, 0, 0], indices: [0, 1, 2], baked: file('baked') };
+  await (await createWorld({ name: 'keep', threads: 0, logger, terrain: { mesh } })).close();
+  expect(lines).toMatchObject([{ world: 'keep', event: 'file', msg: expect.stringContaining('after a wait') }]);
 });
 
 /** Runs the command where no file may grow past some 512-byte blocks. */

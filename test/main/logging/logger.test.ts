@@ -124,3 +124,22 @@ test('a recording that fails is logged at once, and the world goes on', async ()
   await run(2);
   await expect(recorder.stop()).rejects.toThrow('disk full');
 });
+
+test("a user's text cannot break a line, whatever the logger", async () => {
+  const warn = vi.fn();
+  await (await stage({ ...imps(), logger: { info: warn, warn, error: warn } })).step(IMP);
+  expect(warn.mock.calls).toEqual([[expect.anything(), expect.stringContaining('no\\u000ahorns')]]);
+});
+
+test.each([
+  ['no logger', undefined],
+  ['the console', console],
+  ['a logger that throws', { info: JSON.parse, warn: JSON.parse, error: JSON.parse }],
+])('with %s, a console that throws stops nothing', async (_, logger) => {
+  const warn = vi.spyOn(console, 'warn').mockImplementation(() => JSON.parse('{'));
+  const { world, step } = await stage({ ...imps(), logger: logger as never });
+  await step(IMP);
+  await setImmediate();
+  expect(warn).toHaveBeenCalled();
+  expect(world.health({ withinMs: 60_000 }).state).toBe('ticking');
+});

@@ -1,9 +1,12 @@
 import { spawnSync } from 'node:child_process';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import Sqlite from 'libsql';
 import pg from 'pg';
 import { expect, test } from 'vitest';
 import { pinoLog } from '../../support/log.ts';
 import { freshDatabase, hasPostgres } from '../../support/postgres.ts';
-import { breakPlayers, DIST, grant, onBoth, open, query } from '../persistence/store/support.ts';
+import { breakPlayers, DIST, grant, onBoth, open, query, tempFolder } from '../persistence/store/support.ts';
 
 const PATIENT = { timeout: 30_000 };
 
@@ -90,4 +93,38 @@ test.skipIf(!hasPostgres)("another program's lock on a row is logged", async () 
   await step(grant('ada', 5));
   await expect.poll(() => of('storeLocked'), PATIENT).toHaveLength(1);
   await other.end();
+});
+
+test('a write that had to wait for a lock is logged, by its own world', async () => {
+  const [url, { logger, lines }] = [join(tempFolder(), 'realm.db'), pinoLog()];
+  await open({ url, world: 'south' }, { logger });
+  const { world } = await open({ url, world: 'north' }, { logger });
+  await world.flush();
+  const other = new Sqlite(url);
+  other.exec('pragma busy_timeout = 30000; begin immediate');
+  // Giving the name back is patient, where a running world's write would soon count as an outage.
+  const closed = world.close();
+  await sleep(1000);
+  other.exec('commit');
+  other.close();
+  await closed;
+  await expect
+    .poll(() => lines, PATIENT)
+    .toContainEqual(expect.objectContaining({ event: 'storeLocked', world: 'north', waitedMs: expect.any(Number) }));
+  expect(lines.filter((line) => line.world === 'south')).toEqual([]);
+});
+
+test('a world that loses its name during an outage says that nothing more is written', async () => {
+  const [url, { logger, of }] = [join(tempFolder(), 'realm.db'), pinoLog()];
+  const { world, enter, step, untilTold } = await open(url, { logger });
+  await enter('ada');
+  await breakPlayers(url);
+  await step(grant('ada', 5));
+  await untilTold();
+  await query(url, `update worlds set run = 'another'`);
+  await expect(world.flush()).rejects.toThrow('another process');
+  await expect
+    .poll(() => of('storeDown').map(({ msg }) => msg))
+    .toEqual([expect.stringMatching(/kept and retried/), expect.stringMatching(/close this world/)]);
+  expect(await untilTold()).toMatchObject({ action: expect.stringMatching(/close this world/) });
 });

@@ -47,3 +47,24 @@ test('a world that has failed says why, and logs it', async () => {
   expect(world.health()).toMatchObject({ ticking: false, state: 'failed', error: expect.stringContaining('rotten') });
   expect(lines.at(-1)).toMatchObject({ level: 'error', event: 'failed' });
 });
+
+test.each([
+  ['the first', false],
+  ['the first of a second loop', true],
+])('a tick that hangs is a stall, even %s', async (_, isRestarted) => {
+  const { world } = await stage({ threads: 1 });
+  if (isRestarted) await world.start().stop();
+  const pass = stopClock();
+  const seen = [];
+  // The clock jumps while the tick is under way.
+  world.internals.observers.add({
+    beforeTick() {
+      seen.push(world.health().state);
+      pass(5001);
+      seen.push(world.health().state);
+    },
+  });
+  const loop = world.start(() => loop.stop());
+  await loop.done;
+  expect(seen).toEqual(['starting', 'stalled']);
+});

@@ -3,6 +3,7 @@ import { existsSync } from 'node:fs';
 import { type Address, IN_MEMORY } from '../../content/load/store-address.ts';
 import { whileLocked } from './locks.ts';
 import { readVersion } from './migrations.ts';
+import { notify } from './notices.ts';
 import { type Action, ConnectionPool } from './pool.ts';
 import { WriteQueue } from './write-queue.ts';
 
@@ -24,13 +25,15 @@ const databases = new Map<unknown, Shared>();
 
 export class Client {
   private readonly address: Address;
+  private readonly world: string;
   private readonly key: unknown;
   private readonly shared: Shared;
   private queue: Promise<unknown> = Promise.resolve();
   private isAtFault = false;
   private isClosed = false;
 
-  constructor(address: Address) {
+  constructor(address: Address, world: string) {
+    this.world = world;
     this.address = address;
     this.key = address.target === IN_MEMORY ? this : address.target;
     if (!databases.has(this.key)) {
@@ -88,7 +91,9 @@ export class Client {
 
   /** A world's calls run one at a time, but one that is waiting for a lock lets the next go by. */
   private call<Result>(patienceMs: number, attempt: () => Promise<Result>): Promise<Result> {
-    return whileLocked(patienceMs, () => {
+    const onWait = (waitedMs: number): void =>
+      notify({ type: 'lockWait', target: this.address.target, world: this.world, waitedMs });
+    return whileLocked(patienceMs, onWait, () => {
       const result = this.queue.then(() => (this.isClosed ? Promise.reject(new Error('it is closed')) : attempt()));
       this.queue = result.catch(() => {});
       return result;

@@ -15,7 +15,7 @@ import { admit, countWrites, type JoinTarget, readHolder, readSnapshot, takeZone
 /** What one world may ask of its database. */
 // oxlint-disable-next-line typescript/explicit-function-return-type
 function callsFor(address: Address, world: string) {
-  const client = new Client(address);
+  const client = new Client(address, world);
   const use = client.use.bind(client);
   const together = client.write.bind(client);
   const holding = new Holding(address, world, use, (action) => together(action, PATIENT_MS));

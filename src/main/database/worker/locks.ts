@@ -6,6 +6,7 @@ import type { Database } from './tables.ts';
 /** How long PostgreSQL itself waits for a lock. */
 export const SET_LOCK_TIMEOUT = `set local lock_timeout = '100ms'`;
 const MAX_PAUSE_MS = 100;
+const NOTABLE_WAIT_MS = 100;
 /** PostgreSQL's lock_not_available and deadlock_detected. */
 const LOCK_CODES = ['55P03', '40P01'];
 
@@ -13,13 +14,23 @@ export function isLocked(error: unknown): boolean {
   return LOCK_CODES.includes((error as { code: string }).code) || String(error).includes('database is locked');
 }
 
-export async function whileLocked<Result>(patienceMs: number, attempt: () => Promise<Result>): Promise<Result> {
+/** `onWait` is told of a wait that has ended well, unless it was as brief as programs that share a database must expect. */
+export async function whileLocked<Result>(
+  patienceMs: number,
+  onWait: (ms: number) => void,
+  attempt: () => Promise<Result>,
+): Promise<Result> {
   const end = performance.now() + patienceMs;
+  let lockedAt = Infinity;
   for (let pauseMs = 2; ; pauseMs = Math.min(pauseMs * 2, MAX_PAUSE_MS)) {
     try {
-      return await attempt();
+      const waitedMs = performance.now() - lockedAt;
+      const result = await attempt();
+      if (waitedMs >= NOTABLE_WAIT_MS) onWait(waitedMs);
+      return result;
     } catch (error) {
       if (!isLocked(error) || performance.now() >= end) throw error;
+      lockedAt = Math.min(lockedAt, performance.now());
       await sleep(pauseMs);
     }
   }

@@ -4,7 +4,7 @@ import type { QueryResult } from 'kysely';
 import type { Client, QueryResult as PgResult } from 'pg';
 import type { Connection } from './connection.ts';
 import { SET_LOCK_TIMEOUT } from './locks.ts';
-import { reportLoss } from './losses.ts';
+import { notify } from './notices.ts';
 
 /** A connection that carries nothing for this long is dropped. The server gives up on a statement before that. */
 const SILENT_MS = 10_000;
@@ -126,7 +126,8 @@ export class PostgresConnection implements Connection {
     const session: Session = (this.session = { client, socket, backend: null, isBusy: true, isInTransaction: false });
     client.on('error', (error) => {
       // A query in hand rejects as well.
-      if (this.session === session && !session.isBusy) reportLoss({ target: this.url, reason: error.message });
+      if (this.session === session && !session.isBusy)
+        notify({ type: 'connectionLost', target: this.url, reason: error.message });
       this.drop(session);
     });
     socket.setTimeout(SILENT_MS, () => {

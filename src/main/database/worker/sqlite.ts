@@ -5,7 +5,7 @@ import { dirname } from 'node:path';
 import type { QueryResult } from 'kysely';
 import { workerOptions } from '../../threads/worker-options.ts';
 import type { Connection } from './connection.ts';
-import { reportLoss } from './losses.ts';
+import { notify } from './notices.ts';
 import type { Reply, Request } from './sqlite-entry.ts';
 
 const ENTRY = new URL('./sqlite-entry.js', import.meta.url);
@@ -77,7 +77,8 @@ export class SqliteConnection implements Connection {
 
   async open(): Promise<void> {
     if (this.process && !this.process.hasEnded) return;
-    if (this.process) reportLoss({ target: this.path, reason: 'the process that runs SQLite has ended' });
+    if (this.process)
+      notify({ type: 'connectionLost', target: this.path, reason: 'the process that runs SQLite has ended' });
     this.process = null;
     if (!existsSync(dirname(this.path))) throw new Error('its folder does not exist');
     if (statSync(this.path, { throwIfNoEntry: false })?.isDirectory()) throw new Error('it is a folder');

@@ -57,7 +57,7 @@ class Recording implements TickObserver {
   constructor(internals: WorldInternals, path: string) {
     this.internals = internals;
     this.hashedTick = internals.sim.tick - 1;
-    this.writer = new RecordingWriter(path);
+    this.writer = new RecordingWriter(path, internals.sim.logger.warnOfFile);
     this.use = { kind: 'recording', path: anchored(path) };
     const { allowed, release } = claimFile(internals.sim, this.use);
     this.releaseFile = release;

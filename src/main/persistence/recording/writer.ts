@@ -4,6 +4,7 @@ import { deflateRaw } from 'node:zlib';
 import { reasonOf } from '../../../shared/base/text.ts';
 import { GrowingFile } from '../../files/growing-file.ts';
 import { anchored } from '../../files/identity.ts';
+import type { Warn } from '../../files/replace.ts';
 import { nameToKeep } from './cut-short.ts';
 import { blockHead, encodeEntry, fileHead, type Header } from './format.ts';
 
@@ -22,6 +23,7 @@ export class RecordingWriter {
   /** Is told of the first error. */
   onFail: ((error: Error) => void) | null = null;
   private readonly path: string;
+  private readonly warn: Warn;
   private file: GrowingFile | null = null;
   private offset = 0;
   private work = Promise.resolve();
@@ -32,8 +34,9 @@ export class RecordingWriter {
   private timer: NodeJS.Timeout | undefined;
   private turnDueSince: number | null = null;
 
-  constructor(path: string) {
+  constructor(path: string, warn: Warn) {
     this.path = path;
+    this.warn = warn;
   }
 
   /**
@@ -44,7 +47,7 @@ export class RecordingWriter {
     const path = anchored(this.path);
     return this.queue(async () => {
       const entries = await first;
-      this.file = await GrowingFile.open(path, nameToKeep);
+      this.file = await GrowingFile.open(path, this.warn, nameToKeep);
       try {
         await this.append(fileHead());
         for (const entry of entries) await this.writeBlock(entry);
@@ -65,7 +68,10 @@ export class RecordingWriter {
 
   /** What the next tick must wait for, if anything. */
   hold(): Promise<void> | undefined {
-    if (this.backlog > BACKLOG_BYTES) return new Promise((resolve) => (this.caughtUp = resolve));
+    if (this.backlog > BACKLOG_BYTES) {
+      this.warn(`A tick waits for the disk to take the recording ${this.path}`);
+      return new Promise((resolve) => (this.caughtUp = resolve));
+    }
     if (this.turnDueSince !== null)
       return performance.now() - this.turnDueSince > STARVED_MS ? setImmediate() : undefined;
     this.turnDueSince = performance.now();

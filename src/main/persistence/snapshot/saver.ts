@@ -43,7 +43,7 @@ export class Saver {
     const written = pieces.then(async (list) => {
       await before;
       await allowed
-        .then(() => writeAtomically(path, list, (message) => this.internals.sim.logger.warn('file', message)))
+        .then(() => writeAtomically(path, list, this.internals.sim.logger.warnOfFile))
         .catch((cause: NodeJS.ErrnoException) => {
           throw new Error(`${given}: the snapshot could not be written (${cause.code ?? cause.message})`, { cause });
         });

@@ -21,9 +21,7 @@ export async function backUp(
   if (address.target === IN_MEMORY) throw new Error(`backup: the store ${IN_MEMORY} has no file to copy`);
   const use: FileUse = { kind: 'backup', path: anchored(given) };
   const { allowed, release } = claimFile(sim, use);
-  use.ending = allowed
-    .then(flush)
-    .then(() => copy(address.target, use.path, (message) => sim.logger.warn('file', message)));
+  use.ending = allowed.then(flush).then(() => copy(address.target, use.path, sim.logger.warnOfFile));
   await use.ending.finally(release).catch((cause: NodeJS.ErrnoException) => {
     throw new Error(`${given}: the backup could not be written (${cause.code ?? cause.message})`, { cause });
   });

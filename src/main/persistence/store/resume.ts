@@ -37,6 +37,7 @@ interface Queued {
 
 export async function resume(sim: Sim, client: DatabaseClient): Promise<Resumed> {
   const run = randomUUID();
+  client.logger = sim.logger;
   const claim = await client.call((calls) => calls.claim(run));
   if (claim.wasAbandoned) {
     sim.logger.warn('storeTakenOver', 'The last run was not closed. The world goes on from the last write of that run');

@@ -71,11 +71,6 @@ export class Store implements TickObserver {
         internals.sim.logger.info('storeUp', message, { downMs });
       },
     });
-    client.onLoss = (reason) =>
-      internals.sim.logger.warn(
-        'storeReconnect',
-        `A connection to the store ${client.settings.address.label} was lost, and is made again: ${reason}`,
-      );
     this.forgetExit = atIdleExit(() => (this.scheduler.owesWrites ? this.flushInTime() : undefined));
     this.plan();
   }

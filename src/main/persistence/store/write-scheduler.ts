@@ -11,7 +11,7 @@ interface Waiter {
 export interface WriteCallbacks {
   /** Fetches what has been asked for and, if told to, writes all that has changed. */
   round(withWrites: boolean): Promise<void>;
-  /** The first failure after a success. */
+  /** The first failure after a success, and one that ends all retries. */
   wentDown(error: Error): void;
   /** The first success after a failure. */
   cameBack(downMs: number): void;
@@ -100,10 +100,8 @@ export class WriteScheduler {
       this.retryMs = 0;
       for (const waiter of waiters) waiter.resolve();
     } catch (error) {
-      if (!this.error) {
-        this.downSince = performance.now();
-        this.callbacks.wentDown(error as Error);
-      }
+      if (!this.error) this.downSince = performance.now();
+      if (!this.error || error === this.stoppedBy) this.callbacks.wentDown(error as Error);
       this.error = error as Error;
       this.retryMs = Math.min(this.retryMs * 2 || FIRST_RETRY_MS, MAX_RETRY_MS);
       this.retryAt = performance.now() + this.retryMs;

@@ -16,7 +16,8 @@ export class EventFile {
 
   static async open(path: string): Promise<EventFile> {
     if (path !== '-') {
-      const file = await GrowingFile.open(path).catch((error: Error) => Promise.reject(cannotWrite(path, error)));
+      const warn = (message: string): void => console.warn(printable(message));
+      const file = await GrowingFile.open(path, warn).catch((error: Error) => Promise.reject(cannotWrite(path, error)));
       return new EventFile(file, path);
     }
     // Each write hears of its own error.

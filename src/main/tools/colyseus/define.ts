@@ -4,7 +4,7 @@ import { messageOf } from '../../../shared/base/text.ts';
 import { ContentError } from '../../content/problems/problem.ts';
 import { checkArgument } from '../../content/schema/check-input.ts';
 import { loadWithStore } from '../../database/content.ts';
-import { type Logger, WorldLogger } from '../../logging/logger.ts';
+import { lineOf, type Logger, WorldLogger } from '../../logging/logger.ts';
 import type { WorkerPool } from '../../world/api.ts';
 import { createPool } from '../../world/create-pool.ts';
 import type { ZoneDefinition } from './definition.ts';
@@ -16,9 +16,9 @@ import { watchZone } from './ownership.ts';
 import { defineRoom } from './room.ts';
 
 const toColyseus: Logger = {
-  info: ({ world }, message) => colyseus.logger.info(`Teeming (${world}): ${message}`),
-  warn: ({ world }, message) => colyseus.logger.warn(`Teeming (${world}): ${message}`),
-  error: ({ world }, message) => colyseus.logger.error(`Teeming (${world}): ${message}`),
+  info: (fields, message) => colyseus.logger.info(lineOf(fields, message)),
+  warn: (fields, message) => colyseus.logger.warn(lineOf(fields, message)),
+  error: (fields, message) => colyseus.logger.error(lineOf(fields, message)),
 };
 
 /** What all the zones of one server share. */
@@ -68,7 +68,8 @@ export async function defineZones(server: colyseus.Server, options: ZonesOptions
       );
     };
     const report = (err: unknown): void => {
-      logger.warn('zoneError', (err instanceof Error && err.stack) || messageOf(err), { err }, messageOf(err));
+      const text = (err instanceof Error && err.stack?.replace(/\n\s+at /g, ' at ')) || messageOf(err);
+      logger.warn('zoneError', text, { err }, messageOf(err));
       tellGame(err);
     };
     const definition: ZoneDefinition = { name, settings, redis, logger, report, tellGame };

@@ -95,7 +95,7 @@ test.skipIf(!hasPipes)('a write that fails ends the recording, and not the world
 
 test.skipIf(!hasPipes)('ticks are held only while the disk is far behind', async () => {
   const path = pipe();
-  const writer = new RecordingWriter(path);
+  const writer = new RecordingWriter(path, () => {});
   const [reader] = await Promise.all([open(path), writer.begin(Promise.resolve([]))]);
   const megabyte = randomBytes(1 << 20);
   writer.add({ type: 'snapshot' }, megabyte);

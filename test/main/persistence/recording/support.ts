@@ -25,7 +25,7 @@ export async function rewritten(path: string, edit: (header: Header) => void = (
     entries.push(encodeEntry(header, bytes));
   }
   const copy = scratch();
-  const writer = new RecordingWriter(copy);
+  const writer = new RecordingWriter(copy, () => {});
   await writer.begin(Promise.resolve(entries));
   await writer.close();
   return copy;
