@@ -1,4 +1,5 @@
 /** Adds the store's templates, levels and spawn points to the options, which win on the same name. */
+import { isDeepStrictEqual } from 'node:util';
 import { byCodeUnit } from '../../shared/base/order.ts';
 import { examineContent, type LoadedContent, type Origin } from '../content/load/load.ts';
 import { settingsOf } from '../content/load/store-address.ts';
@@ -6,6 +7,7 @@ import { formatPath } from '../content/problems/location.ts';
 import { ContentError, type Problem } from '../content/problems/problem.ts';
 import { type Fields, isFields } from '../content/schema/introspect.ts';
 import { optionsSchema } from '../content/schema/options.ts';
+import { templateSchema } from '../content/schema/templates.ts';
 import { DatabaseClient } from './client.ts';
 import { columnOf, type StoredContent } from './protocol.ts';
 
@@ -77,7 +79,10 @@ function merge(given: Fields, stored: StoredContent): { options: Fields; rows: M
     const added = stored.templates.filter(([name]) => !Object.hasOwn(templates, name));
     added.sort(([a], [b]) => byCodeUnit(a, b));
     for (const [name] of added) rows.set(formatPath(['templates', name]), formatPath(['creature_templates', name]));
-    options.templates = Object.fromEntries([...Object.entries(templates), ...added]);
+    options.templates = Object.fromEntries([
+      ...Object.entries(templates),
+      ...added.map(([name, fields]) => [name, withoutDefaults(fields)]),
+    ]);
   }
   if (Array.isArray(spawnPoints)) {
     const taken = new Set(spawnPoints.map((point: Fields | null) => point?.name));
@@ -93,6 +98,15 @@ function merge(given: Fields, stored: StoredContent): { options: Fields; rows: M
     options.levels = stored.levels.map(([, experience]) => experience);
   }
   return { options, rows };
+}
+
+const DEFAULT_TEMPLATE: Fields = templateSchema.parse({});
+
+/** A row has a value in nearly every column, which would hide all of a role of its name. */
+function withoutDefaults(fields: Fields): Fields {
+  return Object.fromEntries(
+    Object.entries(fields).filter(([key, value]) => !isDeepStrictEqual(value, DEFAULT_TEMPLATE[key])),
+  );
 }
 
 const PLACE_COLUMNS = /^\.(at|min|max)\[(\d)\]/;

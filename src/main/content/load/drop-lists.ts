@@ -3,8 +3,9 @@ import { LIMITS } from '../../../shared/base/limits.ts';
 import { quote } from '../../../shared/base/text.ts';
 import { type FieldLocation, within } from '../problems/location.ts';
 import { ProblemList } from '../problems/problem-list.ts';
-import { checked } from '../roles/values.ts';
-import { type Container, dropListSchema } from '../schema/drops.ts';
+import { didYouMean } from '../problems/suggest.ts';
+import { checked, fieldOf, itemsOf, type Value } from '../roles/values.ts';
+import { type Container, CONTAINER_TYPES, dropListSchema } from '../schema/drops.ts';
 import { parseOrReport } from '../schema/issues.ts';
 import { lootSchema } from '../schema/loot.ts';
 import type { Options } from '../schema/options.ts';
@@ -62,7 +63,8 @@ export class DropLists {
   }
 
   #compile(id: string, report: ProblemList): readonly string[] {
-    const file = this.#files.get(id);
+    const written = this.#files.get(id);
+    const file = written && { ...written, value: withoutPluginTypes(written, report) };
     const { Container: top, Parent: parent } = checked(dropListSchema, file, report) ?? {};
     const job: Job = { id, report, parts: [], missing: new Set() };
     this.#path.push(id);
@@ -140,7 +142,8 @@ export class DropLists {
     const path = this.#path;
     if (path.includes(id)) {
       const loop = [...path.slice(path.indexOf(id)), id].map((each) => quote(each)).join(' → ');
-      report.error(place, 'cycle', `drop lists make a cycle: ${loop}`, 'Take one of them out of it.');
+      // The game loads such lists, and stops where one comes round again.
+      report.warn(place, 'cycle', `drop lists make a cycle, which ends here: ${loop}`, 'Take one of them out of it.');
       return [];
     }
     if (path.length >= LIMITS.lootNesting) {
@@ -152,6 +155,22 @@ export class DropLists {
     for (const each of inner ?? (id === 'Empty' ? [] : [id])) missing.add(each);
     return inner ? [{ ...ONCE, table: id }] : [];
   }
+}
+
+/** A plugin may add types of container. Each becomes an `Empty` of its weight, so that the other odds stay right. */
+function withoutPluginTypes(holder: Value, report: ProblemList): unknown {
+  const type = fieldOf(holder, 'Type');
+  if (typeof type?.value === 'string' && didYouMean(type.value, CONTAINER_TYPES) === null) {
+    const message = `the type ${quote(type.value)} is not the game's own, and drops nothing here`;
+    report.warn(type.place, 'unknown-container', message, 'Check its spelling. Keep it if a plugin adds it.');
+    return { Type: 'Empty', Weight: fieldOf(holder, 'Weight')?.value };
+  }
+  const inner = fieldOf(holder, 'Container') ?? fieldOf(holder, 'Containers');
+  if (!inner) return holder.value;
+  const value = Array.isArray(inner.value)
+    ? itemsOf(inner).map((item) => withoutPluginTypes(item, report))
+    : withoutPluginTypes(inner, report);
+  return { ...(holder.value as object), [inner.place.path.at(-1)!]: value };
 }
 
 function between(min: number, max = Math.max(min, 1)): [number, number] {

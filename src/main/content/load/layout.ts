@@ -11,6 +11,8 @@ import { ARCHIVE_ENDING, DISK, type PackFiles } from './pack-files.ts';
 const RULE_FOLDERS = ['Beacons', 'World', 'Markers', 'Suppression'];
 const ROUTES_TO_SERVER = ['Server', 'Assets/Server', 'src/main/resources/Server'];
 const UNDER_SERVER = ['NPC', 'Item', 'Drops'];
+const UNDER_NPC = ['Spawn', 'Groups', 'Flocks', 'Roles'];
+const LEVELS = [...UNDER_SERVER, ...UNDER_NPC, ...RULE_FOLDERS];
 /** How many folders are tried in looking for a pack inside what was given. */
 const MOST_TRIED = 2000;
 
@@ -59,14 +61,18 @@ async function findLevels(root: string, report: ProblemList, files: PackFiles): 
   const above = (folders: string[], name: string): string[] =>
     folders.map((folder) => join(folder, '..')).filter((folder) => isNamed(folder, name));
 
-  let server = await findServers(root, report, files);
-  if (server.length === 0 && (await holds(...UNDER_SERVER))) server = [root];
+  let server = await findServers([root], report, files);
+  if (server.length === 0) {
+    // The folder that a pack is wrapped in may have any name, even that of one of its own levels.
+    const wrapped = await findServers(await find([root], ...LEVELS), report, files);
+    server = wrapped.length === 0 && (await holds(...UNDER_SERVER)) ? [root] : wrapped;
+  }
   if (server.length > 0) {
     const npc = await find(server, 'NPC');
     return { server, npc, spawn: await find(npc, 'Spawn') };
   }
   // Given further in, the rest of the pack lies above, so that every level gives the same rules.
-  if (await holds('Spawn', 'Groups', 'Flocks', 'Roles')) {
+  if (await holds(...UNDER_NPC)) {
     const spawn = await find([root], 'Spawn');
     if (spawn.length === 0 && (await holds(...RULE_FOLDERS))) spawn.push(root);
     return { server: above([root], 'Server'), npc: [root], spawn };
@@ -79,8 +85,8 @@ async function findLevels(root: string, report: ProblemList, files: PackFiles): 
   return inner.length === 1 ? findLevels(inner[0], report, files) : { server: [], npc: [], spawn: [] };
 }
 
-async function findServers(root: string, report: ProblemList, files: PackFiles): Promise<string[]> {
-  const found = (await Promise.all(ROUTES_TO_SERVER.map((route) => descend([root], route, report, files)))).flat();
+async function findServers(roots: string[], report: ProblemList, files: PackFiles): Promise<string[]> {
+  const found = (await Promise.all(ROUTES_TO_SERVER.map((route) => descend(roots, route, report, files)))).flat();
   const inside = await Promise.all(UNDER_SERVER.map((route) => descend(found, route, report, files)));
   return inside.flat().length > 0 ? found : [];
 }
@@ -100,7 +106,7 @@ async function packsInside(root: string, files: PackFiles): Promise<string[]> {
       const real = await files.realPath(resolve(folder));
       if (seen.has(real) || seen.size > MOST_TRIED) continue;
       seen.add(real);
-      if ((await findServers(folder, unheard, files)).length > 0) packs.push(folder);
+      if ((await findServers([folder], unheard, files)).length > 0) packs.push(folder);
       else for (const inner of await foldersIn(folder)) next.push(inner);
     }
     if (packs.length > 0) return packs;

@@ -4,7 +4,6 @@ import type { FieldLocation } from '../problems/location.ts';
 import { ProblemList } from '../problems/problem-list.ts';
 import { typoFinder } from '../problems/suggest.ts';
 import { readAttitudes } from '../roles/attitudes.ts';
-import { looksLikeGameRole } from '../roles/bases.ts';
 import { isCreature, readRoleFile, traceChains } from '../roles/chains.ts';
 import type { RoleReport } from '../roles/reading.ts';
 import { readRole, type RoleContext } from '../roles/role.ts';
@@ -53,10 +52,8 @@ export function addRoles(
     report: lenient,
   };
 
-  const findTypo = typoFinder(files.keys());
-  const mayBeGames = (id: string): boolean => !hasGameAssets && looksLikeGameRole(id) && findTypo(id) === undefined;
   const templates = Object.assign(Object.create(null), own.templates) as Options['templates'];
-  const roleReports = traceChains(files, lenient, mayBeGames).map((chain): RoleReport => {
+  const roleReports = traceChains(files, hasGameAssets, lenient).map((chain): RoleReport => {
     const role = readRole(chain, context);
     const { name } = role.report;
     const overrides = writtenFields(own.templates[name], given, name);

@@ -6,7 +6,12 @@ export const TEMPERS = ['Aggressive', 'Neutral', 'Passive'] as const;
 export type Temper = (typeof TEMPERS)[number];
 export type Move = TemplateOptions['moves'][number];
 
-export const GAME_BASES: ReadonlyMap<string, { temper: Temper; move: Move }> = new Map([
+export interface Nature {
+  temper: Temper;
+  move: Move;
+}
+
+export const GAME_BASES: ReadonlyMap<string, Nature> = new Map([
   ['Template_Predator', { temper: 'Aggressive', move: 'walk' }],
   ['Template_Intelligent', { temper: 'Aggressive', move: 'walk' }],
   ['Template_Aggressive_Zombies', { temper: 'Aggressive', move: 'walk' }],
@@ -21,15 +26,37 @@ export const GAME_BASES: ReadonlyMap<string, { temper: Temper; move: Move }> = n
   ['Template_Swimming_Aggressive', { temper: 'Aggressive', move: 'swim' }],
 ]);
 
-/** How the names of the game's creatures start. */
-const FAMILIES = new Set(
-  `Antelope Armadillo Bat Bear Bison Boar Bunny Camel Chicken Cow Crab Crocodile Crow Deer Dragon Duck Emberwulf Feran
-  Fox Frog Ghoul Goat Goblin Golem Hawk Horse Hyena Klops Kweebec Leopard Moose Mosshorn Mouflon Mouse Outlander Owl Pig
-  Piranha Rabbit Ram Raptor Rat Raven Rex Scarak Scorpion Shark Sheep Skeleton Skrill Snake Spider Spirit Tiger Toad
-  Trork Turkey Warthog Werewolf Wolf Wraith Yeti Zombie`.split(/\s+/),
-);
+const family = (temper: Temper, move: Move, names: string): [string, Nature][] =>
+  names.split(/\s+/).map((name) => [name, { temper, move }]);
 
-/** Whether a name is like those of the game's creatures, such as `Wolf_Black`, which mods also use as bases. */
-export function looksLikeGameRole(id: string): boolean {
-  return FAMILIES.has(id.split('_')[0]);
+/** By the first word of the names of the game's creatures, and of their bases. */
+const FAMILIES = new Map([
+  ...family(
+    'Aggressive',
+    'walk',
+    `Aggressive Bear Crawler Crocodile Dragon Emberwulf Fen Ghoul Goblin Golem Hedera Hyena Leopard Outlander Raptor Rat
+    Rex Saurian Scarak Scorpion Shadow Skeleton Snake Snapdragon Spawn Spider Spirit Tiger Toad Trork Werewolf Wolf
+    Wraith Yeti Zombie`,
+  ),
+  ...family(
+    'Neutral',
+    'walk',
+    `Antelope Armadillo Beasts Bison Boar Bramblekin Bunny Cactee Camel Chicken Cow Crab Deer Feran Flamingo Fox Goat
+    Horse Klops Kweebec Lobster Moose Mosshorn Mouflon Penguin Pig Rabbit Ram Sheep Skrill Slothian Temple Tetrabird
+    Tortoise Trillodon Tuluk Turkey Warthog`,
+  ),
+  ...family('Passive', 'walk', 'Frog Gecko Meerkat Mouse Snail Squirrel Tamed'),
+  ...family('Aggressive', 'fly', 'Eye'),
+  ...family('Passive', 'fly', 'Bat Bluebird Crow Duck Finch Hawk Owl Parrot Pigeon Raven Sparrow Vulture Woodpecker'),
+  ...family('Aggressive', 'swim', 'Eel Piranha Shark Snapjaw'),
+  ...family(
+    'Passive',
+    'swim',
+    'Bluegill Catfish Clownfish Frostgill Jellyfish Minnow Pike Pufferfish Salmon Tang Trout Whale',
+  ),
+]);
+
+/** A guess at a base that is named like one of the game's, such as `Wolf_Black` or `Template_Goblin_Ogre`. */
+export function familyOf(id: string): Nature | undefined {
+  return FAMILIES.get(id.replace(/^Template_/, '').split('_')[0]);
 }

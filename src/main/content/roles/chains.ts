@@ -3,10 +3,10 @@ import { LIMITS } from '../../../shared/base/limits.ts';
 import { quote } from '../../../shared/base/text.ts';
 import { keyOf } from '../problems/location.ts';
 import type { ProblemList } from '../problems/problem-list.ts';
-import { suggester } from '../problems/suggest.ts';
+import { typoFinder } from '../problems/suggest.ts';
 import { name } from '../schema/fields.ts';
 import { anyObject, type RoleType, roleType } from '../schema/roles.ts';
-import { GAME_BASES } from './bases.ts';
+import { familyOf, GAME_BASES } from './bases.ts';
 import { checked, fieldOf, keysOf, type Value } from './values.ts';
 
 export interface RoleFile {
@@ -47,16 +47,28 @@ export function readRoleFile(id: string, body: Value | undefined, report: Proble
 /** The chain of each role that is a creature. A broken link is reported once, however many roles lead to it. */
 export function traceChains(
   roles: ReadonlyMap<string, RoleFile>,
+  hasGameAssets: boolean,
   report: ProblemList,
-  mayBeGames: (id: string) => boolean,
 ): Chain[] {
-  const suggest = suggester(new Set([...roles.keys(), ...GAME_BASES.keys()]));
+  const findTypo = typoFinder(new Set([...roles.keys(), ...GAME_BASES.keys()]));
   const reported = new Set<string>();
 
   function warn(key: string, file: RoleFile, code: string, message: string, fix: string): void {
-    const level = code === 'unknown-base' && mayBeGames(key) ? 'note' : 'warn';
-    if (!reported.has(key)) report[level](fieldOf(file.body, 'Reference')!.place, code, message, fix);
+    if (!reported.has(key)) report.warn(referenceOf(file), code, message, fix);
     reported.add(key);
+  }
+
+  function reportMissing(id: string, files: RoleFile[]): void {
+    if (GAME_BASES.has(id) || reported.has(id)) return;
+    reported.add(id);
+    const place = referenceOf(files.at(-1)!);
+    const message = `the base ${quote(id)} is in no pack, so roles made from it have only what they modify`;
+    const advice = "the pack that has it, or the game's Assets.zip, before this one.";
+    const meant = findTypo(id);
+    // A role that is named after its base must not be told to refer to itself.
+    if (meant !== undefined && !files.some((file) => file.id === meant)) {
+      report.warn(place, 'unknown-base', message, `Did you mean ${quote(meant)}? If not, give ${advice}`);
+    } else report[!hasGameAssets && familyOf(id) ? 'note' : 'warn'](place, 'unknown-base', message, `Give ${advice}`);
   }
 
   function trace(role: RoleFile): Chain {
@@ -65,9 +77,7 @@ export function traceChains(
       const id = last.reference;
       const base = roles.get(id);
       if (!base) {
-        const message = `the base ${quote(id)} is in no pack, so roles made from it have only what they modify`;
-        const advice = "Give the pack that has it, or the game's Assets.zip, before this one.";
-        if (!GAME_BASES.has(id)) warn(id, last, 'unknown-base', message, suggest(id, advice));
+        reportMissing(id, files);
         return { files, missing: id };
       }
       if (files.includes(base)) {
@@ -90,5 +100,7 @@ export function traceChains(
 
   return [...roles.values()].filter(isCreature).map(trace);
 }
+
+const referenceOf = ({ body }: RoleFile): Value['place'] => fieldOf(body, 'Reference')!.place;
 
 export const isCreature = ({ type }: RoleFile): boolean => type === 'Generic' || type === 'Variant';

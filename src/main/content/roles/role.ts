@@ -7,13 +7,13 @@ import { typoFinder } from '../problems/suggest.ts';
 import { ROLE_KEYS } from '../schema/roles.ts';
 import { type Overrides, templateSchema } from '../schema/templates.ts';
 import { NO_SIDES, type Sides } from './attitudes.ts';
-import { GAME_BASES, TEMPERS } from './bases.ts';
-import type { Chain } from './chains.ts';
+import { familyOf, GAME_BASES, TEMPERS } from './bases.ts';
+import type { Chain, RoleFile } from './chains.ts';
 import { type KnownTemper, readAttack, readTemper } from './fighting.ts';
 import { readMovement } from './movement.ts';
 import { Reading, type RoleReport } from './reading.ts';
 import { Settings } from './settings.ts';
-import { fold, type Value } from './values.ts';
+import { fold, keysOf, type Value } from './values.ts';
 
 /** Finds a file that a role names. Where there is none, it warns of a likely typo. */
 export type Finder<Found> = (id: string, namedAt: Value['place']) => Found | undefined;
@@ -36,7 +36,8 @@ export interface Role {
 /** How the game's roles say that they have no drop list, or no attitude group. */
 const NONE = ['', 'Empty'];
 const LEASH = templateSchema.shape.maxChaseDistance.parse(undefined);
-const keyLike = typoFinder([...Object.keys(ROLE_KEYS), 'MotionControllerList']);
+const READ_KEYS = [...Object.keys(ROLE_KEYS), 'MotionControllerList'];
+const keyLike = typoFinder(READ_KEYS);
 
 export function readRole(chain: Chain, context: RoleContext): Role {
   const [{ id, body }] = chain.files;
@@ -46,13 +47,18 @@ export function readRole(chain: Chain, context: RoleContext): Role {
   const baseName = names.find((name) => GAME_BASES.has(name));
   const base = baseName === undefined ? undefined : { ...GAME_BASES.get(baseName)!, why: `as ${baseName}` };
 
+  const family = chain.missing === undefined ? undefined : familyOf(chain.missing);
+  const guess = family && { ...family, why: `by the name ${chain.missing}` };
+
   const health = settings.get('MaxHealth');
   reading.take('health', health && Math.min(Math.round(health) || 1, LIMITS.health));
-  readMovement(settings, base ?? { move: 'walk', why: 'no motion controller' }, reading);
+  readMovement(settings, base ?? guess ?? { move: 'walk', why: 'no motion controller' }, reading);
   readRanges(settings, reading);
   readAttack(settings, reading);
   const sides = follow('AttitudeGroup', context.findSides, settings, reading)?.found ?? NO_SIDES;
-  const temper = readTemper(settings, base ?? temperByGroup(context.groupsOf(id)), sides, reading);
+  const saysTemper = settings.has('DefaultPlayerAttitude') || sides.hostile.includes('Player');
+  const known = base ?? temperByGroup(context.groupsOf(id)) ?? (saysTemper ? undefined : guess);
+  const temper = readTemper(settings, known, sides, reading);
   const drops = follow('DropList', context.findDrops, settings, reading);
   if (drops) reading.take('loot', [{ table: drops.id, chance: 1, count: [1, 1] }]);
   for (const list of drops?.found ?? []) reading.assumed.push(`nothing from the drop list ${list} (it is in no pack)`);
@@ -61,7 +67,7 @@ export function readRole(chain: Chain, context: RoleContext): Role {
   if (chain.missing !== undefined) reading.assumed.push(`defaults for the rest (${chain.missing} is in no pack)`);
 
   const { fields, read, assumed } = reading;
-  const leftOut = listUnused(settings, context.report);
+  const leftOut = [...listMisplaced(chain.files[0], context.report), ...listUnused(settings, context.report)];
   const file = body?.place.source.file ?? null;
   return {
     fields,
@@ -109,12 +115,22 @@ function temperByGroup(groups: readonly string[]): KnownTemper | undefined {
   return temper && { temper, why: 'it is in that group' };
 }
 
+/** A Variant's keys count only inside `Modify`. */
+function listMisplaced({ type, body }: RoleFile, report: ProblemList): string[] {
+  const misplaced =
+    type === 'Variant' ? keysOf(body).filter((key) => READ_KEYS.some((read) => fold(read) === fold(key))) : [];
+  for (const key of misplaced) {
+    report.warn(keyOf(body!.place, key), 'no-effect', 'is ignored outside Modify', 'Move it into Modify.');
+  }
+  return misplaced;
+}
+
 function listUnused(settings: Settings, report: ProblemList): string[] {
   const { holder, keys } = settings.ownKeys();
   const unused = keys.filter((key) => !settings.used.has(fold(key)));
   for (const key of unused) {
     const meant = keyLike(key);
-    if (meant === undefined || fold(meant) === fold(key)) continue;
+    if (meant === undefined || fold(meant) === fold(key) || settings.declares(key)) continue;
     report.warn(keyOf(holder!.place, key), 'unknown-key', `${quote(key)} is not read`, `Did you mean ${quote(meant)}?`);
   }
   return settings.has('Instructions') ? [...new Set([...unused, 'Instructions'])] : unused;

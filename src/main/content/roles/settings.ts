@@ -38,6 +38,11 @@ export class Settings {
     return (this.#lookUp(key)?.value ?? '') !== '';
   }
 
+  /** Whether one of the role's bases has a parameter of this name. */
+  declares(name: string): boolean {
+    return this.#bodies.some((_, level) => level > 0 && this.#declared(level, name));
+  }
+
   get<Key extends RoleKey>(key: Key): z.output<(typeof ROLE_KEYS)[Key]> | undefined {
     return this.read(ROLE_KEYS[key], this.find(key)) as z.output<(typeof ROLE_KEYS)[Key]> | undefined;
   }

@@ -12,6 +12,8 @@ export type Container = { Weight: number } & (
   | { Type: 'Empty' }
 );
 
+export const CONTAINER_TYPES: Container['Type'][] = ['Single', 'Choice', 'Multiple', 'Droplist', 'Empty'];
+
 const times = z.int().min(0).max(LIMITS.lootRolls);
 const Weight = weight.default(100).describe('In a Choice, its share of the picks. In a Multiple, its percent chance.');
 

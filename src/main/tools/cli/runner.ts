@@ -44,7 +44,7 @@ export class ScenarioRunner {
   private constructor(world: World, scenario: Scenario, count: number, saved: SavedBots | null) {
     // A world that was loaded has its own seed.
     const { seed, tickRate, director } = world.queries.options;
-    const { posts, players: taken } = scenario;
+    const { posts, players: taken, botStrength: strength } = scenario;
     this.world = world;
     this.scenario = scenario;
     this.ticks = world.stats().ticks;
@@ -52,7 +52,15 @@ export class ScenarioRunner {
     if (count === 0 && !saved) return;
     const ground = new Ground(world.queries.copyTerrain(scenario.content.options.terrain));
     for (let tick = 1; tick <= this.ticks; tick++) for (const input of scenario.inputsAt(tick)) ground.follow(input);
-    this.bots = new Bots(world, ground, { count, seed, tickRate, posts, taken, hasDirector: director !== undefined });
+    this.bots = new Bots(world, ground, {
+      count,
+      seed,
+      tickRate,
+      posts,
+      taken,
+      strength,
+      hasDirector: director !== undefined,
+    });
     if (saved) this.bots.restore(saved);
   }
 

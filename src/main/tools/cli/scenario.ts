@@ -7,6 +7,7 @@ import { isFields } from '../../content/schema/introspect.ts';
 import { loadWithStore } from '../../database/content.ts';
 import type { Input, WorldOptions } from '../../world/api.ts';
 import { withBakeProgress } from './baking.ts';
+import { strengthAgainst } from './bots/bot.ts';
 import { type Post, postsOf } from './bots/posts.ts';
 import { describeReading, withEarlierPacks } from './packs.ts';
 import type { PlacedPlot } from './showcase/layout.ts';
@@ -27,6 +28,7 @@ export interface Scenario {
   content: LoadedContent;
   ticks: number;
   bots: number;
+  botStrength: number;
   posts: Post[];
   /** Player keys that the inputs use, and bots must not. */
   players: ReadonlySet<string>;
@@ -69,8 +71,11 @@ async function fromPack(base: WorldOptions): Promise<Scenario> {
   const rules = rulesOfLastPack(content);
   const roles = content.roleReports.map(({ name }) => name);
   const { options, plots, notes, ...run } = showcase({ ...rules, templates, roles }, tickRate);
+  const botStrength = strengthAgainst(roles.map((role) => templates[role]));
+  if (botStrength > 1) notes.push(`Made the bots up to ${botStrength} times as strong, to match the roles.`);
   return {
     ...run,
+    botStrength,
     options: { ...base, ...options },
     content: { ...content, options: { ...content.options, terrain: options.terrain } },
     bots: run.posts.length,
@@ -97,6 +102,7 @@ async function fromFile(path: string, overrides: WorldOptions, earlier?: string[
     content,
     ticks: file.ticks ?? Math.max(Math.ceil(DEFAULT_SECONDS * content.options.tickRate), file.inputs.at(-1)?.tick ?? 0),
     bots: file.bots,
+    botStrength: 1,
     posts: postsOf(content, inputs),
     players: new Set(inputs.flatMap((input) => (input.type === 'join' ? [input.player] : []))),
     inputs: file.inputs,

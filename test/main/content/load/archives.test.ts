@@ -11,6 +11,8 @@ test.each([
   ['mod.zip', ''],
   ['mod.JAR', ''],
   ['mod.zip', 'Mod-main/'],
+  ['mod.zip', 'World/'],
+  ['mod.zip', 'Drops/'],
   ['mod.zip', 'Mod-main/src/main/resources/'],
 ])('%s with the pack under "%s" gives the rules of its folder', async (name, prefix) => {
   const files = { [`${prefix}${SPAWN}/World/Fén.json`]: FEN, [`${prefix}manifest.json`]: {} };

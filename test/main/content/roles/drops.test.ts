@@ -104,11 +104,6 @@ const nested = (depth: number) =>
 const hundred = (inner) => multiple([inner], { MaxCount: 101 });
 
 test.each<[unknown, string, string]>([
-  [
-    { Top: { Container: list('B') }, B: { Container: multiple([list('Top')]) } },
-    'cycle Container.Containers[0].DroplistId',
-    '"Top" → "B" → "Top"',
-  ],
   [chainOf(17), 'limit Container.DroplistId', '"L16" is nested more than 16 deep in "Top"'],
   [{ Top: { Container: nested(17) } }, 'limit Container', 'drop list "Top" nests more than 16 deep'],
   [{ Top: { Container: hundred(hundred(single('a'))) } }, 'limit Container', 'more than 10000 rolls'],
@@ -130,6 +125,16 @@ test.each<[unknown, string, string]>([
 test('lists may nest 16 deep, and a faulty one that no role drops only warns', async () => {
   const { errors, warnings } = await load({ roles, drops: { ...chainOf(16), Ore: { Container: list('Ore') } } });
   expect([brief(errors), brief(warnings)]).toEqual([[], ['cycle Container.DroplistId']]);
+});
+
+test.each([
+  [list('Top', 300), 'cycle Container.Containers[1].DroplistId'],
+  [{ Type: 'RandomGear', Weight: 300, Tier: 2 }, 'unknown-container Container.Containers[1].Type'],
+])('%j, which the game loads, draws a warning and leaves the other odds as they are', async (odd, fault) => {
+  const Container = choice([single('a'), odd]);
+  const { errors, warnings } = await load({ roles, drops: { Top: { Container } } });
+  expect([brief(errors), brief(warnings)]).toEqual([[], [fault]]);
+  expect(await outcomes(Container)).toEqual(about({ a: 0.25, '': 0.75 }));
 });
 
 test('a file as people save it gives the same table', async () => {

@@ -189,9 +189,29 @@ describe('chains', () => {
     expect(Object.values(templates).map(({ health }) => health)).toEqual([1, 2, 2, 3, 100, 4]);
   });
 
-  test("a missing base that is named like the game's creatures is only noted", async () => {
-    const { warnings, notes } = await load({ roles: { Dire: variant('Wolf_Black') } });
-    expect([brief(warnings), brief(notes)]).toEqual([[], ['unknown-base Reference']]);
+  test.each([
+    ['Wolf_Black', {}, 'Aggressive', 'walk'],
+    ['Template_Goblin_Scavenger', {}, 'Aggressive', 'walk'],
+    ['Template_Trork_Melee', { DefaultPlayerAttitude: 'Neutral' }, 'Neutral', 'walk'],
+    ['Template_Kweebec_Sapling', { Attack: 'Jab' }, 'Neutral', 'walk'],
+    ['Crow', { DefaultPlayerAttitude: 'Hostile' }, 'Aggressive', 'fly'],
+    ['Bluegill', {}, 'Passive', 'swim'],
+  ])(
+    "the game's base %s is only noted, and with %j gives a role that is %s and can %s",
+    async (base, own, temper, move) => {
+      const { templates, warnings, notes } = await load({ roles: { [`${base}s`]: variant(base, own) } });
+      expect(templates[`${base}s`]).toMatchObject({ groups: [temper], moves: [move] });
+      expect(warnings).toEqual([]);
+      expect(notes).toMatchObject([{ code: 'unknown-base', fix: expect.stringMatching(/^Give the pack/) }]);
+    },
+  );
+
+  test("a key outside Modify draws a warning, and a base's own parameter is not taken for a typo", async () => {
+    const Base = { Type: 'Abstract', Parameters: parameters({ HearingAngle: 90 }) };
+    const { warnings } = await load({
+      roles: { Base, Flat: { ...variant('Base', { HearingAngle: 5 }), MaxHealth: 5 } },
+    });
+    expect(brief(warnings)).toEqual(['no-effect MaxHealth']);
   });
 
   test('an expression is worked out once, however often it is named', async () => {
@@ -299,7 +319,7 @@ test('whatever role files hold, each creature gets a sound template', () => {
     const place = { source: { file: null }, path: [] };
     const files = bodies.map((body, i) => readRoleFile('ABC'[i], { value: body, place }, report));
     const context = { findSides: () => undefined, findDrops: () => [], groupsOf: () => [], report };
-    for (const chain of traceChains(new Map(files.map((file) => [file.id, file])), report, () => false)) {
+    for (const chain of traceChains(new Map(files.map((file) => [file.id, file])), false, report)) {
       templateSchema.parse(readRole(chain, context).fields);
     }
   };

@@ -3,10 +3,13 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { replay, type WorldOptions } from '../../../../src/index.ts';
 import { examineContent } from '../../../../src/main/content/load/load.ts';
+import { templateSchema } from '../../../../src/main/content/schema/templates.ts';
+import { clientFor, loadWithStore } from '../../../../src/main/database/content.ts';
+import { NO_CONTENT } from '../../../../src/main/database/protocol.ts';
 import { formatRoleReports } from '../../../../src/main/tools/cli/role-reports.ts';
 import { dataPath, hasData } from '../../../support/shared-data.ts';
 import { only, stage } from '../../../support/world.ts';
-import { brief, folderOf } from '../load/support.ts';
+import { brief, folderOf, SPAWN } from '../load/support.ts';
 import { modOf, single, variant } from './support.ts';
 
 const pointOf = (template: string) => [{ name: 'Den', template, at: [0, 64, 0] }] as WorldOptions['spawnPoints'];
@@ -70,6 +73,51 @@ test('a changed role is reloaded, and a snapshot and a recording carry on with i
   expect(await replay(recording, { threads: 0 })).toMatchObject({ matches: true, hash: world.hash() });
 });
 
+test("a store's row changes a role only in the columns that are not at their default", async () => {
+  const store = join(folderOf({}), 'realm.db');
+  const client = clientFor({ store })!;
+  const row = templateSchema.parse({ speedRun: 9 });
+  await client.call((calls) => calls.writeContent({ ...NO_CONTENT, templates: [['Lynx', row]] }));
+  await client.close();
+  const assets = modOf({ roles: { Lynx: variant('Template_Predator', { MaxHealth: 61, MaxSpeed: 7 }) } });
+  const { options, roleReports } = await loadWithStore({ assets, store });
+  expect(options.templates.Lynx).toMatchObject({ health: 61, speedRun: 9 });
+  expect(roleReports[0].overridden).toEqual(['speedRun']);
+});
+
+test('a shark spawns in the sea and stays under water, and a bird flies at its height', async () => {
+  const roles = {
+    Shark: variant('Template_Swimming_Aggressive', { WanderRadius: 20 }),
+    Gull: variant('Template_Birds_Passive', { WanderRadius: 20, MinHeightOverGround: 8, MaxHeightOverGround: 12 }),
+  };
+  const coast = (Id: string) => ({ Environments: ['Coast'], NPCs: [{ Id, Weight: 1 }] });
+  const { world, step, run, seen } = await stage({
+    assets: modOf(
+      { roles },
+      { [`${SPAWN}/World/Sea.json`]: coast('Shark'), [`${SPAWN}/World/Sky.json`]: coast('Gull') },
+    ),
+    terrain: {
+      min: [0, 0],
+      max: [96, 96],
+      environment: 'Coast',
+      patches: [{ min: [48, 0], max: [96, 96], floor: 58, fluid: { tag: 'Water', depth: 6 } }],
+    },
+    worldSpawns: { everySeconds: 1, minPlayerDistance: 4 },
+  });
+  await step({ ...arrive, at: [30, 64, 48] });
+  await run(600);
+  const all = (role: string) =>
+    seen('spawned').flatMap(({ template, creature, at }) =>
+      template === role ? { from: at, to: world.creature(creature)!.at } : [],
+    );
+  const places = all('Shark').flatMap(({ from, to }) => [from, to]);
+  expect(places.filter(([x, y]) => x < 48 || y < 58 || y >= 64)).toEqual([]);
+  expect(all('Shark').some(({ from, to }) => Math.abs(from[0] - to[0]) > 2)).toBe(true);
+  expect(all('Gull').length).toBeGreaterThan(0);
+  expect(all('Gull').filter(({ to: [, y] }) => y < 66 || y > 77)).toEqual([]);
+  expect(all('Gull').some(({ from, to }) => Math.abs(from[0] - to[0]) > 2)).toBe(true);
+});
+
 describe.skipIf(!hasData('hytale-roles'))('real mods', () => {
   const [birds, relics, undead] = [
     'Antikyth+Te-Whenua-o-Aotearoa',
@@ -95,9 +143,10 @@ describe.skipIf(!hasData('hytale-roles'))('real mods', () => {
     expect((await examineContent({ assets })).options.templates[role]).toMatchObject(fields);
   });
 
-  test('only the role that refers to itself and the base that is left out draw warnings', async () => {
-    const { errors, warnings } = await examineContent({ assets: [birds, relics, undead] });
-    expect(brief([...errors, ...warnings])).toEqual(['unknown-base Reference', 'cycle Reference']);
+  test("the role that refers to itself draws the only warning, and the game's base that is left out one note", async () => {
+    const { errors, warnings, notes } = await examineContent({ assets: [birds, relics, undead] });
+    expect(brief([...errors, ...warnings])).toEqual(['cycle Reference']);
+    expect(notes.filter(({ message }) => message.includes('Template_Goblin_Scavenger'))).toHaveLength(1);
   });
 
   test('a spectre attacks for its damage and drops its loot, and a kākāpō leaves a player alone', async () => {

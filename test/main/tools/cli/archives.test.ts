@@ -95,3 +95,12 @@ test('an archive that unpacks past the limit is refused without being unpacked',
   writeFileSync(one, bytes);
   expect(checkCapped(one)).toContain('is damaged');
 });
+
+test('bots are a match for strong roles', async () => {
+  const Modify = {
+    MaxHealth: 5000,
+    _InteractionVars: { Bite: { Interactions: [{ DamageCalculator: { BaseDamage: 200 } }] } },
+  };
+  const zip = await archiveOf('mod.zip', { 'Server/NPC/Roles/Rex.json': { Reference: 'Template_Predator', Modify } });
+  expect(await summaryOf(zip, '--ticks', '300')).toMatchObject({ killed: 1, players: { deaths: 0 } });
+});

@@ -1,4 +1,5 @@
 import { distance } from '../../../../shared/base/geometry.ts';
+import { LIMITS } from '../../../../shared/base/limits.ts';
 import type { Actor, CreatureInfo, Position, World } from '../../../world/api.ts';
 import type { Ground } from './ground.ts';
 import type { Post } from './posts.ts';
@@ -10,6 +11,7 @@ const SPEED = 5;
 const REACH = 2.5;
 const SIGHT = 16;
 const DAMAGE = { least: 15, most: 35 };
+const USUAL_BLOW = 10;
 const HEALING = 10;
 const SECONDS = { swing: 0.75, look: 1, chase: 0.5, calm: 4, dead: 3, giveUp: 20, sulk: 3, betweenLongSearches: 1 };
 /** How many creatures a bot remembers as out of its reach. */
@@ -25,9 +27,17 @@ export interface Field {
   tickRate: number;
   /** With a director, a dead bot waits to be brought back. */
   hasDirector: boolean;
+  /** A factor on health, and at most on damage, so that bots can stand up to strong creatures. */
+  strength: number;
   /** Long searches take turns: none starts before this time. */
   longSearchAt: number;
   random(): number;
+}
+
+/** The strength of a bot that is a match for each of these, as a plain bot is for the default template. */
+export function strengthAgainst(foes: readonly { health: number; attackDamage: number }[]): number {
+  const most = foes.reduce((top, foe) => Math.max(top, foe.health / HEALTH, foe.attackDamage / USUAL_BLOW), 1);
+  return Math.min(Math.ceil(most), LIMITS.health / HEALTH);
 }
 
 /** One pretend player. Its timers are in seconds of the world's time. */
@@ -59,7 +69,7 @@ export class Bot {
     if (player?.alive === false) this.diedAt = now;
     // Staggered, so that a crowd's searches are spread over the ticks.
     this.due.look = now + field.random() * SECONDS.look;
-    return field.world.send({ type: 'join', player: key, at: this.legs.at, health: HEALTH });
+    return field.world.send({ type: 'join', player: key, at: this.legs.at, health: HEALTH * field.strength });
   }
 
   save(): Omit<SavedBot, 'post'> {
@@ -128,9 +138,9 @@ export class Bot {
 
   private recover(now: number): void {
     if (this.hurtAt === null || now < this.hurtAt + SECONDS.calm) return;
-    const { world } = this.field;
-    if ((world.player(this.key)?.health ?? HEALTH) >= HEALTH) this.hurtAt = null;
-    else world.send({ type: 'heal', player: this.key, amount: HEALING });
+    const { world, strength } = this.field;
+    if ((world.player(this.key)?.health ?? Infinity) >= HEALTH * strength) this.hurtAt = null;
+    else world.send({ type: 'heal', player: this.key, amount: HEALING * strength });
   }
 
   private look(now: number): void {
@@ -177,7 +187,7 @@ export class Bot {
       return false;
     }
     if (distance(legs.at, creature.at) <= REACH && field.ground.isClear(legs.at, creature.at)) {
-      if (now >= due.swing) this.swing(id, now);
+      if (now >= due.swing) this.swing(creature, now);
       return true;
     }
     if (now < due.chase) return false;
@@ -191,8 +201,9 @@ export class Bot {
     return false;
   }
 
-  private swing(creature: number, now: number): void {
-    const damage = DAMAGE.least + Math.floor(this.field.random() * (DAMAGE.most - DAMAGE.least + 1));
+  private swing({ id: creature, maxHealth }: CreatureInfo, now: number): void {
+    const roll = DAMAGE.least + Math.floor(this.field.random() * (DAMAGE.most - DAMAGE.least + 1));
+    const damage = roll * Math.min(this.field.strength, Math.ceil(maxHealth / HEALTH));
     this.field.world.send({ type: 'hit', creature, by: this.key, damage });
     this.due.swing = now + SECONDS.swing;
     this.due.giveUp = now + SECONDS.giveUp;

@@ -10,6 +10,7 @@ export interface BotSetup {
   seed: string | number;
   tickRate: number;
   hasDirector: boolean;
+  strength: number;
   posts: readonly Post[];
   /** Keys that other players have. */
   taken: ReadonlySet<string>;
@@ -33,12 +34,12 @@ export class Bots {
   private hasMustered = false;
 
   constructor(world: World, ground: Ground, setup: BotSetup) {
-    const { tickRate, hasDirector, seed } = setup;
+    const { tickRate, hasDirector, strength, seed } = setup;
     this.ground = ground;
     this.setup = setup;
     this.groundVersion = ground.version;
     this.random = seedrandom.alea(`bots of ${seed}`, { state: true });
-    this.field = { world, ground, tickRate, hasDirector, longSearchAt: 0, random: () => this.random() };
+    this.field = { world, ground, tickRate, hasDirector, strength, longSearchAt: 0, random: () => this.random() };
   }
 
   /** Null if there is nothing to save: none has joined, or all have left. */
