@@ -36,8 +36,11 @@ export class ReadThrottle {
 
   private timed<Result>(read: () => Result): Result {
     const start = performance.now();
+    const before = process.cpuUsage();
     const result = read();
-    const costMs = this.isPaused() ? 0 : performance.now() - start;
+    const { user, system } = process.cpuUsage(before);
+    // On a busy machine, time in which another process ran is not the read's, and would be rested off tenfold.
+    const costMs = this.isPaused() ? 0 : Math.min(performance.now() - start, (user + system) / 1000);
     this.restUntil = Math.max(this.restUntil, start - BURST_MS / SHARE) + costMs / SHARE;
     return result;
   }

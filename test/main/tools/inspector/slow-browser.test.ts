@@ -112,7 +112,10 @@ test('a dear read is followed by a rest in proportion', async () => {
   const throttle = new ReadThrottle({ betweenTicks }, () => false);
   const start = performance.now();
   await throttle.take(
-    () => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 40),
+    () => {
+      const before = process.cpuUsage();
+      while (process.cpuUsage(before).user < 40_000 || performance.now() < start + 45);
+    },
     () => true,
   );
   const next = await throttle.take(
