@@ -11,6 +11,7 @@ import type {
 } from '../../shared/content/compiled.ts';
 import { needsPlayer } from '../../shared/content/radii.ts';
 import type { SpawnCondition } from '../../shared/scripting/script-api.ts';
+import { describeThrow } from '../../shared/scripting/user-code.ts';
 import { askCondition } from '../../shared/spawning/conditions.ts';
 import * as gates from '../../shared/spawning/gates.ts';
 import type { Gate, GateContext, Spawner, Spot } from '../../shared/spawning/gates.ts';
@@ -33,6 +34,8 @@ export class Explainer {
   private readonly sim: Sim;
   private readonly at: Located;
   private readonly world: GateContext;
+  /** Why a condition gave no answer when it was last asked. */
+  private readonly failures = new Map<string, string>();
 
   constructor(sim: Sim, at: Located) {
     const { state, content, moment, terrain, loaded } = sim;
@@ -42,15 +45,23 @@ export class Explainer {
     const timed = { ask: (): boolean => false };
     const timedOut = new Set<string>();
     const conditionAllows = (name: string, spot: Spot): boolean => {
-      if (sim.stoppedScripts.has('condition', name) || timedOut.has(name)) return false;
+      const fail = (why: string): false => {
+        this.failures.set(name, why);
+        return false;
+      };
+      if (sim.stoppedScripts.has('condition', name)) return fail('is stopped until a reload');
+      if (timedOut.has(name)) return false;
+      this.failures.delete(name);
       const condition = loaded.code.exports[loaded.code.indexOf('condition', name)].value as SpawnCondition;
       try {
         // This is the main thread, where only `vm` can end a loop.
         timed.ask = () => askCondition(sim, terrain.names.list, condition, spot);
         return ASK.runInNewContext(timed, { timeout }) as boolean;
       } catch (thrown) {
-        if ((thrown as { code?: unknown } | null)?.code === 'ERR_SCRIPT_EXECUTION_TIMEOUT') timedOut.add(name);
-        return false;
+        if ((thrown as { code?: unknown } | null)?.code !== 'ERR_SCRIPT_EXECUTION_TIMEOUT')
+          return fail(`threw: ${describeThrow(thrown).message}`);
+        timedOut.add(name);
+        return fail('did not return within limits.scriptTimeoutMs');
       }
     };
     this.world = { state, content, moment, conditionAllows };
@@ -242,7 +253,8 @@ export class Explainer {
 
   private conditionReason(conditions: readonly string[], spot: Spot): Reason | null {
     const name = gates.failingCondition(this.world, conditions, spot);
-    return name === undefined ? null : because('condition', `The condition ${name} does not allow it`, false, name);
+    if (name === undefined) return null;
+    return because('condition', `The condition ${name} ${this.failures.get(name) ?? 'does not allow it'}`, false, name);
   }
 
   private entriesReason(entries: readonly SpawnEntry[], spot: Spot, spawner: Spawner): Reason | null {

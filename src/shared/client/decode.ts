@@ -94,12 +94,12 @@ class Reader {
     return this.bytes[this.at++] ?? damaged('is cut short');
   }
 
-  number(): number {
+  number(most = Number.MAX_SAFE_INTEGER): number {
     let value = 0;
     for (let scale = 1; scale <= Number.MAX_SAFE_INTEGER; scale *= 128) {
       const byte = this.byte();
       value += (byte & 127) * scale;
-      if (byte < 128 && value <= Number.MAX_SAFE_INTEGER) return value;
+      if (byte < 128 && value <= most) return value;
     }
     return damaged('is damaged: a number is too long');
   }
@@ -114,7 +114,8 @@ class Reader {
   }
 
   value(): Value {
-    const head = this.number();
+    // A number is written doubled, which is still exact.
+    const head = this.number((Number.MAX_SAFE_INTEGER + 1) * 2);
     if (head % 2 === 0) return head === 0 ? null : head / 2 - 1;
     let text = '';
     for (let left = (head - 1) / 2; left > 0; left--) text += String.fromCharCode(this.number());

@@ -21,7 +21,7 @@ export class ByteWriter {
     this.bytes[this.end++] = value;
   }
 
-  /** A whole number from 0 to 2^53, seven bits to a byte, lowest first. */
+  /** A whole number from 0 to 2^54, seven bits to a byte, lowest first. */
   number(value: number): void {
     let rest = value;
     for (; rest > 0x3fff_ffff; rest = Math.floor(rest / 128)) this.byte((rest % 128) | 128);

@@ -113,3 +113,11 @@ test('teeming/client bundles for a browser, with no dependencies, to under 5 kB 
   expect(outputFiles[0].text).toContain('createMirror');
   expect(gzipSync(outputFiles[0].text).length).toBeLessThan(5000);
 });
+
+test('a level that needs the most XP that the options allow reaches a client exactly', async () => {
+  const { world, step } = await stage({ viewRadius: 32, levels: [10, Number.MAX_SAFE_INTEGER] });
+  await step({ type: 'join', player: 'ada', at: [0, 64, 0] });
+  const mirror = after([world.feed('ada')]);
+  await step({ type: 'grantExperience', player: 'ada', amount: 10 });
+  expect(mirror.apply(world.feed('ada')).at(-1)).toMatchObject({ type: 'levelUp', required: Number.MAX_SAFE_INTEGER });
+});

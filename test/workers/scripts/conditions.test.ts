@@ -42,7 +42,10 @@ test('a condition on a worker sees the place and the time, with names that are n
 });
 
 test('a condition that throws allows nothing, and is reported once in a tick', async () => {
-  const { run, seen } = await pond(`() => { throw new Error('no gauge'); }`, KINDS.world);
+  const { run, seen, world } = await pond(`() => { throw new Error('no gauge'); }`, KINDS.world);
+  expect(await world.explainSpawn({ at: [60, 64, 60] })).toMatchObject([
+    { message: 'The condition wet threw: no gauge' },
+  ]);
   await run(200);
   const faults = seen('fault');
   expect(faults[0]).toMatchObject({ what: 'condition', script: 'wet', hook: 'allows', message: 'no gauge' });
@@ -56,7 +59,7 @@ test('a condition that never returns is stopped, and allows nothing', async () =
   await run(200);
   expect(seen('fault')).toMatchObject([{ what: 'condition', script: 'wet', hook: 'allows', creature: null }]);
   expect(seen('spawned')).toEqual([]);
-  expect(JSON.stringify(await world.explainSpawn({ at: [60, 64, 60] }))).toContain('The condition wet');
+  expect(JSON.stringify(await world.explainSpawn({ at: [60, 64, 60] }))).toContain('The condition wet is stopped');
 });
 
 test('explainSpawn gives up on a condition that never returns', async () => {

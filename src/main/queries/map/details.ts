@@ -3,7 +3,7 @@ import { Point, toPosition } from '../../../shared/base/geometry.ts';
 import { isHarmful } from '../../../shared/content/effects.ts';
 import { Leg } from '../../../shared/motion/leg.ts';
 import { hasRoute, RouteEnd, Search, Travel } from '../../../shared/tables/creatures/codes.ts';
-import { cornerX, cornerZ } from '../../../shared/tables/creatures/corners.ts';
+import { cornerX, cornerZ, isHeight } from '../../../shared/tables/creatures/corners.ts';
 import type { Creature } from '../../../shared/tables/creatures/record.ts';
 import { isCalm, State } from '../../../shared/tables/creatures/states.ts';
 import { locate } from '../../content/schema/positions.ts';
@@ -127,7 +127,7 @@ function pathOf(sim: Sim, creature: Creature): Xz[] {
   let { wayX, wayZ } = creature;
   const path: Xz[] = [[wayX, wayZ]];
   for (const corner of [...held.slice(0, held.indexOf(0)), ...(stored?.corners.subarray(0, MAX_CORNERS) ?? [])]) {
-    path.push([(wayX += cornerX(corner)), (wayZ += cornerZ(corner))]);
+    if (!isHeight(corner)) path.push([(wayX += cornerX(corner)), (wayZ += cornerZ(corner))]);
   }
   if ((stored?.end ?? creature.routeEnd) === RouteEnd.goal) path.push([creature.goalX, creature.goalZ]);
   return path;

@@ -42,7 +42,7 @@ export function createDirector(sim: Sim): SpawnDirector | null {
 }
 
 export function hasSite({ director }: Sim, id: string): boolean {
-  return director?.sites().some((site) => site.id === id) ?? false;
+  return director?.hasSite(id) ?? false;
 }
 
 export function queueRespawn(sim: Sim, player: Player): void {

@@ -97,11 +97,12 @@ export function setPlayer(
 ): Refusal {
   const player = sim.roster.byKey.get(key);
   if (!player) return 'unknown';
-  if (targetable !== undefined) player.targetable = targetable;
-  if (team !== undefined) player.team = team;
+
   const merged = stats ? mergeStats(player.stats, stats) : player.stats;
   if (!merged) return 'limit';
   player.stats = merged;
+  if (targetable !== undefined) player.targetable = targetable;
+  if (team !== undefined) player.team = team;
   if (groups) sim.roster.setGroups(player, groups);
   if (maxHealth !== undefined) {
     player.maxHealth = maxHealth;

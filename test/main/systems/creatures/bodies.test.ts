@@ -1,6 +1,8 @@
 import { describe, expect, test } from 'vitest';
 import { createMirror } from '../../../../src/client.ts';
 import { chunkFromHeights, type Position, type WorldOptions } from '../../../../src/index.ts';
+import { creatureDetails } from '../../../../src/main/queries/map/details.ts';
+import { SURFACE } from '../../../../src/main/queries/map/protocol.ts';
 import { distance, FLAT, stage } from '../../../support/world.ts';
 import { scripted } from '../../../workers/scripts/support.ts';
 import { at, den, flatWith, hit, join, kill, move, type Patch, type Template, wall } from './support.ts';
@@ -311,4 +313,12 @@ test('a reload that takes away its wings puts it on the ground', async () => {
   await world.reload({ templates: { Wolf: { roamRadius: 0 } } });
   await run(2);
   expect(creature().at).toEqual(at(0));
+});
+
+test("the inspector draws a flier's route without its heights", async () => {
+  const { world, run } = await chase(BIRD, [{ min: [4, -5], max: [8, 5], floor: 200 }], at(12), 1);
+  const paths = [];
+  await run(40, () => paths.push(creatureDetails(world.internals.sim, 1, SURFACE).path));
+  expect(Math.max(...paths.map(({ length }) => length))).toBeGreaterThan(1);
+  expect(Math.max(...paths.flat(2).map(Math.abs))).toBeLessThan(20);
 });

@@ -39,3 +39,20 @@ test('a bad site throws when it is sent, and a good one needs a director', async
   expect(() => world.send({ type: 'place', site: { id: 'yard', box } })).toThrow(/site\.box/);
   expect(await step({ type: 'place', site: camp })).toMatchObject([{ type: 'refused', reason: 'noDirector' }]);
 });
+
+test('a setPlayer that is refused for too many stats changes nothing', async () => {
+  const stats = (prefix) => Object.fromEntries(Array.from({ length: 200 }, (_, i) => [prefix + i, 1]));
+  const [asked, untouched] = [await stage(), await stage()];
+  for (const { step } of [asked, untouched])
+    await step({ type: 'join', player: 'ada', at: [0, 64, 0], stats: stats('a') });
+  const events = await asked.step({
+    type: 'setPlayer',
+    player: 'ada',
+    targetable: false,
+    team: 'red',
+    stats: stats('b'),
+  });
+  await untouched.run();
+  expect(events).toMatchObject([{ type: 'refused', reason: 'limit' }]);
+  expect(asked.world.hash()).toBe(untouched.world.hash());
+});
