@@ -72,7 +72,10 @@ function attend(room, on) {
   const ended = new Promise((resolve) => {
     function expectUpdate() {
       timers.splice(0).forEach(clearTimeout);
-      timers.push(setTimeout(on, SILENT_MS, 'silent'), setTimeout(resolve, GIVE_UP_MS, {}));
+      timers.push(
+        setTimeout(() => on('silent'), SILENT_MS),
+        setTimeout(resolve, GIVE_UP_MS, {}),
+      );
     }
     expectUpdate();
     room.onLeave((code, reason) => resolve({ code, reason }));

@@ -57,7 +57,8 @@ const HANDLERS = {
     isLive = true;
   },
   placed: ({ at }) => (scene.at = sentPlace = at),
-  attack: ({ target, damage }) => float(target, `−${damage}`, '#ff7b6e'),
+  // A blow on a creature comes as `damaged` too.
+  attack: ({ target, damage }) => typeof target === 'string' && float(target, `−${damage}`, '#ff7b6e'),
   damaged: ({ creature, damage, tag }) =>
     tag ? float(creature, `${damage}!`, '#ffd166') : float(creature, damage, '#fff'),
   effectStarted: ({ player, effect }) => float(player, effect, '#9fe3ff', 1200),

@@ -21,7 +21,7 @@ interface Verdict {
 
 interface Kind extends Pick<MessageKind, 'schema' | 'refusedWhile'> {
   /** Returns a reason for refusing, or a promise that is only watched for errors. */
-  act(connection: Connection, value: never): string | undefined | Promise<unknown>;
+  act(connection: Connection, value: never): string | undefined | Promise<void>;
   /** Is called before any refusal of a message that was well formed. */
   refusing?(connection: Connection): void;
 }
@@ -51,7 +51,13 @@ export class Messages {
       if (!kind) this.kinds.delete(type);
       else {
         const { schema, refusedWhile } = kind;
-        this.kinds.set(type, { schema, refusedWhile, act: async ({ key }, value) => kind.handle(room, key, value) });
+        this.kinds.set(type, {
+          schema,
+          refusedWhile,
+          act: async ({ key }, value) => {
+            await kind.handle(room, key, value);
+          },
+        });
       }
     }
   }
@@ -70,7 +76,7 @@ export class Messages {
     if (!connection.takesMessages) return;
     const hindrance = hindrancesOf(connection.player).find((each) => kind.refusedWhile?.includes(each));
     const outcome = hindrance ?? kind.act(connection, value as never);
-    if (typeof outcome !== 'string') return void (await outcome);
+    if (typeof outcome !== 'string') return outcome;
     kind.refusing?.(connection);
     client.send('refused', { type, reason: outcome });
   }

@@ -7,6 +7,7 @@ import { type Client, getMessageBytes, Protocol } from '@colyseus/core';
 
 /** A client has this long to send a receipt, however much it was sent at once. */
 const GRACE_SECONDS = 2;
+const MAX_RECEIPT = 0x7fff_ffff;
 
 export interface Traffic {
   sentBytes: number;
@@ -52,7 +53,7 @@ export class Outbox {
     const isUrgent = !this.awaited && this.sentBytes - this.readBytes > this.maxBytes / 4;
     if (!isUrgent && tick - this.askedTick < tickRate) return undefined;
     this.askedTick = tick;
-    return (this.awaited ??= { receipt: randomInt(1, 2 ** 31), sentBytes: this.sentBytes, tick }).receipt;
+    return (this.awaited ??= { receipt: randomInt(1, MAX_RECEIPT), sentBytes: this.sentBytes, tick }).receipt;
   }
 
   /** Returns whether that was the receipt that it waited for. */

@@ -31,6 +31,7 @@ const petsSchema = z.array(
 type StoredPet = z.output<typeof petsSchema>[number];
 
 const follows = ({ stance }: PetRecord): boolean => stance !== 'stay';
+const withoutId = (pet: StoredPet): StoredPet => ({ ...pet, id: undefined });
 const isSame = (a: StoredPet | PetRecord, b: StoredPet | PetRecord): boolean =>
   a.id === b.id && a.template === b.template;
 
@@ -111,8 +112,4 @@ export class Pets {
       return null;
     }
   }
-}
-
-function withoutId<Pet extends { id?: number | undefined }>({ id: _, ...pet }: Pet): Omit<Pet, 'id'> {
-  return pet;
 }

@@ -16,6 +16,8 @@ import { openZone, type Zone } from './zone.ts';
 
 /** The matchmaker's refusals are HTTP statuses. */
 const TRY_LATER = 503;
+/** How Colyseus closes a client that has passed its own limit, or sent what it cannot decode. */
+const WITH_ERROR = 4002;
 
 interface Identity {
   player: string;
@@ -128,9 +130,12 @@ class TeemingRoom extends Room implements ZoneRoom {
     this.#connections.set(client, admitted);
   }
 
-  override onLeave(client: Client): void {
+  override onLeave(client: Client, code?: number): void {
     const connection = this.#connections.get(client);
-    if (connection) this.#zone!.connections.dismiss(connection, CloseCode.dismissed, 'The client has left');
+    if (!connection) return;
+    if (code === WITH_ERROR && connection.takesMessages)
+      this.#zone!.expel(connection, CloseCode.misbehaved, 'Too many frames, or a bad one');
+    else this.#zone!.connections.dismiss(connection, CloseCode.dismissed, 'The client has left');
   }
 
   override broadcast(...args: Parameters<Room['broadcast']>): void {

@@ -135,11 +135,12 @@ describe.each(BROWSERS)('the zones example, in %s', (browser) => {
       'update player_places set x = 31, y = 64, z = 21; update player_progress set level = 30, experience = 0',
     );
     await serve(['--db', db], server.port);
-    await shows('#level', 'Level 30');
     await soon(async () => {
-      await page.tap('#strike');
+      // Playwright cannot touch a stock Firefox, where a click sends the same pointer events.
+      await (browser === 'Firefox' ? page.click('#strike') : page.tap('#strike'));
       return [...(await storedPlayers(db)).values()][0][1];
     }).toBeGreaterThanOrEqual(120);
+    await shows('#level', 'Level 30');
     expect(troubles).toEqual([]);
   });
 

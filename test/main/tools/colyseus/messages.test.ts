@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { z } from 'zod';
+import { pinoLog } from '../../../support/log.ts';
 import { proxyTo } from '../../../support/proxy.ts';
 import { connect, until } from './client.ts';
 import { AT, caughtUp, FIELD, openZones, tickOf, url } from './support.ts';
@@ -114,6 +115,15 @@ test('messages past the rate are dropped, and a flood ends the connection', asyn
   expect(handled).toBeGreaterThanOrEqual(9);
   expect(handled).toBeLessThanOrEqual(10 + (performance.now() - start) / 100);
   expect((await bo.ask('other')).reason).toBe('unknown');
+});
+
+test('a flood of frames that are no messages ends the connection too, and is logged', async () => {
+  const { logger, of } = pinoLog();
+  const { join } = await openZones({}, { logger, messagesPerSecond: 1 });
+  const ada = await join('ada');
+  for (let i = 0; i < 1000; i++) ada.room.ping(() => {});
+  expect((await ada.closed).code).toBe(4302);
+  expect(of('clientDropped')).toMatchObject([{ player: 'ada' }]);
 });
 
 test('no frame troubles anyone but its sender', async () => {

@@ -44,5 +44,7 @@ await defineZones(server, {
   onOpen: ({ roomName }) => process.send(`opened ${roomName}`),
   onError: (error) => process.send(error.message),
 });
+// Colyseus only prints this, and would never listen.
+server.transport.server.on('error', () => process.exit(1));
 await server.listen(port, '127.0.0.1');
 process.on('disconnect', () => process.exit()).send('listening');

@@ -30,8 +30,10 @@ export async function spawnProcess(settings) {
 
 export async function startProcess(settings) {
   const started = await spawnProcess(settings);
-  await until(() => started.said.includes('listening') || started.child.exitCode !== null);
-  expect(started.said, started.stderr()).toContain('listening');
+  await until(() => started.said.includes('listening') || started.child.exitCode !== null).catch(() => {});
+  // Another program may take a port between its being found free and the process's start.
+  if (started.stderr().includes('EADDRINUSE')) return startProcess(settings);
+  if (!started.said.includes('listening')) throw new Error(`The process did not start:\n${started.stderr()}`);
   return started;
 }
 
