@@ -1,7 +1,7 @@
 /** Bakes one square tile of a level with Recast. Only a bake loads this. */
 import * as recast from '@recast-navigation/core';
 import type { BodySize } from '../../shared/navigation/baked-mesh.ts';
-import { upwardArea } from '../../shared/navigation/mesh/triangles.ts';
+import { mendDetail } from './detail.ts';
 import { boundsOf, type Level, MeshError } from './level.ts';
 
 /** Cells along a tile's side. */
@@ -11,8 +11,6 @@ export const AREAS = 31;
 
 const CELL_HEIGHT = 0.05;
 const MAX_CORNERS = 6;
-/** Twice the area, in square blocks. A polygon has at least half a cell. */
-const SLIVER_AREA = 5e-4;
 const NONE = 0xffff;
 const AT_BORDER = 0x8000;
 /** Half the depth of the strip that a door takes up, in cells. */
@@ -157,15 +155,13 @@ function readOutline(
   return { x, z: corners.map((corner) => tile.z + mesh.verts(corner * 3 + 2)), across };
 }
 
-/** Recast fills an edge that it has bent with upright slivers, whose heights mean nothing. They are left out. */
 function readDetail(detail: recast.RecastPolyMeshDetail, polygon: number, offset: number[]): number[] {
-  const [firstCorner, , first, count] = [0, 1, 2, 3].map((i) => detail.meshes(polygon * 4 + i));
-  const triangles = Array.from({ length: count }, (_, triangle) =>
-    [0, 1, 2].flatMap((i) => {
-      const corner = firstCorner + detail.tris((first + triangle) * 4 + i);
-      return offset.map((shift, axis) => detail.verts(corner * 3 + axis) + shift);
-    }),
+  const [firstCorner, cornerCount, first, count] = [0, 1, 2, 3].map((i) => detail.meshes(polygon * 4 + i));
+  const corners = Array.from({ length: cornerCount }, (_, corner) =>
+    offset.map((shift, axis) => detail.verts((firstCorner + corner) * 3 + axis) + shift),
   );
-  const wide = triangles.filter((corners) => Math.abs(upwardArea(corners, 0)) > SLIVER_AREA);
-  return (wide.length > 0 ? wide : triangles).flat();
+  const triangles = Array.from({ length: count }, (_, triangle) =>
+    [0, 1, 2].flatMap((i) => corners[detail.tris((first + triangle) * 4 + i)]),
+  );
+  return mendDetail(corners, triangles, 2 * DETAIL_SPACING);
 }

@@ -7,7 +7,8 @@ import { distance, stage } from '../../../support/world.ts';
 
 const SIDE = 44;
 const TICKS = 400;
-const SEEDS = Array.from({ length: isLong ? 24 : 2 }, (_, i) => i);
+/** Level 18 has a narrow flight of stairs, and 20 has one ramp inside another. */
+const SEEDS = isLong ? Array.from({ length: 24 }, (_, i) => i) : [18, 20];
 const HUNTER = { detectionRange: 14, maxChaseDistance: 25, attackDamage: 0, health: 1000 };
 const TEMPLATES = {
   Wolf: { ...HUNTER, width: 1, height: 2 },

@@ -170,6 +170,28 @@ describe('links', () => {
     expect(longestStep(track)).toBeLessThan(0.6);
   });
 
+  test('a pack follows a player up a ladder and down again, and all of it gets home', async () => {
+    const level = cliff();
+    const { world, step, run, seen } = await stage({
+      terrain: { mesh: { ...level.mesh, links: [ladder] } },
+      templates: { Wolf: { maxChaseDistance: 100, attackDamage: 0 } },
+      spawnPoints: [{ name: 'den', template: 'Wolf', at: [4, 0, 10], radius: 4, count: 12 }],
+    });
+    await step({ type: 'join', player: 'ada', at: [15, 5, 10] });
+    await step(...world.creatures().map(({ id }) => ({ type: 'hit', creature: id, by: 'ada', damage: 1 })));
+    const heights = () => new Set(world.creatures().map(({ at }) => at[1]));
+    await run(300);
+    expect(heights()).toEqual(new Set([5]));
+    await step({ type: 'move', player: 'ada', at: [4, 0, 16] });
+    await run(300);
+    expect(heights()).toEqual(new Set([0]));
+    await step({ type: 'move', player: 'ada', at: [15, 5, 10] });
+    await run(45);
+    await step({ type: 'leave', player: 'ada' });
+    await run(300);
+    expect([seen('returned').length, heights()]).toEqual([12, new Set([0])]);
+  });
+
   test('a jump crosses a pit in an arc, and only its own way', async () => {
     const level = new Solids().box([0, -1, 0], [10, 0, 10]).box([14, -1, 0], [24, 0, 10]);
     const links = [{ from: [9.5, 0, 5], to: [14.5, 0, 5], bothWays: false }];
