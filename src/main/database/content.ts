@@ -1,17 +1,15 @@
 /** Adds the store's templates, levels and spawn points to the options, which win on the same name. */
 import { isDeepStrictEqual } from 'node:util';
 import { byCodeUnit } from '../../shared/base/order.ts';
-import { examineContent, type LoadedContent, type Origin } from '../content/load/load.ts';
+import { examineContent, type Examined, type LoadedContent, type Origin, orThrow } from '../content/load/load.ts';
 import { settingsOf } from '../content/load/store-address.ts';
 import { formatPath } from '../content/problems/location.ts';
-import { ContentError, type Problem } from '../content/problems/problem.ts';
+import type { Problem } from '../content/problems/problem.ts';
 import { type Fields, isFields } from '../content/schema/introspect.ts';
 import { optionsSchema } from '../content/schema/options.ts';
-import { templateSchema } from '../content/schema/templates.ts';
+import { DEFAULT_TEMPLATE } from '../content/schema/templates.ts';
 import { DatabaseClient } from './client.ts';
 import { columnOf, type StoredContent } from './protocol.ts';
-
-type Examined = Awaited<ReturnType<typeof examineContent>>;
 
 /** Null if the options name no store, or name it wrongly, which checking them will say. */
 export function clientFor(options: unknown): DatabaseClient | null {
@@ -39,11 +37,6 @@ export async function loadMerged(
   origin?: Origin,
 ): Promise<LoadedContent> {
   return orThrow(await examineMerged(given, stored, database, origin));
-}
-
-function orThrow({ rules: _rules, errors, ...content }: Examined): LoadedContent {
-  if (errors.length > 0) throw new ContentError(errors, content.warnings);
-  return content;
 }
 
 async function examineMerged(
@@ -100,12 +93,10 @@ function merge(given: Fields, stored: StoredContent): { options: Fields; rows: M
   return { options, rows };
 }
 
-const DEFAULT_TEMPLATE: Fields = templateSchema.parse({});
-
 /** A row has a value in nearly every column, which would hide all of a role of its name. */
 function withoutDefaults(fields: Fields): Fields {
   return Object.fromEntries(
-    Object.entries(fields).filter(([key, value]) => !isDeepStrictEqual(value, DEFAULT_TEMPLATE[key])),
+    Object.entries(fields).filter(([key, value]) => !isDeepStrictEqual(value, (DEFAULT_TEMPLATE as Fields)[key])),
   );
 }
 

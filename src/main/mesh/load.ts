@@ -1,7 +1,7 @@
 /** From the `mesh` option to a baked mesh: one that is at hand already, or else a new bake. */
 import type { BakedMesh, IndexedMesh } from '../../shared/navigation/baked-mesh.ts';
 import { indexMesh } from '../../shared/navigation/mesh/share.ts';
-import type { CheckedContent, LoadedContent } from '../content/load/load.ts';
+import type { Examined, LoadedContent } from '../content/load/load.ts';
 import { loggerOf } from '../content/load/logger.ts';
 import { type FieldLocation, wholeFile, within } from '../content/problems/location.ts';
 import { problemAt } from '../content/problems/problem-list.ts';
@@ -58,7 +58,7 @@ export async function loadMesh(
 }
 
 /** Adds the problems that only a bake finds. */
-export async function examineMesh(content: LoadedContent & CheckedContent): Promise<void> {
+export async function examineMesh(content: Examined): Promise<void> {
   if (!content.options.terrain?.mesh) return;
   const found = await loadMesh(content).catch((error: unknown) => {
     if (error instanceof ContentError) return error;

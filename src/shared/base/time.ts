@@ -34,3 +34,5 @@ export function sunlight(skyLight: number, hour: number): number {
   const share = Math.min(hour - 5, 19 - hour) / 2;
   return Math.round(skyLight * Math.max(0, Math.min(1, share)));
 }
+
+export const SECONDS_IN_A_DAY = 86_400;

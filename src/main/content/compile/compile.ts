@@ -1,4 +1,4 @@
-import { secondsToTicks } from '../../../shared/base/time.ts';
+import { SECONDS_IN_A_DAY, secondsToTicks } from '../../../shared/base/time.ts';
 import type { CompiledHabitat, Content, SpawnEntry, Template } from '../../../shared/content/compiled.ts';
 import type { Chance, Entry, Habitat, MarkerRule, Range, Wait } from '../../../shared/content/rules.ts';
 import { radiusAgainstMarkers, reachOf } from '../../../shared/content/radii.ts';
@@ -6,14 +6,13 @@ import { NO_PERCEPTION } from '../../../shared/tables/creatures/codes.ts';
 import { DOCS_VACANT_SECONDS } from '../load/compile.ts';
 import type { LoadedContent } from '../load/load.ts';
 import { problemWith } from '../load/overrides.ts';
-import { templateSchema } from '../schema/templates.ts';
+import { DEFAULT_TEMPLATE } from '../schema/templates.ts';
 import type { TerrainNames } from '../terrain/names.ts';
 import { compileEffects } from './effects.ts';
 import { compileTemplate } from './templates.ts';
 import { overridesOf } from './variants.ts';
 
-const SECONDS_IN_A_DAY = 86_400;
-export const DEFAULT_RESPAWN_SECONDS = templateSchema.parse({}).respawnTimerMs / 1000;
+export const DEFAULT_RESPAWN_SECONDS = DEFAULT_TEMPLATE.respawnTimerMs / 1000;
 
 /** Gives each name an index that it keeps through every reload, since shared memory holds them. */
 class Indexes {

@@ -3,13 +3,12 @@ import { builtInScript, DEFAULT_DETECTION_RANGE, Script } from '../../../shared/
 import type { Spell, Template } from '../../../shared/content/compiled.ts';
 import { NO_ROUTINE } from '../../../shared/tables/creatures/record.ts';
 import type { LoadedContent } from '../load/load.ts';
-import { templateSchema } from '../schema/templates.ts';
+import { DEFAULT_TEMPLATE } from '../schema/templates.ts';
 import type { TerrainNames } from '../terrain/names.ts';
 import { compileMovement } from './bodies.ts';
 import { dataJson, overridesOf } from './variants.ts';
 
 const EYE_SHARE = 0.75;
-const DEFAULTS = templateSchema.parse({});
 
 /** A role that no template defines gets the defaults, and is aggressive if it is in that group. */
 export function compileTemplate(
@@ -21,7 +20,9 @@ export function compileTemplate(
   const { options, spawnRules, code } = loaded;
   const allGroups = spawnRules.groupsByRole.get(name) ?? [];
   const aggressive = allGroups.includes('Aggressive') ? { detectionRange: DEFAULT_DETECTION_RANGE } : {};
-  const base = Object.hasOwn(options.templates, name) ? options.templates[name] : { ...DEFAULTS, ...aggressive };
+  const base = Object.hasOwn(options.templates, name)
+    ? options.templates[name]
+    : { ...DEFAULT_TEMPLATE, ...aggressive };
   const given = overrides === undefined ? base : { ...base, ...overridesOf({ overrides }) };
   // A variant stays in the groups whose patterns match its name.
   const groups =

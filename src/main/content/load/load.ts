@@ -10,8 +10,9 @@ import { isFields } from '../schema/introspect.ts';
 import { filesOf } from '../schema/mesh.ts';
 import type { Options } from '../schema/options.ts';
 import { asPacks, keepAsWritten, type WrittenAssets } from './as-written.ts';
-import { checkEffects } from './effect-checks.ts';
-import { checkLeashes, checkPlaced, checkSizes, checkTemplates, checkWaypoints } from './cross-checks.ts';
+import { checkPlaced, checkWaypoints } from './placed-checks.ts';
+import { checkSizes } from './size-checks.ts';
+import { checkEffects, checkLeashes, checkTemplates } from './template-checks.ts';
 import { inlineDialect, isGameAssets, type PackReading } from './dialects.ts';
 import { addGameSwimmers } from './game-swimmers.ts';
 import { checkTerrainNames } from './near-misses.ts';
@@ -49,16 +50,18 @@ export interface LoadedContent {
   exactRestore?: boolean;
 }
 
-export interface CheckedContent {
+export interface Examined extends LoadedContent {
   /** How many spawn rules were found, with or without errors. */
   rules: number;
   errors: Problem[];
-  warnings: Problem[];
 }
 
 /** Checks the options and reads their rules. Throws one ContentError that holds every error. */
 export async function loadContent(options: unknown, origin?: Origin, assets?: WrittenAssets): Promise<LoadedContent> {
-  const { rules: _rules, errors, ...content } = await examineContent(options, origin, assets);
+  return orThrow(await examineContent(options, origin, assets));
+}
+
+export function orThrow({ rules: _rules, errors, ...content }: Examined): LoadedContent {
   if (errors.length > 0) throw new ContentError(errors, content.warnings);
   return content;
 }
@@ -67,11 +70,7 @@ export async function loadContent(options: unknown, origin?: Origin, assets?: Wr
  * `loadContent`, without throwing. Where there are errors, the options and rules are only the parts that were sound.
  * `assets` replaces all packs and inline rules.
  */
-export async function examineContent(
-  given: unknown,
-  origin?: Origin,
-  assets?: WrittenAssets,
-): Promise<LoadedContent & CheckedContent> {
+export async function examineContent(given: unknown, origin?: Origin, assets?: WrittenAssets): Promise<Examined> {
   const report = new ProblemList(origin?.errors, origin?.warnings);
   const top: FieldLocation = { source: origin?.source ?? { file: null }, path: [] };
   const own = readOptions(given === undefined ? {} : given, top, report);

@@ -23,8 +23,11 @@ export interface Problems {
 }
 
 /** Lines for a terminal: notes and warnings with their repeats folded, and then every error. */
-export function formatProblems({ errors = [], warnings = [], notes = [] }: Problems, color = false): string[] {
-  const { red, yellow, dim } = colors.createColors(color);
+export function formatProblems(
+  { errors = [], warnings = [], notes = [] }: Problems,
+  palette = colors.createColors(false),
+): string[] {
+  const { red, yellow, dim } = palette;
   const folded = (problems: readonly Problem[], label: string, paint: typeof dim): string[] =>
     groupWarnings(problems.map(shorten)).flatMap((group) => [
       `${formatProblem(group[0])} ${paint(`[${label}: ${group[0].code}]`)}`,
@@ -36,8 +39,12 @@ export function formatProblems({ errors = [], warnings = [], notes = [] }: Probl
 
 /** Writes `formatProblems` to a stream, in colour if it is a terminal. */
 export function printProblems(problems: Problems, stream: NodeJS.WriteStream = process.stderr): void {
-  const lines = formatProblems(problems, Boolean(stream.isTTY) && colors.isColorSupported);
+  const lines = formatProblems(problems, colorsFor(stream));
   if (lines.length > 0) stream.write(`${lines.join('\n')}\n`);
+}
+
+export function colorsFor(stream: NodeJS.WriteStream): ReturnType<typeof colors.createColors> {
+  return colors.createColors(Boolean(stream.isTTY) && colors.isColorSupported);
 }
 
 function groupWarnings(warnings: readonly Problem[]): Problem[][] {

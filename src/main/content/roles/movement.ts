@@ -1,7 +1,7 @@
 /** A role's motion controllers, as `moves`, speeds and heights. */
 import { LIMITS } from '../../../shared/base/limits.ts';
 import { CONTROLLER_KEYS, type ControllerKey, controllerType } from '../schema/roles.ts';
-import { templateSchema } from '../schema/templates.ts';
+import { DEFAULT_TEMPLATE } from '../schema/templates.ts';
 import type { Move } from './bases.ts';
 import type { Reading } from './reading.ts';
 import type { Settings } from './settings.ts';
@@ -16,7 +16,6 @@ const CONTROLLERS = [
 const GAME_CLIMB = 1.3;
 const GAME_FLY_HEIGHT = [1, 20];
 const GAME_DEFAULT = "the game's default";
-const STROLL = templateSchema.shape.speedWalk.parse(undefined);
 
 /** `fallback` is how it moves if its files have no controller, and why. */
 export function readMovement(settings: Settings, fallback: { move: Move; why: string }, reading: Reading): void {
@@ -50,7 +49,7 @@ export function readMovement(settings: Settings, fallback: { move: Move; why: st
   }
   const { fields } = reading;
   if (moves.every((move) => move === 'swim') && fields.speedSwim !== undefined) fields.speedRun = fields.speedSwim;
-  if (fields.speedRun !== undefined) fields.speedWalk = Math.min(STROLL, fields.speedRun);
+  if (fields.speedRun !== undefined) fields.speedWalk = Math.min(DEFAULT_TEMPLATE.speedWalk, fields.speedRun);
 
   if (moves.includes('walk')) {
     const climb = number('walk', 'MaxClimbHeight', LIMITS.height, 'ClimbHeight');

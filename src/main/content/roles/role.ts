@@ -5,7 +5,7 @@ import { keyOf } from '../problems/location.ts';
 import type { ProblemList } from '../problems/problem-list.ts';
 import { typoFinder } from '../problems/suggest.ts';
 import { ROLE_KEYS } from '../schema/roles.ts';
-import { type Overrides, templateSchema } from '../schema/templates.ts';
+import { DEFAULT_TEMPLATE, type Overrides } from '../schema/templates.ts';
 import { NO_SIDES, type Sides } from './attitudes.ts';
 import { familyOf, GAME_BASES, TEMPERS } from './bases.ts';
 import type { Chain, RoleFile } from './chains.ts';
@@ -35,7 +35,7 @@ export interface Role {
 
 /** How the game's roles say that they have no drop list, or no attitude group. */
 const NONE = ['', 'Empty'];
-const LEASH = templateSchema.shape.maxChaseDistance.parse(undefined);
+const LEASH = DEFAULT_TEMPLATE.maxChaseDistance;
 const READ_KEYS = [...Object.keys(ROLE_KEYS), 'MotionControllerList'];
 const keyLike = typoFinder(READ_KEYS);
 

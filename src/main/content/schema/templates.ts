@@ -146,3 +146,5 @@ export const spellSchema = z
 export type Template = z.input<typeof templateSchema>;
 /** One of the `spells` option. */
 export type Spell = z.input<typeof spellSchema>;
+
+export const DEFAULT_TEMPLATE: Readonly<TemplateOptions> = templateSchema.parse({});

@@ -4,6 +4,7 @@ import { CHUNK_COLUMNS, CHUNK_SIZE } from '../../../shared/navigation/chunks.ts'
 import { checkRectangle, name } from './fields.ts';
 import { meshSchema } from './mesh.ts';
 
+export const DEFAULT_FLOOR = 64;
 export const DEFAULT_BLOCK = 'Soil';
 
 const height = z.number().min(-LIMITS.height).max(LIMITS.height);
@@ -62,7 +63,11 @@ function checkColumn(column: Column, context: z.RefinementCtx): void {
     if (column.spans && column[key]) complain([key], 'cannot be given with spans; give it to one of them');
   }
   const spans = (column.spans ?? [])
-    .map((own, index) => ({ index, floor: own.floor ?? column.floor ?? 64, ceiling: own.ceiling ?? Infinity }))
+    .map((own, index) => ({
+      index,
+      floor: own.floor ?? column.floor ?? DEFAULT_FLOOR,
+      ceiling: own.ceiling ?? Infinity,
+    }))
     .toSorted((a, b) => a.floor - b.floor);
   spans.forEach(({ index, floor, ceiling }, i) => {
     if (ceiling <= floor) complain(['spans', index, 'ceiling'], `must be above the floor (${floor})`);

@@ -1,6 +1,6 @@
 /** Columns with every field filled in, and how a patch changes one. */
 import { HEIGHT_PARTS, SKY } from '../../../shared/navigation/terrain/layout.ts';
-import { type Column, DEFAULT_BLOCK, type Span } from '../schema/terrain.ts';
+import { type Column, DEFAULT_BLOCK, DEFAULT_FLOOR, type Span } from '../schema/terrain.ts';
 
 export interface FullSpan {
   floor: number;
@@ -30,7 +30,7 @@ const DEFAULT_COLUMN: FullColumn = {
   solid: false,
   spans: [
     {
-      floor: 64,
+      floor: DEFAULT_FLOOR,
       ceiling: SKY,
       block: DEFAULT_BLOCK,
       environment: '',

@@ -1,6 +1,6 @@
 import { isFields } from '../../content/schema/introspect.ts';
 import type { WorldOptions } from '../../content/schema/options.ts';
-import { barOf, ERASE_LINE, isTerminal, REDRAW_MS } from './bar.ts';
+import { barOf, ERASE_LINE, isTerminal, REDRAW_MS } from './terminal.ts';
 
 /** Off a terminal, a bake that lasts reports this often. */
 const QUIET_MS = 5000;

@@ -4,12 +4,10 @@ import { isPack } from '../../content/load/pack-files.ts';
 import { parseWorldFile } from '../../content/load/world-file.ts';
 import { printProblems } from '../../content/problems/print.ts';
 import { examineWithStore } from '../../database/content.ts';
-import { formatRoleReports } from './role-reports.ts';
 import { examineMesh } from '../../mesh/load.ts';
 import { withBakeProgress } from './baking.ts';
 import { describeReading, withEarlierPacks } from './packs.ts';
-
-export { formatProblems, printProblems } from '../../content/problems/print.ts';
+import { formatRoleReports } from './role-reports.ts';
 
 export interface CheckFlags {
   /** Fail on warnings too. */

@@ -1,11 +1,11 @@
 import { clockTime, counted, printable, quote } from '../../../shared/base/text.ts';
+import { colorsFor } from '../../content/problems/print.ts';
 import { didYouMean } from '../../content/problems/suggest.ts';
 import type { Explanation, Input, Position, World } from '../../world/api.ts';
 import { UsageError } from './arguments.ts';
-import { announce } from './run.ts';
 import { ScenarioRunner } from './runner.ts';
-import { loadScenario, type Overrides, type Scenario } from './scenario.ts';
-import { colorsFor, table } from './summary/print.ts';
+import { announce, loadScenario, type Overrides, type Scenario } from './scenario.ts';
+import { table } from './terminal.ts';
 
 export interface ExplainFlags extends Overrides {
   at: Position;

@@ -1,6 +1,5 @@
-import { barOf, ERASE_LINE, isTerminal, REDRAW_MS } from './bar.ts';
-import { figure } from './summary/print.ts';
 import type { Tally } from './summary/tally.ts';
+import { barOf, ERASE_LINE, figure, isTerminal, REDRAW_MS, say } from './terminal.ts';
 
 /** One line that is redrawn as a run goes on. It draws only on a terminal. */
 export class Progress {
@@ -8,9 +7,10 @@ export class Progress {
   private readonly terminal: NodeJS.WriteStream | null;
   private drawnAt = -Infinity;
 
-  constructor(total: number, stream: NodeJS.WriteStream | null) {
+  /** `events` is the `--events` flag: a bar would break up events that go to the same terminal. */
+  constructor(total: number, events: string | undefined) {
     this.total = total;
-    this.terminal = isTerminal(stream) ? stream : null;
+    this.terminal = isTerminal(process.stderr) && !(events === '-' && process.stdout.isTTY) ? process.stderr : null;
   }
 
   show(ticks: number, { spawned, killed }: Pick<Tally, 'spawned' | 'killed'>): void {
@@ -27,7 +27,7 @@ export class Progress {
   /** Prints a message to stderr, above the bar. */
   say(text: string): void {
     this.clear();
-    process.stderr.write(`${text}\n`);
+    say(text);
   }
 
   clear(): void {

@@ -1,4 +1,5 @@
 import { counted, printable } from '../../../shared/base/text.ts';
+import { colorsFor } from '../../content/problems/print.ts';
 import type { ReplayResult } from '../../world/api.ts';
 import { Pacer } from '../../world/pacer.ts';
 import { replay } from '../../world/replay.ts';
@@ -7,7 +8,6 @@ import { checkOutputs } from './outputs.ts';
 import { Progress } from './progress.ts';
 import type { Overrides } from './scenario.ts';
 import { interruptible } from './signals.ts';
-import { colorsFor } from './summary/print.ts';
 
 export interface ReplayFlags extends Pick<Overrides, 'threads' | 'regionSize'> {
   script?: string[];
@@ -25,7 +25,7 @@ export async function replayCommand(path: string, flags: ReplayFlags): Promise<n
 }
 
 async function follow(path: string, flags: ReplayFlags, interrupt: AbortSignal): Promise<ReplayResult> {
-  const progress = new Progress(Infinity, flags.events === '-' && process.stdout.isTTY ? null : process.stderr);
+  const progress = new Progress(Infinity, flags.events);
   const stop = new AbortController();
   const pacer = new Pacer();
   let file: Promise<EventFile> | undefined;

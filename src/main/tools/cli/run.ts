@@ -1,5 +1,4 @@
-import { fileURLToPath } from 'node:url';
-import { counted, printable } from '../../../shared/base/text.ts';
+import { printable } from '../../../shared/base/text.ts';
 import type { LoadedContent } from '../../content/load/load.ts';
 import { formatProblem } from '../../content/problems/problem.ts';
 import { databaseFiles, databasePath } from '../../files/world-files.ts';
@@ -9,7 +8,7 @@ import { EventFile } from './event-file.ts';
 import { checkOutputs } from './outputs.ts';
 import { Progress } from './progress.ts';
 import { ScenarioRunner } from './runner.ts';
-import { loadScenario, type Overrides, type Scenario } from './scenario.ts';
+import { announce, EXAMPLE, loadScenario, type Overrides, type Scenario } from './scenario.ts';
 import { interruptible } from './signals.ts';
 import { printSummary } from './summary/print.ts';
 import { summarize, type Summary } from './summary/summary.ts';
@@ -26,7 +25,6 @@ export interface RunFlags extends Overrides {
   watch?: boolean;
 }
 
-export const EXAMPLE = fileURLToPath(new URL('../../../../examples/valley/world.json', import.meta.url));
 /** A close that takes longer than this is explained. */
 const SLOW_CLOSE_MS = 3000;
 
@@ -39,10 +37,7 @@ export async function runCommand(given: string | undefined, flags: RunFlags): Pr
   await checkFiles(path, flags, scenario.options, scenario.content);
   announce(scenario);
   const summary = await interruptible(async (signal) => {
-    const progress = new Progress(
-      ticksToRun(scenario, flags),
-      flags.events === '-' && process.stdout.isTTY ? null : process.stderr,
-    );
+    const progress = new Progress(ticksToRun(scenario, flags), flags.events);
     const options = { ...scenario.options, logger: loggerFor(progress) };
     const runner = await ScenarioRunner.open({ ...scenario, options }, flags.bots);
     const outcome = await play(runner, path, scenario, flags, progress, signal).catch(async (error: unknown) => {
@@ -146,10 +141,4 @@ async function play(
     progress.clear();
     await Promise.allSettled([reloader?.close(), events?.close()]);
   }
-}
-
-/** Says on stderr what the user should know of the content before a run. */
-export function announce({ content }: Scenario): void {
-  const { length } = content.warnings;
-  if (length > 0) process.stderr.write(`${counted(length, 'warning')}; see teeming check.\n`);
 }

@@ -1,4 +1,6 @@
 /** Turns the argument of a command, a world file or a pack, into something to run. */
+import { fileURLToPath } from 'node:url';
+import { counted } from '../../../shared/base/text.ts';
 import type { SpawnRules } from '../../../shared/content/rules.ts';
 import type { LoadedContent, Origin } from '../../content/load/load.ts';
 import { isPack } from '../../content/load/pack-files.ts';
@@ -39,6 +41,7 @@ export interface Scenario {
   generated?: { rules: SpawnRules; plots: PlacedPlot[]; notes: string[] };
 }
 
+export const EXAMPLE = fileURLToPath(new URL('../../../../examples/valley/world.json', import.meta.url));
 const DEFAULT_SECONDS = 60;
 
 export async function loadScenario(path: string, flags: Overrides): Promise<Scenario> {
@@ -108,4 +111,10 @@ async function fromFile(path: string, overrides: WorldOptions, earlier?: string[
     inputs: file.inputs,
     inputsAt: (tick) => byTick.get(tick) ?? [],
   };
+}
+
+/** Says on stderr what the user should know of the content before a run. */
+export function announce({ content }: Scenario): void {
+  const { length } = content.warnings;
+  if (length > 0) process.stderr.write(`${counted(length, 'warning')}; see teeming check.\n`);
 }

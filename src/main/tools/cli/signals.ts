@@ -1,4 +1,6 @@
-const SIGNALS = ['SIGINT', 'SIGTERM'] as const;
+import { once } from 'node:events';
+
+export const SIGNALS = ['SIGINT', 'SIGTERM'] as const;
 
 /** Runs `work`, and aborts its signal on SIGINT or SIGTERM. A second finds no handler, and so ends work that is stuck. */
 export async function interruptible<Result>(work: (signal: AbortSignal) => Promise<Result>): Promise<Result> {
@@ -14,4 +16,8 @@ export async function interruptible<Result>(work: (signal: AbortSignal) => Promi
   } finally {
     release();
   }
+}
+
+export async function aborted(signal: AbortSignal): Promise<void> {
+  if (!signal.aborted) await once(signal, 'abort');
 }

@@ -1,19 +1,18 @@
 import { createHash } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
-import { dirname, posix, resolve, sep } from 'node:path';
+import { resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { isDeepStrictEqual } from 'node:util';
-import { type FSWatcher, watch } from 'chokidar';
+import type { FSWatcher } from 'chokidar';
 import { counted, printable } from '../../../shared/base/text.ts';
-import { JSON_ENDING } from '../../content/load/folders.ts';
-import { findLayout } from '../../content/load/layout.ts';
 import { pickReloadable, RELOADABLE } from '../../content/load/reloadable.ts';
 import { type FieldLocation, wholeFile } from '../../content/problems/location.ts';
 import { formatProblems } from '../../content/problems/print.ts';
-import { problemAt, ProblemList } from '../../content/problems/problem-list.ts';
+import { problemAt } from '../../content/problems/problem-list.ts';
 import { ContentError, type Problem } from '../../content/problems/problem.ts';
 import type { World } from '../../world/api.ts';
 import { loadScenario, type Overrides, type Scenario } from './scenario.ts';
+import { foldersToWatch, watchContent } from './watched-files.ts';
 
 /** A save, or a checkout, is several changes in a row. */
 const QUIET_MS = 150;
@@ -88,7 +87,7 @@ export class Reloader {
   }
 
   private async watchFiles(): Promise<void> {
-    const folders = await packFolders([this.scenario.content.options.assets].flat());
+    const folders = await foldersToWatch([this.scenario.content.options.assets].flat());
     if (this.watcher && isDeepStrictEqual(folders, this.folders)) return;
     const watcher = watchContent([resolve(this.path), ...this.digests.keys()], folders);
     watcher.on('all', () => (this.changedAt = performance.now()));
@@ -111,41 +110,4 @@ function fixedFiles({ content }: Scenario): string[] {
 async function digestOf(file: string): Promise<string | null> {
   const bytes = await readFile(file).catch(() => null);
   return bytes && createHash('sha256').update(bytes).digest('hex');
-}
-
-/** Watches parents too, so that a file or a whole pack may be taken away and put back. */
-function watchContent(files: string[], folders: string[]): FSWatcher {
-  const targets = [...files, ...folders];
-  const packs = folders.map(withSlashes);
-  const isWithin = (path: string, folder: string): boolean => posix.join(path, '/').startsWith(posix.join(folder, '/'));
-  return watch([...new Set(targets.map(watchableParent))], {
-    ignoreInitial: true,
-    ignorePermissionErrors: true,
-    ignored: (path, stats) => {
-      if (targets.some((target) => isWithin(withSlashes(target), path))) return false;
-      if (!packs.some((pack) => isWithin(path, pack))) return true;
-      return /\/(\.git|node_modules)$/.test(path) || (!!stats?.isFile() && !JSON_ENDING.test(path));
-    },
-  });
-}
-
-/** As chokidar writes every path, on any system. */
-function withSlashes(path: string): string {
-  return path.replaceAll('\\', '/');
-}
-
-/** chokidar cannot be given a folder with a backslash in its name, but it finds one from above. */
-function watchableParent(path: string): string {
-  const parent = dirname(path);
-  return parent.split(sep).some((name) => name.includes('\\')) ? watchableParent(parent) : parent;
-}
-
-/** A pack that is given at `Spawn` has its groups and block sets outside that folder. */
-async function packFolders(packs: string[]): Promise<string[]> {
-  const folders: string[] = [];
-  for (const root of packs.map((pack) => resolve(pack))) {
-    const found = Object.values((await findLayout(root, new ProblemList())).folders).flat();
-    folders.push(root, ...found.map((folder) => resolve(folder)).filter((folder) => !folder.startsWith(root + sep)));
-  }
-  return folders;
 }

@@ -1,5 +1,6 @@
 import { distance } from '../../../../shared/base/geometry.ts';
 import { LIMITS } from '../../../../shared/base/limits.ts';
+import { DEFAULT_TEMPLATE } from '../../../content/schema/templates.ts';
 import type { Actor, CreatureInfo, Position, World } from '../../../world/api.ts';
 import type { Ground } from './ground.ts';
 import type { Post } from './posts.ts';
@@ -11,7 +12,6 @@ const SPEED = 5;
 const REACH = 2.5;
 const SIGHT = 16;
 const DAMAGE = { least: 15, most: 35 };
-const USUAL_BLOW = 10;
 const HEALING = 10;
 const SECONDS = { swing: 0.75, look: 1, chase: 0.5, calm: 4, dead: 3, giveUp: 20, sulk: 3, betweenLongSearches: 1 };
 /** How many creatures a bot remembers as out of its reach. */
@@ -36,7 +36,10 @@ export interface Field {
 
 /** The strength of a bot that is a match for each of these, as a plain bot is for the default template. */
 export function strengthAgainst(foes: readonly { health: number; attackDamage: number }[]): number {
-  const most = foes.reduce((top, foe) => Math.max(top, foe.health / HEALTH, foe.attackDamage / USUAL_BLOW), 1);
+  const most = foes.reduce(
+    (top, foe) => Math.max(top, foe.health / HEALTH, foe.attackDamage / DEFAULT_TEMPLATE.attackDamage),
+    1,
+  );
   return Math.min(Math.ceil(most), LIMITS.health / HEALTH);
 }
 

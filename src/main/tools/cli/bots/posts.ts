@@ -2,6 +2,7 @@
 import type { MarkerRule } from '../../../../shared/content/rules.ts';
 import { needsPlayer, radiusAgainstPlayers } from '../../../../shared/content/radii.ts';
 import type { LoadedContent } from '../../../content/load/load.ts';
+import { DEFAULT_FLOOR } from '../../../content/schema/terrain.ts';
 import type { Input, Position } from '../../../world/api.ts';
 
 export interface Post {
@@ -13,7 +14,6 @@ export interface Post {
 }
 
 const ROAM = 12;
-const DEFAULT_FLOOR = 64;
 
 /** A post for each thing that a world file places. */
 export function postsOf({ options, spawnRules }: LoadedContent, inputs: readonly Input[]): Post[] {

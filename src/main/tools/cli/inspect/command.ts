@@ -3,11 +3,11 @@ import type { InspectorOptions } from '../../../world/api.ts';
 import { checkOptions, type InspectorSettings } from '../../inspector/options.ts';
 import { RecordingSession } from '../../inspector/recording.ts';
 import { UsageError } from '../arguments.ts';
-import { EXAMPLE } from '../run.ts';
-import { interruptible } from '../signals.ts';
+import { EXAMPLE } from '../scenario.ts';
+import { aborted, interruptible } from '../signals.ts';
 import { inspectProgram } from './program.ts';
 import { inspectScenario, type ScenarioFlags } from './scenario.ts';
-import { aborted, serve } from './serve.ts';
+import { serve } from './serve.ts';
 import { type Subject, subjectOf } from './subject.ts';
 
 export interface InspectFlags extends ScenarioFlags, InspectorOptions {

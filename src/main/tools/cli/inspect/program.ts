@@ -8,7 +8,9 @@ import { openedWorlds } from '../../../world/open.ts';
 import { noticeOf } from '../../inspector/notices.ts';
 import type { InspectorSettings } from '../../inspector/options.ts';
 import { Session } from '../../inspector/session.ts';
-import { say, serve } from './serve.ts';
+import { SIGNALS } from '../signals.ts';
+import { say } from '../terminal.ts';
+import { serve } from './serve.ts';
 
 const MAX_WORLDS = 16;
 
@@ -46,7 +48,7 @@ export async function inspectProgram(path: string, args: string[], settings: Ins
   }
 
   openedWorlds.subscribe((world) => inspect(world as World));
-  for (const signal of ['SIGINT', 'SIGTERM'] as const) {
+  for (const signal of SIGNALS) {
     // A program that handles the signal ends in its own way, and a paused world would keep it waiting.
     process.prependOnceListener(signal, () => (process.listenerCount(signal) === 0 ? process.exit() : void closeAll()));
   }

@@ -7,12 +7,12 @@ import type { Notice } from '../../../queries/map/protocol.ts';
 import { noticeOf } from '../../inspector/notices.ts';
 import type { InspectorSettings } from '../../inspector/options.ts';
 import { Session } from '../../inspector/session.ts';
-import { announce } from '../run.ts';
 import { ScenarioRunner } from '../runner.ts';
-import { loadScenario, type Overrides } from '../scenario.ts';
-import { interruptible } from '../signals.ts';
+import { announce, loadScenario, type Overrides } from '../scenario.ts';
+import { aborted, interruptible } from '../signals.ts';
+import { say } from '../terminal.ts';
 import { Reloader } from '../watch.ts';
-import { aborted, say, serve } from './serve.ts';
+import { serve } from './serve.ts';
 
 export interface ScenarioFlags extends Overrides {
   bots?: number;

@@ -1,14 +1,8 @@
-import { once } from 'node:events';
 import type { Inspector } from '../../../world/api.ts';
 import type { InspectorSettings } from '../../inspector/options.ts';
 import { serveSession } from '../../inspector/server.ts';
 import type { Session } from '../../inspector/session.ts';
-
-export const say = (text: string): void => void process.stderr.write(`${text}\n`);
-
-export async function aborted(signal: AbortSignal): Promise<void> {
-  if (!signal.aborted) await once(signal, 'abort');
-}
+import { say } from '../terminal.ts';
 
 /** Starts the server, and prints its address. */
 export async function serve(session: Session, settings: InspectorSettings, name: string): Promise<Inspector> {

@@ -1,10 +1,10 @@
 /** How to get through a pack's waits in a short run. */
 import { LIMITS } from '../../../../shared/base/limits.ts';
+import { SECONDS_IN_A_DAY } from '../../../../shared/base/time.ts';
 import type { SpawnRules, Wait } from '../../../../shared/content/rules.ts';
 import { DEFAULT_RESPAWN_SECONDS } from '../../../content/compile/compile.ts';
 
 export const USUAL_DAY_SECONDS = 2880;
-const GAME_DAY_SECONDS = 86_400;
 /** What the longest wait in game time is cut to. */
 const SHORT_WAIT_SECONDS = 15;
 const VISIT_SECONDS = { least: 90, most: 1800 };
@@ -26,12 +26,12 @@ export function timingOf({ beacons, world, markers }: SpawnRules): Timing {
     (rule) => rule.entries,
   );
   const gameWait = Math.max(longest('game'), largest(aging.map((entry) => entry.afterGameSeconds ?? 0)));
-  const shortDay = (GAME_DAY_SECONDS * SHORT_WAIT_SECONDS) / gameWait;
+  const shortDay = (SECONDS_IN_A_DAY * SHORT_WAIT_SECONDS) / gameWait;
   const daySeconds = Math.max(0.001, Math.min(USUAL_DAY_SECONDS, shortDay));
 
   const respawns = markers.flatMap(({ entries, blanks, realtimeRespawn }) =>
     [...entries, ...blanks].map(({ realtimeRespawnSeconds, afterGameSeconds }) => {
-      const inGameTime = afterGameSeconds === null ? null : (afterGameSeconds * daySeconds) / GAME_DAY_SECONDS;
+      const inGameTime = afterGameSeconds === null ? null : (afterGameSeconds * daySeconds) / SECONDS_IN_A_DAY;
       return (realtimeRespawn ? realtimeRespawnSeconds : inGameTime) ?? DEFAULT_RESPAWN_SECONDS;
     }),
   );

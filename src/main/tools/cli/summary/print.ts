@@ -1,6 +1,7 @@
 /** A run's summary, for a person to read. */
-import colors from 'picocolors';
 import { counted, printable } from '../../../../shared/base/text.ts';
+import { colorsFor } from '../../../content/problems/print.ts';
+import { figure, table } from '../terminal.ts';
 import type { SilentRule, Summary } from './summary.ts';
 
 const ROWS_SHOWN = 40;
@@ -10,25 +11,6 @@ const NEVER_TRIED: Partial<Record<SilentRule['kind'], string>> = {
   beacon: 'never tried: no player stayed near one for its first wait',
   world: 'never tried: no chunk with room has its environments',
 };
-
-export const figure = (value: number): string => value.toLocaleString('en-US');
-
-export function colorsFor(stream: NodeJS.WriteStream): ReturnType<typeof colors.createColors> {
-  return colors.createColors(Boolean(stream.isTTY) && colors.isColorSupported);
-}
-
-/** Lines up columns, with numbers to the right. It escapes every cell. */
-export function table(rows: (string | number)[][]): string[] {
-  const cells = rows.map((row) => row.map((cell) => (typeof cell === 'number' ? figure(cell) : printable(cell))));
-  const widths = (cells[0] ?? []).map((_, i) => cells.reduce((most, row) => Math.max(most, row[i].length), 0));
-  const isNumeric = rows.at(-1)?.map((cell) => typeof cell === 'number') ?? [];
-  return cells.map((row) =>
-    row
-      .map((cell, i) => (isNumeric[i] ? cell.padStart(widths[i]) : cell.padEnd(widths[i])))
-      .join('  ')
-      .trimEnd(),
-  );
-}
 
 export function printSummary(summary: Summary, title: string, stream: NodeJS.WriteStream): void {
   const { bold, yellow, red } = colorsFor(stream);
