@@ -1,10 +1,10 @@
 /** The files that a world reads: its database, its scripts, its level and its packs. */
 import { stat } from 'node:fs/promises';
 import { fileURLToPath } from 'node:url';
-import { findJsonFiles, JSON_ENDING } from '../content/load/folders.ts';
-import { findLayout } from '../content/load/layout.ts';
 import type { LoadedContent } from '../content/load/load.ts';
 import { addressOf } from '../content/load/store-address.ts';
+import { findJsonFiles, JSON_ENDING } from '../content/packs/folders.ts';
+import { findLayout } from '../content/packs/layout.ts';
 import { ProblemList } from '../content/problems/problem-list.ts';
 import { identityOf, realTarget } from './identity.ts';
 

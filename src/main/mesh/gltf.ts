@@ -1,7 +1,7 @@
 import { type JSONDocument, Logger, type Node, NodeIO, type Primitive } from '@gltf-transform/core';
 import { LIMITS } from '../../shared/base/limits.ts';
 import { messageOf, quote } from '../../shared/base/text.ts';
-import { decodeText } from '../content/load/decode.ts';
+import { decodeText } from '../content/packs/decode.ts';
 import { MeshError, type Model, tooManyTriangles } from './level.ts';
 import { readBytes } from './read-bytes.ts';
 

@@ -1,7 +1,7 @@
 import earcut from 'earcut';
 import { OBJLoader } from 'three/addons/loaders/OBJLoader.js';
 import { LIMITS } from '../../shared/base/limits.ts';
-import { decodeText } from '../content/load/decode.ts';
+import { decodeText } from '../content/packs/decode.ts';
 import { MeshError, type Model, normalOf, tooManyTriangles } from './level.ts';
 
 /** The reader prints a warning for each line that it does not know, and takes an object with a line in it for lines. */

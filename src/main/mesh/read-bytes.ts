@@ -1,7 +1,7 @@
 import { LIMITS } from '../../shared/base/limits.ts';
 import { counted } from '../../shared/base/text.ts';
-import { wordCode } from '../content/load/files.ts';
-import { DISK } from '../content/load/pack-files.ts';
+import { wordCode } from '../content/packs/files.ts';
+import { DISK } from '../content/packs/pack-files.ts';
 import { MeshError } from './level.ts';
 
 export async function readBytes(path: string, mostBytes: number = LIMITS.meshFileBytes): Promise<Buffer> {

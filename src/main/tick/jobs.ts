@@ -1,7 +1,7 @@
 /** Presents a world to the thread pool, as jobs. */
 import type { WorkerSetup } from '../../shared/jobs/protocol.ts';
 import { Runner } from '../../workers/run/runner.ts';
-import { preloadsFor } from '../content/load/scripts.ts';
+import { preloadsFor } from '../content/checks/scripts.ts';
 import type { Sim } from '../state/sim.ts';
 import type { JobSource } from '../threads/job-source.ts';
 

@@ -1,11 +1,11 @@
 import { SECONDS_IN_A_DAY, secondsToTicks } from '../../../shared/base/time.ts';
 import type { CompiledHabitat, Content, SpawnEntry, Template } from '../../../shared/content/compiled.ts';
-import type { Chance, Entry, Habitat, MarkerRule, Range, Wait } from '../../../shared/content/rules.ts';
 import { radiusAgainstMarkers, reachOf } from '../../../shared/content/radii.ts';
+import type { Chance, Entry, Habitat, MarkerRule, Range, Wait } from '../../../shared/content/rules.ts';
 import { NO_PERCEPTION } from '../../../shared/tables/creatures/codes.ts';
-import { DOCS_VACANT_SECONDS } from '../load/compile.ts';
+import { problemWith } from '../checks/overrides.ts';
 import type { LoadedContent } from '../load/load.ts';
-import { problemWith } from '../load/overrides.ts';
+import { DOCS_VACANT_SECONDS } from '../rules/compile.ts';
 import { DEFAULT_TEMPLATE } from '../schema/templates.ts';
 import type { TerrainNames } from '../terrain/names.ts';
 import { compileEffects } from './effects.ts';

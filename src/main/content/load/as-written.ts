@@ -1,12 +1,12 @@
 /** Keeps content as users write it, beside what it was compiled to. Later versions can read only the former. */
 import type { Dialect, SpawnRules } from '../../../shared/content/rules.ts';
 import type { Condition } from '../../../shared/director/types.ts';
+import { noPacks, type Packs } from '../packs/packs.ts';
 import { type FieldLocation, within } from '../problems/location.ts';
+import type { Library } from '../rules/spawn-rules.ts';
 import { type AssetKind, perKind } from '../schema/assets.ts';
 import { type Fields, isFields } from '../schema/introspect.ts';
 import type { Options } from '../schema/options.ts';
-import { noPacks, type Packs } from './packs.ts';
-import type { Library } from './spawn-rules.ts';
 
 /** `cleared` lists the fields that undo a parent's, since JSON has no `undefined`. With no `dialect`, the option decides. */
 export type WrittenAssets = Partial<

@@ -1,28 +1,28 @@
 import { join, sep } from 'node:path';
 import type { SpawnRules } from '../../../shared/content/rules.ts';
 import type { UserCode } from '../../../shared/scripting/user-code.ts';
+import { checkLootAndPoints } from '../checks/overrides.ts';
+import { checkPlaced, checkWaypoints } from '../checks/placed.ts';
+import { loadScripts, toModuleUrl } from '../checks/scripts.ts';
+import { checkSizes } from '../checks/sizes.ts';
+import { checkEffects, checkLeashes, checkTemplates } from '../checks/templates.ts';
+import { checkTerrainNames } from '../checks/terrain-names.ts';
+import { inlineDialect, isGameAssets, type PackReading } from '../packs/dialects.ts';
+import { readPacks } from '../packs/packs.ts';
 import { type FieldLocation, type SourceText, within } from '../problems/location.ts';
 import { ProblemList } from '../problems/problem-list.ts';
 import { ContentError, type Problem } from '../problems/problem.ts';
+import { addRoles } from '../roles/add-roles.ts';
 import type { RoleReport } from '../roles/reading.ts';
+import { roleCheck } from '../roles/role-names.ts';
+import { addGameSwimmers } from '../rules/game-swimmers.ts';
+import { compileSpawnRules, defineAll } from '../rules/spawn-rules.ts';
 import { RULE_KINDS } from '../schema/assets.ts';
 import { isFields } from '../schema/introspect.ts';
 import { filesOf } from '../schema/mesh.ts';
 import type { Options } from '../schema/options.ts';
 import { asPacks, keepAsWritten, type WrittenAssets } from './as-written.ts';
-import { checkPlaced, checkWaypoints } from './placed-checks.ts';
-import { checkSizes } from './size-checks.ts';
-import { checkEffects, checkLeashes, checkTemplates } from './template-checks.ts';
-import { inlineDialect, isGameAssets, type PackReading } from './dialects.ts';
-import { addGameSwimmers } from './game-swimmers.ts';
-import { checkTerrainNames } from './near-misses.ts';
-import { checkLootAndPoints } from './overrides.ts';
-import { readPacks } from './packs.ts';
 import { readOptions } from './read-options.ts';
-import { roleCheck } from './role-names.ts';
-import { addRoles } from './roles.ts';
-import { loadScripts, toModuleUrl } from './scripts.ts';
-import { compileSpawnRules, defineAll } from './spawn-rules.ts';
 
 /** The world file that some options came from, and the problems met in reading it. */
 export interface Origin {

@@ -1,6 +1,7 @@
 import { dirname, resolve } from 'node:path';
 import { LIMITS } from '../../../shared/base/limits.ts';
 import { show } from '../../../shared/base/text.ts';
+import { readJsonFile } from '../packs/files.ts';
 import { within } from '../problems/location.ts';
 import { ProblemList } from '../problems/problem-list.ts';
 import type { Input } from '../schema/inputs.ts';
@@ -9,7 +10,6 @@ import { parseOrReport } from '../schema/issues.ts';
 import type { WorldOptions } from '../schema/options.ts';
 import { tidy } from '../schema/tidy.ts';
 import { runSchema, worldFileSchema } from '../schema/world-file.ts';
-import { readJsonFile } from './files.ts';
 import type { Origin } from './load.ts';
 import { isPath } from './store-address.ts';
 

@@ -4,6 +4,7 @@ import { CHUNK_COLUMNS, CHUNK_SIZE } from '../../../shared/navigation/chunks.ts'
 import { checkRectangle, name } from './fields.ts';
 import { meshSchema } from './mesh.ts';
 
+export const FULL_LIGHT = 15;
 export const DEFAULT_FLOOR = 64;
 export const DEFAULT_BLOCK = 'Soil';
 

@@ -4,7 +4,7 @@ import { readFile, stat } from 'node:fs/promises';
 import { dirname, relative, resolve, sep } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import { quote } from '../../../shared/base/text.ts';
-import { toModuleUrl } from '../../content/load/scripts.ts';
+import { toModuleUrl } from '../../content/checks/scripts.ts';
 import type { RecordedScript } from './format.ts';
 
 export function describeScripts(urls: readonly string[], recording: string): Promise<RecordedScript[]> {

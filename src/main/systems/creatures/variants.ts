@@ -2,9 +2,9 @@
 import { LIMITS } from '../../../shared/base/limits.ts';
 import type { Template } from '../../../shared/content/compiled.ts';
 import { carryTags, templateTags } from '../../../shared/tables/creatures/tags.ts';
+import { problemWith } from '../../content/checks/overrides.ts';
 import { compileTemplate } from '../../content/compile/templates.ts';
 import { overridesJson, overridesOf, templateKey } from '../../content/compile/variants.ts';
-import { problemWith } from '../../content/load/overrides.ts';
 import type { Overrides } from '../../content/schema/templates.ts';
 import type { Sim } from '../../state/sim.ts';
 import { noteStatus } from './states.ts';

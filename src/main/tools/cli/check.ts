@@ -1,7 +1,7 @@
 import { counted, printable } from '../../../shared/base/text.ts';
 import type { Dialect } from '../../../shared/content/rules.ts';
-import { isPack } from '../../content/load/pack-files.ts';
 import { parseWorldFile } from '../../content/load/world-file.ts';
+import { isPack } from '../../content/packs/pack-files.ts';
 import { printProblems } from '../../content/problems/print.ts';
 import { examineWithStore } from '../../database/content.ts';
 import { examineMesh } from '../../mesh/load.ts';

@@ -1,5 +1,5 @@
 /** What the commands share about packs. */
-import { NO_SIGN, type PackReading } from '../../content/load/dialects.ts';
+import { NO_SIGN, type PackReading } from '../../content/packs/dialects.ts';
 import type { WorldOptions } from '../../world/api.ts';
 
 /** `--assets`: puts these packs before those of the options. */

@@ -1,8 +1,8 @@
 /** Which files `--watch` listens to. */
 import { dirname, posix, resolve, sep } from 'node:path';
 import { type FSWatcher, watch } from 'chokidar';
-import { JSON_ENDING } from '../../content/load/folders.ts';
-import { findLayout } from '../../content/load/layout.ts';
+import { JSON_ENDING } from '../../content/packs/folders.ts';
+import { findLayout } from '../../content/packs/layout.ts';
 import { ProblemList } from '../../content/problems/problem-list.ts';
 
 /** Watches parents too, so that a file or a whole pack may be taken away and put back. */

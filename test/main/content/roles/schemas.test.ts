@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { Ajv } from 'ajv';
 import { expect, test } from 'vitest';
-import { decodeText } from '../../../../src/main/content/load/decode.ts';
+import { decodeText } from '../../../../src/main/content/packs/decode.ts';
 import { dataPath, hasData } from '../../../support/shared-data.ts';
 import { compute, single, variant } from './support.ts';
 

@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { Ajv } from 'ajv';
 import { expect, test } from 'vitest';
 import { jsonSchemas } from '../../../../scripts/json-schemas.ts';
-import { decodeText } from '../../../../src/main/content/load/decode.ts';
+import { decodeText } from '../../../../src/main/content/packs/decode.ts';
 import { dataPath, hasData, RULE_PAGE } from '../../../support/shared-data.ts';
 import { habitat, NPCs, sourceExamples } from '../load/support.ts';
 

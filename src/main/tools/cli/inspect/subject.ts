@@ -1,7 +1,7 @@
 /** Tells what the argument of `teeming inspect` is. */
 import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
-import { findLayout } from '../../../content/load/layout.ts';
+import { findLayout } from '../../../content/packs/layout.ts';
 import { ProblemList } from '../../../content/problems/problem-list.ts';
 import { isRecording } from '../../../world/replay.ts';
 

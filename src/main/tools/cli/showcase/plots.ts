@@ -1,8 +1,7 @@
 /** The piece of ground that each kind of rule is given. */
-import type { BeaconRule, Entry, Habitat, MarkerRule, SuppressionRule } from '../../../../shared/content/rules.ts';
 import { reachOf } from '../../../../shared/content/radii.ts';
-import { FULL_LIGHT } from '../../../content/load/light.ts';
-import type { Patch } from '../../../content/schema/terrain.ts';
+import type { BeaconRule, Entry, Habitat, MarkerRule, SuppressionRule } from '../../../../shared/content/rules.ts';
+import { FULL_LIGHT, type Patch } from '../../../content/schema/terrain.ts';
 import type { Column, Position } from '../../../world/api.ts';
 import { markerPost } from '../bots/posts.ts';
 import { MOST_ROOM, type Plot } from './layout.ts';

@@ -1,5 +1,5 @@
 import { byCodeUnit } from '../../../../shared/base/order.ts';
-import { neverFires } from '../../../content/load/never-fires.ts';
+import { neverFires } from '../../../content/rules/never-fires.ts';
 import type { Stats, World, WorldEvent } from '../../../world/api.ts';
 import type { Scenario } from '../scenario.ts';
 import { hasEntries } from '../showcase/plots.ts';

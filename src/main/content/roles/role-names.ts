@@ -1,12 +1,9 @@
 import { quote } from '../../../shared/base/text.ts';
-import type { Dialect } from '../../../shared/content/rules.ts';
-import type { FieldLocation } from '../problems/location.ts';
 import type { ProblemList } from '../problems/problem-list.ts';
 import { suggester, typoFinder } from '../problems/suggest.ts';
-import { GIVE_ASSETS } from './game-names.ts';
-import type { WithRoles } from './roles.ts';
-
-export type RoleCheck = (role: string, namedAt: FieldLocation, dialect: Dialect) => void;
+import type { RoleCheck } from '../rules/entries.ts';
+import { GIVE_ASSETS } from '../rules/game-names.ts';
+import type { WithRoles } from './add-roles.ts';
 
 /** Checks the roles that rules name. One that a mod does not ship is the game's, unless it looks like a typo. */
 export function roleCheck({ options, bases }: WithRoles, hasGameAssets: boolean, report: ProblemList): RoleCheck {

@@ -1,10 +1,10 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { loadContent } from '../../../../src/main/content/load/load.ts';
-import { NameIndex } from '../../../../src/main/content/load/name-index.ts';
+import { NameIndex } from '../../../../src/main/content/rules/name-index.ts';
 import { LIMITS } from '../../../../src/shared/base/limits.ts';
 import { matchesPattern } from '../../../../src/shared/base/pattern.ts';
-import { brief, errorsOf, folderOf, NPCs, SPAWN } from './support.ts';
+import { brief, errorsOf, folderOf, NPCs, SPAWN } from '../load/support.ts';
 
 function packOf(groups: Record<string, object>): string {
   const files = Object.entries(groups).map(([id, group]) => [`Server/NPC/Groups/${id}.json`, group]);

@@ -2,6 +2,7 @@ import { byCodeUnit } from '../../../shared/base/order.ts';
 import { quote } from '../../../shared/base/text.ts';
 import type { Dialect, SpawnRules } from '../../../shared/content/rules.ts';
 import type { UserCode } from '../../../shared/scripting/user-code.ts';
+import type { Packs } from '../packs/packs.ts';
 import type { FieldLocation } from '../problems/location.ts';
 import type { ProblemList } from '../problems/problem-list.ts';
 import { suggester } from '../problems/suggest.ts';
@@ -10,13 +11,11 @@ import { isFields } from '../schema/introspect.ts';
 import type { Options } from '../schema/options.ts';
 import { compileBeacon, type CompileContext, compileMarker, compileSuppression, compileWorldRule } from './compile.ts';
 import { define, type Definition, type Definitions } from './definitions.ts';
-import { entryCompiler } from './entries.ts';
+import { entryCompiler, type RoleCheck } from './entries.ts';
 import { GAME_SUPPRESSION, GIVE_ASSETS } from './game-names.ts';
 import { warnOfRejections } from './game-rejects.ts';
 import { Groups } from './groups.ts';
 import { beaconObstacles, entryObstacles, neverFires, type Obstacle, worldObstacles } from './never-fires.ts';
-import type { Packs } from './packs.ts';
-import type { RoleCheck } from './role-names.ts';
 
 export type Library = { [Kind in AssetKind]: Definitions<AssetFile<Kind>> };
 

@@ -19,7 +19,8 @@ import { listBlockSets } from './block-sets.ts';
 import type { Definition, Definitions } from './definitions.ts';
 import { ALONE, DOCS_FLOCKS, GAME_FLOCKS, toFlock } from './flocks.ts';
 import { GAME_BLOCK_SETS, GIVE_ASSETS, guessBlockSet } from './game-names.ts';
-import type { RoleCheck } from './role-names.ts';
+
+export type RoleCheck = (role: string, namedAt: FieldLocation, dialect: Dialect) => void;
 
 type Lookup<Value> = (name: string, place: FieldLocation) => Value | undefined;
 

@@ -1,10 +1,9 @@
 import { sunlight } from '../../../shared/base/time.ts';
 import type { Dialect, LightRange, Range } from '../../../shared/content/rules.ts';
 import type { ProblemList } from '../problems/problem-list.ts';
+import { FULL_LIGHT } from '../schema/terrain.ts';
 import type { WorldRuleFile } from '../schema/rules.ts';
 import type { Definition } from './definitions.ts';
-
-export const FULL_LIGHT = 15;
 
 type Lit = Pick<WorldRuleFile, 'LightRanges'>;
 type Channel = keyof NonNullable<Lit['LightRanges']>;

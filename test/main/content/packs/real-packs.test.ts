@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { loadContent } from '../../../../src/main/content/load/load.ts';
 import { formatProblems } from '../../../../src/main/content/problems/print.ts';
 import { dataPath, hasData, RULE_PAGE } from '../../../support/shared-data.ts';
-import { brief, checkContent, folderOf, sourceExamples, SPAWN } from './support.ts';
+import { brief, checkContent, folderOf, sourceExamples, SPAWN } from '../load/support.ts';
 
 function mods(): string[] {
   const items = readdirSync(dataPath('hytale'), { withFileTypes: true });

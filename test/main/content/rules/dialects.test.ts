@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { loadContent } from '../../../../src/main/content/load/load.ts';
-import { archiveOf, brief, errorsOf, folderOf, SPAWN, templates } from './support.ts';
+import { archiveOf, brief, errorsOf, folderOf, SPAWN, templates } from '../load/support.ts';
 
 const entry = { Id: 'Newt', Weight: 1 };
 const habitat = { Environments: ['Bog'], NPCs: [entry] };

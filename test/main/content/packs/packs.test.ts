@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { loadContent } from '../../../../src/main/content/load/load.ts';
 import { LIMITS } from '../../../../src/shared/base/limits.ts';
-import { brief, checkContent, errorsOf, folderOf, habitat, NPCs, SPAWN, templates } from './support.ts';
+import { brief, checkContent, errorsOf, folderOf, habitat, NPCs, SPAWN, templates } from '../load/support.ts';
 
 const marker = (id: string): string => `${SPAWN}/Markers/${id}.json`;
 

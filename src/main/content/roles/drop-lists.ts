@@ -1,16 +1,16 @@
 /** Makes loot tables of the files under `Server/Drops`. */
 import { LIMITS } from '../../../shared/base/limits.ts';
 import { quote } from '../../../shared/base/text.ts';
+import { LootChecker } from '../checks/loot-tables.ts';
+import type { Written } from '../packs/json.ts';
 import { type FieldLocation, within } from '../problems/location.ts';
 import { ProblemList } from '../problems/problem-list.ts';
 import { didYouMean } from '../problems/suggest.ts';
-import { checked, fieldOf, itemsOf, type Value } from '../roles/values.ts';
 import { type Container, CONTAINER_TYPES, dropListSchema } from '../schema/drops.ts';
 import { parseOrReport } from '../schema/issues.ts';
 import { lootSchema } from '../schema/loot.ts';
 import type { Options } from '../schema/options.ts';
-import type { Written } from './json.ts';
-import { LootChecker } from './loot-tables.ts';
+import { checked, fieldOf, itemsOf, type Value } from './values.ts';
 
 type Tables = Options['lootTables'];
 type Line = Tables[string][number];

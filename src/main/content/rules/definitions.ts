@@ -1,6 +1,7 @@
 /** Takes files of one kind from parsed JSON to checked values, with inheritance and defaults applied. */
 import { either, quote, show } from '../../../shared/base/text.ts';
 import type { Dialect } from '../../../shared/content/rules.ts';
+import type { Written } from '../packs/json.ts';
 import { type FieldLocation, type FieldPath, keyOf, within } from '../problems/location.ts';
 import type { ProblemList } from '../problems/problem-list.ts';
 import { didYouMean } from '../problems/suggest.ts';
@@ -9,7 +10,6 @@ import { childOf, type Fields, isFields, shapeOf } from '../schema/introspect.ts
 import { parseOrReport } from '../schema/issues.ts';
 import { tidy } from '../schema/tidy.ts';
 import { type Layer, type Lineage, mergeLayers, traceLineages } from './inherit.ts';
-import type { Written } from './json.ts';
 import { noteUnusedKeys } from './unused-keys.ts';
 
 export interface Definition<Value> {

@@ -6,10 +6,10 @@ import type { RULE_KINDS } from '../schema/assets.ts';
 import { isFields } from '../schema/introspect.ts';
 import type { Options } from '../schema/options.ts';
 import { worldSchema } from '../schema/rules.ts';
+import { FULL_LIGHT } from '../schema/terrain.ts';
 import { tidy } from '../schema/tidy.ts';
 import type { Written } from './json.ts';
 import type { Layout } from './layout.ts';
-import { FULL_LIGHT } from './light.ts';
 
 /** How one pack was read. */
 export interface PackReading {

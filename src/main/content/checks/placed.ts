@@ -4,10 +4,10 @@ import { builtInScript, Script } from '../../../shared/content/built-in-scripts.
 import { type FieldLocation, type FieldPath, formatPath, within } from '../problems/location.ts';
 import type { ProblemList } from '../problems/problem-list.ts';
 import { suggester } from '../problems/suggest.ts';
+import type { Library } from '../rules/spawn-rules.ts';
 import { NOUNS } from '../schema/assets.ts';
 import { type Fields, isFields } from '../schema/introspect.ts';
 import type { Options } from '../schema/options.ts';
-import type { Library } from './spawn-rules.ts';
 
 export const LISTS = ['spawnPoints', 'markers', 'beacons', 'suppressors'] as const;
 const RULE_KIND = { markers: 'markers', beacons: 'beacons', suppressors: 'suppression' } as const;

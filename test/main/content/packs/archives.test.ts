@@ -2,7 +2,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { examineContent, loadContent } from '../../../../src/main/content/load/load.ts';
-import { archiveOf, brief, errorsOf, folderOf, SPAWN, templates } from './support.ts';
+import { archiveOf, brief, errorsOf, folderOf, SPAWN, templates } from '../load/support.ts';
 
 const NPCs = [{ Id: 'Newt', Weight: 1 }];
 const FEN = { Environments: ['Bog'], NPCs, LightRanges: { Light: [0, 7] } };

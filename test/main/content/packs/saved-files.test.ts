@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { loadContent } from '../../../../src/main/content/load/load.ts';
 import { LIMITS } from '../../../../src/shared/base/limits.ts';
-import { brief, checkContent, folderOf, SPAWN } from './support.ts';
+import { brief, checkContent, folderOf, SPAWN } from '../load/support.ts';
 
 const ROLE = 'Cœur d’été';
 const clean = `{

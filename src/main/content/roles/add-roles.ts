@@ -1,21 +1,21 @@
 /** Adds the packs' roles to the templates, and their drop lists to the loot tables. */
 import { quote } from '../../../shared/base/text.ts';
+import type { Packs } from '../packs/packs.ts';
 import type { FieldLocation } from '../problems/location.ts';
 import { ProblemList } from '../problems/problem-list.ts';
 import { typoFinder } from '../problems/suggest.ts';
-import { readAttitudes } from '../roles/attitudes.ts';
-import { isCreature, readRoleFile, traceChains } from '../roles/chains.ts';
-import type { RoleReport } from '../roles/reading.ts';
-import { readRole, type RoleContext } from '../roles/role.ts';
+import type { Definitions } from '../rules/definitions.ts';
+import { Groups } from '../rules/groups.ts';
 import type { AssetFile } from '../schema/assets.ts';
 import { type Fields, isFields } from '../schema/introspect.ts';
 import type { Options } from '../schema/options.ts';
 import type { RoleType } from '../schema/roles.ts';
 import { type Overrides, type TemplateOptions, templateSchema } from '../schema/templates.ts';
-import type { Definitions } from './definitions.ts';
+import { readAttitudes } from './attitudes.ts';
+import { isCreature, readRoleFile, traceChains } from './chains.ts';
 import { DropLists } from './drop-lists.ts';
-import { Groups } from './groups.ts';
-import type { Packs } from './packs.ts';
+import type { RoleReport } from './reading.ts';
+import { readRole, type RoleContext } from './role.ts';
 
 export interface WithRoles {
   options: Options;

@@ -6,7 +6,7 @@ import { type FieldLocation, within } from '../problems/location.ts';
 import type { ProblemList } from '../problems/problem-list.ts';
 import type { Options } from '../schema/options.ts';
 import type { TerrainOptions } from '../schema/terrain.ts';
-import { LISTS } from './placed-checks.ts';
+import { LISTS } from './placed.ts';
 
 export function checkSizes(options: Options, roles: number, top: FieldLocation, report: ProblemList): void {
   const { limits, terrain } = options;

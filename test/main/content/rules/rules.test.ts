@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { loadContent } from '../../../../src/main/content/load/load.ts';
-import { brief, checkContent, errorsOf, habitat, NPCs, templates } from './support.ts';
+import { brief, checkContent, errorsOf, habitat, NPCs, templates } from '../load/support.ts';
 
 const entry = {
   role: 'Newt',
