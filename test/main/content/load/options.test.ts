@@ -90,7 +90,7 @@ test.each(['__proto__', 'constructor', 'toString'])('%s is a name like any other
 });
 
 test('200,000 faulty items are each reported', async () => {
-  const patches = Array.from({ length: 200_000 }, () => ({ min: [0, 0], max: [1, 1], floor: 0.5 }));
+  const patches = Array.from({ length: 200_000 }, () => ({ min: [0, 0], max: [1, 1], floor: 'high' }));
   expect((await checkContent({ terrain: { rows: ['.'], patches } })).errors).toHaveLength(200_000);
 });
 

@@ -6,7 +6,7 @@ import { checkContent, folderOf, NPCs, readWorldFile, SPAWN } from './support.ts
 
 test('a world file gives options, ticks, bots and inputs, whatever the case of its keys', async () => {
   const root = folderOf({
-    [`my packs/fen/${SPAWN}/Markers/Nest.json`]: { NPCs },
+    [`my packs/fen/${SPAWN}/Markers/Nest.json`]: { NPCs: [{ Name: 'Newt', Weight: 1, SpawnAfterGameTime: 'PT1H' }] },
     'worlds/world.json': `\ufeff{
       "$schema": "x", "$Comment": "y", // a note
       "Seed": "12", "ASSETS": ["..\\\\my packs\\\\fen"], "Dialect": "Game", "Ticks": "40",
