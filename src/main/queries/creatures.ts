@@ -3,15 +3,16 @@ import { healthOf } from '../../shared/tables/creatures/health.ts';
 import type { Creature } from '../../shared/tables/creatures/record.ts';
 import { type CreatureState, STATE_NAMES } from '../../shared/tables/creatures/states.ts';
 import type { Position } from '../content/schema/fields.ts';
+import { liveTargetOf } from '../state/actors.ts';
 import type { RunningEffect } from '../state/effects.ts';
 import type { Actor } from '../state/events.ts';
 import type { Player } from '../state/roster.ts';
 import type { Sim } from '../state/sim.ts';
 import { stanceOf } from '../systems/combat/pets.ts';
 import { requiredAt } from '../systems/combat/rewards.ts';
-import { effectsOf, namesOf } from '../systems/creatures/effects.ts';
+import { effectsOf, namesOf } from '../systems/creatures/effect-lists.ts';
 import { statsOf } from '../systems/creatures/stats.ts';
-import { describeCast, describeTarget } from '../systems/views/activities.ts';
+import { describeCast } from '../systems/views/activities.ts';
 
 /** An effect that is running. */
 export interface EffectInfo {
@@ -75,7 +76,7 @@ export function describeCreature(sim: Sim, creature: Creature): CreatureInfo {
     health: healthOf(sim, creature),
     maxHealth: template.health,
     state: STATE_NAMES[hot.state[slot]],
-    target: describeTarget(sim, creature),
+    target: liveTargetOf(sim, creature),
     casting: describeCast(sim, creature),
     effects: describeEffects(effectsOf(sim, creature)),
     stats: { ...statsOf(sim, creature) },

@@ -11,7 +11,7 @@ import type {
 } from '../../shared/content/compiled.ts';
 import { needsPlayer } from '../../shared/content/radii.ts';
 import type { SpawnCondition } from '../../shared/scripting/script-api.ts';
-import { describeThrow } from '../../shared/scripting/user-code.ts';
+import { describeThrow } from '../../shared/scripting/thrown.ts';
 import { askCondition } from '../../shared/spawning/conditions.ts';
 import * as gates from '../../shared/spawning/gates.ts';
 import type { Gate, GateContext, Spawner, Spot } from '../../shared/spawning/gates.ts';

@@ -1,5 +1,5 @@
 import { isFighting } from '../../shared/tables/creatures/states.ts';
-import { isCurrent, targetOf, toTarget } from '../state/actors.ts';
+import { isCurrent, liveTargetOf } from '../state/actors.ts';
 import type { Actor } from '../state/events.ts';
 import type { Sim } from '../state/sim.ts';
 import { stateOf } from '../systems/creatures/states.ts';
@@ -19,8 +19,7 @@ export function describeThreat(sim: Sim, id: number): ThreatInfo[] {
   const list = [...(sim.fights.get(id)?.threats ?? [])]
     .filter(([by, threat]) => isCurrent(sim, by, threat))
     .map(([by, { amount }]) => ({ by, threat: amount }));
-  const target = targetOf(sim, creature);
-  if (target !== null && toTarget(sim, target) !== 0 && !list.some(({ by }) => by === target))
-    list.push({ by: target, threat: 0 });
+  const target = liveTargetOf(sim, creature);
+  if (target !== null && !list.some(({ by }) => by === target)) list.push({ by: target, threat: 0 });
   return list.sort((a, b) => b.threat - a.threat);
 }

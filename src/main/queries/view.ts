@@ -51,7 +51,7 @@ export interface View {
   readonly packed: PackedView;
 }
 
-export const STATES = Object.freeze([...STATE_NAMES]);
+const STATES = Object.freeze([...STATE_NAMES]);
 const FIELDS = Object.freeze({ ...ViewField });
 const NOTHING = new Float64Array(0);
 

@@ -5,7 +5,7 @@ import { playerTarget, targetRow } from '../../shared/tables/creatures/codes.ts'
 import type { Creature } from '../../shared/tables/creatures/record.ts';
 import { isAttackable } from '../../shared/tables/creatures/states.ts';
 import type { Actor } from './events.ts';
-import { type Player, Roster } from './roster.ts';
+import type { Player, Roster } from './roster.ts';
 
 export interface Actors {
   readonly state: SharedState;
@@ -31,6 +31,12 @@ export function targetOf(sim: Actors, creature: Creature): Actor | null {
   const { target } = creature;
   if (target === 0 || (target < 0 && lifeOf(sim, target) !== creature.targetLife)) return null;
   return toActor(sim, target);
+}
+
+/** The same, and null too for a creature that has died or gone, which it learns only when it next thinks. */
+export function liveTargetOf(sim: Actors, creature: Creature): Actor | null {
+  const target = targetOf(sim, creature);
+  return target !== null && toTarget(sim, target) !== 0 ? target : null;
 }
 
 export function lifeOf({ roster }: Actors, target: number): number {

@@ -158,6 +158,26 @@ export class EventLog {
     this.events.push(event);
   }
 
+  /** For one of the host's own functions, which has no script or hook to name. */
+  emitFault(
+    what: 'credit' | 'damage' | 'director',
+    creature: number | null,
+    thrown: { message: string; stack: string[] },
+    action: string,
+  ): void {
+    this.emit({ type: 'fault', what, script: null, hook: null, creature, ...thrown, action });
+  }
+
+  /** A copy of those that no tick has yet handed over. */
+  peek(): WorldEvent[] {
+    return [...this.events];
+  }
+
+  /** Takes back the events from this `seq` on. */
+  dropFrom(seq: number): void {
+    this.events.length = seq;
+  }
+
   drain(): WorldEvent[] {
     const { events } = this;
     this.events = [];

@@ -7,7 +7,7 @@ import { Nearby } from '../../shared/tables/creatures/nearby.ts';
 import { EVERYWHERE, MAX_REGIONS, PAGE_BITS, PAGE_SLOTS, STRAY_MARGIN } from '../../shared/tables/creatures/pages.ts';
 import { type Creature, RECORD_WORDS } from '../../shared/tables/creatures/record.ts';
 import { isPresent } from '../../shared/tables/creatures/states.ts';
-import { Blocks } from './blocks.ts';
+import { RowAllocator } from './row-allocator.ts';
 
 const FAR = 1 << 24;
 const leg = new Leg();
@@ -27,14 +27,14 @@ export class Regions {
   readonly nearby: Nearby;
   private readonly state: SharedState;
   private readonly creatures: Creatures;
-  private readonly pageRows: Blocks;
+  private readonly pageRows: RowAllocator;
   private readonly regionOfPage: number[] = [];
   private readonly retagged = new Set<number>();
 
   constructor(state: SharedState) {
     this.state = state;
     this.creatures = state.creatures;
-    this.pageRows = new Blocks(state.memory, state.pages.table);
+    this.pageRows = new RowAllocator(state.memory, state.pages.table);
     this.nearby = new Nearby(state.creatures, state.pages);
   }
 

@@ -3,7 +3,7 @@ import { byCodeUnit } from '../../shared/base/order.ts';
 import { nameKey } from '../../shared/base/random.ts';
 import type { SharedState } from '../../shared/jobs/shared-state.ts';
 import { JUST_JOINED, NO_GROUPS, type Players } from '../../shared/tables/players.ts';
-import { Blocks } from './blocks.ts';
+import { RowAllocator } from './row-allocator.ts';
 import type { NamedNumbers, RunningEffect } from './effects.ts';
 
 export interface Player {
@@ -46,9 +46,9 @@ export class Roster {
   readonly departed = new Map<string, number>();
   readonly table: Players['table'];
   private readonly players: Players;
-  private readonly rows: Blocks;
-  private readonly keyRows: Blocks;
-  private readonly groupRows: Blocks;
+  private readonly rows: RowAllocator;
+  private readonly keyRows: RowAllocator;
+  private readonly groupRows: RowAllocator;
   private groupsVersion = 0;
   private sorted: Player[] = [];
   private newcomers: Player[] = [];
@@ -61,9 +61,9 @@ export class Roster {
   constructor({ memory, players }: SharedState) {
     this.players = players;
     this.table = players.table;
-    this.rows = new Blocks(memory, players.table);
-    this.keyRows = new Blocks(memory, players.keys);
-    this.groupRows = new Blocks(memory, players.groups);
+    this.rows = new RowAllocator(memory, players.table);
+    this.keyRows = new RowAllocator(memory, players.keys);
+    this.groupRows = new RowAllocator(memory, players.groups);
     memory.reserve(players.grouped, 1);
   }
 

@@ -1,6 +1,6 @@
 import type { SharedState } from '../../shared/jobs/shared-state.ts';
 import { textLength, unitsOf, writeText } from '../../shared/tables/script-facts.ts';
-import { Blocks } from './blocks.ts';
+import { RowAllocator } from './row-allocator.ts';
 import type { Roster } from './roster.ts';
 
 /** Keeps `ScriptFacts` up to date. All of it follows from other state, and is neither saved nor hashed. */
@@ -12,11 +12,11 @@ export class ScriptReads {
   /** Those among them whose pending hits and calls have been handed over. */
   readonly heard: number[] = [];
   private readonly state: SharedState;
-  private readonly blocks: Blocks;
+  private readonly statRows: RowAllocator;
 
   constructor(state: SharedState) {
     this.state = state;
-    this.blocks = new Blocks(state.memory, state.scriptFacts.stats);
+    this.statRows = new RowAllocator(state.memory, state.scriptFacts.stats);
   }
 
   /** With none, the creature's are withdrawn. */
@@ -24,12 +24,12 @@ export class ScriptReads {
     const { stats, statsAt } = this.state.scriptFacts;
     const old = statsAt.size === 0 ? -1 : statsAt.get(id);
     if (old >= 0) {
-      this.blocks.release(old, textLength(stats, old) + 2);
+      this.statRows.release(old, textLength(stats, old) + 2);
       statsAt.delete(id);
     }
     if (!own) return;
     const json = JSON.stringify(own);
-    const at = this.blocks.take(unitsOf(json));
+    const at = this.statRows.take(unitsOf(json));
     writeText(stats, at, json);
     statsAt.set(id, at);
   }

@@ -5,7 +5,7 @@
 import { RouteEnd, Search } from '../../shared/tables/creatures/codes.ts';
 import type { Creature } from '../../shared/tables/creatures/record.ts';
 import { type Actors, linkedPlayerOf } from './actors.ts';
-import { Digest } from './digest.ts';
+import type { Digest } from './digest.ts';
 import type { Area, NamedNumbers, RunningEffect } from './effects.ts';
 import type { Actor } from './events.ts';
 import { Fights } from './fights.ts';

@@ -4,7 +4,7 @@ import type { Creature } from '../../shared/tables/creatures/record.ts';
 import { State } from '../../shared/tables/creatures/states.ts';
 import type { SpawnPointOptions } from '../content/schema/placed.ts';
 import { BeaconWaits } from './beacon-waits.ts';
-import { Blocks } from './blocks.ts';
+import { RowAllocator } from './row-allocator.ts';
 
 interface Common {
   /** What events call it: null for a chunk or an automatic beacon. */
@@ -85,7 +85,7 @@ export class SourceRegistry {
   readonly beaconWaits = new BeaconWaits();
   /** The spawn points of each `encounter`, in an order that means nothing. */
   readonly encounters = new Map<string, Set<SpawnPoint>>();
-  readonly rows: Record<'markers' | 'beacons' | 'suppressors' | 'waypoints', Blocks>;
+  readonly rows: Record<'markers' | 'beacons' | 'suppressors' | 'waypoints', RowAllocator>;
   /** How many count against `limits.sources`. */
   placed = 0;
   private readonly state: SharedState;
@@ -96,10 +96,10 @@ export class SourceRegistry {
     const { memory, sources } = state;
     this.state = state;
     this.rows = {
-      markers: new Blocks(memory, sources.markers.table),
-      beacons: new Blocks(memory, sources.beacons.table),
-      suppressors: new Blocks(memory, sources.suppressors.table),
-      waypoints: new Blocks(memory, sources.waypoints),
+      markers: new RowAllocator(memory, sources.markers.table),
+      beacons: new RowAllocator(memory, sources.beacons.table),
+      suppressors: new RowAllocator(memory, sources.suppressors.table),
+      waypoints: new RowAllocator(memory, sources.waypoints),
     };
   }
 

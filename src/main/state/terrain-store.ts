@@ -11,7 +11,7 @@ import {
 import { type Draft, type FullColumn, type FullSpan, isFilled } from '../content/terrain/columns.ts';
 import { TerrainNames } from '../content/terrain/names.ts';
 import { chunksIn, type Rectangle } from '../content/terrain/patches.ts';
-import { Blocks } from './blocks.ts';
+import { RowAllocator } from './row-allocator.ts';
 import { Digest } from './digest.ts';
 
 export interface LoadedChunk {
@@ -34,8 +34,8 @@ export class TerrainStore {
   readonly beforeChange = new Set<(chunk: LoadedChunk) => void>();
   private readonly state: SharedState;
   private readonly terrain: Terrain;
-  private readonly rows: Blocks;
-  private readonly spanRows: Blocks;
+  private readonly rows: RowAllocator;
+  private readonly spanRows: RowAllocator;
   private readonly freeDistricts: number[] = [];
   private readonly chunksInDistrict = [0];
 
@@ -43,8 +43,8 @@ export class TerrainStore {
     this.state = state;
     this.terrain = state.blockTerrain;
     this.names = new TerrainNames(state);
-    this.rows = new Blocks(state.memory, state.chunks, 1);
-    this.spanRows = new Blocks(state.memory, state.blockTerrain.spans);
+    this.rows = new RowAllocator(state.memory, state.chunks, 1);
+    this.spanRows = new RowAllocator(state.memory, state.blockTerrain.spans);
   }
 
   get rowCount(): number {

@@ -35,6 +35,13 @@ export class Timers<T extends Timer> {
     this.onSet?.(timer);
   }
 
+  /** In the order that they would fire. */
+  takeAll(): T[] {
+    const timers: T[] = [];
+    for (let timer; (timer = this.takeDue(Infinity));) timers.push(timer);
+    return timers;
+  }
+
   takeDue(now: number): T | undefined {
     const due = this.dues.peek();
     if (due === undefined || due > now) return undefined;

@@ -1,5 +1,5 @@
 import type { Content } from '../../shared/content/compiled.ts';
-import { ViewBuffers } from '../../shared/tables/views/buffers.ts';
+import type { ViewBuffers } from '../../shared/tables/views/buffers.ts';
 import type { Actor, WorldEvent } from './events.ts';
 import type { Player } from './roster.ts';
 

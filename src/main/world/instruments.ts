@@ -47,7 +47,7 @@ interface Series {
 /** Held weakly, so that a world which its host drops without closing it can still be freed. */
 export const gaugeSources = new Set<WeakRef<GaugeSource>>();
 
-export class Instruments {
+class Instruments {
   readonly tickDuration: Histogram;
   readonly phaseDuration: Histogram;
   readonly counters: Record<CounterKey, Counter>;

@@ -5,7 +5,7 @@ import type { WorldOptions } from '../content/schema/options.ts';
 import type { DatabaseClient } from '../database/client.ts';
 import { clientFor, loadMerged } from '../database/content.ts';
 import { trackFiles } from '../persistence/files-in-use.ts';
-import { resume } from '../persistence/store/store.ts';
+import { resume } from '../persistence/store/resume.ts';
 import { Pool } from '../threads/pool.ts';
 import { jobSourceOf } from '../tick/jobs.ts';
 import { begin } from './begin.ts';

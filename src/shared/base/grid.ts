@@ -49,6 +49,17 @@ export class Grid {
     return count;
   }
 
+  /** Whether any row is within `reach` of a column along both axes. */
+  anyInSquare(columnX: number, columnZ: number, reach: number): boolean {
+    const count = this.collect(columnX, columnZ, reach);
+    const { x, z } = this.points;
+    for (let i = 0; i < count; i++) {
+      const row = this.found[i];
+      if (Math.abs(x[row] - columnX) <= reach && Math.abs(z[row] - columnZ) <= reach) return true;
+    }
+    return false;
+  }
+
   /** `collect`, for code that may allocate. The list is valid until the next query. */
   around(at: { x: number; z: number }, radius: number): Int32Array {
     const count = this.collect(Math.floor(at.x), Math.floor(at.z), Math.ceil(radius));

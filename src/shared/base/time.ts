@@ -15,6 +15,10 @@ export function secondsToTicks(seconds: number, tickRate: number): number {
   return Math.ceil(ticks - ticks * 1e-14);
 }
 
+export function msToTicks(ms: number, tickRate: number): number {
+  return secondsToTicks(ms / 1000, tickRate);
+}
+
 export function moonPhase(moment: Moment): number {
   return moment.day % MOON_PHASES;
 }

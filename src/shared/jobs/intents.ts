@@ -3,7 +3,7 @@ import type { Memory, Table } from '../base/memory.ts';
 import { PACKED_LEG, packLeg, unpackLeg } from '../motion/leg-list.ts';
 import { Leg } from '../motion/leg.ts';
 import { Change } from '../tables/creatures/codes.ts';
-import { Creatures } from '../tables/creatures/creatures.ts';
+import type { Creatures } from '../tables/creatures/creatures.ts';
 
 /** What a job may ask of commit, and the phase of commit that takes it. */
 const PHASE_OF = {

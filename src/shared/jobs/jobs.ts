@@ -81,8 +81,8 @@ export class JobBoard {
   }
 
   /** Undoes every job that called users' code, finished or not, so that it is run again. No task may be running. */
-  undoUserCode(taskCount: readonly TaskBuffers[]): void {
-    for (const buffers of taskCount) {
+  undoUserCode(tasks: readonly TaskBuffers[]): void {
+    for (const buffers of tasks) {
       buffers.endJob(this);
       buffers.undoLog.undoKept();
     }

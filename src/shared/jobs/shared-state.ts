@@ -9,7 +9,7 @@ import { MeshNavigation } from '../navigation/mesh-navigation.ts';
 import type { Navigation } from '../navigation/navigation.ts';
 import { Terrain } from '../navigation/terrain/terrain.ts';
 import { Creatures } from '../tables/creatures/creatures.ts';
-import { Nearby } from '../tables/creatures/nearby.ts';
+import type { Nearby } from '../tables/creatures/nearby.ts';
 import { maxPages, PAGE_SLOTS, Pages } from '../tables/creatures/pages.ts';
 import { Players } from '../tables/players.ts';
 import { Published } from '../tables/published.ts';

@@ -4,7 +4,7 @@
  */
 import { Point } from '../base/geometry.ts';
 import type { PublishScene, ReadableWorld } from '../jobs/shared-state.ts';
-import { Leg, LEG_REACH } from '../motion/leg.ts';
+import { Leg } from '../motion/leg.ts';
 import { Change, targetRow } from '../tables/creatures/codes.ts';
 import { healthOf } from '../tables/creatures/health.ts';
 import { PAGE_BITS } from '../tables/creatures/pages.ts';
@@ -44,19 +44,8 @@ export function drawPages(scene: PublishScene, from: number, to: number): void {
   }
 }
 
-function isWatched({ state }: ReadableWorld, { viewers, reach }: Views, page: number): boolean {
-  const { count, minX, minZ, maxX, maxZ } = state.pages.table;
-  if (count[page] === 0) return false;
-  const { x, z } = state.players.table;
-  const far = (Math.max(maxX[page] - minX[page], maxZ[page] - minZ[page]) >> 1) + 2 + LEG_REACH + reach;
-  const centreX = (minX[page] + maxX[page]) >> 1;
-  const centreZ = (minZ[page] + maxZ[page]) >> 1;
-  const found = viewers.collect(centreX, centreZ, far);
-  for (let i = 0; i < found; i++) {
-    const row = viewers.found[i];
-    if (Math.abs(x[row] - centreX) <= far && Math.abs(z[row] - centreZ) <= far) return true;
-  }
-  return false;
+function isWatched({ state: { pages } }: ReadableWorld, { viewers, reach }: Views, page: number): boolean {
+  return pages.table.count[page] > 0 && pages.isNear(page, viewers, reach);
 }
 
 /** What seldom changes, and needs the record. */

@@ -1,6 +1,6 @@
 import { Point } from '../base/geometry.ts';
 import type { SharedState } from '../jobs/shared-state.ts';
-import { Nearby } from '../tables/creatures/nearby.ts';
+import type { Nearby } from '../tables/creatures/nearby.ts';
 import { PAGE_BITS, PAGE_SLOTS } from '../tables/creatures/pages.ts';
 import { State } from '../tables/creatures/states.ts';
 import * as field from '../tables/views/shown.ts';

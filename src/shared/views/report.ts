@@ -7,7 +7,7 @@ import type { PublishScene } from '../jobs/shared-state.ts';
 import { VIEW_STRIDE, ViewField } from '../tables/views/buffers.ts';
 import { ViewQuery } from './query.ts';
 import * as field from '../tables/views/shown.ts';
-import { Views } from '../tables/views/views.ts';
+import type { Views } from '../tables/views/views.ts';
 
 const { WIDE, ID, X, Z, VELOCITY_X, VELOCITY_Z, WORDS, HEALTH, HALVES, Y, YAW, TEMPLATE, STATE } = field;
 const STRIDE = VIEW_STRIDE;
@@ -51,7 +51,7 @@ export function reportViews(scene: PublishScene, from: number, to: number): void
 
     const { changedCount, enteredCount, leftCount } = query;
     memory.reserve(members, membersEnd + enteredCount * 2);
-    addMember(scene, query, members.values, index.membersFrom[row], membersEnd);
+    mergeEntered(scene, query, members.values, index.membersFrom[row], membersEnd);
     index.membersTo[row] = membersEnd += enteredCount * 2;
 
     memory.reserve(news, newsEnd + (changedCount + enteredCount) * STRIDE + leftCount);
@@ -66,7 +66,7 @@ export function reportViews(scene: PublishScene, from: number, to: number): void
 }
 
 /** Merges those that entered into the members, from the back, and leaves their slots in `enteredSlots`. */
-function addMember(
+function mergeEntered(
   scene: PublishScene,
   { entered, enteredCount }: ViewQuery,
   members: Float64Array,

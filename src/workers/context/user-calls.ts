@@ -3,7 +3,8 @@ import { IntentKind, type IntentStream, type ScriptMessage } from '../../shared/
 import { type TaskBuffers, TaskStatus } from '../../shared/jobs/jobs.ts';
 import type { ReadableWorld } from '../../shared/jobs/shared-state.ts';
 import type { SpawnCondition } from '../../shared/scripting/script-api.ts';
-import { describeThrow, type UserCode } from '../../shared/scripting/user-code.ts';
+import { describeThrow } from '../../shared/scripting/thrown.ts';
+import type { UserCode } from '../../shared/scripting/user-code.ts';
 import { askCondition } from '../../shared/spawning/conditions.ts';
 import type { Spot } from '../../shared/spawning/gates.ts';
 import {

@@ -1,6 +1,5 @@
 /** The per-creature loop. A few pages are swept in short passes, each of which does one thing to all that need it. */
 import { LEG_WORDS } from '../../shared/motion/leg-list.ts';
-import { LEG_REACH } from '../../shared/motion/leg.ts';
 import { listDue } from '../../shared/tables/creatures/due.ts';
 import { PAGE_BITS, PAGE_SLOTS } from '../../shared/tables/creatures/pages.ts';
 import { RECORD_WORDS } from '../../shared/tables/creatures/record.ts';
@@ -84,8 +83,7 @@ function listLooking(ctx: ThinkContext, first: number, end: number, phase: numbe
 function prefetch({ creatures }: ThinkContext, count: number, lookingCount: number): void {
   const { words } = creatures.records;
   const legs = creatures.motion.legs.words;
-  const { state, template } = creatures.hot;
-  const { traits } = creatures.hot;
+  const { state, template, traits } = creatures.hot;
   let sum = 0;
   for (let i = 0; i < lookingCount; i++) {
     const slot = looking[i];
@@ -114,18 +112,6 @@ function isAllStill({ creatures }: ThinkContext, first: number, end: number): bo
   return true;
 }
 
-function isPlayerNear({ state, content }: ThinkContext, page: number): boolean {
-  if (content.sleepDistance === null) return false;
-  const { minX, minZ, maxX, maxZ } = state.pages.table;
-  const half = (Math.max(maxX[page] - minX[page], maxZ[page] - minZ[page]) >> 1) + 2;
-  const reach = half + LEG_REACH + Math.ceil(content.sleepDistance);
-  const centreX = (minX[page] + maxX[page]) >> 1;
-  const centreZ = (minZ[page] + maxZ[page]) >> 1;
-  const { grid, table } = state.players;
-  const count = grid.collect(centreX, centreZ, reach);
-  for (let i = 0; i < count; i++) {
-    const row = grid.found[i];
-    if (Math.abs(table.x[row] - centreX) <= reach && Math.abs(table.z[row] - centreZ) <= reach) return true;
-  }
-  return false;
+function isPlayerNear({ state, content: { sleepDistance } }: ThinkContext, page: number): boolean {
+  return sleepDistance !== null && state.pages.isNear(page, state.players.grid, Math.ceil(sleepDistance));
 }

@@ -2,7 +2,8 @@
 import { IntentKind, LEAVE_REASONS, type ScriptMessage } from '../../shared/jobs/intents.ts';
 import { TaskStatus } from '../../shared/jobs/jobs.ts';
 import type { CalledHook, CreatureScript } from '../../shared/scripting/script-api.ts';
-import { describeThrow, HOOKS, STOPPED } from '../../shared/scripting/user-code.ts';
+import { describeThrow } from '../../shared/scripting/thrown.ts';
+import { HOOKS, STOPPED } from '../../shared/scripting/user-code.ts';
 import { refusePromise } from '../../shared/spawning/conditions.ts';
 import { Pending, ScriptWalk } from '../../shared/tables/creatures/codes.ts';
 import { isFighting, isSleeping, State } from '../../shared/tables/creatures/states.ts';

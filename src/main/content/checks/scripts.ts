@@ -5,8 +5,8 @@ import { z } from 'zod';
 import { LIMITS } from '../../../shared/base/limits.ts';
 import { quote } from '../../../shared/base/text.ts';
 import { builtInScript } from '../../../shared/content/built-in-scripts.ts';
+import { describeThrow } from '../../../shared/scripting/thrown.ts';
 import {
-  describeThrow,
   HOOKS,
   importUserModule,
   type Preload,

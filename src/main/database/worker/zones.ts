@@ -105,13 +105,13 @@ export function writeZone(
     if (!(await holds(transaction, kind, zone, room))) return null;
     const places = await readPlaces(transaction, kind, Array.from(players.keys(), toKey));
     const own = new Map<string, ZonePlayer>();
-    for (const [key, traveller] of players) {
+    for (const [key, saved] of players) {
       const place = places.get(toKey(key));
-      if (place?.zone === zone && Number(place.moves) === traveller.moves) own.set(key, traveller);
+      if (place?.zone === zone && Number(place.moves) === saved.moves) own.set(key, saved);
     }
     const levels = world?.changes.levels ?? [];
     const progress = new Map<string, Change[]>();
-    for (const [key, traveller] of own) progress.set(key, [changeOf(places.get(toKey(key))!, traveller, levels)]);
+    for (const [key, saved] of own) progress.set(key, [changeOf(places.get(toKey(key))!, saved, levels)]);
     if (!world) await changePlayers(transaction, kind, { players: progress, levels });
     else {
       const outcome = await write(transaction, kind, zone, { ...world.changes, players: progress }, world.holder);

@@ -1,5 +1,5 @@
 import type { DamageFunction } from '../../content/schema/effects.ts';
-import type { RecordedAnswer } from '../../state/effects.ts';
+import type { RecordedAnswer } from '../../state/damage-calls.ts';
 
 /** Stands in for the `damage` function of a recorded world, and says what that one said. */
 export class RecordedDamage {

@@ -5,7 +5,7 @@
 import { createHash } from 'node:crypto';
 import type { WrittenAssets } from '../../content/load/as-written.ts';
 import type { Fields } from '../../content/schema/introspect.ts';
-import type { RecordedAnswer } from '../../state/effects.ts';
+import type { RecordedAnswer } from '../../state/damage-calls.ts';
 import type { ScriptStop } from '../../state/stopped-scripts.ts';
 
 export const FORMAT_VERSION = 1;

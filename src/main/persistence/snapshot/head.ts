@@ -34,8 +34,7 @@ export function saveHead(sim: Sim): Iterable<Part>[] {
   const { seed, tickRate, clock } = sim.options;
   const { beacons, world, markers, suppression } = sim.catalogue;
   const { spawned, killed, removed } = sim.counts;
-  const events = sim.log.drain();
-  for (const event of events) sim.log.add(event);
+
   const data: Head = {
     seed,
     tickRate,
@@ -59,11 +58,12 @@ export function saveHead(sim: Sim): Iterable<Part>[] {
     },
     published: [...sim.published],
     director: sim.director?.save() ?? null,
-    events,
+    events: sim.log.peek(),
     stamp: stampers.get(sim)?.(),
   };
   return [
     [{ name: 'head', data, columns: {} }],
+    // The name that format 1 gave to what the options placed.
     listParts('furnished', [...sim.initialDigests]),
     listParts('beaconWaits', sim.sources.beaconWaits.list(sim.tick)),
   ];

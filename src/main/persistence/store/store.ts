@@ -20,8 +20,6 @@ import type { TimerLedger } from './timers.ts';
 import { WriteScheduler } from './write-scheduler.ts';
 import { Writer } from './writer.ts';
 
-export { type Resumed, resume } from './resume.ts';
-
 /** Soon enough for a player who is moving to another world, and rare enough that a crowd leaves in few writes. */
 const LEAVING_MS = 50;
 

@@ -2,10 +2,9 @@
 import { Point } from '../../../shared/base/geometry.ts';
 import { Leg } from '../../../shared/motion/leg.ts';
 import { healthOf } from '../../../shared/tables/creatures/health.ts';
-import { targetPosition } from '../../state/actors.ts';
+import { liveTargetOf, targetPosition } from '../../state/actors.ts';
 import type { Sim } from '../../state/sim.ts';
-import { effectsOf } from '../../systems/creatures/effects.ts';
-import { describeTarget } from '../../systems/views/activities.ts';
+import { effectsOf } from '../../systems/creatures/effect-lists.ts';
 import { Census, STATE_INDEX } from './census.ts';
 import { effectMarks } from './effects.ts';
 import { floorsOf } from './floors.ts';
@@ -69,7 +68,7 @@ function dots(sim: Sim, { minX, minZ, cut }: FrameQuery, slots: Int32Array): Map
     arrays.state[i] = STATE_INDEX[hot.state[slot]];
     arrays.marks[i] = floors.footingAt(at, cut);
     templates[hot.template[slot]] ??= clip(template.name);
-    if (creature.target !== 0 && aims.length < MAX_AIMS * 4 && describeTarget(sim, creature) !== null) {
+    if (creature.target !== 0 && aims.length < MAX_AIMS * 4 && liveTargetOf(sim, creature) !== null) {
       const to = targetPosition(sim, creature.target);
       aims.push(arrays.x[i], arrays.z[i], to.x - minX, to.z - minZ);
     }

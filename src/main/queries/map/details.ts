@@ -7,14 +7,15 @@ import { cornerX, cornerZ, isHeight } from '../../../shared/tables/creatures/cor
 import type { Creature } from '../../../shared/tables/creatures/record.ts';
 import { isCalm, State } from '../../../shared/tables/creatures/states.ts';
 import { locate } from '../../content/schema/positions.ts';
-import { isCurrent, targetPosition, toTarget } from '../../state/actors.ts';
+import { targetPosition, toTarget } from '../../state/actors.ts';
 import type { RunningEffect } from '../../state/effects.ts';
 import type { Sim } from '../../state/sim.ts';
-import { effectsOf } from '../../systems/creatures/effects.ts';
+import { effectsOf } from '../../systems/creatures/effect-lists.ts';
 import { Due } from '../../systems/creatures/removal.ts';
 import { stateOf, templateOf } from '../../systems/creatures/states.ts';
 import { describeCreature, describePlayer } from '../creatures.ts';
 import { round } from '../reasons.ts';
+import { describeThreat } from '../threat.ts';
 import { cutIfElsewhere, floorsOf } from './floors.ts';
 import { clip, type Details, Mark, SURFACE, type Xyz, type Xz } from './protocol.ts';
 
@@ -64,10 +65,6 @@ export function creatureDetails(sim: Sim, id: number, cut: number): Details | nu
     rings.push({ name: 'leash', at: [creature.anchorX, creature.anchorZ], radius: template.leash });
   }
 
-  const threat = [...(sim.fights.get(id)?.threats ?? [])]
-    .filter(([actor, each]) => isCurrent(sim, actor, each))
-    .map(([actor, { amount }]) => ({ actor, amount }))
-    .sort((a, b) => b.amount - a.amount);
   return {
     title: `${clip(template.name)} #${id}`,
     badge: state,
@@ -76,7 +73,9 @@ export function creatureDetails(sim: Sim, id: number, cut: number): Details | nu
     health: [health, maxHealth],
     facts,
     target: target === null || !aim ? null : { actor: target, at: [aim.x, aim.z] },
-    threat: threat.slice(0, MAX_THREATS),
+    threat: describeThreat(sim, id)
+      .slice(0, MAX_THREATS)
+      .map(({ by, threat }) => ({ actor: by, amount: threat })),
     timers: timersOf(sim, creature, leg),
     effects: listEffects(sim, effectsOf(sim, creature)),
     leg: legEnd && [

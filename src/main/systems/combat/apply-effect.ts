@@ -6,7 +6,7 @@ import { immunityIn, isStill, State } from '../../../shared/tables/creatures/sta
 import type { RunningEffect } from '../../state/effects.ts';
 import type { Actor, Refusal } from '../../state/events.ts';
 import type { Sim } from '../../state/sim.ts';
-import { type Bearer, effectsOf, findBearer, isImmune, setEffects } from '../creatures/effects.ts';
+import { type Bearer, effectsOf, findBearer, isImmune, setEffects } from '../creatures/effect-lists.ts';
 import { forfeitSearch, resume, stateOf, stop, templateOf } from '../creatures/states.ts';
 import { cancelCast } from '../creatures/targets.ts';
 import { enterState } from './engage.ts';
@@ -24,7 +24,7 @@ export function applyNamed(sim: Sim, actor: Actor, names: readonly string[], by:
 }
 
 /** Why nothing can be done to it now, if so. */
-export function shieldOf(sim: Sim, bearer: Bearer, isAttack: boolean): Refusal {
+export function refusalFor(sim: Sim, bearer: Bearer, isAttack: boolean): Refusal {
   if (!('key' in bearer)) return immunityIn(stateOf(sim, bearer));
   if (!bearer.alive) return 'dead';
   if (isAttack && bearer.isProtected) return 'protected';
@@ -32,7 +32,7 @@ export function shieldOf(sim: Sim, bearer: Bearer, isAttack: boolean): Refusal {
 
 export function applyEffect(sim: Sim, bearer: Bearer, effect: Effect, by: Actor | null): Refusal {
   const isAttack = isHarmful(effect);
-  const shield = shieldOf(sim, bearer, isAttack);
+  const shield = refusalFor(sim, bearer, isAttack);
   if (shield) return shield;
   const before = effectsOf(sim, bearer);
   const isCreature = !('key' in bearer);

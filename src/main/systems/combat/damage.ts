@@ -1,14 +1,15 @@
 /** How much a blow does: first the factors of effects, and then the host's `damage` function. */
 import { LIMITS } from '../../../shared/base/limits.ts';
 import { Purpose } from '../../../shared/base/random.ts';
-import { describeThrow, ignoreRejection } from '../../../shared/scripting/user-code.ts';
+import { describeThrow, ignoreRejection } from '../../../shared/scripting/thrown.ts';
 import { healthOf } from '../../../shared/tables/creatures/health.ts';
 import type { Creature } from '../../../shared/tables/creatures/record.ts';
 import type { Combatant, DamageFunction } from '../../content/schema/effects.ts';
-import { type DamageAnswer, NO_EFFECTS, type RunningEffect } from '../../state/effects.ts';
+import type { DamageAnswer } from '../../state/damage-calls.ts';
+import { NO_EFFECTS, type RunningEffect } from '../../state/effects.ts';
 import type { Actor } from '../../state/events.ts';
 import type { Sim } from '../../state/sim.ts';
-import { type Bearer, effectsOf, findBearer, isImmune, namesOf } from '../creatures/effects.ts';
+import { type Bearer, effectsOf, findBearer, isImmune, namesOf } from '../creatures/effect-lists.ts';
 import { templateOf } from '../creatures/states.ts';
 import { statsOf } from '../creatures/stats.ts';
 
@@ -83,8 +84,7 @@ function askHost(sim: Sim, formula: DamageFunction, { by, victim, spell, effect 
     const told = describeThrow(thrown);
     if (calls.recordedTick === tick) calls.answers.push(told.message);
     const creature = 'key' in victim ? (typeof by === 'number' ? by : null) : victim.id;
-    const where = { what: 'damage', script: null, hook: null, creature } as const;
-    sim.log.emit({ type: 'fault', ...where, ...told, action: 'the blow landed unchanged' });
+    sim.log.emitFault('damage', creature, told, 'the blow landed unchanged');
     return amount;
   }
 }

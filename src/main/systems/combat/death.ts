@@ -6,7 +6,7 @@ import type { Actor } from '../../state/events.ts';
 import type { Player } from '../../state/roster.ts';
 import { Fight } from '../../state/fights.ts';
 import type { Sim } from '../../state/sim.ts';
-import { clearEffects } from '../creatures/effects.ts';
+import { clearEffects } from '../creatures/effect-lists.ts';
 import { creditedFor } from '../creatures/owners.ts';
 import { dropCorpse } from '../creatures/pushes.ts';
 import { Due, endLife } from '../creatures/removal.ts';

@@ -2,11 +2,11 @@
 import { isFeared } from '../../../shared/tables/creatures/effect-lists.ts';
 import type { Creature } from '../../../shared/tables/creatures/record.ts';
 import { State } from '../../../shared/tables/creatures/states.ts';
-import { targetOf, toTarget } from '../../state/actors.ts';
+import { liveTargetOf } from '../../state/actors.ts';
 import type { RunningEffect } from '../../state/effects.ts';
 import type { EffectEndReason } from '../../state/events.ts';
 import type { Sim } from '../../state/sim.ts';
-import { type Bearer, dropEffects, effectsOf } from '../creatures/effects.ts';
+import { type Bearer, dropEffects, effectsOf } from '../creatures/effect-lists.ts';
 import { stateOf, templateOf } from '../creatures/states.ts';
 import { enterState } from './engage.ts';
 import { reconsider } from './threat.ts';
@@ -37,6 +37,6 @@ export function rally(sim: Sim, creature: Creature): void {
   const { target } = creature;
   if (fight) reconsider(sim, creature, fight);
   // Whom it ran from was never announced. A new target has been.
-  const kept = creature.target === target ? targetOf(sim, creature) : null;
-  if (kept !== null && toTarget(sim, kept) !== 0) sim.log.emit({ type: 'aggro', creature: creature.id, target: kept });
+  const kept = creature.target === target ? liveTargetOf(sim, creature) : null;
+  if (kept !== null) sim.log.emit({ type: 'aggro', creature: creature.id, target: kept });
 }

@@ -8,7 +8,7 @@ import { targetOf, targetPosition, toTarget } from '../../state/actors.ts';
 import type { Actor, EventOf } from '../../state/events.ts';
 import type { Player } from '../../state/roster.ts';
 import type { Sim } from '../../state/sim.ts';
-import { actorOf } from '../creatures/effects.ts';
+import { actorOf } from '../creatures/effect-lists.ts';
 import { creditedFor } from '../creatures/owners.ts';
 import { hearsHits, postCall, postHit } from '../creatures/pending-hits.ts';
 import { isFree, noteStatus, stateOf, templateOf, wake, wakeHealers } from '../creatures/states.ts';

@@ -4,7 +4,7 @@ import type { Creature } from '../../../shared/tables/creatures/record.ts';
 import { isAtPeace, isFighting, isPresent, State } from '../../../shared/tables/creatures/states.ts';
 import { rewindStuck } from '../../../shared/tables/creatures/stuck.ts';
 import { targetRow } from '../../../shared/tables/creatures/codes.ts';
-import { isCurrent, targetOf, toTarget } from '../../state/actors.ts';
+import { isCurrent, liveTargetOf } from '../../state/actors.ts';
 import type { Actor, ReturnReason } from '../../state/events.ts';
 import type { Pack } from '../../state/fights.ts';
 import type { Sim } from '../../state/sim.ts';
@@ -98,8 +98,8 @@ export function formPack(sim: Sim, ids: readonly number[], enemy: Actor): void {
   const read = new Set<Pack>();
   for (const member of members) {
     const { threats, pack } = fights.open(member.id);
-    const target = targetOf(sim, member);
-    if (target !== null && toTarget(sim, target) !== 0) enemies.add(target);
+    const target = liveTargetOf(sim, member);
+    if (target !== null) enemies.add(target);
     if (pack && read.has(pack)) continue;
     if (pack) read.add(pack);
     for (const [actor, threat] of threats) if (isCurrent(sim, actor, threat)) enemies.add(actor);
@@ -154,7 +154,6 @@ export function waitsForPack(sim: Sim, creature: Creature, reason: ReturnReason)
 }
 
 function canAnswer(sim: Sim, creature: Creature): boolean {
-  const target = targetOf(sim, creature);
   if (!hasWaited(sim, creature)) return true;
-  return target !== null && toTarget(sim, target) !== 0 && hasWayTo(sim, creature, creature.target);
+  return liveTargetOf(sim, creature) !== null && hasWayTo(sim, creature, creature.target);
 }

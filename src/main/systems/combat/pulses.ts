@@ -4,8 +4,15 @@ import type { RunningEffect } from '../../state/effects.ts';
 import type { Actor } from '../../state/events.ts';
 import type { Sim } from '../../state/sim.ts';
 import { endAreas, scheduleAreas } from '../creatures/areas.ts';
-import { actorOf, type Bearer, effectsOf, findBearer, scheduleEffects, shareEffects } from '../creatures/effects.ts';
-import { shieldOf } from './apply-effect.ts';
+import {
+  actorOf,
+  type Bearer,
+  effectsOf,
+  findBearer,
+  scheduleEffects,
+  shareEffects,
+} from '../creatures/effect-lists.ts';
+import { refusalFor } from './apply-effect.ts';
 import { makeHealingThreat } from './change-threat.ts';
 import { endEffects } from './end-effects.ts';
 import { healCreature, resolveBlow } from './hits.ts';
@@ -60,11 +67,11 @@ function pulseStacks(sim: Sim, actor: Actor, running: RunningEffect): void {
 }
 
 function pulse(sim: Sim, victim: Bearer, { name, damage, heal }: Effect, by: Actor | null, stacks: number): void {
-  if (heal > 0 && !shieldOf(sim, victim, false)) {
+  if (heal > 0 && !refusalFor(sim, victim, false)) {
     restore(sim, victim, heal * stacks, name);
     if (by !== null) makeHealingThreat(sim, actorOf(victim), by, heal * stacks);
   }
-  if (damage > 0 && !shieldOf(sim, victim, true))
+  if (damage > 0 && !refusalFor(sim, victim, true))
     resolveBlow(sim, { by, victim, damage: damage * stacks, effect: name });
 }
 

@@ -2,7 +2,7 @@
 import type { Creature } from '../../../shared/tables/creatures/record.ts';
 import type { Sim } from '../../state/sim.ts';
 import { endAreas } from '../creatures/areas.ts';
-import { clearEffects } from '../creatures/effects.ts';
+import { clearEffects } from '../creatures/effect-lists.ts';
 import { templateOf } from '../creatures/states.ts';
 
 /** Runs once for each reset, just after the `returning` event. It must remove no creature, since cursors are held. */

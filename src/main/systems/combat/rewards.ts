@@ -1,6 +1,6 @@
 /** XP, levels and loot. */
 import type { Template } from '../../../shared/content/compiled.ts';
-import { describeThrow, ignoreRejection } from '../../../shared/scripting/user-code.ts';
+import { describeThrow, ignoreRejection } from '../../../shared/scripting/thrown.ts';
 import type { CreditFunction } from '../../content/schema/options.ts';
 import type { Actor, Damage } from '../../state/events.ts';
 import type { Player } from '../../state/roster.ts';
@@ -118,8 +118,7 @@ function askHost(sim: Sim, kill: Kill, credit: CreditFunction): Share[] {
     }
     return shares;
   } catch (thrown) {
-    const where = { what: 'credit', script: null, hook: null, creature: id } as const;
-    sim.log.emit({ type: 'fault', ...where, ...describeThrow(thrown), action: 'nobody got XP for the kill' });
+    sim.log.emitFault('credit', id, describeThrow(thrown), 'nobody got XP for the kill');
     return [];
   }
 }

@@ -9,7 +9,7 @@ import type { Actor } from '../../state/events.ts';
 import type { Player } from '../../state/roster.ts';
 import type { Sim } from '../../state/sim.ts';
 import { startArea } from '../creatures/areas.ts';
-import { findBearer } from '../creatures/effects.ts';
+import { findBearer } from '../creatures/effect-lists.ts';
 import { templateOf } from '../creatures/states.ts';
 import { applyNamed } from './apply-effect.ts';
 import { healCreature, resolveBlow } from './hits.ts';
@@ -50,25 +50,25 @@ export function withinSpell(sim: Sim, caster: Creature, { heals, radius }: Spell
 }
 
 function isAlly(sim: Sim, caster: Creature, other: Creature): boolean {
-  const isSameSide = sim.pets.get(caster.id) === sim.pets.get(other.id) && !isFighting(sim, caster, other.id);
+  const isSameSide = sim.pets.get(caster.id) === sim.pets.get(other.id) && !isEngagedWith(sim, caster, other.id);
   return isSameSide && areAllies(templateOf(sim, caster), templateOf(sim, other));
 }
 
-function isFighting(sim: Sim, creature: Creature, actor: Actor): boolean {
+function isEngagedWith(sim: Sim, creature: Creature, actor: Actor): boolean {
   const threat = sim.fights.get(creature.id)?.threats.get(actor);
   return targetOf(sim, creature) === actor || (threat !== undefined && isCurrent(sim, actor, threat));
 }
 
 function isEnemyPlayer(sim: Sim, caster: Creature, { key, groups }: Player): boolean {
-  if (isFighting(sim, caster, key)) return true;
+  if (isEngagedWith(sim, caster, key)) return true;
   return !isPet(sim.state.creatures, caster.slot) && isHostileToPlayer(templateOf(sim, caster), groups);
 }
 
 function isEnemy(sim: Sim, caster: Creature, other: Creature): boolean {
   if (other.id === caster.id) return false;
-  if (isFighting(sim, caster, other.id) || isFighting(sim, other, caster.id)) return true;
+  if (isEngagedWith(sim, caster, other.id) || isEngagedWith(sim, other, caster.id)) return true;
   const owner = sim.pets.get(caster.id);
-  if (owner !== undefined && isFighting(sim, other, owner)) return true;
+  if (owner !== undefined && isEngagedWith(sim, other, owner)) return true;
   const othersOwner = sim.roster.byKey.get(sim.pets.get(other.id) ?? '');
   if (othersOwner && isEnemyPlayer(sim, caster, othersOwner)) return true;
   return isHostileTo({ creatures: sim.state.creatures, content: sim.content }, caster, other);

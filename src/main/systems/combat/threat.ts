@@ -3,7 +3,7 @@ import { distanceSquared } from '../../../shared/base/geometry.ts';
 import { GIVE_UP_SECONDS } from '../../../shared/content/built-in-scripts.ts';
 import type { Creature } from '../../../shared/tables/creatures/record.ts';
 import { isFighting, State } from '../../../shared/tables/creatures/states.ts';
-import { isCurrent, targetOf, targetPosition, toTarget } from '../../state/actors.ts';
+import { isCurrent, liveTargetOf, targetOf, targetPosition, toTarget } from '../../state/actors.ts';
 import type { Actor } from '../../state/events.ts';
 import type { Fight, Threat } from '../../state/fights.ts';
 import type { Sim } from '../../state/sim.ts';
@@ -33,8 +33,8 @@ export function threatOf(sim: Sim, fight: Fight, actor: Actor): Threat {
 
 /** The threat of its present target, which is on the list even if it never dealt a blow. */
 export function currentThreat(sim: Sim, creature: Creature, fight: Fight): Threat | null {
-  const actor = targetOf(sim, creature);
-  return actor === null || toTarget(sim, actor) === 0 ? null : threatOf(sim, fight, actor);
+  const actor = liveTargetOf(sim, creature);
+  return actor === null ? null : threatOf(sim, fight, actor);
 }
 
 /** Turns on whichever of these has the most threat, if that is enough more than its target's. */

@@ -4,7 +4,7 @@ import { LIMITS } from '../../../shared/base/limits.ts';
 import type { Spell } from '../../../shared/content/compiled.ts';
 import type { Area } from '../../state/effects.ts';
 import type { Sim } from '../../state/sim.ts';
-import { nextTurn } from './effects.ts';
+import { nextPulseOrEnd } from './effect-lists.ts';
 
 /** Past the limit, the oldest ends. */
 export function startArea(sim: Sim, caster: number, spell: Spell, { x, y, z }: Located): void {
@@ -19,7 +19,7 @@ export function startArea(sim: Sim, caster: number, spell: Spell, { x, y, z }: L
 
 export function scheduleAreas(sim: Sim, caster: number): void {
   for (const area of sim.areas.get(caster) ?? []) {
-    sim.areaSchedule.set(caster, nextTurn(area, area.spell.everyTicks, sim.tick), sim.tick);
+    sim.areaSchedule.set(caster, nextPulseOrEnd(area, area.spell.everyTicks, sim.tick), sim.tick);
   }
 }
 

@@ -6,7 +6,7 @@ import { State } from '../../../shared/tables/creatures/states.ts';
 import type { RemovalReason } from '../../state/events.ts';
 import type { Sim } from '../../state/sim.ts';
 import { endAreas } from './areas.ts';
-import { clearEffects } from './effects.ts';
+import { clearEffects } from './effect-lists.ts';
 import { takeExtras } from './extras.ts';
 import { linkPlayer } from './owners.ts';
 import { abandonTravel, alertAttackers, stateOf, templateOf } from './states.ts';

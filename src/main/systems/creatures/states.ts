@@ -1,4 +1,4 @@
-/** The small changes to a creature that everything else is made of. */
+/** Changes to a creature's state, wake tick and movement, each with the bookkeeping that must go with it. */
 import { distanceSquared, type Located } from '../../../shared/base/geometry.ts';
 import { Script } from '../../../shared/content/built-in-scripts.ts';
 import type { Template } from '../../../shared/content/compiled.ts';
@@ -65,7 +65,7 @@ export function alertAttackers(sim: Sim, target: number, change = 0): void {
 }
 
 /**
- * Those that are fighting sleep until an ally is hurt or a hurt one comes near, and then look for a patient each second.
+ * A healer in a fight looks for a patient each second, but only once an ally is hurt or a hurt one has come near.
  * Any that will wake by `byTick` are left alone.
  */
 export function wakeHealers(sim: Sim, creature: Creature, byTick = sim.tick): void {

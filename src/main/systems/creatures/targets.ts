@@ -75,7 +75,7 @@ export function cancelCast(sim: Sim, creature: Creature): void {
 
 export function endCast(sim: Sim, creature: Creature): void {
   sim.state.creatures.markDirty(creature.slot, Change.status);
-  // It may have been asleep until the cast's end.
+  // It may not be due to think until the cast's end.
   wake(sim, creature);
   creature.casting = creature.castEndsTick = creature.castOn = 0;
 }

@@ -1,5 +1,5 @@
 /**
- * Each player has a course: a place and a velocity. Its attackers plan by that and sleep, and are woken only when the
+ * Each player has a course: a place and a velocity. Its attackers plan by that, and are woken early only when the
  * player strays from it, so one who stands or runs straight costs them nothing.
  */
 import type { Sim } from '../../state/sim.ts';

@@ -8,7 +8,7 @@ import { listsArrivals } from '../../../shared/director/scene.ts';
 import type { Site } from '../../../shared/director/site.ts';
 import type { Choice, SpawnRequest } from '../../../shared/director/types.ts';
 import { makeBody, PLAYER_BODY, PLAYER_EYES } from '../../../shared/navigation/navigation.ts';
-import { describeThrow } from '../../../shared/scripting/user-code.ts';
+import { describeThrow } from '../../../shared/scripting/thrown.ts';
 import { threatensPlayers } from '../../../shared/tables/creatures/hostility.ts';
 import type { Position } from '../../content/schema/fields.ts';
 import { locate } from '../../content/schema/positions.ts';
@@ -88,8 +88,7 @@ function tryToPlace(sim: Sim, player: Player): boolean {
     protect(sim, player, result.choice.protectedUntil > sim.tick);
     return true;
   } catch (thrown) {
-    const where = { what: 'director', script: null, hook: null, creature: null } as const;
-    sim.log.emit({ type: 'fault', ...where, ...describeThrow(thrown), action: `${key} stays queued` });
+    sim.log.emitFault('director', null, describeThrow(thrown), `${key} stays queued`);
     return false;
   }
 }

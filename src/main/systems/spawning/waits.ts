@@ -21,14 +21,13 @@ export function startWaiting(sim: Sim, source: Source | undefined, waitsMs: read
  */
 export function imposeWaits(sim: Sim, waitsMs: ReadonlyMap<Source, number[]>): void {
   if (waitsMs.size === 0) return;
-  const events = sim.log.drain();
+  const { seq } = sim.log;
   const points = new Map<SpawnPoint, number[]>();
   for (const [source, waits] of waitsMs) {
     if (source.kind === 'point') points.set(source, duesOf(sim, waits).slice(0, source.options.count));
     else if (source.kind === 'marker') delayMarker(sim, source, duesOf(sim, waits));
   }
-  const timers = [];
-  for (let timer; (timer = sim.timers.takeDue(Infinity));) timers.push(timer);
+  const timers = sim.timers.takeAll();
   const matched = new Map<SpawnPoint, number>();
   for (const timer of timers.toReversed()) {
     const dues = timer.kind === Due.respawn && points.get(timer.point!);
@@ -43,11 +42,10 @@ export function imposeWaits(sim: Sim, waitsMs: ReadonlyMap<Source, number[]>): v
     points.set(point, unmatched.slice(0, point.missing));
   }
   // Those that taking creatures away has set.
-  while (sim.timers.takeDue(Infinity));
+  sim.timers.takeAll();
   for (const timer of timers) sim.timers.set(timer);
   for (const [point, dues] of points) for (const due of dues) owe(sim, point, due);
-  sim.log.drain();
-  for (const event of events) sim.log.add(event);
+  sim.log.dropFrom(seq);
 }
 
 /**
@@ -56,7 +54,7 @@ export function imposeWaits(sim: Sim, waitsMs: ReadonlyMap<Source, number[]>): v
  */
 export function takeAwayKilled(sim: Sim, ids: ReadonlySet<number>): void {
   if (ids.size === 0) return;
-  const events = sim.log.drain();
+  const { seq } = sim.log;
   const { dueTimerTick } = sim.state.sources.markers.table;
   for (const id of ids) {
     const creature = sim.state.creatures.byId(id)!;
@@ -65,11 +63,9 @@ export function takeAwayKilled(sim: Sim, ids: ReadonlySet<number>): void {
     removeCreature(sim, creature, 'host');
     if (source?.kind === 'marker') dueTimerTick[source.row] = before;
   }
-  const timers = [];
-  for (let timer; (timer = sim.timers.takeDue(Infinity));) timers.push(timer);
+  const timers = sim.timers.takeAll();
   for (const timer of timers) sim.timers.set(ids.has(timer.id) ? { ...timer, due: sim.moment.timerTick } : timer);
-  sim.log.drain();
-  for (const event of events) sim.log.add(event);
+  sim.log.dropFrom(seq);
 }
 
 function duesOf({ moment, content }: Sim, waitsMs: readonly number[]): number[] {

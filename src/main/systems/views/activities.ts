@@ -2,19 +2,13 @@
 import { Change } from '../../../shared/tables/creatures/codes.ts';
 import { PAGE_BITS } from '../../../shared/tables/creatures/pages.ts';
 import type { Creature } from '../../../shared/tables/creatures/record.ts';
-import { targetOf, toTarget } from '../../state/actors.ts';
+import { liveTargetOf } from '../../state/actors.ts';
 import { NO_EFFECTS } from '../../state/effects.ts';
-import type { Actor, WorldEvent } from '../../state/events.ts';
+import type { WorldEvent } from '../../state/events.ts';
 import type { Sim } from '../../state/sim.ts';
 import type { Activity } from '../../state/view-state.ts';
-import { namesOf } from '../creatures/effects.ts';
+import { namesOf } from '../creatures/effect-lists.ts';
 import { templateOf } from '../creatures/states.ts';
-
-/** It learns that a creature has died or gone only when it next thinks. */
-export function describeTarget(sim: Sim, creature: Creature): Actor | null {
-  const target = targetOf(sim, creature);
-  return target !== null && toTarget(sim, target) !== 0 ? target : null;
-}
 
 export function describeCast(sim: Sim, creature: Creature): Activity['casting'] {
   if (creature.casting === 0) return null;
@@ -32,7 +26,7 @@ export function noteActivities(sim: Sim, events: readonly WorldEvent[]): void {
     for (let slot = page << PAGE_BITS, end = slot + pages.table.count[page]; slot < end; slot++) {
       if (latest && (changes[slot] & Change.status) === 0) continue;
       const { id } = cursor.select(slot);
-      const target = describeTarget(sim, cursor);
+      const target = liveTargetOf(sim, cursor);
       const casting = describeCast(sim, cursor);
       const running = sim.effects.get(id);
       if (target === null && !casting && !running) activities.delete(id);

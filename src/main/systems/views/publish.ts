@@ -7,7 +7,7 @@ import { healthAt, healthOf, isRegaining } from '../../../shared/tables/creature
 import { PAGE_SLOTS } from '../../../shared/tables/creatures/pages.ts';
 import type { WorldEvent } from '../../state/events.ts';
 import type { Sim } from '../../state/sim.ts';
-import { Pool } from '../../threads/pool.ts';
+import type { Pool } from '../../threads/pool.ts';
 import { templateOf } from '../creatures/states.ts';
 import { noteActivities } from './activities.ts';
 import { collectMessages, postMainChanges, prepareFeeds } from './feeds.ts';

@@ -29,7 +29,7 @@ const ROUTES: Handlers<'routes'> = {
   moreRoute: refillRoute,
 };
 
-/** A wounded creature that has set off may come near a healer that is asleep. */
+/** A wounded creature that has set off may come near a healer that is not due to think. */
 function alertHealers(sim: Sim, intents: Intents): void {
   const { creatures } = sim.state;
   for (const { kind, who } of intents.of('storage')) {
@@ -40,7 +40,7 @@ function alertHealers(sim: Sim, intents: Intents): void {
 }
 
 export function commit(sim: Sim, intents: Intents): void {
-  // Unseen, but first: what follows looks for creatures by region.
+  // This makes no events. It goes first, since what follows looks for creatures by region.
   intents.forCreatures('storage', (creature, intent) => handle(MOVES, sim, creature, intent));
   alertHealers(sim, intents);
 

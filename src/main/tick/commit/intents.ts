@@ -1,7 +1,7 @@
 import { type Intent, INTENT_NAMES, type KindIn, type Phase, PHASES } from '../../../shared/jobs/intents.ts';
 import type { SharedState } from '../../../shared/jobs/shared-state.ts';
 import { type Creature, RECORD_WORDS } from '../../../shared/tables/creatures/record.ts';
-import { Sim } from '../../state/sim.ts';
+import type { Sim } from '../../state/sim.ts';
 
 /** Few enough that their pages are still in the processor's address cache when their turn comes. */
 const PREFETCHED = 64;
@@ -16,7 +16,10 @@ export function handle<P extends Phase>(handlers: Handlers<P>, sim: Sim, creatur
   handlers[INTENT_NAMES[intent.kind] as KindIn<P>](sim, creature, intent);
 }
 
-/** What this tick's jobs have asked for. All of one creature's or source's intents come from one job, in the order made. Making this list starts the new legs. */
+/**
+ * What this tick's jobs have asked for. All of one creature's or source's intents come from one job, in the order made.
+ * Making this list starts the new legs.
+ */
 export class Intents {
   private readonly state: SharedState;
   private readonly groups: Intent[][] = [];

@@ -1,6 +1,6 @@
 import { SummonFlag } from '../../../shared/jobs/intents.ts';
 import { isAttackable, isFighting } from '../../../shared/tables/creatures/states.ts';
-import { targetOf, toTarget } from '../../state/actors.ts';
+import { liveTargetOf, toTarget } from '../../state/actors.ts';
 import type { Sim } from '../../state/sim.ts';
 import { joinFight } from '../../systems/combat/engage.ts';
 import { reportLimit, roomForCreatures, spawnCreature } from '../../systems/creatures/birth.ts';
@@ -31,8 +31,8 @@ export function summon(sim: Sim, intents: Intents, unpaid: ReadonlySet<number>):
     if (idleTicks >= 0) limitIdleTime(sim, creature, idleTicks);
     if (!stays) sim.summoners.set(creature.id, intent.who);
     if (!pays(flags, unpaid.has(intent.who))) sim.pays.set(creature.id, false);
-    const enemy = summoner ? targetOf(sim, summoner) : null;
-    if (enemy !== null && toTarget(sim, enemy) !== 0) joinFight(sim, creature, toTarget(sim, enemy));
+    const enemy = summoner ? liveTargetOf(sim, summoner) : null;
+    if (enemy !== null) joinFight(sim, creature, toTarget(sim, enemy));
   }
 }
 

@@ -13,14 +13,14 @@ import { evades } from '../../systems/combat/evade.ts';
 import { healCreature, resolveBlow } from '../../systems/combat/hits.ts';
 import { currentThreat, fightOf, threatOf } from '../../systems/combat/threat.ts';
 import { roomForCreatures, spawnCreature } from '../../systems/creatures/birth.ts';
-import { effectsOf, isImmune } from '../../systems/creatures/effects.ts';
+import { effectsOf, isImmune } from '../../systems/creatures/effect-lists.ts';
 import { adopt } from '../../systems/creatures/owners.ts';
 import { startPush } from '../../systems/creatures/pushes.ts';
 import { removeCreature } from '../../systems/creatures/removal.ts';
 import { isFree, stateOf } from '../../systems/creatures/states.ts';
 import { variantOf } from '../../systems/creatures/variants.ts';
 import { hasSite } from '../../systems/players/respawns.ts';
-import { isKnown, noteAttack, noteHeal, wasKnown } from './players.ts';
+import { isKnown, noteAttack, noteHeal, wasKnown } from './by.ts';
 
 type Reference = InputOf<'kill'>['creature'];
 
@@ -33,7 +33,7 @@ export function find({ sources, state }: Sim, reference: Reference): Creature | 
 }
 
 /** Runs `act` on a creature that is there to be acted on. */
-function actOn(sim: Sim, reference: Reference, act: (creature: Creature) => Refusal): Refusal {
+export function actOn(sim: Sim, reference: Reference, act: (creature: Creature) => Refusal): Refusal {
   const creature = find(sim, reference);
   return creature ? (immunityIn(stateOf(sim, creature)) ?? act(creature)) : 'unknown';
 }

@@ -3,11 +3,11 @@ import { CONTROL, controlEffect, isHarmful } from '../../../shared/content/effec
 import type { InputOf } from '../../content/schema/inputs.ts';
 import type { Refusal } from '../../state/events.ts';
 import type { Sim } from '../../state/sim.ts';
-import { applyEffect, shieldOf } from '../../systems/combat/apply-effect.ts';
+import { applyEffect, refusalFor } from '../../systems/combat/apply-effect.ts';
 import { endEffects } from '../../systems/combat/end-effects.ts';
-import { effectsOf } from '../../systems/creatures/effects.ts';
+import { effectsOf } from '../../systems/creatures/effect-lists.ts';
+import { noteAttack, wasKnown } from './by.ts';
 import { find } from './creatures.ts';
-import { noteAttack, wasKnown } from './players.ts';
 
 export function effect(sim: Sim, { creature, player, effect: name, by, remove }: InputOf<'effect'>): Refusal {
   const bearer = player === undefined ? find(sim, creature!) : sim.roster.byKey.get(player);
@@ -29,7 +29,7 @@ export function control(sim: Sim, { creature: reference, durationMs, speedFactor
   const creature = find(sim, reference);
   if (!creature) return 'unknown';
   if (speedFactor === 1) {
-    const shield = shieldOf(sim, creature, false);
+    const shield = refusalFor(sim, creature, false);
     return shield ?? endEffects(sim, creature, (each) => each.effect.name === CONTROL && !each.effect.stun, 'removed');
   }
   const ticks = secondsToTicks(durationMs / 1000, sim.content.tickRate);

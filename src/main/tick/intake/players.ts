@@ -1,18 +1,18 @@
 import type { InputOf } from '../../content/schema/inputs.ts';
 import { locate } from '../../content/schema/positions.ts';
 import { NO_EFFECTS, NO_STATS } from '../../state/effects.ts';
-import type { Actor, Refusal } from '../../state/events.ts';
+import type { Refusal } from '../../state/events.ts';
 import type { Player } from '../../state/roster.ts';
 import type { Sim } from '../../state/sim.ts';
-import { fightersOf, makeHealingThreat } from '../../systems/combat/change-threat.ts';
 import { killPlayer } from '../../systems/combat/death.ts';
 import { resolveBlow } from '../../systems/combat/hits.ts';
 import { tendPetsOf } from '../../systems/combat/pets.ts';
 import { grantExperience as grant } from '../../systems/combat/rewards.ts';
-import { isImmune } from '../../systems/creatures/effects.ts';
+import { isImmune } from '../../systems/creatures/effect-lists.ts';
 import { linkPlayer } from '../../systems/creatures/owners.ts';
 import { mergeStats } from '../../systems/creatures/stats.ts';
 import { endRespawn, revive as bringBack } from '../../systems/players/respawns.ts';
+import { noteAttack, noteHeal, wasKnown } from './by.ts';
 
 /** A blow that is on its way when its player leaves still lands, for this long. */
 const DEPARTED_SECONDS = 10;
@@ -133,28 +133,4 @@ export function heal(sim: Sim, input: InputOf<'heal'>): Refusal {
   if (!wasKnown(sim, input.by)) return 'unknown';
   if (player.health !== null) player.health = Math.min(player.maxHealth!, player.health + input.amount);
   noteHeal(sim, player.key, input.by, input.amount);
-}
-
-/** Whether an input's `by`, if it has one, names someone. */
-export function isKnown({ roster, state }: Sim, by: Actor | undefined): boolean {
-  return by === undefined || (typeof by === 'string' ? roster.byKey.has(by) : state.creatures.slotById.get(by) >= 0);
-}
-
-/** The same, for a blow or a heal, which may outlast its maker: a player who has just left, or a removed creature. */
-export function wasKnown(sim: Sim, by: Actor | undefined): boolean {
-  return typeof by === 'number' ? by < sim.nextId : isKnown(sim, by) || sim.roster.departed.has(by!);
-}
-
-/** To heal someone who is in a fight is to join it. */
-export function noteHeal(sim: Sim, healed: Actor, by: Actor | undefined, amount: number): void {
-  if (by === undefined || amount === 0) return;
-  if (typeof by === 'string' && sim.roster.byKey.get(by)?.isProtected && fightersOf(sim, healed).length > 0)
-    noteAttack(sim, by);
-  makeHealingThreat(sim, healed, by, amount);
-}
-
-/** Attacking ends a player's protection. */
-export function noteAttack(sim: Sim, by: Actor | undefined): void {
-  const player = typeof by === 'string' ? sim.roster.byKey.get(by) : undefined;
-  if (player?.isProtected) endRespawn(sim, player);
 }

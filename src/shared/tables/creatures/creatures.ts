@@ -1,5 +1,5 @@
 import { type Located, Point } from '../../base/geometry.ts';
-import { type Columns, Memory, type Table } from '../../base/memory.ts';
+import type { Columns, Memory, Table } from '../../base/memory.ts';
 import { NumberMap } from '../../base/number-map.ts';
 import { LEG_WORDS } from '../../motion/leg-list.ts';
 import type { Leg } from '../../motion/leg.ts';

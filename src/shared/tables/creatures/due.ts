@@ -1,5 +1,5 @@
 import type { Creatures } from './creatures.ts';
-import { PAGE_BITS, Pages } from './pages.ts';
+import { PAGE_BITS, type Pages } from './pages.ts';
 
 /** A page is looked through once in this many ticks, for those that will think before the next time. */
 const SOON_TICKS = 16;

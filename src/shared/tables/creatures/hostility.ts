@@ -2,7 +2,7 @@
 import { DEFAULT_DETECTION_RANGE, Script } from '../../content/built-in-scripts.ts';
 import type { Content, Template } from '../../content/compiled.ts';
 import { Trait } from './codes.ts';
-import { Creatures } from './creatures.ts';
+import type { Creatures } from './creatures.ts';
 import type { Creature } from './record.ts';
 import { isPresent, State } from './states.ts';
 

@@ -1,8 +1,8 @@
 import { distanceSquared, type Located, Point } from '../../base/geometry.ts';
 import { LEG_REACH } from '../../motion/leg.ts';
 import { CELL_BITS, cellOf, LAST_CELL } from '../../motion/motion.ts';
-import { Creatures } from './creatures.ts';
-import { PAGE_BITS, PAGE_SLOTS, Pages } from './pages.ts';
+import type { Creatures } from './creatures.ts';
+import { PAGE_BITS, PAGE_SLOTS, type Pages } from './pages.ts';
 import { isPresent } from './states.ts';
 
 const FAR = 1 << 24;

@@ -1,3 +1,4 @@
+import type { Grid } from '../../base/grid.ts';
 import type { Memory, Table } from '../../base/memory.ts';
 import { NumberMap } from '../../base/number-map.ts';
 import { LEG_REACH } from '../../motion/leg.ts';
@@ -95,6 +96,13 @@ export class Pages {
       for (let z = fromZ; z <= toZ; z++) count = this.append(this.firstByRegion.get(this.regionKey(x, z)), count);
     }
     return this.append(this.firstByRegion.get(EVERYWHERE), count);
+  }
+
+  /** Whether anything in the grid may be within `range` whole blocks of one of the page's creatures. */
+  isNear(page: number, grid: Grid, range: number): boolean {
+    const { minX, minZ, maxX, maxZ } = this.table;
+    const half = (Math.max(maxX[page] - minX[page], maxZ[page] - minZ[page]) >> 1) + 2;
+    return grid.anyInSquare((minX[page] + maxX[page]) >> 1, (minZ[page] + maxZ[page]) >> 1, half + LEG_REACH + range);
   }
 
   holds(page: number, columnX: number, columnZ: number): boolean {

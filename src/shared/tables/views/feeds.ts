@@ -3,7 +3,7 @@
  * legs, and an anchor only when its player has gone some way, so on most ticks a feed is just the changes near it.
  */
 import type { Memory, Table } from '../../base/memory.ts';
-import { ByteWriter } from '../../wire/writer.ts';
+import type { ByteWriter } from '../../wire/writer.ts';
 
 /** The furthest that a creature can be from its midpoint, once that is rounded to whole blocks. */
 const MIDPOINT_ERROR = 7.1;

@@ -3,7 +3,7 @@ import type { Limits } from '../../base/limits.ts';
 import type { Memory } from '../../base/memory.ts';
 import { Feeds, Filed } from './feeds.ts';
 import { maxPages, PAGE_SLOTS } from '../creatures/pages.ts';
-import { Players } from '../players.ts';
+import type { Players } from '../players.ts';
 import { ViewBuffers } from './buffers.ts';
 import { ShownCreatures } from './shown.ts';
 

@@ -1,5 +1,5 @@
 import { entryAfter } from './changes.ts';
-import { ChangeEntry, Feeds, Filed, JobOutputs } from '../../tables/views/feeds.ts';
+import { ChangeEntry, type Feeds, Filed, type JobOutputs } from '../../tables/views/feeds.ts';
 
 /** A row is the first six words of an entry, then where the entry is, then its stream and its `Role`. */
 export const ROW_WORDS = 8;

@@ -19,7 +19,7 @@ import {
   RecordTag,
   TICK_PARTS,
 } from '../../wire/format.ts';
-import { ByteWriter, MAX_NUMBER_BYTES } from '../../wire/writer.ts';
+import { type ByteWriter, MAX_NUMBER_BYTES } from '../../wire/writer.ts';
 
 const STATE_CODES = STATE_NAMES.map((name) => (FEED_STATES as readonly string[]).indexOf(name));
 const EVENTS = new Map(

@@ -1,8 +1,8 @@
 /** The second round of publish: each player's message, put together from the changes near it. */
 import type { PublishScene, ReadableWorld } from '../../jobs/shared-state.ts';
-import { Nearby } from '../../tables/creatures/nearby.ts';
+import type { Nearby } from '../../tables/creatures/nearby.ts';
 import type { Creature } from '../../tables/creatures/record.ts';
-import { ChangeEntry, Feeds, Filed } from '../../tables/views/feeds.ts';
+import { ChangeEntry, type Feeds, Filed } from '../../tables/views/feeds.ts';
 import { RecordTag } from '../../wire/format.ts';
 import { ByteWriter, MAX_NUMBER_BYTES } from '../../wire/writer.ts';
 import { ChangeGrid, Role, ROW_ENTRY, ROW_SOURCE, ROW_WORDS } from './change-grid.ts';
@@ -123,29 +123,21 @@ function writeLeave({ id }: Creature): void {
 
 /** The creatures that have not changed, and that the anchor's move has brought in or left behind. */
 function writeCrossings(scene: PublishScene, creature: Creature, isFresh: boolean): void {
+  const { nearby } = scene;
   const { feeds } = scene.state.views!;
   const reach = Math.ceil(feeds.radius) | 0;
   const [x, z, oldX, oldZ] = [anchor[0] | 0, anchor[2] | 0, anchor[OLD] | 0, anchor[OLD + 2] | 0];
   const isShort = !isFresh && Math.abs(x - oldX) + Math.abs(z - oldZ) < reach;
-  if (isShort) {
-    const count = scene.nearby.candidates(
-      Math.min(x, oldX) - reach,
-      Math.min(z, oldZ) - reach,
-      Math.max(x, oldX) + reach,
-      Math.max(z, oldZ) + reach,
-      0,
-      1,
-    );
-    return writeFound(scene, creature, count, Role.new | Role.old);
-  }
-  writeFound(scene, creature, scene.nearby.candidates(x - reach, z - reach, x + reach, z + reach, 0, 1), Role.new);
-  if (isFresh) return;
-  writeFound(
-    scene,
-    creature,
-    scene.nearby.candidates(oldX - reach, oldZ - reach, oldX + reach, oldZ + reach, 0, 1),
-    Role.old,
-  );
+  if (isShort) return writeFound(scene, creature, findAround(nearby, x, z, oldX, oldZ, reach), Role.new | Role.old);
+  writeFound(scene, creature, findAround(nearby, x, z, x, z, reach), Role.new);
+  if (!isFresh) writeFound(scene, creature, findAround(nearby, oldX, oldZ, oldX, oldZ, reach), Role.old);
+}
+
+/** Puts in `nearby.found` those whose midpoints may be within `reach` of the box that two anchors span. Returns how many. */
+function findAround(nearby: Nearby, x: number, z: number, otherX: number, otherZ: number, reach: number): number {
+  const minX = Math.min(x, otherX) - reach;
+  const minZ = Math.min(z, otherZ) - reach;
+  return nearby.candidates(minX, minZ, Math.max(x, otherX) + reach, Math.max(z, otherZ) + reach, 0, 1);
 }
 
 function writeFound(scene: PublishScene, creature: Creature, count: number, roles: number): void {
@@ -186,7 +178,7 @@ export function fullMessage(
   anchor[RADIUS_SQUARED] = radius * radius;
   out.end = 0;
   writeHeader(out, scene, null);
-  const count = nearby.candidates(x - reach, z - reach, x + reach, z + reach, 0, 1);
+  const count = findAround(nearby, x, z, x, z, reach);
   for (const slot of nearby.found.subarray(0, count)) {
     writeMidpoint(scene, slot, midpoint, 0);
     if (isNear(midpoint, 0, Filed.x)) writeCreature(out, scene, creature.select(slot), WHOLE_CREATURE);

@@ -1,4 +1,7 @@
-/** The list of effects on a creature or a player, and all that follows from it. */
+/**
+ * Keeps the list of effects on a creature or a player, with the speed, stun and schedule that follow from it. Whether an
+ * effect takes hold, and what it does to a fight, is for `combat/apply-effect.ts` and `combat/end-effects.ts`.
+ */
 import { speedFactorOf } from '../../../shared/content/effects.ts';
 import { Change } from '../../../shared/tables/creatures/codes.ts';
 import { setSpeed, setStun, stunEnd } from '../../../shared/tables/creatures/control.ts';
@@ -48,7 +51,7 @@ export function setEffects(sim: Sim, bearer: Bearer, effects: Effects): void {
 }
 
 /** The first tick after this one on which something that pulses at this interval does so, or ends. */
-export function nextTurn(
+export function nextPulseOrEnd(
   { startTick, endTick }: Omit<RunningEffect, 'effect' | 'appliers'>,
   everyTicks: number,
   tick: number,
@@ -61,7 +64,7 @@ export function scheduleEffects(sim: Sim, bearer: Bearer): void {
   let dueTick = Infinity;
   for (const running of effectsOf(sim, bearer)) {
     // One that ends on this tick is being dealt with now.
-    if (running.endTick > tick) dueTick = Math.min(dueTick, nextTurn(running, running.effect.everyTicks, tick));
+    if (running.endTick > tick) dueTick = Math.min(dueTick, nextPulseOrEnd(running, running.effect.everyTicks, tick));
   }
   if (dueTick < Infinity) sim.effectSchedule.set(actorOf(bearer), dueTick, tick);
 }

@@ -3,7 +3,7 @@ import type { Memory, Table } from '../../shared/base/memory.ts';
 type AnyTable = Table<Record<never, never>>;
 
 /** Hands out runs of a shared table's rows, and takes them back for reuse. */
-export class Blocks {
+export class RowAllocator {
   private readonly memory: Memory;
   private readonly table: AnyTable;
   /** Free runs, by the power of two that their length is. */
