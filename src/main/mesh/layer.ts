@@ -109,10 +109,12 @@ function hollowZones(layer: Polygons): Set<number> {
     // The exact floor may be the top of the solid.
     roughFloor(columns.detail, columns.firstDetail[polygon], columns.firstDetail[polygon + 1], here);
     here.y += size.height / 2;
-    return (['y', 'x', 'z', 'x', 'z'] as const).every((axis, i) => {
+    const [above, ...around] = (['y', 'x', 'z', 'x', 'z'] as const).map((axis, i) => {
       const far = { x: here.x, y: here.y, z: here.z, [axis]: here[axis] + (i < 3 ? LOOK : -LOOK) };
       return countFronts(triangles, far, here, axis) > countFronts(triangles, here, far, axis);
     });
+    // Two faces that are flush count as one, which can spoil the count on that side.
+    return above && around.filter(Boolean).length >= 3;
   };
   const hollow = new Set(columns.zone);
   const count = hollow.size;
