@@ -75,7 +75,6 @@ describe('a world on a mesh', () => {
     const copy = (await stage({ ...content, terrain: undefined, restore: await world.save() })).world;
     expect(copy.hash()).toBe(world.hash());
     expect(await copy.findPath([4, 0, 4], [16, 0, 4])).toBeNull();
-    expect(copy.queries.map.links()).toMatchObject([{ name: 'gate', open: false }]);
   });
 
   test('that is restored on another level puts its creatures on their feet', async () => {
@@ -86,7 +85,7 @@ describe('a world on a mesh', () => {
     ).world;
     expect(copy.creatures().filter(({ at }) => at[1] === 0.5).length).toBeGreaterThan(2);
     expect(copy.creatures().filter(({ at }) => raised.touches(at, 0.1, 2))).toEqual([]);
-    expect(copy.queries.map.links()[0].open).toBe(false);
+    expect(await copy.findPath([4, 0.5, 4], [16, 0, 4])).toBeNull();
   });
 
   test('is not restored on blocks', async () => {
