@@ -126,7 +126,7 @@ test('a recording that fails is logged at once, and the world goes on', async ()
 });
 
 test("a user's text cannot break a line, whatever the logger", async () => {
-  const warn = vi.fn();
+  const warn = vi.fn<() => void>();
   await (await stage({ ...imps(), logger: { info: warn, warn, error: warn } })).step(IMP);
   expect(warn.mock.calls).toEqual([[expect.anything(), expect.stringContaining('no\\u000ahorns')]]);
 });

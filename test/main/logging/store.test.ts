@@ -128,3 +128,17 @@ test('a world that loses its name during an outage says that nothing more is wri
     .toEqual([expect.stringMatching(/kept and retried/), expect.stringMatching(/close this world/)]);
   expect(await untilTold()).toMatchObject({ action: expect.stringMatching(/close this world/) });
 });
+
+test.skipIf(!hasPostgres)("the store's password is in no line of the log, and in no health check", async () => {
+  const [url, { logger, lines }] = [new URL(await freshDatabase()), pinoLog()];
+  url.password ||= 'opensesame';
+  const { world, enter, step, untilTold } = await open(url.href, { logger });
+  await enter('ada');
+  const mend = await breakPlayers(url.href);
+  await step(grant('ada', 5));
+  const told = [await untilTold(), world.health(), world.stats()];
+  await mend();
+  await world.flush();
+  expect(lines).toMatchObject([{ event: 'storeDown', msg: expect.stringContaining(url.host) }, { event: 'storeUp' }]);
+  expect(JSON.stringify([lines, told])).not.toContain(`:${url.password}@`);
+});
