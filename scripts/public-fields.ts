@@ -21,7 +21,7 @@ const TYPES = {
   colyseus: ['ZonesOptions'],
 };
 /** Objects that the user already has, and does not fill in. */
-const OPAQUE = new Set(['pool', 'logger', 'signal', 'restore', 'scripts', 'columns', 'schema']);
+const OPAQUE = new Set(['pool', 'logger', 'signal', 'restore', 'scripts', 'columns', 'schema', 'positions', 'indices']);
 
 export interface Field {
   /** Such as `WorldOptions.templates[].health` or `Input(join).level`. */
