@@ -160,7 +160,7 @@ export class DropLists {
 /** A plugin may add types of container. Each becomes an `Empty` of its weight, so that the other odds stay right. */
 function withoutPluginTypes(holder: Value, report: ProblemList): unknown {
   const type = fieldOf(holder, 'Type');
-  if (typeof type?.value === 'string' && didYouMean(type.value, CONTAINER_TYPES) === null) {
+  if (typeof type?.value === 'string' && type.value !== '' && didYouMean(type.value.trim(), CONTAINER_TYPES) === null) {
     const message = `the type ${quote(type.value)} is not the game's own, and drops nothing here`;
     report.warn(type.place, 'unknown-container', message, 'Check its spelling. Keep it if a plugin adds it.');
     return { Type: 'Empty', Weight: fieldOf(holder, 'Weight')?.value };

@@ -52,6 +52,7 @@ export function checked<Type extends Schema>(
     report,
     isComment: (key) => key.startsWith('$'),
     nullIsAbsent: true,
+    nullIsDefault: true,
     onUnknownKey: (holder, key, known) =>
       report.warn(keyOf(holder, key), 'unknown-key', `unknown key ${quote(key)} is ignored`, didYouMean(key, known)),
   });

@@ -40,7 +40,7 @@ export function branchFor(union: z.core.$ZodUnionDef, value: unknown): number {
   // Files may spell the key, and its value, in another case.
   const given = value[tag] ?? value[Object.keys(value).find((key) => key.toLowerCase() === tag.toLowerCase()) ?? tag];
   if (typeof given !== 'string') return -1;
-  return tagsOf(union, tag).findIndex((known) => known.toLowerCase() === given.toLowerCase());
+  return tagsOf(union, tag).findIndex((known) => known.toLowerCase() === given.trim().toLowerCase());
 }
 
 export function discriminatorOf(union: z.core.$ZodUnionDef): string | undefined {

@@ -87,7 +87,7 @@ function tidyText(schema: Schema, text: string): unknown {
   if (shape.type === 'string') return text;
   // A seed or a player's key may be digits, and is still text.
   if (takesNumbers(shape) && NUMBER.test(text) && !z.safeParse(schema, text).success) return Number(text);
-  return wordsOf(shape).find((word) => word.toLowerCase() === text.toLowerCase()) ?? text;
+  return wordsOf(shape).find((word) => word.toLowerCase() === text.trim().toLowerCase()) ?? text;
 }
 
 function takesNumbers(shape: Shape): boolean {

@@ -139,7 +139,7 @@ test.each([
 
 test('a file as people save it gives the same table', async () => {
   const Typed = `{ "container": { "type": "choice", "$Comment": "", "rollsmax": "2", "containers": [
-    { "TYPE": "Single", "weight": "5", "item": { "itemid": "a", "quantitymax": 2.0 } }, { "Type": "Empty" }, ] } } // mine`;
+    { "TYPE": "Single", "weight": "5", "item": { "itemid": "a", "quantitymax": 2.0 } }, { "Type": " Empty ", "Weight": null }, ] } } // mine`;
   const Clean = { Container: choice([single('a', 5, { QuantityMax: 2 }), { Type: 'Empty' }], { RollsMax: 2 }) };
   const { options, warnings } = await load({ drops: { Typed, Clean } });
   expect(warnings).toEqual([]);

@@ -9,6 +9,10 @@ import { AT, grant, kill, LAIR, onBoth, open, query, spawnTicks, tempFolder } fr
 
 /** No field has its default. */
 const DRAKE = {
+  moves: ['walk', 'fly'],
+  flyHeight: [2, 6],
+  width: 2,
+  avoids: ['Water'],
   experience: 2 ** 40,
   respawnTimerMs: 86_400_000_000,
   bodyRemoveTimerMs: 5,

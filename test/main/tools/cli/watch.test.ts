@@ -45,13 +45,14 @@ test('--watch sees changes under a path with a backslash, as every path on Windo
   const [path, rule] = [join(folder, 'world.json'), join(folder, 'pack', SPAWN, 'World/First.json')];
   saveByRename(path, WORLD);
   saveByRename(rule, ruleFor('Newt'));
-  const { prints } = start('run', path, '--watch', '--events', '-');
+  const { child, prints } = start('run', path, '--watch', '--events', '-');
   await prints('stderr', 'Watching');
 
   saveByRename(rule, ruleFor('Toad'));
   await prints('stdout', '"template":"Toad"');
   saveByRename(path, { ...WORLD, templates: { Toad: { data: 'warty' } } });
   await prints('stdout', '"data":"warty"');
+  expect(child.exitCode).toBeNull();
 });
 
 test.each(['pack', `pack/${SPAWN}`, '.'])('--watch goes on seeing the folder %s after it is replaced', async (part) => {
@@ -62,7 +63,7 @@ test.each(['pack', `pack/${SPAWN}`, '.'])('--watch goes on seeing the folder %s 
     saveByRename(join(root, name, rule), ruleFor(role));
   }
   writeGame('game', 'Newt');
-  const { prints } = start('run', join(root, 'game/world.json'), '--watch', '--events', '-');
+  const { child, prints } = start('run', join(root, 'game/world.json'), '--watch', '--events', '-');
   await prints('stderr', 'Watching');
 
   for (let round = 0; round < 3; round++) {
@@ -73,4 +74,5 @@ test.each(['pack', `pack/${SPAWN}`, '.'])('--watch goes on seeing the folder %s 
     saveByRename(join(root, 'game', rule), ruleFor(`Heron${round}`));
     await prints('stdout', `"template":"Heron${round}"`);
   }
+  expect(child.exitCode).toBeNull();
 });
