@@ -44,7 +44,7 @@ async function prepare(server: colyseus.Server, logger: Logger): Promise<Host> {
  * reject with a `TypeError`, and a bad world with a `ContentError`. It also rejects if Redis or the store does not answer.
  */
 export async function defineZones(server: colyseus.Server, options: ZonesOptions): Promise<void> {
-  if (!('kickClient' in colyseus.Room.prototype))
+  if (!('findRoomsByIds' in colyseus.matchMaker))
     throw new Error('teeming/colyseus needs @colyseus/core 0.18 or later');
   if (typeof server?.define !== 'function') throw new TypeError('server: must be a Colyseus Server');
   const settings = checkArgument(zonesSchema, options, 'options');
