@@ -25,7 +25,7 @@ export function follow(ctx: ThinkContext): boolean {
   if (me.travel === Travel.resting) {
     if (tick < me.dueTick) return true;
     const hasLeader = isPet ? considerOwner(ctx) : considerId(ctx, me.leader);
-    if (hasLeader && !ctx.isWithin(LAG + template.radius)) headForLeader(ctx);
+    if (hasLeader && !isNearLeader(ctx, isPet)) headForLeader(ctx);
   }
   if (me.travel !== Travel.resting) {
     const progress = walkToGoal(ctx, isPet);
@@ -35,6 +35,21 @@ export function follow(ctx: ThinkContext): boolean {
   }
   me.dueTick = tick + pause;
   return true;
+}
+
+/** Height does not count for one that keeps to its `flyHeight` or to the surface, or it would never come to rest. */
+function isNearLeader(ctx: ThinkContext, isPet: boolean): boolean {
+  const { here, other, template } = ctx;
+  const lag = LAG + template.radius;
+  if (ctx.isWithin(lag)) return true;
+  const dx = other.x - here.x;
+  const dz = other.z - here.z;
+  if (dx * dx + dz * dz > (lag + other.radius) * (lag + other.radius)) return false;
+  const { body } = template;
+  const isAsNearAsItGoes = body.flies
+    ? here.y > other.y || !isPet
+    : body.walks && here.y > other.y && ctx.navigation.isDeep(here);
+  return isAsNearAsItGoes && ctx.seesOtherFrom(here);
 }
 
 /** A pet that has been told to stay walks back after a fight. */

@@ -18,10 +18,7 @@ const spot = new Point();
 
 export function idle(ctx: ThinkContext): void {
   const { me, template, tick } = ctx;
-  if (template.roamRadius === 0 || template.walkStep === 0) {
-    me.dueTick = Infinity;
-    return;
-  }
+  if (template.roamRadius === 0 || template.walkStep === 0) return standStill(ctx);
   if (tick < me.dueTick && me.travel !== Travel.planning) return;
   if (me.travel !== Travel.resting) {
     const progress = walkToGoal(ctx, false);
@@ -34,6 +31,18 @@ export function idle(ctx: ThinkContext): void {
   else chooseWalk(ctx);
   if (me.travel !== Travel.resting && walkToGoal(ctx, false) === WalkResult.underWay) sleepThroughArrival(ctx);
   else me.dueTick = restEnd(ctx, tick);
+}
+
+/** For one that does not roam. It stays where a push leaves it, unless that is on ground that it avoids. */
+export function standStill(ctx: ThinkContext): void {
+  const { me, here, navigation, template } = ctx;
+  if (me.travel === Travel.resting && (here.x !== me.homeX || here.z !== me.homeZ)) {
+    spot.x = here.x;
+    spot.y = here.y;
+    spot.z = here.z;
+    if (!navigation.stand(spot, template.body) || Math.abs(spot.y - here.y) > 1) headHome(ctx);
+  }
+  if (me.travel === Travel.resting || walkToGoal(ctx, false) !== WalkResult.underWay) me.dueTick = Infinity;
 }
 
 function restEnd({ dice, me, content }: ThinkContext, fromTick: number): number {

@@ -4,6 +4,7 @@ import { ARRIVED, MAX_LEG_LENGTH } from '../../shared/motion/leg.ts';
 import { Line, Stretch } from '../../shared/navigation/navigation.ts';
 import { Claim } from '../../shared/tables/creatures/claims.ts';
 import { ScriptWalk } from '../../shared/tables/creatures/codes.ts';
+import { isPet } from '../../shared/tables/creatures/hostility.ts';
 import { isFighting, State } from '../../shared/tables/creatures/states.ts';
 import type { ThinkContext } from '../context/think-context.ts';
 import { startLeg, stride } from './legs.ts';
@@ -43,8 +44,8 @@ function setAltitudes({ me, template, creatures, navigation }: ThinkContext): vo
   } else if (body.isWalker && state !== State.combat) line.minAltitude = Infinity;
   else if (flyHeight !== null && !isFighting(state)) {
     line.minAltitude = flyHeight[0];
-    // On the way home it does not follow the ground down into every pit.
-    if (state !== State.returning) line.maxAltitude = flyHeight[1];
+    // On the way home it does not follow the ground down into every pit, and a pet goes as high as its owner.
+    if (state !== State.returning && !isPet(creatures, me.slot)) line.maxAltitude = flyHeight[1];
   }
 }
 

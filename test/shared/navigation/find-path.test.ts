@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import type { Patch } from '../../../src/index.ts';
+import type { Patch, Position } from '../../../src/index.ts';
 import { PLAYER_BODY } from '../../../src/shared/navigation/navigation.ts';
 import { PathFinder } from '../../../src/shared/navigation/search/path-finder.ts';
 import { isLong } from '../../support/long.ts';
@@ -12,6 +12,8 @@ test.each(Array.from({ length: isLong ? 120 : 20 }, (_, seed) => seed))(
     const { patches, place, edits } = landscaper(seed);
     const { world, step: tick } = await stage({ terrain: { min: [-40, -40], max: [40, 40], floor: 64, patches } });
     const terrain = terrainOf(world);
+    const { navigation } = world.internals.sim.state;
+    const floorUnder = ([x, y, z]: Position): Position => [x, navigation.spotBelow({ x, y, z })!.y, z];
     for (let round = 0; round < 4; round++) {
       const from = place(terrain);
       const costs = dijkstra(terrain, from);
@@ -20,8 +22,9 @@ test.each(Array.from({ length: isLong ? 120 : 20 }, (_, seed) => seed))(
         const path = await world.findPath(from, to);
         expect(path?.length ?? -1).toBeCloseTo(costs.get(keyOf(to))?.cost ?? -1, 8);
         if (!path) continue;
-        expect([path.points[0], path.points.at(-1)]).toEqual([from, to]);
-        expect(walked(terrain, path.points)).toBeCloseTo(path.length, 8);
+        const floors = path.points.map(floorUnder);
+        expect([floors[0], floors.at(-1)]).toEqual([from, to]);
+        expect(walked(terrain, floors)).toBeCloseTo(path.length, 8);
       }
       await tick(...edits());
     }

@@ -1,10 +1,11 @@
 /** Random terrain, and a plain search to compare with. */
+import { WAY_X, WAY_Z } from '../../../src/shared/navigation/terrain/layout.ts';
 import seedrandom from 'seedrandom';
 import TinyQueue from 'tinyqueue';
 import type { Input, Patch, Position, World } from '../../../src/index.ts';
 import { PLAYER_BODY } from '../../../src/shared/navigation/navigation.ts';
 import type { Terrain } from '../../../src/shared/navigation/terrain/terrain.ts';
-import { stepsFrom, WAY_X, WAY_Z } from '../../../src/shared/navigation/terrain/walk.ts';
+import { stepsFrom } from '../../../src/shared/navigation/terrain/walk.ts';
 
 export const terrainOf = (world: World) => world.internals.sim.state.blockTerrain;
 

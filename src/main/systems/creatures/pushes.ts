@@ -65,7 +65,10 @@ function advance(sim: Sim, creature: Creature, from: Located, push: Push): Push 
       push.fallSpeed = 0;
     }
   }
-  carry(sim, creature, from, to);
+  // A wide body may have come down against the cliff.
+  const isOver = push.ticks === 0 && push.fellFromY === null;
+  const isCramped = isOver && body.isWalker && body.width > 1 && !navigation.stand({ ...to }, body);
+  carry(sim, creature, from, (isCramped && navigation.nearestStandingPlace(to, body)) || to);
   return push;
 }
 

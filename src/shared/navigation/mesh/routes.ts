@@ -104,7 +104,8 @@ function routeOnFloor(layer: Layer, route: Route, from: Point, body: Body, maxNo
     end = layer.nearest(to, goal.reach, 1, inReach);
     if (end < 0) return Outcome.noWay;
   }
-  const outcome = quick.run(layer, start, end, route, body, maxNodes);
+  // A mesh has no parts to go by, and few polygons for its size, so the last try goes all the way.
+  const outcome = quick.run(layer, start, end, route, body, route.isLastTry ? LIMITS.findPathNodes : maxNodes);
   if (outcome !== Outcome.found) return outcome;
   straighten(layer, quick, body, ROUTE_MARGIN);
   route.hasHeights = body.flies;

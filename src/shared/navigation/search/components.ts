@@ -1,9 +1,9 @@
 /** A chunk's places to stand, sorted into components: within one, a body gets from anywhere to anywhere. */
 import { CHUNK_COLUMNS, CHUNK_SIZE } from '../chunks.ts';
-import { LAYERED, NO_FLOOR } from '../terrain/layout.ts';
-import { fitsIn } from '../terrain/standing.ts';
+import { LAYERED, NO_FLOOR, WAY_X, WAY_Z } from '../terrain/layout.ts';
+import { passesThrough } from '../terrain/standing.ts';
 import type { Terrain } from '../terrain/terrain.ts';
-import { hasStep, step, WAY_X, WAY_Z } from '../terrain/walk.ts';
+import { hasStep, step } from '../terrain/walk.ts';
 import type { Body } from '../types.ts';
 import { type ChunkBox, type Fence, holdsColumn } from './fence.ts';
 import { doubled } from './nodes.ts';
@@ -173,7 +173,7 @@ export class ChunkComponents {
       for (let cell = i; span >= 0; span = terrain.spanAbove(span), cell += CHUNK_COLUMNS) {
         if (cell >= floors.length) [floors, steps, stack] = [doubled(floors), doubled(steps), doubled(stack)];
         if (cell >= cells) floors.fill(NO_FLOOR, cells, (cells += CHUNK_COLUMNS));
-        if (fitsIn(terrain, first + i, span, body, null)) floors[cell] = terrain.spans.floor[span];
+        if (passesThrough(terrain, first + i, span, body)) floors[cell] = terrain.spans.floor[span];
       }
     }
     return cells;

@@ -1,9 +1,9 @@
 import { CHUNK_COLUMNS, CHUNK_SIZE } from '../chunks.ts';
 import { Heights, heightsIn } from '../terrain/heights.ts';
-import { LAYERED, NO_FLOOR } from '../terrain/layout.ts';
-import { fitsIn } from '../terrain/standing.ts';
+import { LAYERED, NO_FLOOR, WAY_X, WAY_Z } from '../terrain/layout.ts';
+import { passesThrough } from '../terrain/standing.ts';
 import type { Terrain } from '../terrain/terrain.ts';
-import { step, WAY_X, WAY_Z } from '../terrain/walk.ts';
+import { step } from '../terrain/walk.ts';
 import type { Body } from '../types.ts';
 import { ONWARD } from './ways.ts';
 
@@ -29,7 +29,7 @@ export function onlyFloor(terrain: Terrain, column: number, body: Body): number 
   for (let span = terrain.lowestSpan(column); span >= 0; span = terrain.spanAbove(span)) {
     // Even a storey that it keeps off bars a swimmer's diagonal steps.
     if (heightsIn(terrain, span, body, heights)) storeys++;
-    if (fitsIn(terrain, column, span, body, null)) floor = terrain.spans.floor[span];
+    if (passesThrough(terrain, column, span, body)) floor = terrain.spans.floor[span];
   }
   return storeys > 1 ? LAYERED : floor;
 }
@@ -105,7 +105,9 @@ function stopsRun(cell: number, way: number): boolean {
 }
 
 function isLedge(terrain: Terrain, body: Body, a: number, b: number): boolean {
-  if (floors[b] === floors[a] || floors[b] === NO_FLOOR || floors[b] === LAYERED) return false;
+  if (floors[b] === NO_FLOOR || floors[b] === LAYERED) return false;
+  // A wide body may leave the foot of a ledge on the level, and not come back.
+  if (floors[b] === floors[a] && body.width <= 1) return false;
   return (
     step(terrain, columns[a], floors[a], columns[b], body) === NO_FLOOR ||
     step(terrain, columns[b], floors[b], columns[a], body) === NO_FLOOR

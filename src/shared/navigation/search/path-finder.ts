@@ -3,7 +3,7 @@ import { distance, type Located, Point, type Position } from '../../base/geometr
 import { LIMITS } from '../../base/limits.ts';
 import { SEARCH_TIERS } from '../budget.ts';
 import { NO_FLOOR } from '../terrain/layout.ts';
-import { floorNear } from '../terrain/standing.ts';
+import { floorNear, heightOver } from '../terrain/standing.ts';
 import type { Terrain } from '../terrain/terrain.ts';
 import { stepTo } from '../terrain/walk.ts';
 import { type Body, Outcome, type Path, PLAYER_BODY, Route } from '../types.ts';
@@ -26,6 +26,8 @@ const MAX_KEPT_BYTES = 48 << 20;
 const trail = new Trail();
 const query = new Route();
 const origin = new Point();
+
+const HIGHEST = { y: Infinity };
 
 const methodFor = (maxNodes: number): Method => (maxNodes < SEARCH_TIERS[0] ? SHORT : LONG);
 
@@ -87,7 +89,12 @@ export class PathFinder {
     const goal = this.placeOf(to, PLAYER_BODY);
     if (start.y === NO_FLOOR || goal.y === NO_FLOOR) return null;
     const points = straightPath(this.terrain, start, goal, PLAYER_BODY) ?? this.shortestPath(start, goal);
-    return points && { points, length: lengthOf(points) };
+    return points && { points: points.map((point) => this.atSurface(point)), length: lengthOf(points) };
+  }
+
+  /** A search names a place by its floor, but a player swims over that. */
+  private atSurface([x, y, z]: Position): Position {
+    return [x, heightOver(this.terrain, this.terrain.columnUnder({ x, z }), y, PLAYER_BODY, HIGHEST), z];
   }
 
   approach(from: Position, to: Position, body: Body, maxNodes: number): Position[] {

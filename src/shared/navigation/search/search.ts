@@ -1,5 +1,6 @@
+import { WAY_X, WAY_Z } from '../terrain/layout.ts';
 import type { Located } from '../../base/geometry.ts';
-import { stepsFrom, WAY_X, WAY_Z } from '../terrain/walk.ts';
+import { stepsFrom } from '../terrain/walk.ts';
 import { Outcome, type Route } from '../types.ts';
 import { holdsChunk, holdsColumn } from './fence.ts';
 import { meetsGoal } from './goal.ts';

@@ -1,5 +1,5 @@
+import { WAY_X, WAY_Z } from '../terrain/layout.ts';
 import type { Position } from '../../base/geometry.ts';
-import { WAY_X, WAY_Z } from '../terrain/walk.ts';
 import { onlyFloor } from './jump-grid.ts';
 import { doubled, type Nodes } from './nodes.ts';
 import type { Tiles } from './tiles.ts';

@@ -2,7 +2,7 @@
 import type { Body } from '../types.ts';
 import { floatsIn, footingOf, Heights, heightsIn, isAvoided } from './heights.ts';
 import type { Terrain } from './terrain.ts';
-import { hasRoomToStand, narrowToWidth } from './width.ts';
+import { hasRoomToStand, isBelowLedge, narrowToWidth } from './width.ts';
 
 /** After a crossing that can be made: the heights at which the body may come up to the edge. */
 export const gap = new Heights();
@@ -25,8 +25,13 @@ export function canCross(terrain: Terrain, from: number, a: number, to: number, 
   crossing.isStep = gap.low > gap.high || !floatsIn(terrain, b, body);
   if (gap.low > gap.high && !(body.isWalker && canStep(terrain, a, b, body))) return false;
   if (body.width <= 1) return true;
-  if (body.isWalker) return hasRoomToStand(terrain, to, b, body);
+  if (body.isWalker) return hasRoomToStand(terrain, to, b, body) || comesOffLedge(terrain, from, a, to, b, body);
   return narrowToWidth(terrain, to, body, gap, null) && narrowToWidth(terrain, from, body, gap, null);
+}
+
+function comesOffLedge(terrain: Terrain, from: number, a: number, to: number, b: number, body: Body): boolean {
+  const drops = footingOf(terrain, a) - footingOf(terrain, b) > body.stepHeight;
+  return isBelowLedge(terrain, to, b, body) && (drops || !hasRoomToStand(terrain, from, a, body));
 }
 
 function canStep(terrain: Terrain, a: number, b: number, body: Body): boolean {

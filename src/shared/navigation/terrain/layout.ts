@@ -8,3 +8,7 @@ export const LAYERED = -32_767;
 export const DEEP_FLUID = 2;
 /** Floors, ceilings and depths are kept in these parts of a block, in which sums and 32-bit floats are exact. */
 export const HEIGHT_PARTS = 256;
+
+/** The eight ways in turn, from +x towards +z. The odd ones are diagonal. */
+export const WAY_X = Int8Array.of(1, 1, 0, -1, -1, -1, 0, 1);
+export const WAY_Z = Int8Array.of(0, 1, 1, 1, 0, -1, -1, -1);

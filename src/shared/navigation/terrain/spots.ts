@@ -1,9 +1,9 @@
 /** Reading the habitat out of spans. */
 import type { Located } from '../../base/geometry.ts';
 import type { Body, Spot } from '../types.ts';
-import { DEEP_FLUID, NO_FLOOR, SKY } from './layout.ts';
+import { DEEP_FLUID, NO_FLOOR, SKY, WAY_X, WAY_Z } from './layout.ts';
 import type { Terrain } from './terrain.ts';
-import { step, WAY_X, WAY_Z } from './walk.ts';
+import { step } from './walk.ts';
 
 export function spotOn({ spans }: Terrain, span: number, x: number, z: number): Spot {
   return {

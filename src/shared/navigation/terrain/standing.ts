@@ -3,7 +3,7 @@ import type { Body, Goal } from '../types.ts';
 import { clampTo, floatsIn, Heights, heightsIn, isAvoided } from './heights.ts';
 import { LAYERED, NO_FLOOR } from './layout.ts';
 import type { Terrain } from './terrain.ts';
-import { hasRoomToStand, narrowToWidth } from './width.ts';
+import { hasRoomToStand, isBelowLedge, narrowToWidth } from './width.ts';
 
 const heights = new Heights();
 
@@ -19,6 +19,12 @@ export function fitsIn(terrain: Terrain, column: number, span: number, body: Bod
   return body.isWalker
     ? hasRoomToStand(terrain, column, span, body)
     : narrowToWidth(terrain, column, body, heights, at);
+}
+
+/** Whether a way may lead through this span. */
+export function passesThrough(terrain: Terrain, column: number, span: number, body: Body): boolean {
+  if (fitsIn(terrain, column, span, body, null)) return true;
+  return body.width > 1 && body.isWalker && fits(terrain, span, body) && isBelowLedge(terrain, column, span, body);
 }
 
 /** The span that "at height y" means in a column: the one that y is in, else the nearest with room; or -1. */

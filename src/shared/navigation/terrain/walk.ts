@@ -3,12 +3,8 @@ import { LIMITS } from '../../base/limits.ts';
 import type { Body } from '../types.ts';
 import { aim, canCross, spanAcross, spanBeside } from './crossing.ts';
 import { floatsIn, Heights, heightsIn } from './heights.ts';
-import { LAYERED, NO_FLOOR } from './layout.ts';
+import { LAYERED, NO_FLOOR, WAY_X, WAY_Z } from './layout.ts';
 import type { Terrain } from './terrain.ts';
-
-/** The eight ways in turn, from +x towards +z. The odd ones are diagonal. */
-export const WAY_X = Int8Array.of(1, 1, 0, -1, -1, -1, 0, 1);
-export const WAY_Z = Int8Array.of(0, 1, 1, 1, 0, -1, -1, -1);
 
 /**
  * The floor that a body over floor `y` of column `from` comes to in the column beside it, or `NO_FLOOR`. Where a swimmer

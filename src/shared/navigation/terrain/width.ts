@@ -5,6 +5,7 @@
 import { LIMITS } from '../../base/limits.ts';
 import type { Body } from '../types.ts';
 import { footingOf, Heights, heightsIn } from './heights.ts';
+import { WAY_X, WAY_Z } from './layout.ts';
 import type { Terrain } from './terrain.ts';
 
 const own = new Heights();
@@ -36,6 +37,34 @@ export function hasRoomToStand(terrain: Terrain, column: number, span: number, b
     floors[at] = Math.max(floors[0], floor[found]);
   }
   return true;
+}
+
+/**
+ * Whether a walker that has no room here may pass all the same, on its way down from a ledge: the ledge is on one side,
+ * and half its width further on there is room.
+ */
+export function isBelowLedge(terrain: Terrain, column: number, span: number, body: Body): boolean {
+  const half = Math.ceil(body.width) >> 1;
+  const x = terrain.xOf(column);
+  const z = terrain.zOf(column);
+  const footing = footingOf(terrain, span);
+  for (let way = 0; way < 8; way += 2) {
+    let hasLedge = false;
+    for (let i = 1; i <= half && !hasLedge; i++) {
+      const top = terrain.spanBelow(
+        terrain.columnAt(x - WAY_X[way] * i, z - WAY_Z[way] * i),
+        footing + body.dropHeight,
+      );
+      hasLedge = top >= 0 && terrain.spans.floor[top] > footing + body.stepHeight;
+    }
+    for (let i = 1; i <= half && hasLedge; i++) {
+      const ahead = terrain.columnAt(x + WAY_X[way] * i, z + WAY_Z[way] * i);
+      const under = terrain.spanBelow(ahead, footing + body.stepHeight);
+      if (under < 0 || !heightsIn(terrain, under, body, other)) break;
+      if (hasRoomToStand(terrain, ahead, under, body)) return true;
+    }
+  }
+  return false;
 }
 
 /**

@@ -211,6 +211,47 @@ describe('avoided ground', () => {
     expect(inside.slice(inside.indexOf(false, 5))).not.toContain(true);
     expect(inside.at(-1)).toBe(false);
   });
+
+  test.each(['idle', 'rangeDetector'])('one that stands, as %s, goes back to its post', async (script) => {
+    const { step, trail } = await den({ script }, { terrain: flatWith(band(lake(1, 'Lava'))) }, {});
+    await step({ type: 'push', creature: 1, offset: [6, 0, 0] }, join('ada', at(-30)));
+    const places = await trail(200);
+    expect([places[3], places.at(-1)]).toEqual([at(6, 0, 63), at(0)]);
+  });
+});
+
+describe.each([2, 3, 5])('a walker %d wide', (width) => {
+  test('comes down from a ledge, but not into a trench that is too narrow', async () => {
+    const ledge = await chase({ width }, [band({ floor: 61 }, 40), wall([8, -4], [9, 4])], at(20, 0, 61));
+    expect(ledge.strikes).toBe(true);
+    const trench = await chase({ width }, [{ min: [4, 0], max: [40, 1], floor: 61 }], at(20, 0, 61));
+    expect(Math.min(...heightsOf(trench.places))).toBe(64);
+  });
+
+  test('is pushed over a cliff, and lands clear of it', async () => {
+    const { step, run, seen, creature } = await den({ width }, { terrain: flatWith(band({ floor: 50 }, 40)) });
+    await step({ type: 'push', creature: 1, offset: [4, 0, 0] });
+    await run(40);
+    expect([seen('fell')[0].height, creature().at]).toEqual([14, at(4 + (width >> 1), 0, 50)]);
+  });
+});
+
+test.each([
+  ['a flier goes up to its owner', BIRD, [], 80, 80],
+  ['a flier stays at its flyHeight', { ...BIRD, flyHeight: [6, 12] }, [], 64, 70],
+  ['a swimmer stays at the surface', {}, [band(lake(10), 40)], 54, 63],
+] as [string, Template, Patch[], number, number][])('as a pet, %s, and rests', async (_, Pet, patches, owner, y) => {
+  const { world, step, run } = await stage({ terrain: flatWith(...patches), templates: { Pet } });
+  await step(join('ada', at(10, 0, owner)), { type: 'spawn', template: 'Pet', at: at(0), owner: 'ada' });
+  await run(300);
+  const rest = world.creature(1)!.at;
+  await run(60, () => expect(world.creature(1)!.at).toEqual(rest));
+  expect(rest[1]).toBe(y);
+});
+
+test('findPath crosses deep water at the surface', async () => {
+  const { world } = await stage({ terrain: flatWith(band(lake(6), 6)) });
+  expect(heightsOf((await world.findPath(at(3), at(6)))!.points)).toEqual([64, 63, 63, 64]);
 });
 
 describe('fractional heights', () => {

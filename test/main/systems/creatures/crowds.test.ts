@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import type { Input, Position, World, WorldOptions } from '../../../../src/index.ts';
 import { distance, only, stage } from '../../../support/world.ts';
-import { at, den, flatWith, hit, join, kill, move, type Template, wall } from './support.ts';
+import { at, den, flatWith, hit, join, kill, move, type Patch, stun, type Template, wall } from './support.ts';
 
 const placesIn = (world: World) => world.creatures().flatMap(({ at, state }) => (state === 'dead' ? [] : [at]));
 const closestPair = (places: Position[]) =>
@@ -158,6 +158,28 @@ describe('round a standing target', () => {
     const { run, expectSettled } = await pack(20, at(24, 4), {}, { terrain });
     await run(600);
     expect((await expectSettled(0.5)).size).toBeGreaterThan(1);
+  });
+
+  test('on stairs', async () => {
+    const steps = Array.from({ length: 10 }, (_, i): Patch => ({ min: [11 + i, -2], max: [12 + i, 2], floor: 65 + i }));
+    const { run, expectSettled } = await pack(
+      14,
+      at(17, 0, 71),
+      { width: 2, radius: 1 },
+      { terrain: flatWith(...steps) },
+    );
+    await run(600);
+    expect((await expectSettled(2)).size).toBeGreaterThan(1);
+  });
+
+  test('stunning the head of a queue does not make the rest safe to kill', async () => {
+    const terrain = flatWith(wall([4, -1], [21, 0]), wall([4, 1], [21, 2]), wall([20, 0], [21, 1]));
+    const { run, step, expectSettled } = await pack(6, at(19), { radius: 0.5 }, { terrain });
+    await run(400);
+    const head = await expectSettled(1);
+    expect(head.size).toBeLessThan(6);
+    await step(...[...head].map((id) => stun(60_000, id!)));
+    expect(attackersIn(await run(100)).size).toBeGreaterThan(0);
   });
 
   test('a player cannot hide among bystanders', async () => {
