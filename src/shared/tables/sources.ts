@@ -20,7 +20,7 @@ const SPAWNER = {
 /** Occupied markers are indexed by how far they exclude, so that one wide rule does not widen every search. */
 export const EXCLUSION_TIERS = [0, 64, 512, LIMITS.radius];
 
-export const MARKER_TABLE = {
+const MARKER_TABLE = {
   ...SPAWNER,
   /** When its respawn timer ends, on the timer clock. */
   dueTimerTick: Float64Array,
@@ -30,7 +30,7 @@ export const MARKER_TABLE = {
   tier: Uint8Array,
 };
 
-export const BEACON_TABLE = {
+const BEACON_TABLE = {
   ...SPAWNER,
   /** 0 while a player is near. */
   vacantSinceTick: Float64Array,

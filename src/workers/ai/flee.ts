@@ -3,12 +3,11 @@ import { BEARING_X, BEARING_Z, BEARINGS } from '../../shared/base/bearings.ts';
 import { Travel } from '../../shared/tables/creatures/codes.ts';
 import { isFeared } from '../../shared/tables/creatures/effect-lists.ts';
 import type { ThinkContext } from '../context/think-context.ts';
-import { advance, lineFromHere, takeLine } from '../motion/follow.ts';
-import { giveUp } from './combat.ts';
+import { advance, lineFromHere, takeLine, WALL_GAP } from '../motion/follow.ts';
+import { giveUp } from './give-up.ts';
 
 const DASH = 6;
 const SAFE_DISTANCE = 32;
-const WALL_GAP = 0.5;
 /** It calms down after this long without being hit. */
 const PANIC_SECONDS = 10;
 

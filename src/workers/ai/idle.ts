@@ -4,14 +4,13 @@ import { Purpose } from '../../shared/base/random.ts';
 import { REST_SECONDS } from '../../shared/content/built-in-scripts.ts';
 import { RouteEnd, Travel } from '../../shared/tables/creatures/codes.ts';
 import type { ThinkContext } from '../context/think-context.ts';
-import { lineFromHere, takeLine } from '../motion/follow.ts';
+import { lineFromHere, takeLine, WALL_GAP } from '../motion/follow.ts';
 import { reachesWay } from '../motion/legs.ts';
 import { setOut, WalkResult, walkToGoal } from '../motion/plan.ts';
 import { isTakenAt } from '../motion/room.ts';
 
 const TRIES = 6;
-/** A walk that a wall cuts short ends this far from it, and is worth taking if it is this long. */
-const WALL_GAP = 0.5;
+/** A walk that a wall cuts short is worth taking if it is this long. */
 const WORTH_WALKING = 2;
 
 const spot = new Point();

@@ -1,6 +1,7 @@
 /** A caster or an archer stands as far off as it can strike from, and backs away from a target that comes close. */
 import { BEARING_X, BEARING_Z, BEARINGS } from '../../shared/base/bearings.ts';
 import { Point } from '../../shared/base/geometry.ts';
+import type { Template } from '../../shared/content/compiled.ts';
 import { Travel } from '../../shared/tables/creatures/codes.ts';
 import { mayCast } from '../../shared/tables/creatures/effect-lists.ts';
 import type { ThinkContext } from '../context/think-context.ts';
@@ -13,12 +14,15 @@ const SLACK = 1;
 
 const spot = new Point();
 
+export function longestAttack({ reach, ownSpells, spells, radius }: Template): number {
+  let range = reach;
+  for (let i = 0; i < ownSpells; i++) if (!spells[i].heals) range = Math.max(range, spells[i].range + radius);
+  return range;
+}
+
 /** How near it must be to hold its ground: the range of its longest attack, or a little less while it closes in. */
 export function holdingRange({ me, template, creatures }: ThinkContext): number {
-  let range = template.reach;
-  for (let i = mayCast(creatures, me.slot) ? template.ownSpells - 1 : -1; i >= 0; i--) {
-    if (!template.spells[i].heals) range = Math.max(range, template.spells[i].range + template.radius);
-  }
+  const range = mayCast(creatures, me.slot) ? longestAttack(template) : template.reach;
   const isClosing = me.travel === Travel.walking || me.travel === Travel.pursuing;
   return isClosing ? Math.max(range / 2, range - SLACK) : range;
 }

@@ -4,7 +4,7 @@ import { Claim } from '../../shared/tables/creatures/claims.ts';
 import { Search, Travel } from '../../shared/tables/creatures/codes.ts';
 import { speedFactorOf } from '../../shared/tables/creatures/control.ts';
 import type { ThinkContext } from '../context/think-context.ts';
-import { advance, lineFromHere, takeLine } from '../motion/follow.ts';
+import { advance, lineFromHere, takeLine, WALL_GAP } from '../motion/follow.ts';
 import { placeInPack } from './pack.ts';
 
 /** A pack takes this long to re-form when the player turns. If all take the same time, none crosses another. */
@@ -12,8 +12,7 @@ const REFORM_SECONDS = 1;
 const IN_PLACE = 0.1;
 /** A pack's flanks run level with the player, and may get this far ahead. */
 const FLANK_LEAD = 1;
-/** A line that a wall cuts short ends this far from it, and is worth taking if it is this long. */
-const WALL_GAP = 0.5;
+/** A line that a wall cuts short is worth taking if it is this long. */
 const WORTH_RUNNING = 1;
 
 /** Returns false if that will not do: the target stands or is too fast, or no straight line leads to it. */

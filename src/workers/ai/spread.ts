@@ -4,15 +4,14 @@ import { distanceSquared, Point } from '../../shared/base/geometry.ts';
 import { Purpose } from '../../shared/base/random.ts';
 import { Claim, MIN_GAP } from '../../shared/tables/creatures/claims.ts';
 import { Travel } from '../../shared/tables/creatures/codes.ts';
-import { isStunned, speedFactorOf } from '../../shared/tables/creatures/control.ts';
+import { speedFactorOf } from '../../shared/tables/creatures/control.ts';
 import { SAME_CLAIM } from '../../shared/tables/creatures/creatures.ts';
-import { isFeared } from '../../shared/tables/creatures/effect-lists.ts';
 import { spacingOf } from '../../shared/tables/creatures/places.ts';
-import { State } from '../../shared/tables/creatures/states.ts';
 import type { ThinkContext } from '../context/think-context.ts';
 import { advance, takeLine } from '../motion/follow.ts';
 import { abandonTravel, cancelLeg, turn } from '../motion/legs.ts';
 import { findRoom, heldClaim, isFreeFrom, isTakenAt, leadsToPlace, refusals, setPlace } from '../motion/room.ts';
+import { isHeldByFellow, isOwnKindMovingUp, movesUp } from './fellows.ts';
 
 /** The outer ring of places round a target is at this share of an attacker's reach. */
 const RING_SHARE = 0.9;
@@ -21,7 +20,6 @@ const RINGS = 3;
 const LONGEST_MELEE = 8;
 /** In a crowd larger than this, only those at the head of the queue look for a place in reach. */
 const SMALL_CROWD = 64;
-const MOST_RIVALS = 16;
 
 const Ring = { found: 0, heldByFellows: 1, blocked: 2 } as const;
 
@@ -101,30 +99,6 @@ const isMelee = ({ template }: ThinkContext): boolean => template.reach <= LONGE
 
 const isInRange = (ctx: ThinkContext): boolean =>
   distanceSquared(ctx.place, ctx.other) < limit.range * limit.range && ctx.seesOtherFrom(ctx.place);
-
-/**
- * Whether `ctx.place` is held by another attacker of its target that `counts`. One that is stunned or flees is a
- * bystander, or the target could kill the queue behind it at no risk.
- */
-function isHeldByFellow(ctx: ThinkContext, counts?: (ctx: ThinkContext) => boolean): boolean {
-  const { place, creatures, peer, me, tick } = ctx;
-  for (let i = place.findRivals(MOST_RIVALS, false) - 1; i >= 0; i--) {
-    const { slot, target, targetLife } = peer.select(creatures.claims.found[i]);
-    if (target !== me.target || targetLife !== me.targetLife || creatures.hot.state[slot] !== State.combat) continue;
-    if (!isStunned(peer, tick) && !isFeared(creatures, slot) && (counts === undefined || counts(ctx))) return true;
-  }
-  return false;
-}
-
-/** Whether `ctx.peer`, which is out of reach, will move up in its turn. */
-function movesUp({ peer, creatures, content, tick }: ThinkContext): boolean {
-  const { runStep, keepDistance } = content.templates[creatures.hot.template[peer.slot]];
-  return keepDistance === 0 && runStep * speedFactorOf(peer, tick) > 0;
-}
-
-/** One of another template may stand there because it cannot get any further. */
-const isOwnKindMovingUp = (ctx: ThinkContext): boolean =>
-  ctx.creatures.hot.template[ctx.peer.slot] === ctx.creatures.hot.template[ctx.me.slot] && movesUp(ctx);
 
 /** From the outer ring inwards, and on each from its own side. Returns a `Ring`; what it finds is in `ctx.place`. */
 function findPlaceInRings(ctx: ThinkContext): number {

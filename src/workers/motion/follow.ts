@@ -20,6 +20,8 @@ import { claimLegEnd, longestLeg } from './crowds.ts';
 import { aimStretch, startStretch } from './float.ts';
 import { halt, startLeg, stride, turn } from './legs.ts';
 
+/** A line that a wall cuts short ends this far from it. */
+export const WALL_GAP = 0.5;
 const ARRIVED_WITHIN = 1e-6;
 const corners = new Int32Array(2 * LIMITS.pathNodes + 1);
 const offset = { x: 0.5, z: 0.5 };

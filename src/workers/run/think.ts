@@ -1,13 +1,13 @@
 /** What a creature does when its time comes. Each state's handler returns the tick on which it next has to run. */
 import { Claim } from '../../shared/tables/creatures/claims.ts';
-import { SAME_CLAIM } from '../../shared/tables/creatures/creatures.ts';
 import { isStunned, stunEnd } from '../../shared/tables/creatures/control.ts';
-import { voidRoute } from '../../shared/tables/creatures/creatures.ts';
+import { SAME_CLAIM, voidRoute } from '../../shared/tables/creatures/creatures.ts';
 import { isFeared } from '../../shared/tables/creatures/effect-lists.ts';
 import { isFighting, isStill, State, STATE_KEYS, type StateKey } from '../../shared/tables/creatures/states.ts';
-import { combat, staysInFight } from '../ai/combat.ts';
+import { combat } from '../ai/combat.ts';
 import { flee } from '../ai/flee.ts';
 import { ticksUntilLeash } from '../ai/foresight.ts';
+import { staysInFight } from '../ai/give-up.ts';
 import { returnHome } from '../ai/return.ts';
 import { runRoutine } from '../ai/routine.ts';
 import { continueCast } from '../ai/spells.ts';

@@ -8,7 +8,7 @@ import { refusePromise } from '../../shared/spawning/conditions.ts';
 import { Pending, ScriptWalk } from '../../shared/tables/creatures/codes.ts';
 import { isFighting, isSleeping, State } from '../../shared/tables/creatures/states.ts';
 import { InboxRow, readJson } from '../../shared/tables/script-facts.ts';
-import { staysInFight } from '../ai/combat.ts';
+import { staysInFight } from '../ai/give-up.ts';
 import type { ThinkContext } from '../context/think-context.ts';
 import { abandonTravel } from '../motion/legs.ts';
 import { WalkResult, walkToGoal } from '../motion/plan.ts';

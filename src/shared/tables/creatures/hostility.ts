@@ -6,7 +6,7 @@ import type { Creatures } from './creatures.ts';
 import type { Creature } from './record.ts';
 import { isPresent, State } from './states.ts';
 
-export function sharesGroup(a: readonly string[], b: readonly string[]): boolean {
+function sharesGroup(a: readonly string[], b: readonly string[]): boolean {
   for (let i = 0; i < a.length; i++) if (b.includes(a[i])) return true;
   return false;
 }

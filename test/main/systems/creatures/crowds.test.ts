@@ -272,7 +272,7 @@ test('crowds have one hash at any thread count and region size, and after a rest
           if (restores && tick === savedAt) scene = await stage({ ...options, restore: await scene.world.save() });
           await scene.step(...inputsAt(tick));
         }
-        hashes.add(await scene.world.hash());
+        hashes.add(scene.world.hash());
       }
       expect(hashes.size).toBe(1);
     }),
