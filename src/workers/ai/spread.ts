@@ -55,8 +55,8 @@ export function standFacing(ctx: ThinkContext): void {
   turn(ctx);
 }
 
-/** How far from its target's middle the place that is being looked for may be. A field, since a closure allocates. */
-const limit = { range: 0.5 };
+/** How far from its target's middle a place may be, and the outer ring's radius. Fields, since a closure allocates. */
+const limit = { range: 0.5, ring: 0.5 };
 
 /** For one that stands within `range`. If another has its spot, it sets off for a free one and returns true. */
 export function makeRoom(ctx: ThinkContext, range: number): boolean {
@@ -70,7 +70,7 @@ export function makeRoom(ctx: ThinkContext, range: number): boolean {
   if (template.runStep * speedFactorOf(ctx.me, ctx.tick) === 0) return false;
   limit.range = range + ctx.other.radius;
   if (!isMelee(ctx) || range > template.reach) return findRoom(ctx, isInRange) && goToPlace(ctx, Travel.circling);
-  const ring = findPlaceInRings(ctx);
+  const ring = findPlaceInReach(ctx, ctx.here);
   if (ring === Ring.found) return goToPlace(ctx, Travel.circling);
   // Only its own side makes it wait, or a target could hide among bystanders.
   setPlace(ctx, ctx.here);
@@ -90,7 +90,7 @@ export function joinCrowd(ctx: ThinkContext, wasQueuing: boolean): void {
   }
   const head = limit.range + 2 * spacingOf(template);
   const looks = me.attackRank < SMALL_CROWD || distanceSquared(here, other) < head * head;
-  const ring = looks ? findPlaceInRings(ctx) : Ring.heldByFellows;
+  const ring = looks ? findPlaceInReach(ctx, end) : Ring.heldByFellows;
   if (ring === Ring.found) goToPlace(ctx, Travel.circling);
   else if (ring === Ring.heldByFellows) queue(ctx);
 }
@@ -100,18 +100,29 @@ const isMelee = ({ template }: ThinkContext): boolean => template.reach <= LONGE
 const isInRange = (ctx: ThinkContext): boolean =>
   distanceSquared(ctx.place, ctx.other) < limit.range * limit.range && ctx.seesOtherFrom(ctx.place);
 
-/** From the outer ring inwards, and on each from its own side. Returns a `Ring`; what it finds is in `ctx.place`. */
+/** `inReach` is a point that it can strike from. Returns a `Ring`; what it finds is in `ctx.place`. */
+function findPlaceInReach(ctx: ThinkContext, inReach: Point): number {
+  limit.ring = limit.range * RING_SHARE;
+  const outcome = findPlaceInRings(ctx);
+  const rise = ctx.other.y - inReach.y;
+  if (outcome !== Ring.blocked || rise === 0) return outcome;
+  // A target that is above or below it, as in a boat, leaves less of its reach for the way along the ground.
+  limit.ring = Math.sqrt(Math.max(0, limit.range * limit.range - rise * rise)) * RING_SHARE;
+  return findPlaceInRings(ctx);
+}
+
+/** From the outer ring inwards, and on each from its own side. */
 function findPlaceInRings(ctx: ThinkContext): number {
   const { me, here, other, place, heading, template } = ctx;
   heading.x = here.x - other.x;
   heading.z = here.z - other.z;
   const fan = refusals(ctx) === 0 ? 0 : zigzag(me.attackRank % (BEARINGS / 2)) * 2;
   const first = (heading.x === 0 && heading.z === 0 ? 0 : bearingOf(heading)) + fan;
-  const nearest = Math.min(limit.range * RING_SHARE, Math.max(MIN_GAP, template.radius + other.radius));
+  const nearest = Math.min(limit.ring, Math.max(MIN_GAP, template.radius + other.radius));
   let outcome: number = Ring.blocked;
   setPlace(ctx, other);
   for (let ring = 0; ring < RINGS; ring++) {
-    const radius = limit.range * RING_SHARE - ring * spacingOf(template);
+    const radius = limit.ring - ring * spacingOf(template);
     for (let i = 0; i < BEARINGS && radius >= nearest; i++) {
       const bearing = (first + zigzag(i)) & (BEARINGS - 1);
       place.x = other.x + BEARING_X[bearing] * radius;

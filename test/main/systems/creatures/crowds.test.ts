@@ -160,6 +160,12 @@ describe('round a standing target', () => {
     expect((await expectSettled(0.5)).size).toBeGreaterThan(1);
   });
 
+  test.each([1.3, 1.45])('under a player who is %d above them', async (rise) => {
+    const { run, expectSettled } = await pack(10, at(10, 0, 64 + rise));
+    await run(400);
+    expect((await expectSettled(0.5)).size).toBeGreaterThan(0);
+  });
+
   test('on stairs', async () => {
     const steps = Array.from({ length: 10 }, (_, i): Patch => ({ min: [11 + i, -2], max: [12 + i, 2], floor: 65 + i }));
     const { run, expectSettled } = await pack(
