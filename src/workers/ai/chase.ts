@@ -13,7 +13,7 @@ import { advance } from '../motion/follow.ts';
 import { abandonTravel, halt } from '../motion/legs.ts';
 import { Plan, plan } from '../motion/plan.ts';
 import { giveUp } from './give-up.ts';
-import { longestAttack } from './keep-distance.ts';
+import { closingRange, longestAttack } from './keep-distance.ts';
 import { pursue } from './pursue.ts';
 import { isTakingPlace, joinCrowd } from './spread.ts';
 
@@ -87,7 +87,7 @@ function replan(ctx: ThinkContext): void {
   me.goalZ = other.z;
   if (me.travel !== Travel.walking && hasRoute(me.travel)) abandonTravel(ctx);
   const isInAir = aimAtTarget(ctx);
-  const outcome = ctx.template.runStep > 0 ? plan(ctx) : Plan.noWay;
+  const outcome = ctx.template.runStep > 0 ? planAttack(ctx) : Plan.noWay;
   if (outcome === Plan.noWay) {
     // What is in the air may only be jumping, so it runs on, and waits a second before it turns on anyone else.
     if (isInAir && me.travel === Travel.walking) return;
@@ -102,6 +102,20 @@ function replan(ctx: ThinkContext): void {
     me.travel = Travel.planning;
     me.dueTick = Infinity;
   }
+}
+
+/** A caster or an archer that cannot get to its target makes for a place from which it can shoot. */
+function planAttack(ctx: ThinkContext): number {
+  const { me, template, other, route } = ctx;
+  const { search } = me;
+  const outcome = plan(ctx);
+  if (outcome !== Plan.noWay || template.keepDistance === 0) return outcome;
+  const reach = closingRange(ctx) + other.radius;
+  if (reach <= route.goal.reach) return outcome;
+  // Its turn for a long search serves for this goal too.
+  me.search = search;
+  route.goal.reach = reach;
+  return plan(ctx);
 }
 
 /** Returns whether the target is in the air, out of reach of the floor below it. */

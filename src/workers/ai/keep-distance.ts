@@ -20,11 +20,19 @@ export function longestAttack({ reach, ownSpells, spells, radius }: Template): n
   return range;
 }
 
-/** How near it must be to hold its ground: the range of its longest attack, or a little less while it closes in. */
-export function holdingRange({ me, template, creatures }: ThinkContext): number {
-  const range = mayCast(creatures, me.slot) ? longestAttack(template) : template.reach;
-  const isClosing = me.travel === Travel.walking || me.travel === Travel.pursuing;
-  return isClosing ? Math.max(range / 2, range - SLACK) : range;
+const rangeOf = ({ me, template, creatures }: ThinkContext): number =>
+  mayCast(creatures, me.slot) ? longestAttack(template) : template.reach;
+
+/** It closes in to a little less than the range of its longest attack. */
+export function closingRange(ctx: ThinkContext): number {
+  const range = rangeOf(ctx);
+  return Math.max(range / 2, range - SLACK);
+}
+
+/** How near it must be to hold its ground. */
+export function holdingRange(ctx: ThinkContext): number {
+  const { travel } = ctx.me;
+  return travel === Travel.walking || travel === Travel.pursuing ? closingRange(ctx) : rangeOf(ctx);
 }
 
 /** Its target is within `range`, and in sight. Returns the tick on which it next has to look. */

@@ -249,6 +249,21 @@ test.each([
   expect(rest[1]).toBe(y);
 });
 
+test.each([
+  ['a fish, at a player inland', FISH, [{ ...band(lake(6), 12), min: [-20, -128] }], at(18), 62],
+  ['a walker, at a player on a pillar', {}, [{ min: [25, 0], max: [26, 1], floor: 70 }], at(25, 0, 70), 64],
+] as [string, Template, Patch[], Position, number][])(
+  '%s, comes near enough to shoot',
+  async (_, body, patches, ada, y) => {
+    const spawnPoints = [{ name: 'den', template: 'Wolf', at: at(0, 0, y) }];
+    const options = { terrain: flatWith(...patches), spawnPoints, spells: { spit: { damage: 1, range: 12 } } };
+    const { step, run, seen } = await den({ ...body, spellIds: ['spit'], keepDistance: 6 }, options, { ada });
+    await step(hit('ada'));
+    await run(400);
+    expect([seen('attack').length > 1, seen('returning')]).toEqual([true, []]);
+  },
+);
+
 test('findPath crosses deep water at the surface', async () => {
   const { world } = await stage({ terrain: flatWith(band(lake(6), 6)) });
   expect(heightsOf((await world.findPath(at(3), at(6)))!.points)).toEqual([64, 63, 63, 64]);
