@@ -17,13 +17,13 @@ const numbers = z
 
 const partSchema = z
   .strictObject({
-    /** Picks the objects, groups or materials of the file that have this name. `*` matches any text. */
+    /** Picks the objects, groups or materials of the file that have this name. `*` matches any text. By default, any name. */
     name: name.optional(),
-    /** Picks triangles by their order: `[first, end]`, counted from 0, with `end` left out. */
+    /** Picks triangles by their order: `[first, end]`, counted from 0, with `end` left out. By default, all. */
     triangles: z.tuple([z.int().min(0), z.int().min(0)]).optional(),
-    /** With `max`, picks the triangles whose middles are in a box. Both are `[x, y, z]` in blocks. */
+    /** With `max`, picks the triangles whose middles are in a box. Both are `[x, y, z]` in blocks. By default, anywhere. */
     min: position.optional(),
-    /** The box's high corner, `[x, y, z]` in blocks. Give it with `min`. */
+    /** The box's high corner, `[x, y, z]` in blocks. Give this with `min`. */
     max: position.optional(),
     /** The name that a rule's `Environments` matches. By default it stays as it was. */
     environment: name.nullable().optional(),
@@ -73,7 +73,7 @@ const meshFields = z
     file: path.optional(),
     /** The x, y and z of each corner, in blocks, with y up. Give this and `indices`, or `file`. */
     positions: numbers.optional(),
-    /** Three corners for each triangle, counted from 0. A floor's go counter-clockwise, as seen from above. */
+    /** Three corners for each triangle, counted from 0. A floor's go counter-clockwise, as seen from above. Give this with `positions`. */
     indices: numbers.optional(),
     /** What the level's coordinates are multiplied by to give blocks. Default 1. */
     scale: z.number().positive().optional(),

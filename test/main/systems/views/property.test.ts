@@ -19,7 +19,7 @@ async function run(story: Story, options: WorldOptions, each: (world: World, tic
 
 test.each([
   { seed: 'near', viewRadius: 9.5, regionSize: 1, reach: 100, origin: 0, players: 14 },
-  { seed: 'few eyes', viewRadius: 24, regionSize: 1, reach: 160, origin: -999_000, players: 4 },
+  { seed: 'few players', viewRadius: 24, regionSize: 1, reach: 160, origin: -999_000, players: 4 },
   { seed: 'usual', viewRadius: 40, regionSize: 4, reach: 100, origin: 500_000, players: 8 },
   { seed: 'far', viewRadius: 130, regionSize: 1000, reach: 170, origin: 0, players: 3 },
 ])(
