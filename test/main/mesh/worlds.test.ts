@@ -108,15 +108,15 @@ describe('a world on a mesh', () => {
 });
 
 test('a way that takes more nodes than a whole tick has is found all the same', async () => {
-  const level = new Solids().floor(60, 12);
-  for (let i = 1; i < 20; i++) level.box([i * 3, 0, i % 2 ? 0 : 2], [i * 3 + 0.5, 3, i % 2 ? 10 : 12]);
+  const level = new Solids().floor(450, 12);
+  for (let i = 1; i < 150; i++) level.box([i * 3, 0, i % 2 ? 0 : 2], [i * 3 + 0.5, 3, i % 2 ? 10 : 12]);
   const { step, until } = await stage({
     terrain: { mesh: level.mesh },
     limits: { pathNodesPerTick: 128 },
-    templates: { Wolf: { maxChaseDistance: 100, speedRun: 20 } },
+    templates: { Wolf: { maxChaseDistance: 500, speedRun: 40 } },
     spawnPoints: [{ name: 'den', template: 'Wolf', at: [1, 0, 1] }],
   });
-  await step({ type: 'join', player: 'ada', at: [59, 0, 6] });
+  await step({ type: 'join', player: 'ada', at: [449, 0, 6] });
   await step({ type: 'hit', creature: 1, by: 'ada', damage: 1 });
   expect(await until('attack')).toMatchObject({ creature: 1 });
 });
