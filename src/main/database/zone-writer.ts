@@ -2,8 +2,11 @@
 import type { ForeignPlayers, ZoneChanges } from './protocol.ts';
 
 export interface ZoneWriter {
-  /** All that has not been confirmed. It changes nothing, since the write may fail. */
-  take(): ZoneChanges;
+  /**
+   * What has not been confirmed. Unless `isWhole`, it leaves out players who have neither earned anything nor left.
+   * It changes nothing, since the write may fail.
+   */
+  take(isWhole: boolean): ZoneChanges;
   wrote(changes: ZoneChanges, foreign: ForeignPlayers): void;
   failed(changes: ZoneChanges): void;
 }

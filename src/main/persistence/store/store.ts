@@ -40,6 +40,8 @@ export class Store implements TickObserver {
   private readonly writer: Writer;
   /** Whether a zone's players have earned anything since the last plan. */
   private hasEarned = false;
+  /** When a zone next writes all its players. Somebody earns in every tick of a full zone, and nearly everybody walks. */
+  private wholeWriteAt = 0;
   /** A failure that the host has not been told of. */
   private unreported: Error | null = null;
   /** When the oldest change was made that no write has taken yet, and the oldest that one has but may have lost. */
@@ -76,6 +78,7 @@ export class Store implements TickObserver {
   /** From now on the zone writer says what is written of players, and every write is fenced. */
   shareWith(zoneWriter: ZoneWriter): void {
     this.zoneWriter = zoneWriter;
+    this.wholeWriteAt = performance.now() + this.unhurriedMs;
     this.players.clear();
   }
 
@@ -127,7 +130,7 @@ export class Store implements TickObserver {
   }
 
   flush(): Promise<void> {
-    return this.closing ?? this.scheduler.deliver();
+    return this.closing ?? this.deliver();
   }
 
   stats(): StoreStats {
@@ -157,13 +160,18 @@ export class Store implements TickObserver {
 
   private async flushInTime(): Promise<void> {
     const timer = setTimeout(() => {
-      const count = this.zoneWriter?.take().players.size ?? this.players.unwritten.size;
+      const count = this.zoneWriter?.take(true).players.size ?? this.players.unwritten.size;
       const lost = `The progress of ${counted(count, 'player')}, and any new respawn timers,`;
       const reason = this.scheduler.error?.message ?? `The store ${this.client.settings.address.label} does not answer`;
       this.forgetExit();
       this.scheduler.stop(new Error(`${lost} could not be written. ${reason}`));
     }, this.client.settings.closeTimeoutMs);
-    await this.scheduler.deliver().finally(() => clearTimeout(timer));
+    await this.deliver().finally(() => clearTimeout(timer));
+  }
+
+  private deliver(): Promise<void> {
+    this.wholeWriteAt = 0;
+    return this.scheduler.deliver();
   }
 
   private plan(): void {
@@ -173,9 +181,9 @@ export class Store implements TickObserver {
     const hasNews = this.hasEarned || this.writer.hasNews;
     if (hasNews) this.oldest.waiting = Math.min(this.oldest.waiting, performance.now());
     if (hasNews) scheduler.writeWithin(writeEveryMs);
+    else if (this.writer.isDeferred || this.timers.mayHaveChanged) scheduler.writeWithin(this.unhurriedMs);
     // A zone goes even with nothing to write, to learn whether it is still the one that runs.
-    else if (this.zoneWriter || this.writer.isDeferred || this.timers.mayHaveChanged)
-      scheduler.writeWithin(this.unhurriedMs);
+    if (this.zoneWriter) scheduler.writeWithin(this.wholeWriteAt - performance.now());
     scheduler.check();
   }
 
@@ -195,8 +203,19 @@ export class Store implements TickObserver {
     if (!withWrites) return writer.read();
     oldest.unconfirmed = Math.min(oldest.unconfirmed, oldest.waiting);
     oldest.waiting = Infinity;
-    if (zoneWriter) await writer.writeFor(zoneWriter);
+    if (zoneWriter) await this.writeFor(zoneWriter);
     else await writer.write().finally(() => writer.replaced && scheduler.stop(writer.replaced));
     if (!writer.isDeferred) oldest.unconfirmed = Infinity;
+  }
+
+  private async writeFor(zoneWriter: ZoneWriter): Promise<void> {
+    const isWhole = performance.now() >= this.wholeWriteAt;
+    if (isWhole) this.wholeWriteAt = performance.now() + this.unhurriedMs;
+    try {
+      await this.writer.writeFor(zoneWriter, isWhole);
+    } catch (error) {
+      this.wholeWriteAt = 0;
+      throw error;
+    }
   }
 }

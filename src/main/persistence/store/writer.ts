@@ -89,9 +89,12 @@ export class Writer {
   }
 
   /** A zone's writes may all be repeated, so one that fails is merged into the next. */
-  async writeFor(zoneWriter: ZoneWriter): Promise<void> {
+  async writeFor(zoneWriter: ZoneWriter, isWhole: boolean): Promise<void> {
     await this.read();
-    const [zone, changes] = await this.betweenTicks((): [ZoneChanges, Changes] => [zoneWriter.take(), this.seal()]);
+    const [zone, changes] = await this.betweenTicks((): [ZoneChanges, Changes] => [
+      zoneWriter.take(isWhole),
+      this.seal(),
+    ]);
     try {
       zoneWriter.wrote(zone, await this.client.call((calls) => calls.writeZone(zone, changes)));
       this.writes++;

@@ -45,7 +45,7 @@ export class Broadcaster {
     const { tickRate } = this.world.queries.options;
     this.visibility.index(this.viewers.values());
     for (const viewer of this.viewers.values()) {
-      const { key, client, outbox } = viewer.connection;
+      const { key, outbox } = viewer.connection;
       const update: ZoneUpdate = { tick };
       const feed = this.world.feed(key);
       if (feed?.length) update.feed = feed;
@@ -53,7 +53,7 @@ export class Broadcaster {
       this.describeSelf(viewer, update);
       const receipt = outbox.ask(tick, tickRate);
       if (receipt) update.receipt = receipt;
-      if (Object.keys(update).length > 1) client.send('update', update);
+      if (update.feed || update.players || update.playersLeft || update.self || receipt) outbox.sendUpdate(update);
     }
     for (const event of events) {
       // The feed has every other event that a client may know of.

@@ -50,13 +50,17 @@ export class Connection {
     return this.stage === 'playing' && !this.closeWith;
   }
 
+  /** Whether the store lacks its level or XP. */
+  get hasEarned(): boolean {
+    return this.player.level !== this.stored.level || this.player.experience !== this.stored.experience;
+  }
+
   /** What the store should hold, or null if it does. */
   unwritten(pets: string | null): ZonePlayer | null {
     const { level, experience, health } = this.player;
     const { stored, at } = this;
     const now = { ...stored, level, experience, health, at, pets };
     if (this.stage === 'settling') return { ...now, ...this.destination };
-    const isSame = level === stored.level && experience === stored.experience && health === stored.health;
-    return isSame && at === stored.at && pets === stored.pets ? null : now;
+    return this.hasEarned || health !== stored.health || at !== stored.at || pets !== stored.pets ? now : null;
   }
 }

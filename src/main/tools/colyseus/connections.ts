@@ -120,10 +120,11 @@ export class Connections {
     return isUrgent;
   }
 
-  unwritten(): Map<string, ZonePlayer> {
+  unwritten(isWhole: boolean): Map<string, ZonePlayer> {
     const rows = new Map<string, ZonePlayer>();
     for (const connection of this.byKey.values()) {
       if (connection.stage === 'reading' || connection.stage === 'joining') continue;
+      if (!isWhole && connection.stage !== 'settling' && !connection.hasEarned) continue;
       const row = connection.unwritten(
         connection.stage === 'settling' ? connection.pets : this.pets.describe(connection),
       );

@@ -3,7 +3,9 @@
  * way, so the zone counts what it sends and asks the client for receipts.
  */
 import { randomInt } from 'node:crypto';
-import { type Client, getMessageBytes, Protocol } from '@colyseus/core';
+import type { Client } from '@colyseus/core';
+import { sizeOf, sizeOfUpdate } from './message-size.ts';
+import type { ZoneUpdate } from './protocol.ts';
 
 /** A client has this long to send a receipt, however much it was sent at once. */
 const GRACE_SECONDS = 2;
@@ -13,15 +15,10 @@ export interface Traffic {
   sentBytes: number;
 }
 
-/** The length of a message, as Colyseus encodes it. */
-export function sizeOf(type: string | number, message: unknown, isBytes: boolean): number {
-  if (!isBytes) return getMessageBytes.raw(Protocol.ROOM_DATA, type, message).length;
-  return getMessageBytes.raw(Protocol.ROOM_DATA_BYTES, type).length + (message as Uint8Array).length;
-}
-
 export class Outbox {
   private readonly traffic: Traffic;
   private readonly maxBytes: number;
+  private readonly sendUncounted: Client['send'];
   private sentBytes = 0;
   private readBytes = 0;
   /** The number is random, so that only a client that has read that far knows it. */
@@ -33,6 +30,7 @@ export class Outbox {
     this.traffic = traffic;
     this.maxBytes = maxBytes;
     const [send, sendBytes] = [client.send.bind(client), client.sendBytes.bind(client)];
+    this.sendUncounted = send;
     client.send = (type, ...rest) => {
       this.count(sizeOf(type as string, rest[0], false));
       send(type, ...rest);
@@ -41,6 +39,11 @@ export class Outbox {
       this.count(sizeOf(type, bytes, true));
       sendBytes(type, bytes, options);
     };
+  }
+
+  sendUpdate(update: ZoneUpdate): void {
+    this.count(sizeOfUpdate(update));
+    this.sendUncounted('update', update);
   }
 
   count(bytes: number): void {

@@ -37,9 +37,9 @@ export class ZoneSaver implements ZoneWriter {
     return (this.saving = saving);
   }
 
-  take(): ZoneChanges {
+  take(isWhole: boolean): ZoneChanges {
     const { room, connections, snapshot, isLast } = this;
-    const changes = { room, players: connections.unwritten(), snapshot, isLast };
+    const changes = { room, players: connections.unwritten(isWhole), snapshot, isLast };
     const settled = [...connections.byKey.values()].filter(({ stage }) => stage === 'settling');
     this.settled.set(changes, settled);
     this.waitingSince = Math.min(this.waitingSince, performance.now());

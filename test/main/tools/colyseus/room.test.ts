@@ -5,7 +5,7 @@ import { defineZones } from '../../../../dist/colyseus.js';
 import { createPool } from '../../../../dist/index.js';
 import { pinoLog } from '../../../support/log.ts';
 import { useMetrics } from '../../../support/metrics.ts';
-import { grant, storedPlayers } from '../../persistence/store/support.ts';
+import { grant, query, storedPlayers } from '../../persistence/store/support.ts';
 import { until } from './client.ts';
 import { AT, caughtUp, FIELD, openZones, server, tickOf } from './support.ts';
 
@@ -55,6 +55,50 @@ test('a zone reports its clients and every byte that it sends them, and logs who
   await ada.closed;
   expect(of('clientDropped')).toMatchObject([{ world: 'east', player: 'ada', level: 'warn' }]);
   expect((await collect()).value('teeming.zone.clients', { world: 'east' })).toBe(1);
+});
+
+test('the bytes that a zone counts for its updates are those that its clients get', async () => {
+  const collect = useMetrics();
+  const spawnPoints = [{ name: 'herd', template: 'Deer', min: [-10, -10], max: [10, 10], count: 20 }];
+  const { join, rooms } = await openZones({ templates: { Deer: {} }, spawnPoints, tickRate: 100 });
+  const clients = await Promise.all(['ada', 'bo', 'cy'].map((player) => join(player)));
+  const { world } = rooms.east;
+  let received = 0;
+  for (const { room } of clients)
+    room.connection.transport.ws.addEventListener('message', ({ data }) => (received += data.byteLength));
+  const counted = async () => (await collect()).value('teeming.zone.sent', { world: 'east' });
+  const before = await counted();
+  for (let step = 1; step <= 50; step++) {
+    for (const { room } of clients) room.send('move', { to: [0.5 + step / 1000, 0.5] });
+    await sleep(20);
+  }
+  await until(() => world.player('cy').at[0] > 0.549);
+  await Promise.all(clients.map((client) => caughtUp(rooms.east, client)));
+  // Some are on their way at either end.
+  expect(Math.abs(((await counted()) - before) / received - 1)).toBeLessThan(0.25);
+});
+
+test('what one player earns is written without the rows of those who only walk, and those still follow', async () => {
+  let x = 0.5;
+  const onTick = ({ world }) => {
+    if (!world.player('ada') || !world.player('bo')) return;
+    world.movePlayer('ada', (x += 1 / 64), 64, 0.5);
+    world.send(grant('bo', 1));
+  };
+  const { join, rooms, store } = await openZones({}, { onTick });
+  await Promise.all([join('ada'), join('bo')]);
+  await query(store, 'create table writes (player text)');
+  const note = 'insert into writes values (new.player)';
+  const start = performance.now();
+  await query(store, `create trigger noted after update on player_places begin ${note}; end`);
+  const writesOf = async (player) => (await query(store, `select * from writes where player = '${player}'`)).length;
+  await until(async () => (await writesOf('bo')) >= 15 && (await writesOf('ada')) >= 2);
+  expect(await writesOf('ada')).toBeLessThanOrEqual(2 + (performance.now() - start) / 900);
+
+  const [reached] = rooms.east.world.player('ada').at;
+  await rooms.east.world.flush();
+  const [row] = await query(store, "select x from player_places where player = 'ada'");
+  expect(row.x).toBeGreaterThanOrEqual(reached);
 });
 
 test('levelUp goes to its player alone, and attack to those who see it', async () => {
