@@ -24,6 +24,10 @@ export function move(world: World, connection: Connection, [x, z]: [number, numb
   return undefined;
 }
 
+export function attackIntervalTicks({ queries }: World, { attackIntervalMs }: ZonesSettings['players']): number {
+  return Math.max(1, secondsToTicks(attackIntervalMs / 1000, queries.options.tickRate));
+}
+
 export function attack(
   world: World,
   connection: Connection,
@@ -36,8 +40,7 @@ export function attack(
   // One answer for all, so that a client learns nothing of creatures that it cannot see.
   if (!creature || creature.state === 'dead' || !queries.canReach(connection.at, id, rules.attackRange)) return 'reach';
 
-  connection.attackTick =
-    queries.tick + Math.max(1, secondsToTicks(rules.attackIntervalMs / 1000, queries.options.tickRate));
+  connection.attackTick = queries.tick + attackIntervalTicks(world, rules);
   const { attackDamage } = rules;
   const damage = typeof attackDamage === 'number' ? attackDamage : attackDamage(world.player(connection.key)!);
   world.send({ type: 'hit', creature: id, by: connection.key, damage });

@@ -1,15 +1,16 @@
 /** Takes players from the store into the world, and back. Nobody enters again until the last stay has been written. */
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type Client, ServerError } from '@colyseus/core';
-import { secondsToTicks } from '../../../shared/base/time.ts';
 import type { ForeignPlayers, ZonePlayer } from '../../database/protocol.ts';
-import type { Position, TickResult, World } from '../../world/api.ts';
+import type { TickResult, World } from '../../world/api.ts';
+import { attackIntervalTicks } from './actions.ts';
 import { Connection } from './connection.ts';
 import type { ZoneDefinition } from './definition.ts';
 import { UnfinishedEffects } from './effects.ts';
 import type { ZonesSettings } from './options.ts';
 import { Outbox } from './outbox.ts';
 import { Pets } from './pets.ts';
+import { Placement } from './placement.ts';
 import { CloseCode } from './protocol.ts';
 
 /** How long a join waits for the same player's last stay to be written. */
@@ -23,11 +24,11 @@ export interface ConnectionHooks {
 
 export class Connections {
   readonly byKey = new Map<string, Connection>();
+  readonly placement: Placement;
   sentBytes = 0;
   private readonly world: World;
   private readonly zone: string;
   private readonly rules: ZonesSettings['players'];
-  private readonly entrance: Position;
   private readonly hooks: ConnectionHooks;
   private readonly maxUnsentBytes: number;
   private readonly pets: Pets;
@@ -38,7 +39,7 @@ export class Connections {
     this.world = world;
     this.zone = name;
     this.rules = settings.players;
-    this.entrance = settings.zones[name].entrance;
+    this.placement = new Placement(world, settings.zones[name].entrance, settings.players.respawnMs);
     this.hooks = hooks;
     this.maxUnsentBytes = settings.maxUnsentBytes;
     this.pets = new Pets(world, logger);
@@ -87,13 +88,6 @@ export class Connections {
     // It leaves a tick after this input, since a player who has left has no feed to tell what the queued inputs gave.
     connection.lastInput = this.world.movePlayer(connection.key, ...connection.at);
     return connection.gone;
-  }
-
-  /** Moves it without its client's asking. */
-  place(connection: Connection, at: Position | null): void {
-    connection.at = this.standingPlace(at);
-    connection.lastInput = this.world.movePlayer(connection.key, ...connection.at);
-    connection.client.send('placed', { at: connection.at });
   }
 
   /** Call after each tick. Returns whether anyone waits to be written. */
@@ -168,7 +162,7 @@ export class Connections {
     const { world, rules } = this;
     const { level, experience, at, health } = connection.stored;
     const player = connection.key;
-    connection.at = this.standingPlace(at);
+    connection.at = this.placement.standingPlace(at);
     // One that the game put in under the same key would lend its own level.
     if (world.queries.player(player)) world.send({ type: 'leave', player });
     // A join gives full health, so wounds take a second input.
@@ -196,27 +190,15 @@ export class Connections {
     connection.player = player;
     connection.stage = 'playing';
     connection.joinedTick = this.world.queries.tick;
-    connection.attackTick = this.world.queries.tick + this.ticksOf(this.rules.attackIntervalMs);
+    connection.attackTick = this.world.queries.tick + attackIntervalTicks(this.world, this.rules);
     this.hooks.entered(connection);
     if (connection.closeWith) this.leave(connection);
     else this.follow(connection, true);
   }
 
-  /** Keeps up with what the world, or the game's own inputs, have done to a player. */
   private follow(connection: Connection, isApplied: boolean): void {
-    const { queries } = this.world;
-    const { player, at } = connection;
-    const actual = queries.positionOf(player);
-    if (isApplied && actual.some((value, i) => value !== at[i])) {
-      connection.at = actual;
-      connection.client.send('placed', { at: connection.at });
-    }
-    if (player.alive || queries.options.director) connection.reviveTick = Infinity;
-    else if (connection.reviveTick === Infinity)
-      connection.reviveTick = queries.tick + this.ticksOf(this.rules.respawnMs);
-    else if (connection.reviveTick <= queries.tick && !this.isClosed) {
-      this.world.send({ type: 'revive', player: connection.key, at: this.standingPlace(null) });
-    }
+    if (isApplied) this.placement.follow(connection);
+    if (!this.isClosed) this.placement.reviveIfDue(connection);
   }
 
   private leave(connection: Connection): void {
@@ -227,15 +209,5 @@ export class Connections {
   private forget(connection: Connection, isSettled: boolean): void {
     if (this.byKey.get(connection.key) === connection) this.byKey.delete(connection.key);
     connection.end(isSettled);
-  }
-
-  /** The ground may have changed since the player stood there. */
-  private standingPlace(at: Position | null): Position {
-    const { queries } = this.world;
-    return (at && queries.standingPlace(at)) ?? queries.standingPlace(this.entrance) ?? at ?? this.entrance;
-  }
-
-  private ticksOf(ms: number): number {
-    return secondsToTicks(ms / 1000, this.world.queries.options.tickRate);
   }
 }

@@ -88,7 +88,7 @@ class TeemingRoom extends Room implements ZoneRoom {
     if (connection?.destination) return connection.destination.zone === zone && connection.gone;
     if (!connections || connection?.stage !== 'playing' || connection.closeWith) return false;
     if (zone !== this.roomName) return connections.sendOn(connection, { zone, at });
-    connections.place(connection, at);
+    connections.placement.place(connection, at);
     return true;
   }
 

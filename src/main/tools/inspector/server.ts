@@ -120,7 +120,9 @@ export function serveSession(
     }
     if (closing) throw new Error('The world is closed');
     // A connection that could not be accepted must not end the host's process.
-    server.on('error', () => {});
+    server.on('error', (err) =>
+      session.logger.warn('inspector', `The inspector could not accept a connection: ${err.message}`, { err }),
+    );
     return { url: urlOf(server.address() as AddressInfo, settings), close };
   }
 

@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { Problem } from '../../content/problems/problem.ts';
+import type { WorldLogger } from '../../logging/logger.ts';
 import type { MapQueries } from '../../queries/map/map-queries.ts';
 import type { Control, FrameQuery, Notice, Timeline } from '../../queries/map/protocol.ts';
 import type { TickResult, World } from '../../world/api.ts';
@@ -33,6 +34,10 @@ export class Session {
 
   get map(): MapQueries {
     return this.world.queries.map;
+  }
+
+  get logger(): WorldLogger {
+    return this.world.logger;
   }
 
   betweenTicks<Result>(action: () => Result): Promise<Awaited<Result>> {

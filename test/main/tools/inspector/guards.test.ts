@@ -1,5 +1,7 @@
-import { expect, test } from 'vitest';
+import { Server } from 'node:http';
+import { expect, test, vi } from 'vitest';
 import { checkOptions } from '../../../../src/main/tools/inspector/options.ts';
+import { pinoLog } from '../../../support/log.ts';
 import { stage } from '../../../support/world.ts';
 import { inspected, pathOf, send, WHOLE } from './support.ts';
 
@@ -103,6 +105,15 @@ test('a port that is taken is named, and the failed inspector holds nothing back
   const { world } = await stage();
   await expect(world.inspect({ port, paused: true })).rejects.toThrow(`port ${port}: the port is in use`);
   expect((await world.tick()).tick).toBe(1);
+});
+
+test('a connection that cannot be accepted is logged, and the inspector goes on', async () => {
+  const listen = vi.spyOn(Server.prototype, 'listen');
+  const { logger, of } = pinoLog();
+  const { url } = await inspected({ logger });
+  listen.mock.contexts[0].emit('error', new Error('accept EMFILE'));
+  expect(of('inspector')).toMatchObject([{ level: 'warn', msg: expect.stringContaining('EMFILE') }]);
+  expect((await send(url, '/')).status).toBe(200);
 });
 
 test('closing the world closes its inspector', async () => {
