@@ -28,7 +28,7 @@ async function crash(store, snapshot, share) {
   });
   const [, signal] = await once(child, 'close');
   expect(signal).toBe('SIGKILL');
-  expect(errors).toMatch(/^(.*The last run was not closed.*\n)?$/);
+  expect(errors).toMatch(/^(Teeming \(default\): .*\n)*$/);
   return said;
 }
 
