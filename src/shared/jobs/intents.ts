@@ -1,6 +1,6 @@
 import type { Located } from '../base/geometry.ts';
 import type { Memory, Table } from '../base/memory.ts';
-import { PACKED_LEG, packLeg, unpackLeg } from '../motion/leg-list.ts';
+import { LEG_WORDS, PACKED_LEG, packLeg, unpackLeg } from '../motion/leg-list.ts';
 import { Leg } from '../motion/leg.ts';
 import { Change } from '../tables/creatures/codes.ts';
 import type { Creatures } from '../tables/creatures/creatures.ts';
@@ -109,7 +109,9 @@ const [KIND, WHO, SLOT, VALUE, DETAIL, X, Y, Z, DATA_LENGTH, HEAD] = [0, 1, 2, 3
 
 /** In place of a kind: what follows is a slot, a claim and a leg. There are too many of these to make an object of each. */
 const NEW_LEG = -1;
+const PREFETCHED = 32;
 const readLeg = new Leg();
+const sink = new Int32Array(1);
 
 /** The intents of one task. It grows as they come, so none is ever dropped. */
 export class IntentStream {
@@ -177,7 +179,8 @@ export class IntentStream {
   /** Appends each intent between two positions to the list for its phase, and starts the legs. */
   read(from: number, to: number, groups: Intent[][], creatures: Creatures): void {
     const { words } = this.table;
-    for (let at = from; at < to;) {
+    for (let at = from, prefetched = from; at < to;) {
+      if (at === prefetched) prefetched = this.prefetch(at, to, creatures);
       if (words[at] === NEW_LEG) {
         const slot = words[at + 1] | 0;
         creatures.motion.startLeg(slot, unpackLeg(words, at + 3, readLeg), words[at + 2] | 0);
@@ -200,6 +203,25 @@ export class IntentStream {
       });
       at = end | 0;
     }
+  }
+
+  /** Touches what the next few legs will change, so that the cache misses overlap. Returns where it got to. */
+  private prefetch(from: number, to: number, { motion, hot, claims }: Creatures): number {
+    const { words } = this.table;
+    const legs = motion.legs.words;
+    let at = from;
+    let sum = 0;
+    for (let left = PREFETCHED; left > 0 && at < to; left--) {
+      if (words[at] !== NEW_LEG) {
+        at = (at + HEAD + words[at + DATA_LENGTH]) | 0;
+        continue;
+      }
+      const slot = words[at + 1] | 0;
+      sum ^= legs[slot * LEG_WORDS] ^ motion.cells.cell[slot] ^ hot.claim[slot] ^ claims.touch(slot, null);
+      at += 3 + PACKED_LEG;
+    }
+    sink[0] = sum;
+    return at;
   }
 }
 

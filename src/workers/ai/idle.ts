@@ -7,7 +7,6 @@ import type { ThinkContext } from '../context/think-context.ts';
 import { lineFromHere, takeLine, WALL_GAP } from '../motion/follow.ts';
 import { reachesWay } from '../motion/legs.ts';
 import { setOut, WalkResult, walkToGoal } from '../motion/plan.ts';
-import { isTakenAt } from '../motion/room.ts';
 
 const TRIES = 6;
 /** A walk that a wall cuts short is worth taking if it is this long. */
@@ -91,7 +90,7 @@ function chooseWalk(ctx: ThinkContext): void {
     spot.x = here.x + dx * share;
     spot.y = line.y;
     spot.z = here.z + dz * share;
-    if (!isNearHome(ctx) || isTakenAt(ctx, spot)) continue;
+    if (!isNearHome(ctx)) continue;
     me.goalX = line.toX = spot.x;
     me.goalZ = line.toZ = spot.z;
     me.goalY = line.y;

@@ -15,6 +15,9 @@ import { findRoom, heldClaim, isTakenAt, leadsToPlace, refusals } from './room.t
 /** No more than this many wait their turn at one place. Any more pass through them. */
 export const LONGEST_FILE = 32;
 
+/** In blocks. */
+const SHORT_WALK = 2;
+
 const otherLeg = new Leg();
 const wanted = new Point();
 /** For each that will pass a place: when, and how many ticks to keep from it. */
@@ -38,10 +41,14 @@ export function claimLegEnd(ctx: ThinkContext): boolean {
   const isLastWay =
     me.corner0 === 0 &&
     (me.routeEnd === RouteEnd.stop || (me.routeEnd === RouteEnd.goal && me.wayX === me.goalX && me.wayZ === me.goalZ));
-  if (!reachesWay(ctx)) {
-    if (!stride.endsAtBend) keepAbreast(ctx);
-  } else if (walkClaim === Claim.rest && isLastWay) return claimRest(ctx);
-  else keepFile(ctx);
+  const arrives = reachesWay(ctx);
+  if (!arrives && stride.endsAtBend) return true;
+  const kind = arrives && isLastWay ? walkClaim : Claim.pass;
+  // Nearly every place is free, and commit will look anyway. A short walk may be a step within a crowd.
+  if (stride.distance > SHORT_WALK && refusals(ctx) === 0) ctx.claim = kind;
+  else if (kind === Claim.rest) return claimRest(ctx);
+  else if (arrives) keepFile(ctx);
+  else keepAbreast(ctx);
   return true;
 }
 

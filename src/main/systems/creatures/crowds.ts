@@ -16,7 +16,10 @@ import { resume } from './states.ts';
 /** Marks a pending claim that has had its first look. */
 const SEEN = 8;
 
+const PREFETCHED = 32;
+
 const leg = new Leg();
+const sink = new Int32Array(1);
 
 /** Nearly all claims meet no other, and are filed in the order of storage. Only the rest are sorted. */
 export function settleClaims(sim: Sim): void {
@@ -25,7 +28,9 @@ export function settleClaims(sim: Sim): void {
   if (claimants.length === 0) return;
   const place = new Place(creatures, sim.content.templates);
   const contested = new Set<number>();
-  for (const slot of claimants) {
+  for (let i = 0; i < claimants.length; i++) {
+    if (i % PREFETCHED === 0) prefetch(sim, i, place);
+    const slot = claimants[i];
     if ((hot.claim[slot] & (PENDING | SEEN)) !== PENDING) continue;
     if (!isPresent(hot.state[slot])) {
       hot.claim[slot] = Claim.none;
@@ -40,6 +45,15 @@ export function settleClaims(sim: Sim): void {
   if (contested.size > 0) settleContest(sim, contested, place);
   for (const slot of claimants) if ((hot.claim[slot] & PENDING) !== 0) hot.claim[slot] = claimKind(hot.claim[slot]);
   claimants.length = 0;
+}
+
+function prefetch({ state: { creatures } }: Sim, from: number, place: Place): void {
+  const { claimants, claims, motion, hot } = creatures;
+  for (let i = from; i < Math.min(claimants.length, from + PREFETCHED); i++) {
+    const slot = claimants[i];
+    motion.legOf(slot, leg).positionAfter(leg.ticks, place);
+    sink[0] ^= claims.touch(slot, place) ^ hot.state[slot] ^ hot.template[slot];
+  }
 }
 
 /** Those that were filed first owe that to storage, so they are taken out again and wait their turn. */

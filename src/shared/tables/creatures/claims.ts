@@ -70,7 +70,7 @@ export class ClaimGrid {
     const { header } = this.grids[grid];
     if (header[COUNT] * 2 >= 1 << header[SIZE_BITS] || header[SIZE_BITS] === 0) this.widen(grid);
     header[LARGEST_RADIUS] = Math.max(header[LARGEST_RADIUS], Math.ceil(body.radius * PARTS[grid]));
-    this.link(slot, grid, (Math.floor(body.x * PARTS[grid]) & 0xffff) | (Math.floor(body.z * PARTS[grid]) << 16));
+    this.link(slot, grid, keyOf(body, grid));
   }
 
   /** Does nothing to a slot that is not filed. */
@@ -88,6 +88,14 @@ export class ClaimGrid {
     }
     words[slot * 2] = 0;
     header[COUNT]--;
+  }
+
+  /** Reads what a look for this place, or its removal, will read first, so that a run of such misses overlap. */
+  touch(slot: number, at: Point | null): number {
+    const { first, header } = this.grids[0];
+    const { words } = this.links;
+    const key = at === null ? words[slot * 2 + 1] : keyOf(at, 0);
+    return words[slot * 2] ^ (header[COUNT] === 0 ? 0 : first[cellOfKey(key, header[SIZE_BITS])]);
   }
 
   /** Follows a creature to a free slot. */
@@ -151,9 +159,12 @@ export class ClaimGrid {
   }
 }
 
-/** Cells that are side by side along x are so in memory too. */
+const keyOf = (at: Point, grid: number): number =>
+  (Math.floor(at.x * PARTS[grid]) & 0xffff) | (Math.floor(at.z * PARTS[grid]) << 16);
+
+/** A square of 4 by 4 cells fills one cache line. */
 const cellAt = (x: number, z: number, bits: number): number =>
-  ((Math.imul(z, 0x9e37_79b1) >>> (32 - bits)) + x) & ((1 << bits) - 1);
+  (((Math.imul(z >> 2, 0x9e37_79b1) >>> (36 - bits)) + (x >> 2)) * 16 + (z & 3) * 4 + (x & 3)) & ((1 << bits) - 1);
 
 const cellOfKey = (key: number, bits: number): number =>
   cellAt((key >> CELL_BITS) & CELL_MASK, key >>> (16 + CELL_BITS), bits);
