@@ -7,7 +7,8 @@ import type { PublishScene, ReadableWorld } from '../jobs/shared-state.ts';
 import { Leg } from '../motion/leg.ts';
 import { Change, targetRow } from '../tables/creatures/codes.ts';
 import { healthOf } from '../tables/creatures/health.ts';
-import { PAGE_BITS } from '../tables/creatures/pages.ts';
+import { fineCellOf } from '../tables/creatures/nearby.ts';
+import { PAGE_BITS, PAGE_SLOTS } from '../tables/creatures/pages.ts';
 import type { Creature } from '../tables/creatures/record.ts';
 import { isAttackable, State } from '../tables/creatures/states.ts';
 import * as field from '../tables/views/shown.ts';
@@ -17,6 +18,7 @@ import type { Views } from '../tables/views/views.ts';
 const { WIDE, ID, X, Z, VELOCITY_X, VELOCITY_Z, WORDS, CHANGED_TICK, HEALTH, MAX_HEALTH } = field;
 const { HALVES, Y, YAW, TEMPLATE, STATE, MOVING, MOVED_SLOT } = field;
 
+const walkers = new Int32Array(PAGE_SLOTS);
 const leg = new Leg();
 const now = new Point();
 const before = new Point();
@@ -34,13 +36,45 @@ export function drawPages(scene: PublishScene, from: number, to: number): void {
     const end = first + count;
     const drawnEnd = first + pages.drawn[page];
     for (let slot = end; slot < drawnEnd; slot++) f64[slot * WIDE + ID] = 0;
+    let walking = 0;
     for (let slot = first; slot < end; slot++) {
-      if ((changes[slot] | isStale[slot]) === 0 && slot < drawnEnd) continue;
+      if (changes[slot] === 0 && isStale[slot] !== MOVED_SLOT && slot < drawnEnd) {
+        walkers[walking] = slot;
+        walking += isStale[slot];
+        continue;
+      }
       if (changes[slot] > Change.leg || isStale[slot] === MOVED_SLOT || slot >= drawnEnd)
         drawStatus(scene, views, creature.select(slot));
       isStale[slot] = drawMotion(scene, views, slot) ? MOVING : 0;
     }
+    drawWalkers(scene, views, walking);
     pages.drawn[page] = count;
+  }
+}
+
+/** Those that are still on the leg that they were on. They are most of the work, and need no comparing. */
+function drawWalkers(scene: ReadableWorld, views: Views, count: number): void {
+  const { f64, f32, i32, slots } = views.shown;
+  const { motion } = scene.state.creatures;
+  const { tickRate } = scene.content;
+  const stamp = scene.moment.tick | 0;
+  for (let i = 0; i < count; i++) {
+    const slot = walkers[i];
+    const at = slot * WIDE;
+    const steps = (motion.tick - motion.legOf(slot, leg).startTick) | 0;
+    // A job that is run again has already moved some of them.
+    if (steps < 1 || steps > leg.ticks || i32[slot * WORDS + CHANGED_TICK] === stamp || leg.fromX === leg.toX) {
+      slots.isStale[slot] = drawMotion(scene, views, slot) ? MOVING : 0;
+      continue;
+    }
+    leg.positionAfter(steps, now);
+    i32[slot * WORDS + CHANGED_TICK] = stamp;
+    f64[at + VELOCITY_X] = (now.x - f64[at + X]) * tickRate + 0;
+    f64[at + VELOCITY_Z] = (now.z - f64[at + Z]) * tickRate + 0;
+    f64[at + X] = now.x + 0;
+    f64[at + Z] = now.z + 0;
+    f32[slot * WORDS + Y] = now.y;
+    slots.cell[slot] = fineCellOf(Math.floor(now.x) | 0, Math.floor(now.z) | 0);
   }
 }
 
@@ -91,6 +125,7 @@ function drawMotion({ state, content, moment }: ReadableWorld, { shown }: Views,
   const at = slot * WIDE;
   motion.legOf(slot, leg).positionAt(motion.tick, now);
   leg.positionAt(motion.tick - 1, before);
+  shown.slots.cell[slot] = fineCellOf(Math.floor(now.x) | 0, Math.floor(now.z) | 0);
   // Adding zero gets rid of -0, which would compare equal and so linger.
   const velocityX = (now.x - before.x) * content.tickRate + 0;
   const velocityZ = (now.z - before.z) * content.tickRate + 0;

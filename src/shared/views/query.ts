@@ -20,7 +20,7 @@ export class ViewQuery {
   enteredCount = 0;
   left = new Float64Array(0);
   leftCount = 0;
-  /** A bit for each slot that `review` has kept, until `search` has passed over it. */
+  /** A bit for each slot that `review` has kept, until `search` ends. */
   private kept = new Int32Array(0);
   private readonly state: SharedState;
   private readonly views: Views;
@@ -77,19 +77,18 @@ export class ViewQuery {
     return end;
   }
 
-  /** Finds all that are within the radius, but for those that `review` kept. */
-  search(nearby: Nearby): void {
+  /** Finds all that are within the radius, but for those that `review` kept, which are in `members`. */
+  search(nearby: Nearby, members: Float64Array, from: number, to: number): void {
     const { kept } = this;
-    // Wide enough for those that were kept, so that their bits are cleared.
-    const end = nearby.around(this.eye, this.views.leaveRadius);
+    const end = nearby.aroundNow(this.eye, this.views.enterRadius, this.views.shown.cellWords);
     const { found } = nearby;
     let count = 0;
     for (let i = 0; i < end; i++) {
       const slot = found[i];
       found[count] = slot;
       count += ~(kept[slot >> 5] >> slot) & 1;
-      kept[slot >> 5] &= ~(1 << slot);
     }
+    for (let i = from + 1; i < to; i += 2) kept[members[i] >> 5] = 0;
     this.admit(found, count);
     if (this.enteredCount > 1) this.entered.subarray(0, this.enteredCount).sort();
   }

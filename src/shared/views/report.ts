@@ -41,12 +41,12 @@ export function reportViews(scene: PublishScene, from: number, to: number): void
 
     query.begin(row);
     if (index.isNew[row] === 1) {
-      query.search(scene.nearby);
+      query.search(scene.nearby, members.values, index.membersFrom[row], membersEnd);
       query.forget(old, oldFrom, oldTo);
     } else {
       memory.reserve(members, membersEnd + oldTo - oldFrom);
       membersEnd = query.review(old, oldFrom, oldTo, members.values, membersEnd, scene.moment.tick | 0);
-      query.search(scene.nearby);
+      query.search(scene.nearby, members.values, index.membersFrom[row], membersEnd);
     }
 
     const { changedCount, enteredCount, leftCount } = query;

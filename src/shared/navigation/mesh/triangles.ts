@@ -82,7 +82,15 @@ export class Triangles {
     let floor = -Infinity;
     for (let i = index.first[cell]; i < index.first[cell + 1]; i++) {
       const first = index.items[i] * 9;
-      if (upwardArea(corners, first) < LEAST_AREA) break;
+      const area = upwardArea(corners, first);
+      if (area < LEAST_AREA) break;
+      // Most are plainly elsewhere, which takes no division to see.
+      const x = at.x - corners[first];
+      const z = at.z - corners[first + 2];
+      const u = z * (corners[first + 6] - corners[first]) - x * (corners[first + 8] - corners[first + 2]);
+      const v = x * (corners[first + 5] - corners[first + 2]) - z * (corners[first + 3] - corners[first]);
+      const least = -2 * OVERLAP * area;
+      if ((+(u < least) | +(v < least) | +(area - u - v < least)) !== 0) continue;
       sampleTriangle(corners, first, at, sample);
       if (sample.x < -OVERLAP || sample.y > at.y || sample.y <= floor || this.owner[index.items[i]] < 0) continue;
       found = index.items[i];

@@ -12,6 +12,12 @@ const point = new Point();
 
 const columnOf = (value: number): number => Math.floor(Math.max(-FAR, Math.min(FAR, value))) | 0;
 
+const cellSpan = (min: number, max: number): number => Math.min(LAST_CELL, (max >> CELL_BITS) - (min >> CELL_BITS));
+
+/** Fine cells are this many bits narrower. */
+const FINER = 1;
+export const fineCellOf = (columnX: number, columnZ: number): number => cellOf(columnX << FINER, columnZ << FINER);
+
 /**
  * Finds creatures by place. It keeps no index that a leg would have to update: it reads two bytes for each creature of
  * the pages nearby, and then the legs of the few that may be near enough.
@@ -33,14 +39,29 @@ export class Nearby {
    */
   candidates(minX: number, minZ: number, maxX: number, maxZ: number, tags = 0, margin = LEG_REACH + 1): number {
     const { pages } = this;
-    if (tags !== 0 && (pages.tagsInUse & tags) === 0) return 0;
-    const { cellWords } = this.creatures;
+    if ((tags !== 0 && (pages.tagsInUse & tags) === 0) || maxX < minX || maxZ < minZ) return 0;
+    const pageCount = pages.collect(minX - 1, minZ - 1, maxX + 1, maxZ + 1);
+    const size = cellSpan(minX - margin, maxX + margin) | (cellSpan(minZ - margin, maxZ + margin) << 8);
+    return this.scan(pageCount, this.creatures.cellWords, cellOf(minX - margin, minZ - margin), size, tags);
+  }
+
+  /** The same for a circle, by a column that holds the `fineCellOf` of where each creature is now. */
+  aroundNow({ x, z }: Located, radius: number, fineCells: Int32Array): number {
+    const minX = columnOf(x - radius);
+    const minZ = columnOf(z - radius);
+    const maxX = columnOf(x + radius);
+    const maxZ = columnOf(z + radius);
+    const pageCount = this.pages.collect(minX - 1, minZ - 1, maxX + 1, maxZ + 1);
+    const size = cellSpan(minX << FINER, maxX << FINER) | (cellSpan(minZ << FINER, maxZ << FINER) << 8);
+    return this.scan(pageCount, fineCells, fineCellOf(minX, minZ), size, 0);
+  }
+
+  /** Looks through `pages.found` for the cells from `firstCell` on. `span` holds how many more, along each axis. */
+  private scan(pageCount: number, cellWords: Int32Array, firstCell: number, span: number, tags: number): number {
+    const { pages } = this;
     const slotTags = this.creatures.hot.tags;
-    const width = Math.min(LAST_CELL, ((maxX + margin) >> CELL_BITS) - ((minX - margin) >> CELL_BITS));
-    const depth = Math.min(LAST_CELL, ((maxZ + margin) >> CELL_BITS) - ((minZ - margin) >> CELL_BITS));
-    const first = Math.imul(cellOf(minX - margin, minZ - margin), 0x1_0001);
-    const size = Math.imul(width | (depth << 8), 0x1_0001) | 0x8080_8080;
-    const pageCount = width < 0 || depth < 0 ? 0 : pages.collect(minX - 1, minZ - 1, maxX + 1, maxZ + 1);
+    const first = Math.imul(firstCell, 0x1_0001);
+    const size = Math.imul(span, 0x1_0001) | 0x8080_8080;
     let count = 0;
     for (let i = 0; i < pageCount; i++) {
       const page = pages.found[i];

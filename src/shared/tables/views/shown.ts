@@ -33,7 +33,9 @@ export class ShownCreatures {
   f32: Float32Array = new Float32Array(0);
   i32: Int32Array = new Int32Array(0);
   i16: Int16Array = new Int16Array(0);
-  readonly slots: Table<{ isStale: Uint8ArrayConstructor }>;
+  /** The `cell` column, two slots to a word. */
+  cellWords: Int32Array = new Int32Array(0);
+  readonly slots: Table<{ isStale: Uint8ArrayConstructor; cell: Uint16ArrayConstructor }>;
   /** Kept only to notice a change. A player is its `life`, negated. */
   readonly fights: Table<{ target: Float64ArrayConstructor; castEndsTick: Float64ArrayConstructor }>;
   /** How many of each page's slots are drawn. */
@@ -44,7 +46,7 @@ export class ShownCreatures {
   constructor(memory: Memory, maxPages: number) {
     this.memory = memory;
     this.table = memory.table('shown', { values: Float64Array }, maxPages * PAGE_SLOTS * WIDE);
-    this.slots = memory.table('shown.slots', { isStale: Uint8Array }, maxPages * PAGE_SLOTS);
+    this.slots = memory.table('shown.slots', { isStale: Uint8Array, cell: Uint16Array }, maxPages * PAGE_SLOTS);
     this.fights = memory.table(
       'shown.fights',
       { target: Float64Array, castEndsTick: Float64Array },
@@ -62,6 +64,9 @@ export class ShownCreatures {
   }
 
   refresh(): void {
+    const { cell } = this.slots;
+    if (this.cellWords.length * 2 !== cell.length)
+      this.cellWords = new Int32Array(cell.buffer, cell.byteOffset, cell.length / 2);
     if (this.f64 === this.table.values) return;
     this.f64 = this.table.values;
     const { buffer, byteOffset, length } = this.f64;
@@ -74,6 +79,7 @@ export class ShownCreatures {
     this.f64.copyWithin(to * WIDE, from * WIDE, (from + 1) * WIDE);
     this.fights.target[to] = this.fights.target[from];
     this.fights.castEndsTick[to] = this.fights.castEndsTick[from];
+    this.slots.cell[to] = this.slots.cell[from];
     this.slots.isStale[to] = MOVED_SLOT;
   }
 }
