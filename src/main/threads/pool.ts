@@ -6,8 +6,8 @@ import { JobDispatcher } from './dispatcher.ts';
 import type { JobSource, UserCodeFailure } from './job-source.ts';
 
 /** `'auto'` hands over to workers when a tick's jobs cost more than the first, and comes back below the second. */
-const WORKERS_ABOVE_MS = 1.4;
-const INLINE_BELOW_MS = 1.1;
+const WORKERS_ABOVE_MS = 3.2;
+const INLINE_BELOW_MS = 2.5;
 /** Smaller worlds stay inline whatever the clock says, which early on is mostly the compiler warming up. */
 const MIN_ROWS_FOR_WORKERS = 2000;
 
