@@ -109,6 +109,7 @@ const [KIND, WHO, SLOT, VALUE, DETAIL, X, Y, Z, DATA_LENGTH, HEAD] = [0, 1, 2, 3
 
 /** In place of a kind: what follows is a slot, a claim and a leg. There are too many of these to make an object of each. */
 const NEW_LEG = -1;
+const NEW_LEG_LENGTH = 3 + PACKED_LEG;
 const PREFETCHED = 32;
 const readLeg = new Leg();
 const sink = new Int32Array(1);
@@ -143,13 +144,13 @@ export class IntentStream {
 
   addLeg(slot: number, leg: Leg, claim: number): void {
     const at = this.end;
-    if (at + 3 + PACKED_LEG > this.table.rows) this.memory.reserve(this.table, at + 4096);
+    if (at + NEW_LEG_LENGTH > this.table.rows) this.memory.reserve(this.table, at + 4096);
     const { words } = this.table;
     words[at] = NEW_LEG;
     words[at + 1] = slot;
     words[at + 2] = claim;
     packLeg(leg, words, at + 3);
-    this.end = at + 3 + PACKED_LEG;
+    this.end = at + NEW_LEG_LENGTH;
   }
 
   /** Gives the last intent a place. */
@@ -185,7 +186,7 @@ export class IntentStream {
         const slot = words[at + 1] | 0;
         creatures.motion.startLeg(slot, unpackLeg(words, at + 3, readLeg), words[at + 2] | 0);
         creatures.markDirty(slot, Change.leg);
-        at += 3 + PACKED_LEG;
+        at += NEW_LEG_LENGTH;
         continue;
       }
       const end = at + HEAD + words[at + DATA_LENGTH];
@@ -218,7 +219,7 @@ export class IntentStream {
       }
       const slot = words[at + 1] | 0;
       sum ^= legs[slot * LEG_WORDS] ^ motion.cells.cell[slot] ^ hot.claim[slot] ^ claims.touch(slot, null);
-      at += 3 + PACKED_LEG;
+      at += NEW_LEG_LENGTH;
     }
     sink[0] = sum;
     return at;

@@ -84,6 +84,18 @@ export class Line {
   constructor(clearance: number) {
     this.clearance = clearance;
   }
+
+  startAt(from: Point): void {
+    this.fromX = from.x;
+    this.fromZ = from.z;
+    this.y = from.y;
+  }
+
+  aimAt(to: Point): void {
+    this.toX = to.x;
+    this.toZ = to.z;
+    this.aimY = to.y;
+  }
 }
 
 /** A `step` is out of fluid onto a bank, and takes one tick. */

@@ -35,11 +35,7 @@ export function chase(ctx: ThinkContext): number {
 
 function closeIn(ctx: ThinkContext): number {
   const { me, here, other, tick } = ctx;
-  if (pursue(ctx, false)) {
-    noteRoute(ctx);
-    return me.dueTick;
-  }
-  if (isTakingPlace(ctx)) {
+  if (pursue(ctx, false) || isTakingPlace(ctx)) {
     noteRoute(ctx);
     return me.dueTick;
   }

@@ -27,8 +27,12 @@ export function placeInPack(ctx: ThinkContext): Readonly<typeof offset> {
   if (other.attackerCount < 2) return offset;
   const rank = ctx.me.attackRank;
   const width = Math.min(WIDEST_LOOK, shellOf(other.attackerCount - 1));
-  const left = placesBeside(ctx, -width);
-  const right = placesBeside(ctx, width);
+  floor.x = other.x;
+  floor.y = other.y;
+  floor.z = other.z;
+  const hasFloor = ctx.navigation.stand(floor, template.roamBody);
+  const left = hasFloor ? placesBeside(ctx, -width) : 0;
+  const right = hasFloor ? placesBeside(ctx, width) : 0;
   let row: number;
   let column: number;
   if (left === width && right === width) {
@@ -50,16 +54,14 @@ export function placeInPack(ctx: ThinkContext): Readonly<typeof offset> {
   return offset;
 }
 
-/** How many of that many places fit on one side of the player. */
+/** How many of that many places fit on one side of the player, who is on `floor`. */
 function placesBeside({ other, line, navigation, template }: ThinkContext, places: number): number {
   const { velocity } = other;
-  floor.x = line.fromX = other.x;
-  floor.y = other.y;
-  floor.z = line.fromZ = other.z;
-  if (!navigation.stand(floor, template.roamBody)) return 0;
   const spacing = spacingOf(template) * MOVING_SLACK;
   const length = Math.abs(places) * spacing + WALL_GAP;
   const scale = (places < 0 ? -length : length) / Math.sqrt(velocity.x * velocity.x + velocity.z * velocity.z);
+  line.fromX = other.x;
+  line.fromZ = other.z;
   line.y = line.aimY = floor.y;
   line.toX = other.x + velocity.z * scale;
   line.toZ = other.z - velocity.x * scale;

@@ -64,8 +64,6 @@ export function pursue(ctx: ThinkContext, isInReach: boolean): boolean {
 function hasLineToTarget(ctx: ThinkContext): boolean {
   const { line, other } = ctx;
   lineFromHere(ctx);
-  line.toX = other.x;
-  line.toZ = other.z;
-  line.aimY = other.y;
+  line.aimAt(other);
   return ctx.navigation.trace(line, ctx.template.roamBody) && Math.abs(line.y - other.y) <= 1;
 }

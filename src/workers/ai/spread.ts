@@ -10,7 +10,16 @@ import { spacingOf } from '../../shared/tables/creatures/places.ts';
 import type { ThinkContext } from '../context/think-context.ts';
 import { advance, takeLine } from '../motion/follow.ts';
 import { abandonTravel, cancelLeg, turn } from '../motion/legs.ts';
-import { findRoom, heldClaim, isFreeFrom, isTakenAt, leadsToPlace, refusals, setPlace } from '../motion/room.ts';
+import {
+  findRoom,
+  heldClaim,
+  isFreeFrom,
+  isTakenAt,
+  leadsToPlace,
+  noteCrowded,
+  refusals,
+  setPlace,
+} from '../motion/room.ts';
 import { isHeldByFellow, isOwnKindMovingUp, movesUp } from './fellows.ts';
 
 /** The outer ring of places round a target is at this share of an attacker's reach. */
@@ -63,10 +72,7 @@ export function makeRoom(ctx: ThinkContext, range: number): boolean {
   const { template } = ctx;
   ctx.staysPut = true;
   if ((ctx.claim === SAME_CLAIM && heldClaim(ctx) === Claim.rest) || !isTakenAt(ctx, ctx.here)) return false;
-  if (heldClaim(ctx) !== Claim.crowded) {
-    ctx.claim = Claim.crowded;
-    ctx.hasNewLeg = true;
-  }
+  noteCrowded(ctx);
   if (template.runStep * speedFactorOf(ctx.me, ctx.tick) === 0) return false;
   limit.range = range + ctx.other.radius;
   if (!isMelee(ctx) || range > template.reach) return findRoom(ctx, isInRange) && goToPlace(ctx, Travel.circling);
@@ -165,9 +171,7 @@ function queue(ctx: ThinkContext): void {
 
 function goToPlace(ctx: ThinkContext, travel: number): boolean {
   const { me, other, line, place } = ctx;
-  line.toX = place.x;
-  line.toZ = place.z;
-  line.aimY = place.y;
+  line.aimAt(place);
   me.goalX = other.x;
   me.goalZ = other.z;
   takeLine(ctx);

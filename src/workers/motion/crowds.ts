@@ -4,13 +4,13 @@ import { Purpose } from '../../shared/base/random.ts';
 import { Leg, MAX_LEG_LENGTH, MAX_LEG_TICKS } from '../../shared/motion/leg.ts';
 import { Claim } from '../../shared/tables/creatures/claims.ts';
 import { hasRoute, RouteEnd } from '../../shared/tables/creatures/codes.ts';
-import { nextSpeedChange, speedFactorOf } from '../../shared/tables/creatures/control.ts';
+import { nextSpeedChange } from '../../shared/tables/creatures/control.ts';
 import { spacingOf } from '../../shared/tables/creatures/places.ts';
 import { isFighting, isStill } from '../../shared/tables/creatures/states.ts';
 import type { ThinkContext } from '../context/think-context.ts';
 import { startAnyLeg } from './float.ts';
-import { cancelLeg, reachesWay, stride } from './legs.ts';
-import { findRoom, heldClaim, isTakenAt, leadsToPlace, refusals } from './room.ts';
+import { cancelLeg, paceOf, reachesWay, stride } from './legs.ts';
+import { findRoom, heldClaim, isTakenAt, leadsToPlace, noteCrowded, refusals } from './room.ts';
 
 /** No more than this many wait their turn at one place. Any more pass through them. */
 export const LONGEST_FILE = 32;
@@ -142,12 +142,13 @@ export function keepApart(ctx: ThinkContext, state: number): void {
   const { me, leg, tick } = ctx;
   if (isStill(state)) return;
   if (leg.endTick < tick) {
-    const isFree = !isTakenAt(ctx, ctx.here);
-    if (isFree || heldClaim(ctx) !== Claim.crowded) {
-      ctx.claim = isFree ? Claim.rest : Claim.crowded;
+    if (!isTakenAt(ctx, ctx.here)) {
+      ctx.claim = Claim.rest;
       ctx.hasNewLeg = true;
+      return;
     }
-    if (isFree || !stepAside(ctx)) return;
+    noteCrowded(ctx);
+    if (!stepAside(ctx)) return;
   } else if (hasRoute(me.travel)) return;
   // A fighter's forecasts suppose that it stands.
   const { wakeTick } = ctx.creatures.hot;
@@ -159,9 +160,7 @@ export function keepApart(ctx: ThinkContext, state: number): void {
 function stepAside(ctx: ThinkContext): boolean {
   const { me, template, tick } = ctx;
   if (ctx.staysPut || me.casting !== 0 || hasRoute(me.travel)) return false;
-  const own =
-    template.body.swims && ctx.navigation.isDeep(ctx.here) ? template.swimStep : template.walkStep || template.runStep;
-  stride.pace = own * speedFactorOf(me, tick);
+  stride.pace = paceOf(ctx, ctx.navigation.isDeep(ctx.here), template.walkStep === 0);
   stride.ticks = Math.min(MAX_LEG_TICKS, nextSpeedChange(me, tick) - tick);
   return stride.pace > 0 && findRoom(ctx) && walkToPlace(ctx);
 }

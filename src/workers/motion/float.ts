@@ -15,9 +15,7 @@ const goal = new Point();
 /** Finds how far it can go straight on towards its way point, and puts that in `stride`. Returns a `Stretch`. */
 export function aimStretch(ctx: ThinkContext): number {
   const { me, here } = ctx;
-  line.fromX = here.x;
-  line.fromZ = here.z;
-  line.y = here.y;
+  line.startAt(here);
   line.toX = me.wayX;
   line.toZ = me.wayZ;
   line.aimY = me.wayY;

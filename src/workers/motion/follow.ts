@@ -3,7 +3,7 @@ import { LIMITS } from '../../shared/base/limits.ts';
 import { IntentKind } from '../../shared/jobs/intents.ts';
 import { type Route, Stretch } from '../../shared/navigation/navigation.ts';
 import { RouteEnd, Travel } from '../../shared/tables/creatures/codes.ts';
-import { nextSpeedChange, speedFactorOf } from '../../shared/tables/creatures/control.ts';
+import { nextSpeedChange } from '../../shared/tables/creatures/control.ts';
 import {
   cornerHeight,
   cornerX,
@@ -18,7 +18,7 @@ import type { Creature } from '../../shared/tables/creatures/record.ts';
 import type { ThinkContext } from '../context/think-context.ts';
 import { claimLegEnd, longestLeg } from './crowds.ts';
 import { aimStretch, startStretch } from './float.ts';
-import { halt, startLeg, stride, turn } from './legs.ts';
+import { halt, paceOf, startLeg, stride, turn } from './legs.ts';
 
 /** A line that a wall cuts short ends this far from it. */
 export const WALL_GAP = 0.5;
@@ -73,9 +73,7 @@ function packCorners({ x, y, z, length, hasHeights }: Route): number {
 
 /** Starts `ctx.line` where the creature is. Unless it is given an `aimY`, it stays level, or swims at the surface. */
 export function lineFromHere({ line, here, template }: ThinkContext): void {
-  line.fromX = here.x;
-  line.fromZ = here.z;
-  line.y = here.y;
+  line.startAt(here);
   line.aimY = template.body.isWalker ? Infinity : here.y;
 }
 
@@ -102,8 +100,7 @@ export function advance(ctx: ThinkContext, running: boolean, pace = Infinity): b
       return false;
     }
   }
-  const own = swimming && template.body.swims ? template.swimStep : running ? template.runStep : template.walkStep;
-  stride.pace = Math.min(pace, own * speedFactorOf(me, tick));
+  stride.pace = Math.min(pace, paceOf(ctx, swimming, running));
   stride.ticks = Math.min(longestLeg(ctx), nextSpeedChange(me, tick) - tick);
   if (stride.pace === 0) {
     halt(ctx);

@@ -3,6 +3,7 @@ import { Point, yawOf } from '../../shared/base/geometry.ts';
 import { IntentKind } from '../../shared/jobs/intents.ts';
 import { ARRIVED, MAX_LEG_LENGTH } from '../../shared/motion/leg.ts';
 import { Claim } from '../../shared/tables/creatures/claims.ts';
+import { speedFactorOf } from '../../shared/tables/creatures/control.ts';
 import { dropRoute, SAME_CLAIM } from '../../shared/tables/creatures/creatures.ts';
 import { PAGE_BITS } from '../../shared/tables/creatures/pages.ts';
 import { Tag } from '../../shared/tables/creatures/tags.ts';
@@ -54,6 +55,12 @@ export const stride = {
   /** Afterwards: whether the leg ends just where a swimmer or a flier has to turn up or down. */
   endsAtBend: false,
 };
+
+/** The most that it can go in a tick, in blocks. */
+export function paceOf({ me, template, tick }: ThinkContext, isInDeep: boolean, running: boolean): number {
+  const own = isInDeep && template.body.swims ? template.swimStep : running ? template.runStep : template.walkStep;
+  return own * speedFactorOf(me, tick);
+}
 
 /** Whether its leg goes all the way to its way point. */
 export const reachesWay = ({ leg, me }: ThinkContext): boolean =>

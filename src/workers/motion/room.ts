@@ -20,6 +20,13 @@ const centre = new Point();
 export const heldClaim = ({ claim, creatures, me }: ThinkContext): number =>
   claim === SAME_CLAIM ? claimKind(creatures.hot.claim[me.slot]) : claim;
 
+/** Says that it stands where another has the place. */
+export function noteCrowded(ctx: ThinkContext): void {
+  if (heldClaim(ctx) === Claim.crowded) return;
+  ctx.claim = Claim.crowded;
+  ctx.hasNewLeg = true;
+}
+
 /** How often in a row another has had the place that it claimed. Those that clash must choose differently next time. */
 export const refusals = ({ creatures, me }: ThinkContext): number => refusalsOf(creatures.hot.claim[me.slot]);
 
@@ -40,12 +47,8 @@ export function isTakenAt(ctx: ThinkContext, at: Point): boolean {
 
 /** Whether a straight walk leads from a point to `ctx.place`, whose height it then sets. */
 export function leadsToPlace({ line, place, navigation, template }: ThinkContext, from: Point): boolean {
-  line.fromX = from.x;
-  line.fromZ = from.z;
-  line.y = from.y;
-  line.toX = place.x;
-  line.toZ = place.z;
-  line.aimY = place.y;
+  line.startAt(from);
+  line.aimAt(place);
   if (!navigation.trace(line, template.roamBody)) return false;
   place.y = line.y;
   return true;
@@ -73,11 +76,8 @@ export function findRoom(ctx: ThinkContext, suits?: (ctx: ThinkContext) => boole
   centre.x = place.x;
   centre.y = place.y;
   centre.z = place.z;
-  for (
-    let i = 1;
-    i <= (place.kind === Claim.pass ? 1 : SHORT_FILE) && clashes < SHORT_FILE && i * spacing < side;
-    i++
-  ) {
+  const file = clashes >= SHORT_FILE ? 0 : place.kind === Claim.pass ? 1 : SHORT_FILE;
+  for (let i = 1; i <= file && i * spacing < side; i++) {
     place.x = centre.x + (sideX / side) * i * spacing;
     place.y = centre.y;
     place.z = centre.z + (sideZ / side) * i * spacing;
