@@ -44,7 +44,7 @@ export class Reloader {
 
   async start(): Promise<void> {
     for (const file of fixedFiles(this.first)) this.digests.set(file, await digestOf(file));
-    await this.watchFiles();
+    await this.watch(await foldersOf(this.scenario));
     this.say('Watching for changes. Ctrl+C stops.');
   }
 
@@ -53,11 +53,14 @@ export class Reloader {
     if (performance.now() - this.changedAt < QUIET_MS) return;
     this.changedAt = Infinity;
     try {
+      // chokidar can lose a folder that is replaced while it reads. What changes before it is ready is loaded below.
+      await this.watch(this.folders);
       // The world would find the same errors, but could not say where in the world file they are.
       const fresh = await loadScenario(this.path, this.overrides);
       await world.reload(pickReloadable(fresh.options));
       this.scenario = fresh;
-      await this.watchFiles();
+      const folders = await foldersOf(fresh);
+      if (!isDeepStrictEqual(folders, this.folders)) await this.watch(folders);
       this.refusal = [];
       this.unapplied = await this.fixedChanges();
       this.say(`Reloaded after tick ${world.stats().ticks}, with ${counted(world.warnings.length, 'warning')}.`);
@@ -86,17 +89,19 @@ export class Reloader {
     return places.map((place) => problemAt(place, 'needs-restart', 'has changed since the world started', null));
   }
 
-  private async watchFiles(): Promise<void> {
-    const folders = await foldersToWatch([this.scenario.content.options.assets].flat());
-    if (this.watcher && isDeepStrictEqual(folders, this.folders)) return;
-    const watcher = watchContent([resolve(this.path), ...this.digests.keys()], folders);
+  private async watch(folders: string[]): Promise<void> {
+    // First, since watchers of one path share its handle, dead or alive.
+    await this.close();
+    this.folders = folders;
+    const watcher = (this.watcher = watchContent([resolve(this.path), ...this.digests.keys()], folders));
     watcher.on('all', () => (this.changedAt = performance.now()));
     watcher.on('error', (error) => this.say(printable(`Some changes may go unseen: ${String(error)}`)));
     await new Promise<void>((ready) => watcher.once('ready', ready));
-    await this.close();
-    this.watcher = watcher;
-    this.folders = folders;
   }
+}
+
+function foldersOf({ content }: Scenario): Promise<string[]> {
+  return foldersToWatch([content.options.assets].flat());
 }
 
 /** Script modules, and a level's mesh. */
