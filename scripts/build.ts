@@ -8,6 +8,7 @@ const INPUTS = ['src', 'scripts', 'tsconfig.json', 'package.json', 'package-lock
 const STAMP = 'node_modules/.cache/teeming-build';
 const STEPS = [
   ['node_modules/typescript/bin/tsc'],
+  ['--import', 'tsx', 'scripts/bind-imports.ts'],
   ['--import', 'tsx', 'scripts/copy-doc-comments.ts'],
   ['--import', 'tsx', 'scripts/build-bundler-entry.ts'],
   ['scripts/build-page.js'],

@@ -1,3 +1,4 @@
+import { prefetched } from '../base/prefetch.ts';
 import type { Located } from '../base/geometry.ts';
 import type { Memory, Table } from '../base/memory.ts';
 import { LEG_WORDS, PACKED_LEG, packLeg, unpackLeg } from '../motion/leg-list.ts';
@@ -112,7 +113,6 @@ const NEW_LEG = -1;
 const NEW_LEG_LENGTH = 3 + PACKED_LEG;
 const PREFETCHED = 32;
 const readLeg = new Leg();
-const sink = new Int32Array(1);
 
 /** The intents of one task. It grows as they come, so none is ever dropped. */
 export class IntentStream {
@@ -180,8 +180,8 @@ export class IntentStream {
   /** Appends each intent between two positions to the list for its phase, and starts the legs. */
   read(from: number, to: number, groups: Intent[][], creatures: Creatures): void {
     const { words } = this.table;
-    for (let at = from, prefetched = from; at < to;) {
-      if (at === prefetched) prefetched = this.prefetch(at, to, creatures);
+    for (let at = from, ahead = from; at < to;) {
+      if (at === ahead) ahead = this.prefetch(at, to, creatures);
       if (words[at] === NEW_LEG) {
         const slot = words[at + 1] | 0;
         creatures.motion.startLeg(slot, unpackLeg(words, at + 3, readLeg), words[at + 2] | 0);
@@ -221,7 +221,7 @@ export class IntentStream {
       sum ^= legs[slot * LEG_WORDS] ^ motion.cells.cell[slot] ^ hot.claim[slot] ^ claims.touch(slot, null);
       at += NEW_LEG_LENGTH;
     }
-    sink[0] = sum;
+    prefetched(sum);
     return at;
   }
 }

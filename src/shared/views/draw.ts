@@ -11,12 +11,26 @@ import { fineCellOf } from '../tables/creatures/nearby.ts';
 import { PAGE_BITS, PAGE_SLOTS } from '../tables/creatures/pages.ts';
 import type { Creature } from '../tables/creatures/record.ts';
 import { isAttackable, State } from '../tables/creatures/states.ts';
-import * as field from '../tables/views/shown.ts';
+import {
+  CHANGED_TICK,
+  HALVES,
+  HEALTH,
+  ID,
+  MAX_HEALTH,
+  MOVED_SLOT,
+  MOVING,
+  STATE,
+  TEMPLATE,
+  VELOCITY_X,
+  VELOCITY_Z,
+  WIDE,
+  WORDS,
+  X,
+  Y,
+  YAW,
+  Z,
+} from '../tables/views/shown.ts';
 import type { Views } from '../tables/views/views.ts';
-
-// The engine folds a module's own constants into its code, but looks up imported ones on every use.
-const { WIDE, ID, X, Z, VELOCITY_X, VELOCITY_Z, WORDS, CHANGED_TICK, HEALTH, MAX_HEALTH } = field;
-const { HALVES, Y, YAW, TEMPLATE, STATE, MOVING, MOVED_SLOT } = field;
 
 const walkers = new Int32Array(PAGE_SLOTS);
 const leg = new Leg();

@@ -1,13 +1,11 @@
+import { prefetched } from '../base/prefetch.ts';
 import { Point } from '../base/geometry.ts';
 import type { SharedState } from '../jobs/shared-state.ts';
 import type { Nearby } from '../tables/creatures/nearby.ts';
 import { PAGE_BITS, PAGE_SLOTS } from '../tables/creatures/pages.ts';
 import { State } from '../tables/creatures/states.ts';
-import * as field from '../tables/views/shown.ts';
+import { CHANGED_TICK, HALVES, ID, STATE, WIDE, WORDS, X, Y, Z } from '../tables/views/shown.ts';
 import type { Views } from '../tables/views/views.ts';
-
-const { WIDE, ID, X, Z, WORDS, CHANGED_TICK, HALVES, Y, STATE } = field;
-const PARKED = State.parked;
 
 /** Works out one player's view at a time, from what is shown. Each thread has its own. */
 export class ViewQuery {
@@ -24,7 +22,6 @@ export class ViewQuery {
   private kept = new Int32Array(0);
   private readonly state: SharedState;
   private readonly views: Views;
-  private readonly sink = new Int32Array(1);
 
   constructor(state: SharedState, views: Views) {
     this.state = state;
@@ -60,7 +57,7 @@ export class ViewQuery {
         const dx = f64[slot * WIDE + X] - x;
         const dy = f32[slot * WORDS + Y] - y;
         const dz = f64[slot * WIDE + Z] - z;
-        if (dx * dx + dy * dy + dz * dz <= limit && i16[slot * HALVES + STATE] !== PARKED) {
+        if (dx * dx + dy * dy + dz * dz <= limit && i16[slot * HALVES + STATE] !== State.parked) {
           into[end] = id;
           into[end + 1] = slot;
           end += 2;
@@ -114,7 +111,8 @@ export class ViewQuery {
       const dx = f64[slot * WIDE + X] - x;
       const dy = f32[slot * WORDS + Y] - y;
       const dz = f64[slot * WIDE + Z] - z;
-      if (dx * dx + dy * dy + dz * dz > enterRadius * enterRadius || i16[slot * HALVES + STATE] === PARKED) continue;
+      if (dx * dx + dy * dy + dz * dz > enterRadius * enterRadius || i16[slot * HALVES + STATE] === State.parked)
+        continue;
       // What was last shown in a page that no player is near means nothing.
       if ((slot & (PAGE_SLOTS - 1)) >= shown.pages.drawn[slot >> PAGE_BITS]) continue;
       this.entered[this.enteredCount++] = f64[slot * WIDE + ID];
@@ -132,7 +130,7 @@ export class ViewQuery {
     const { i32 } = this.views.shown;
     let sum = 0;
     for (let i = from + 1; i < to; i += 2) sum ^= i32[(members[i] | 0) * WORDS];
-    this.sink[0] = sum;
+    prefetched(sum);
   }
 
   private expect(members: number): void {

@@ -6,12 +6,24 @@ import { HALF_TURN } from '../base/geometry.ts';
 import type { PublishScene } from '../jobs/shared-state.ts';
 import { VIEW_STRIDE, ViewField } from '../tables/views/buffers.ts';
 import { ViewQuery } from './query.ts';
-import * as field from '../tables/views/shown.ts';
+import {
+  HALVES,
+  HEALTH,
+  ID,
+  type ShownCreatures,
+  STATE,
+  TEMPLATE,
+  VELOCITY_X,
+  VELOCITY_Z,
+  WIDE,
+  WORDS,
+  X,
+  Y,
+  YAW,
+  Z,
+} from '../tables/views/shown.ts';
 import type { Views } from '../tables/views/views.ts';
 
-const { WIDE, ID, X, Z, VELOCITY_X, VELOCITY_Z, WORDS, HEALTH, HALVES, Y, YAW, TEMPLATE, STATE } = field;
-const STRIDE = VIEW_STRIDE;
-const FIELD = ViewField;
 // A power of two divides exactly, so this gives the bits that `world.creature` does.
 const RADIANS = Math.PI / HALF_TURN;
 
@@ -54,7 +66,7 @@ export function reportViews(scene: PublishScene, from: number, to: number): void
     mergeEntered(scene, query, members.values, index.membersFrom[row], membersEnd);
     index.membersTo[row] = membersEnd += enteredCount * 2;
 
-    memory.reserve(news, newsEnd + (changedCount + enteredCount) * STRIDE + leftCount);
+    memory.reserve(news, newsEnd + (changedCount + enteredCount) * VIEW_STRIDE + leftCount);
     index.changedFrom[row] = newsEnd;
     index.enteredFrom[row] = newsEnd = pack(views.shown, query.changed, changedCount, news.values, newsEnd);
     index.leftFrom[row] = newsEnd = pack(views.shown, enteredSlots, enteredCount, news.values, newsEnd);
@@ -85,21 +97,21 @@ function mergeEntered(
   }
 }
 
-function pack(from: field.ShownCreatures, slots: Int32Array, count: number, into: Float64Array, start: number): number {
+function pack(from: ShownCreatures, slots: Int32Array, count: number, into: Float64Array, start: number): number {
   const { f64, f32, i32, i16 } = from;
   let at = start;
-  for (let i = 0; i < count; i++, at += STRIDE) {
+  for (let i = 0; i < count; i++, at += VIEW_STRIDE) {
     const slot = slots[i];
-    into[at + FIELD.id] = f64[slot * WIDE + ID];
-    into[at + FIELD.x] = f64[slot * WIDE + X];
-    into[at + FIELD.y] = f32[slot * WORDS + Y];
-    into[at + FIELD.z] = f64[slot * WIDE + Z];
-    into[at + FIELD.yaw] = i16[slot * HALVES + YAW] * RADIANS;
-    into[at + FIELD.velocityX] = f64[slot * WIDE + VELOCITY_X];
-    into[at + FIELD.velocityZ] = f64[slot * WIDE + VELOCITY_Z];
-    into[at + FIELD.health] = i32[slot * WORDS + HEALTH];
-    into[at + FIELD.state] = i16[slot * HALVES + STATE];
-    into[at + FIELD.template] = i16[slot * HALVES + TEMPLATE] & 0xffff;
+    into[at + ViewField.id] = f64[slot * WIDE + ID];
+    into[at + ViewField.x] = f64[slot * WIDE + X];
+    into[at + ViewField.y] = f32[slot * WORDS + Y];
+    into[at + ViewField.z] = f64[slot * WIDE + Z];
+    into[at + ViewField.yaw] = i16[slot * HALVES + YAW] * RADIANS;
+    into[at + ViewField.velocityX] = f64[slot * WIDE + VELOCITY_X];
+    into[at + ViewField.velocityZ] = f64[slot * WIDE + VELOCITY_Z];
+    into[at + ViewField.health] = i32[slot * WORDS + HEALTH];
+    into[at + ViewField.state] = i16[slot * HALVES + STATE];
+    into[at + ViewField.template] = i16[slot * HALVES + TEMPLATE] & 0xffff;
   }
   return at;
 }

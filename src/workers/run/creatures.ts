@@ -1,4 +1,5 @@
 /** The per-creature loop. A few pages are swept in short passes, each of which does one thing to all that need it. */
+import { prefetched } from '../../shared/base/prefetch.ts';
 import { LEG_WORDS } from '../../shared/motion/leg-list.ts';
 import { listDue } from '../../shared/tables/creatures/due.ts';
 import { PAGE_BITS, PAGE_SLOTS } from '../../shared/tables/creatures/pages.ts';
@@ -16,7 +17,6 @@ const woken = new Int32Array(PAGE_SLOTS * BATCH_PAGES);
 const looking = new Int32Array(PAGE_SLOTS * BATCH_PAGES);
 /** Where each byte of a word, from the lowest, lies in memory. */
 const BYTE_PLACES = new Uint8Array(Int32Array.of(0x0302_0100).buffer);
-const sink = new Int32Array(1);
 
 export function runPages(ctx: ThinkContext, from: number, to: number): void {
   const { count, quiet } = ctx.state.pages.table;
@@ -101,7 +101,7 @@ function prefetch({ creatures }: ThinkContext, count: number, lookingCount: numb
       state[slot] ^
       template[slot];
   }
-  sink[0] = sum;
+  prefetched(sum);
 }
 
 function isAllStill({ creatures }: ThinkContext, first: number, end: number): boolean {

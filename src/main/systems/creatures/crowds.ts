@@ -1,4 +1,5 @@
 /** Granting the places that creatures have claimed. Of two that ask on one tick, the first to get there has it, and then the lower id. */
+import { prefetched } from '../../../shared/base/prefetch.ts';
 import { Leg } from '../../../shared/motion/leg.ts';
 import {
   Claim,
@@ -19,7 +20,6 @@ const SEEN = 8;
 const PREFETCHED = 32;
 
 const leg = new Leg();
-const sink = new Int32Array(1);
 
 /** Nearly all claims meet no other, and are filed in the order of storage. Only the rest are sorted. */
 export function settleClaims(sim: Sim): void {
@@ -52,7 +52,7 @@ function prefetch({ state: { creatures } }: Sim, from: number, place: Place): vo
   for (let i = from; i < Math.min(claimants.length, from + PREFETCHED); i++) {
     const slot = claimants[i];
     motion.legOf(slot, leg).positionAfter(leg.ticks, place);
-    sink[0] ^= claims.touch(slot, place) ^ hot.state[slot] ^ hot.template[slot];
+    prefetched(claims.touch(slot, place) ^ hot.state[slot] ^ hot.template[slot]);
   }
 }
 

@@ -1,4 +1,5 @@
 /** The main thread's part in `world.feed`. Its cost follows players and events. */
+import { prefetched } from '../../../shared/base/prefetch.ts';
 import type { Located } from '../../../shared/base/geometry.ts';
 import { LEG_WORDS } from '../../../shared/motion/leg-list.ts';
 import { PAGE_SLOTS } from '../../../shared/tables/creatures/pages.ts';
@@ -19,7 +20,6 @@ const REORDER_TICKS = 256;
 const NOTHING = new ArrayBuffer(0);
 
 const out = new ByteWriter();
-const sink = new Int32Array(1);
 
 export function readFeed(sim: Sim, key: string, isFull: boolean, isTicking: boolean): Uint8Array | undefined {
   const { state, viewState, roster } = sim;
@@ -160,7 +160,7 @@ function slotsOf({ state: { creatures } }: Sim, events: readonly WorldEvent[]): 
     const { creature } = events[i] as { creature?: number | null };
     slots[i] = creature ? creatures.slotById.get(creature) : -1;
   }
-  for (const slot of slots) if (slot >= 0) sink[0] ^= words[slot * LEG_WORDS] ^ state[slot];
+  for (const slot of slots) if (slot >= 0) prefetched(words[slot * LEG_WORDS] ^ state[slot]);
   return slots;
 }
 

@@ -1,3 +1,4 @@
+import { prefetched } from '../../../shared/base/prefetch.ts';
 import type { Spell } from '../../../shared/content/compiled.ts';
 import type { Intent } from '../../../shared/jobs/intents.ts';
 import { Change, targetRow } from '../../../shared/tables/creatures/codes.ts';
@@ -15,8 +16,6 @@ import { reconsider } from '../../systems/combat/threat.ts';
 import { stateOf, templateOf, wake } from '../../systems/creatures/states.ts';
 import { cancelCast, endCast } from '../../systems/creatures/targets.ts';
 import { handle, type Handlers, type Intents } from './intents.ts';
-
-const sink = new Int32Array(1);
 
 const ATTACKS: Handlers<'attacks'> = { melee, startCast, finishCast, cancelCast };
 
@@ -38,7 +37,7 @@ function prefetchPlayers({ roster }: Sim, attacks: Intent[]): void {
     const player = row >= 0 ? byRow[row] : undefined;
     if (player) sum ^= table.life[row] ^ player.key.length ^ (player.health ?? 0);
   }
-  sink[0] = sum;
+  prefetched(sum);
 }
 
 /** Its target, unless something earlier in this commit has killed it or turned the creature on another. */

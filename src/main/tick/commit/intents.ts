@@ -1,3 +1,4 @@
+import { prefetched } from '../../../shared/base/prefetch.ts';
 import { type Intent, INTENT_NAMES, type KindIn, type Phase, PHASES } from '../../../shared/jobs/intents.ts';
 import type { SharedState } from '../../../shared/jobs/shared-state.ts';
 import { type Creature, RECORD_WORDS } from '../../../shared/tables/creatures/record.ts';
@@ -6,8 +7,6 @@ import type { Sim } from '../../state/sim.ts';
 /** Few enough that their pages are still in the processor's address cache when their turn comes. */
 const PREFETCHED = 64;
 const SORT_PLAINLY_BELOW = 32;
-
-const sink = new Int32Array(1);
 
 /** A function for each kind of intent that a phase takes. */
 export type Handlers<P extends Phase> = Record<KindIn<P>, (sim: Sim, creature: Creature, intent: Intent) => unknown>;
@@ -69,7 +68,7 @@ export class Intents {
       const { slot } = group[i];
       sum ^= words[slot * RECORD_WORDS] ^ state[slot] ^ template[slot];
     }
-    sink[0] = sum;
+    prefetched(sum);
   }
 }
 

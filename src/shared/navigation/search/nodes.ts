@@ -18,6 +18,8 @@ export class Nodes {
   /** Holds stale entries: one counts only if that node is in use and names this cell. */
   private readonly first: Int32Array;
   private readonly bits: number;
+  private originX = 0;
+  private originZ = 0;
 
   /** Cells wrap around a square of 2^bits columns. */
   constructor(bits: number) {
@@ -25,10 +27,17 @@ export class Nodes {
     this.first = new Int32Array(1 << (bits * 2));
   }
 
+  /** Cells are counted from the start, so that every short search uses the same few, which stay in the cache. */
+  clear(startX: number, startZ: number): void {
+    this.count = 0;
+    this.originX = startX;
+    this.originZ = startZ;
+  }
+
   /** The node of a place. A new one is open, with an infinite cost. */
   at(x: number, y: number, z: number): number {
     const mask = (1 << this.bits) - 1;
-    const cell = ((z & mask) << this.bits) | (x & mask);
+    const cell = (((z - this.originZ) & mask) << this.bits) | ((x - this.originX) & mask);
     const held = this.first[cell];
     const head = held < this.count && this.cell[held] === cell ? held : -1;
     for (let node = head; node >= 0; node = this.next[node]) {

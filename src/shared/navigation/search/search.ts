@@ -99,8 +99,11 @@ export class PathSearch {
     this.goalX = Math.floor(route.goal.x) | 0;
     this.goalZ = Math.floor(route.goal.z) | 0;
     this.goalReach = Math.ceil(route.goal.reach) | 0;
-    nodes.count = open.size = 0;
-    const start = nodes.at(Math.floor(from.x) | 0, from.y, Math.floor(from.z) | 0);
+    const x = Math.floor(from.x) | 0;
+    const z = Math.floor(from.z) | 0;
+    open.size = 0;
+    nodes.clear(x, z);
+    const start = nodes.at(x, from.y, z);
     nodes.cost[start] = 0;
     nodes.parent[start] = -1;
     open.push(start);

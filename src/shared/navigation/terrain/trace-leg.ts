@@ -63,7 +63,6 @@ function addStep(leg: Leg, ticks: number, floor: number): boolean {
 function stepThrough(terrain: Terrain, leg: Leg, body: Body, most: number): number {
   const { ground } = terrain.surface;
   const { fromX, fromZ, toX, toZ, rate } = leg;
-  const arrived = ARRIVED;
   const dx = leg.toX - fromX;
   const dz = leg.toZ - fromZ;
   let x = Math.floor(fromX) | 0;
@@ -74,8 +73,8 @@ function stepThrough(terrain: Terrain, leg: Leg, body: Body, most: number): numb
   for (let ticks = 1; ticks <= most; ticks++) {
     // As `positionAfter` has it, to the last bit.
     const share = ticks * rate;
-    const nextX = Math.floor(share >= arrived ? toX : fromX + dx * share) | 0;
-    const nextZ = Math.floor(share >= arrived ? toZ : fromZ + dz * share) | 0;
+    const nextX = Math.floor(share >= ARRIVED ? toX : fromX + dx * share) | 0;
+    const nextZ = Math.floor(share >= ARRIVED ? toZ : fromZ + dz * share) | 0;
     if (nextX === x && nextZ === z) continue;
     const entered = terrain.columnAt(nextX, nextZ);
     const isBeside = Math.abs(nextX - x) + Math.abs(nextZ - z) === 1;

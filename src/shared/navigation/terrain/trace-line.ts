@@ -1,10 +1,9 @@
+import { prefetched } from '../../base/prefetch.ts';
 import type { Body, Line } from '../types.ts';
 import { LAYERED, NO_FLOOR } from './layout.ts';
 import type { Terrain } from './terrain.ts';
 import { traceSpans } from './trace-spans.ts';
 import { step, stepTo } from './walk.ts';
-
-const sink = new Int32Array(1);
 
 /** Each line of columns along x is a cache line. Touching them together lets their misses overlap. */
 function prefetchGround(terrain: Terrain, x: number, z: number, endZ: number): void {
@@ -13,7 +12,7 @@ function prefetchGround(terrain: Terrain, x: number, z: number, endZ: number): v
   const last = Math.max(0, Math.min(31, (z & 31) + endZ - z)) - (z & 31);
   let sum = 0;
   for (let line = Math.min(0, last); line <= Math.max(0, last); line++) sum ^= ground[column + (line << 5)];
-  sink[0] = sum;
+  prefetched(sum);
 }
 
 /** It reads only `ground`, until it meets a column or a body for which that is not enough. */

@@ -1,4 +1,5 @@
 /** The first round of publish: each creature that has changed is encoded once, whoever may be watching. */
+import { prefetched } from '../../base/prefetch.ts';
 import { Point } from '../../base/geometry.ts';
 import { MAX_JOB_PAGES } from '../../jobs/jobs.ts';
 import type { PublishScene, ReadableWorld } from '../../jobs/shared-state.ts';
@@ -15,7 +16,6 @@ const out = new ByteWriter();
 const leg = new Leg();
 const point = new Point();
 const dirty = new Int32Array(MAX_JOB_PAGES * PAGE_SLOTS);
-const sink = new Int32Array(1);
 /** Few enough to be in the cache still when their turn comes. */
 const PREFETCHED = 32;
 
@@ -111,5 +111,5 @@ export function prefetchCreatures(
     sum ^=
       records[slot * RECORD_WORDS] ^ legs[slot * LEG_WORDS] ^ filed[slot * Filed.words] ^ state[slot] ^ template[slot];
   }
-  sink[0] = sum;
+  prefetched(sum);
 }

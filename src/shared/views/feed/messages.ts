@@ -21,12 +21,6 @@ const anchor = new Float64Array(7);
 const RADIUS_SQUARED = 6;
 const midpoint = new Int32Array(3);
 
-// The engine folds a module's own constants into its code, but looks up imported ones on every use.
-const { oldX: OLD, stamp: STAMP, words: FILED_WORDS } = Filed;
-const { slot: SLOT, player: PLAYER, length: LENGTH, words: ENTRY_WORDS } = ChangeEntry;
-const [ROW, ENTRY, SOURCE] = [ROW_WORDS, ROW_ENTRY, ROW_SOURCE];
-const { new: NEW_ROLE, old: OLD_ROLE, bits: ROLE_BITS } = Role;
-
 function isNear(words: Int32Array, at: number, anchorAt: number): boolean {
   const dx = words[at] - anchor[anchorAt];
   const dy = words[at + 1] - anchor[anchorAt + 1];
@@ -78,7 +72,7 @@ function takeAnchor({ subscribers, radius }: Feeds, row: number): void {
 }
 
 function copyRecord(words: Int32Array, entry: number): void {
-  out.copy(words, entry + ENTRY_WORDS, words[entry + LENGTH]);
+  out.copy(words, entry + ChangeEntry.words, words[entry + ChangeEntry.length]);
 }
 
 /** Writes the changes, in these roles, of the cells around one of the anchors. */
@@ -97,16 +91,16 @@ function gather(scene: ReadableWorld, creature: Creature, player: number, centre
     for (let x = firstX; x <= lastX; x = (x | mask) + 1) {
       const line = (z & mask) << sideBits;
       const end = starts[line + (Math.min(lastX, x | mask) & mask) + 1];
-      for (let row = starts[line + (x & mask)]; row < end; row += ROW) {
+      for (let row = starts[line + (x & mask)]; row < end; row += ROW_WORDS) {
         const isIn = isNear(rows, row, 0);
-        const wasIn = isNear(rows, row + OLD, OLD);
-        if ((rows[row + SOURCE] & roles & (isIn ? NEW_ROLE : wasIn ? OLD_ROLE : 0)) === 0) continue;
-        const { words } = streams[rows[row + SOURCE] >> ROLE_BITS];
-        const entry = rows[row + ENTRY];
-        const slot = words[entry + SLOT];
+        const wasIn = isNear(rows, row + Filed.oldX, Filed.oldX);
+        if ((rows[row + ROW_SOURCE] & roles & (isIn ? Role.new : wasIn ? Role.old : 0)) === 0) continue;
+        const { words } = streams[rows[row + ROW_SOURCE] >> Role.bits];
+        const entry = rows[row + ROW_ENTRY];
+        const slot = words[entry + ChangeEntry.slot];
         if (slot < 0) {
           // An event, or a creature that has gone.
-          if (words[entry + PLAYER] !== player) copyRecord(words, entry);
+          if (words[entry + ChangeEntry.player] !== player) copyRecord(words, entry);
         } else if (!isIn) writeLeave(creature.select(slot));
         else if (wasIn) copyRecord(words, entry);
         else writeCreature(out, scene, creature.select(slot), WHOLE_CREATURE);
@@ -126,7 +120,7 @@ function writeCrossings(scene: PublishScene, creature: Creature, isFresh: boolea
   const { nearby } = scene;
   const { feeds } = scene.state.views!;
   const reach = Math.ceil(feeds.radius) | 0;
-  const [x, z, oldX, oldZ] = [anchor[0] | 0, anchor[2] | 0, anchor[OLD] | 0, anchor[OLD + 2] | 0];
+  const [x, z, oldX, oldZ] = [anchor[0] | 0, anchor[2] | 0, anchor[Filed.oldX] | 0, anchor[Filed.oldX + 2] | 0];
   const isShort = !isFresh && Math.abs(x - oldX) + Math.abs(z - oldZ) < reach;
   if (isShort) return writeFound(scene, creature, findAround(nearby, x, z, oldX, oldZ, reach), Role.new | Role.old);
   writeFound(scene, creature, findAround(nearby, x, z, x, z, reach), Role.new);
@@ -146,9 +140,9 @@ function writeFound(scene: PublishScene, creature: Creature, count: number, role
   const stamp = scene.state.creatures.motion.tick | 0;
   let crossing = 0;
   for (let i = 0; i < count; i++) {
-    const at = found[i] * FILED_WORDS;
+    const at = found[i] * Filed.words;
     found[crossing] = found[i];
-    crossing += (+isNear(words, at, 0) ^ +isNear(words, at, OLD)) & +(words[at + STAMP] !== stamp);
+    crossing += (+isNear(words, at, 0) ^ +isNear(words, at, Filed.oldX)) & +(words[at + Filed.stamp] !== stamp);
   }
   prefetchCreatures(scene, found, 0, crossing);
   for (let i = 0; i < crossing; i++) {
