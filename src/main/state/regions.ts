@@ -58,7 +58,8 @@ export class Regions {
 
   remove(creature: Creature): void {
     this.creatures.slotById.delete(creature.id);
-    this.creatures.claim(creature.slot, Claim.none);
+    this.creatures.claims.remove(creature.slot);
+    this.creatures.hot.claim[creature.slot] = Claim.none;
     this.releaseSlot(creature.slot);
   }
 

@@ -1,3 +1,4 @@
+import { settleClaims } from '../systems/creatures/crowds.ts';
 import { JobKind, jobSize, MAX_JOB_PAGES } from '../../shared/jobs/jobs.ts';
 import { listDue } from '../../shared/tables/creatures/due.ts';
 import { PAGE_SLOTS } from '../../shared/tables/creatures/pages.ts';
@@ -50,13 +51,15 @@ function commitAndPublish(
   const thinkEnd = performance.now();
   sim.stoppedScripts.report(sim.log);
   commit(sim, takeResults(sim));
+  if (!sim.state.views) settleClaims(sim);
   const result = { tick: sim.tick, events: sim.log.drain() };
   sim.clock.advance();
   const commitEnd = performance.now();
   phaseMs.think = thinkEnd - thinkStart;
   phaseMs.commit = commitEnd - thinkEnd;
   if (!sim.state.views) return result;
-  return publishViews(sim, pool, result.events).then(() => {
+  // No player is told of claims, so they are settled while the workers are busy and not while they wait.
+  return publishViews(sim, pool, result.events, settleClaims).then(() => {
     phaseMs.publish = performance.now() - commitEnd;
     return result;
   });

@@ -207,7 +207,7 @@ export class IntentStream {
   }
 
   /** Touches what the next few legs will change, so that the cache misses overlap. Returns where it got to. */
-  private prefetch(from: number, to: number, { motion, hot, claims }: Creatures): number {
+  private prefetch(from: number, to: number, { motion, hot }: Creatures): number {
     const { words } = this.table;
     const legs = motion.legs.words;
     let at = from;
@@ -218,7 +218,7 @@ export class IntentStream {
         continue;
       }
       const slot = words[at + 1] | 0;
-      sum ^= legs[slot * LEG_WORDS] ^ motion.cells.cell[slot] ^ hot.claim[slot] ^ claims.touch(slot, null);
+      sum ^= legs[slot * LEG_WORDS] ^ motion.cells.cell[slot] ^ hot.claim[slot] ^ hot.changes[slot];
       at += NEW_LEG_LENGTH;
     }
     prefetched(sum);

@@ -59,6 +59,10 @@ export const PLAYER_MOTION = [
   'velocityZ',
 ] as const;
 
+/** How far a player may be from where its course says, along the ground and in height. */
+export const STRAY = 0.75;
+export const STRAY_UP = 0.5;
+
 export const JUST_JOINED = 255;
 export const NO_GROUPS: readonly string[] = Object.freeze([]);
 

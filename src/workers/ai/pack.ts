@@ -2,13 +2,15 @@
 import { zigzag } from '../../shared/base/bearings.ts';
 import { Point } from '../../shared/base/geometry.ts';
 import { MOVING_SLACK, spacingOf } from '../../shared/tables/creatures/places.ts';
-import type { ThinkContext } from '../context/think-context.ts';
+import type { PackRoom, ThinkContext } from '../context/think-context.ts';
 
 /** It keeps this far inside its reach. */
 const CLOSE_IN = 0.75;
 /** Ground that is open for this many places to each side counts as open all the way. */
 const WIDEST_LOOK = 8;
 const WALL_GAP = 0.1;
+/** How many packs' measurements a thread keeps. A power of two. */
+const PACK_ROOMS = 32;
 
 /** In blocks from the player. */
 const offset = { behind: 0.5, aside: 0.5 };
@@ -27,12 +29,7 @@ export function placeInPack(ctx: ThinkContext): Readonly<typeof offset> {
   if (other.attackerCount < 2) return offset;
   const rank = ctx.me.attackRank;
   const width = Math.min(WIDEST_LOOK, shellOf(other.attackerCount - 1));
-  floor.x = other.x;
-  floor.y = other.y;
-  floor.z = other.z;
-  const hasFloor = ctx.navigation.stand(floor, template.roamBody);
-  const left = hasFloor ? placesBeside(ctx, -width) : 0;
-  const right = hasFloor ? placesBeside(ctx, width) : 0;
+  const { left, right } = roomBeside(ctx, width);
   let row: number;
   let column: number;
   if (left === width && right === width) {
@@ -52,6 +49,23 @@ export function placeInPack(ctx: ThinkContext): Readonly<typeof offset> {
   offset.behind = Math.min(Math.max(0, alone - 2 * spacing), alone - spacing) + row * spacing;
   offset.aside = column * spacing;
   return offset;
+}
+
+/** A pack's members think on the same ticks, and the first measures for all of its template. */
+function roomBeside(ctx: ThinkContext, width: number): Readonly<PackRoom> {
+  const { me, other, template, tick } = ctx;
+  const room = (ctx.packRooms[me.target & (PACK_ROOMS - 1)] ??= { tick: -1, target: 0, template, left: 0, right: 0 });
+  if (room.tick === tick && room.target === me.target && room.template === template) return room;
+  floor.x = other.x;
+  floor.y = other.y;
+  floor.z = other.z;
+  const hasFloor = ctx.navigation.stand(floor, template.roamBody);
+  room.left = hasFloor ? placesBeside(ctx, -width) : 0;
+  room.right = hasFloor ? placesBeside(ctx, width) : 0;
+  room.tick = tick;
+  room.target = me.target;
+  room.template = template;
+  return room;
 }
 
 /** How many of that many places fit on one side of the player, who is on `floor`. */

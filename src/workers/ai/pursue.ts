@@ -1,5 +1,6 @@
 /** Runs to where a moving player will be, and then keeps pace, so that one leg lasts as long as the player's course. */
-import { MAX_LEG_LENGTH, MAX_LEG_TICKS } from '../../shared/motion/leg.ts';
+import { STRAY_UP } from '../../shared/tables/players.ts';
+import { MAX_LEG_LENGTH, MAX_LEG_RISE, MAX_LEG_TICKS } from '../../shared/motion/leg.ts';
 import { Claim } from '../../shared/tables/creatures/claims.ts';
 import { Search, Travel } from '../../shared/tables/creatures/codes.ts';
 import { speedFactorOf } from '../../shared/tables/creatures/control.ts';
@@ -22,7 +23,7 @@ export function pursue(ctx: ThinkContext, isInReach: boolean): boolean {
   const speed = Math.sqrt(velocity.x * velocity.x + velocity.z * velocity.z);
   const pace = template.runStep * speedFactorOf(me, tick);
   if (!other.isMoving || speed === 0 || speed >= pace) return false;
-  if (me.travel === Travel.pursuing && tick < me.dueTick && other.courseTick <= ctx.leg.startTick + 1) return true;
+  if (me.travel === Travel.pursuing && tick < me.dueTick && keepsCourse(ctx)) return true;
   const isInPack = other.attackerCount > 1;
   // One that the player is running towards waits for it.
   const ahead = ((here.x - other.x) * velocity.x + (here.z - other.z) * velocity.z) / speed;
@@ -59,6 +60,13 @@ export function pursue(ctx: ThinkContext, isInReach: boolean): boolean {
     return false;
   me.travel = Travel.pursuing;
   return true;
+}
+
+/** Whether the player still goes as its leg supposed. A walker's leg does not depend on small changes of height. */
+function keepsCourse({ me, here, other, leg, template, navigation }: ThinkContext): boolean {
+  if (other.courseTick > leg.startTick + 1) return false;
+  const rise = Math.abs(other.y - me.wayY);
+  return rise <= STRAY_UP || (rise <= MAX_LEG_RISE && template.body.isWalker && !navigation.isDeep(here));
 }
 
 function hasLineToTarget(ctx: ThinkContext): boolean {

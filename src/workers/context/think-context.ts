@@ -46,6 +46,15 @@ export interface WoundedList {
   rest: TinyQueue<Wounded>;
 }
 
+/** How many places a pack has on each side of its target. */
+export interface PackRoom {
+  tick: number;
+  target: number;
+  template: Template;
+  left: number;
+  right: number;
+}
+
 /** All that the code of a job works with. One thread reuses one of these for every creature, so nothing is allocated. */
 export class ThinkContext implements GateContext {
   readonly state: SharedState;
@@ -89,6 +98,7 @@ export class ThinkContext implements GateContext {
   readonly heading = new Point();
   /** The lists that healers have made on this tick. */
   readonly wounded = new Map<string, WoundedList>();
+  readonly packRooms: (PackRoom | undefined)[] = [];
   /** What custom scripts are handed, by template. */
   readonly scriptApis: (ScriptContext | undefined)[];
   /** Asks a custom script whether to attack what it has noticed; null if it throws. The runner provides it. */

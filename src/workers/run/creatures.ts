@@ -83,7 +83,7 @@ function listLooking(ctx: ThinkContext, first: number, end: number, phase: numbe
 function prefetch({ creatures }: ThinkContext, count: number, lookingCount: number): void {
   const { words } = creatures.records;
   const legs = creatures.motion.legs.words;
-  const { state, template, traits } = creatures.hot;
+  const { state, template, traits, claim, tags } = creatures.hot;
   let sum = 0;
   for (let i = 0; i < lookingCount; i++) {
     const slot = looking[i];
@@ -99,7 +99,10 @@ function prefetch({ creatures }: ThinkContext, count: number, lookingCount: numb
       words[at + 48] ^
       legs[slot * LEG_WORDS] ^
       state[slot] ^
-      template[slot];
+      template[slot] ^
+      traits[slot] ^
+      claim[slot] ^
+      tags[slot];
   }
   prefetched(sum);
 }

@@ -1,21 +1,22 @@
 /** Granting the places that creatures have claimed. Of two that ask on one tick, the first to get there has it, and then the lower id. */
+import { LEG_WORDS } from '../../../shared/motion/leg-list.ts';
 import { prefetched } from '../../../shared/base/prefetch.ts';
 import { Leg } from '../../../shared/motion/leg.ts';
 import {
   Claim,
   claimKind,
+  isPlaced,
+  isUnseen,
   MAX_REFUSALS,
   PENDING,
   REFUSAL,
   refusalsOf,
+  SEEN,
 } from '../../../shared/tables/creatures/claims.ts';
 import { Place } from '../../../shared/tables/creatures/places.ts';
 import { isPresent, isStill } from '../../../shared/tables/creatures/states.ts';
 import type { Sim } from '../../state/sim.ts';
 import { resume } from './states.ts';
-
-/** Marks a pending claim that has had its first look. */
-const SEEN = 8;
 
 const PREFETCHED = 32;
 
@@ -31,7 +32,9 @@ export function settleClaims(sim: Sim): void {
   for (let i = 0; i < claimants.length; i++) {
     if (i % PREFETCHED === 0) prefetch(sim, i, place);
     const slot = claimants[i];
-    if ((hot.claim[slot] & (PENDING | SEEN)) !== PENDING) continue;
+    if (!isUnseen(hot.claim[slot])) continue;
+    claims.remove(slot);
+    if (!isPlaced(hot.claim[slot])) continue;
     if (!isPresent(hot.state[slot])) {
       hot.claim[slot] = Claim.none;
       continue;
@@ -49,11 +52,18 @@ export function settleClaims(sim: Sim): void {
 
 function prefetch({ state: { creatures } }: Sim, from: number, place: Place): void {
   const { claimants, claims, motion, hot } = creatures;
-  for (let i = from; i < Math.min(claimants.length, from + PREFETCHED); i++) {
+  const to = Math.min(claimants.length, from + PREFETCHED);
+  const { words } = motion.legs;
+  let sum = 0;
+  for (let i = from; i < to; i++) {
     const slot = claimants[i];
-    motion.legOf(slot, leg).positionAfter(leg.ticks, place);
-    prefetched(claims.touch(slot, place) ^ hot.state[slot] ^ hot.template[slot]);
+    sum ^= words[slot * LEG_WORDS] ^ hot.state[slot] ^ hot.template[slot] ^ hot.claim[slot];
   }
+  for (let i = from; i < to; i++) {
+    motion.legOf(claimants[i], leg).positionAfter(leg.ticks, place);
+    sum ^= claims.touch(claimants[i], place);
+  }
+  prefetched(sum);
 }
 
 /** Those that were filed first owe that to storage, so they are taken out again and wait their turn. */

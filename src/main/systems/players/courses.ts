@@ -2,11 +2,9 @@
  * Each player has a course: a place and a velocity. Its attackers plan by that, and are woken early only when the
  * player strays from it, so one who stands or runs straight costs them nothing.
  */
+import { STRAY, STRAY_UP } from '../../../shared/tables/players.ts';
 import type { Sim } from '../../state/sim.ts';
 
-/** How far a player may be from where its course says, along the ground and in height. */
-const STRAY = 0.75;
-const STRAY_UP = 0.5;
 /** A course that fails this soon was set by a move that came early or late, so the mean since then is a better guess. */
 const UNSTEADY_TICKS = 10;
 
@@ -26,16 +24,17 @@ export function updateCourses({ state, roster, tick }: Sim): void {
     const dx = x[row] - courseX[row] - velocityX[row] * sinceCourse;
     const dz = z[row] - courseZ[row] - velocityZ[row] * sinceCourse;
     const stray = isMoving && wasMoving ? STRAY : 0;
-    const turns =
-      isMoving !== wasMoving || dx * dx + dz * dz > stray * stray || Math.abs(y[row] - courseY[row]) > STRAY_UP;
-    hasTurned[row + 1] = +(turns && serial[row] !== 0);
+    const turns = isMoving !== wasMoving || dx * dx + dz * dz > stray * stray;
+    hasTurned[row + 1] = +((turns || Math.abs(y[row] - courseY[row]) > STRAY_UP) && serial[row] !== 0);
     if (hasTurned[row + 1] === 0) continue;
+    courseY[row] = y[row];
+    // A step or a jump changes who is in reach, but a pack that runs along need not set off afresh.
+    if (!turns) continue;
     const isUnsteady = wasMoving && age <= UNSTEADY_TICKS && sinceCourse > 0;
     const ticks = isUnsteady ? sinceCourse : Math.max(1, movedTick[row] - lastTick[row]);
     velocityX[row] = isMoving ? (x[row] - (isUnsteady ? courseX[row] : lastX[row])) / ticks : 0;
     velocityZ[row] = isMoving ? (z[row] - (isUnsteady ? courseZ[row] : lastZ[row])) / ticks : 0;
     courseX[row] = x[row];
-    courseY[row] = y[row];
     courseZ[row] = z[row];
     courseTick[row] = tick;
   }

@@ -16,8 +16,16 @@ import { collectViews, indexViewers, stopViews } from './views.ts';
 /** Also how many players' messages share a buffer, which a slow socket keeps from being freed. */
 const MAX_JOB_PLAYERS = 64;
 
-/** Call once the clock has moved on, so that what is published is what reads will give. */
-export async function publishViews(sim: Sim, pool: Pool, events: readonly WorldEvent[]): Promise<void> {
+/**
+ * Call once the clock has moved on, so that what is published is what reads will give. `meanwhile` runs beside the last
+ * round of jobs, and must change nothing that they read.
+ */
+export async function publishViews(
+  sim: Sim,
+  pool: Pool,
+  events: readonly WorldEvent[],
+  meanwhile: (sim: Sim) => void,
+): Promise<void> {
   const { state, viewState, roster, regions } = sim;
   const { jobs, creatures } = state;
   if (viewState.hasReadFeed && !viewState.hasReadView) stopViews(sim);
@@ -45,7 +53,10 @@ export async function publishViews(sim: Sim, pool: Pool, events: readonly WorldE
   if (hasFeeds) jobs.post(JobKind.feeds, roster.rowCount, playersPerJob);
   if (hasFeeds) state.views!.feeds.messages.clear(jobs.count);
   if (hasViews) jobs.post(JobKind.views, roster.rowCount, playersPerJob);
-  if (jobs.count > 0) await pool.run(creatures.slotById.size, 'publish');
+  await Promise.all([
+    afterDispatch(pool).then(() => meanwhile(sim)),
+    jobs.count > 0 ? pool.run(creatures.slotById.size, 'publish') : null,
+  ]);
 
   if (hasFeeds) collectMessages(sim);
   if (hasViews) noteActivities(sim, events);

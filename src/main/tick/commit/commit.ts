@@ -2,7 +2,6 @@
 import { IntentKind } from '../../../shared/jobs/intents.ts';
 import { Tag } from '../../../shared/tables/creatures/tags.ts';
 import type { Sim } from '../../state/sim.ts';
-import { settleClaims } from '../../systems/creatures/crowds.ts';
 import { grantSearches, refillRoute, requestSearch, storeRoute } from '../../systems/creatures/routes.ts';
 import { alertAttackers, wakeHealers } from '../../systems/creatures/states.ts';
 import { removeDismissed } from '../../systems/creatures/summons.ts';
@@ -71,8 +70,6 @@ export function commit(sim: Sim, intents: Intents): void {
   respawnPlayers(sim);
 
   removeDismissed(sim);
-
-  settleClaims(sim);
 
   // Last, so that only those who still want a search are given one.
   intents.forCreatures('routes', (creature, intent) => handle(ROUTES, sim, creature, intent));

@@ -10,13 +10,17 @@ import type { Memory, Table } from '../../base/memory.ts';
  * that is `crowded` wanted either, and another had it.
  */
 export const Claim = { none: 0, rest: 1, pass: 2, crowded: 3 } as const;
-/** Added to a claim until the end of commit, which grants or refuses it. */
+/** Added to a claim until the end of the tick, which grants or refuses it. */
 export const PENDING = 4;
+/** Added to a pending claim once it has had its first look. Until then, what is filed for that slot is out of date. */
+export const SEEN = 8;
 /** Above that, the `claim` column counts how often in a row its claims have been refused, up to `MAX_REFUSALS`. */
 export const REFUSAL = 16;
 export const MAX_REFUSALS = 15;
 
 export const claimKind = (claim: number): number => claim & 3;
+export const isUnseen = (claim: number): boolean => (claim & (PENDING | SEEN)) === PENDING;
+export const isPlaced = (claim: number): boolean => claimKind(claim) === Claim.rest || claimKind(claim) === Claim.pass;
 export const refusalsOf = (claim: number): number => claim >> 4;
 
 /** The least distance between two creatures' centres, in blocks. */
@@ -90,12 +94,13 @@ export class ClaimGrid {
     header[COUNT]--;
   }
 
-  /** Reads what a look for this place, or its removal, will read first, so that a run of such misses overlap. */
-  touch(slot: number, at: Point | null): number {
+  /** Reads what a slot's removal and a look at a place will read first, so that a run of such misses overlap. */
+  touch(slot: number, at: Point): number {
     const { first, header } = this.grids[0];
+    if (header[COUNT] === 0) return 0;
     const { words } = this.links;
-    const key = at === null ? words[slot * 2 + 1] : keyOf(at, 0);
-    return words[slot * 2] ^ (header[COUNT] === 0 ? 0 : first[cellOfKey(key, header[SIZE_BITS])]);
+    const head = first[cellOfKey(keyOf(at, 0), header[SIZE_BITS])];
+    return first[cellOfKey(words[slot * 2 + 1], header[SIZE_BITS])] ^ words[Math.max(0, head - 1) * 2];
   }
 
   /** Follows a creature to a free slot. */

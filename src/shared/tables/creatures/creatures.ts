@@ -4,7 +4,7 @@ import { NumberMap } from '../../base/number-map.ts';
 import { LEG_WORDS } from '../../motion/leg-list.ts';
 import type { Leg } from '../../motion/leg.ts';
 import { Motion } from '../../motion/motion.ts';
-import { Claim, ClaimGrid, PENDING, REFUSAL } from './claims.ts';
+import { Claim, ClaimGrid, isPlaced, PENDING, REFUSAL } from './claims.ts';
 import { RouteEnd, ScriptWalk, Search, Travel } from './codes.ts';
 import { type Creature, cursorOver, RECORD_WORDS, type RecordViews } from './record.ts';
 
@@ -168,13 +168,13 @@ export class Creatures {
   claim(slot: number, kind: number): void {
     const { claim } = this.hot;
     const before = claim[slot];
-    this.claims.remove(slot);
-    if (kind === Claim.none || kind === Claim.crowded) {
+    const isPending = (before & PENDING) !== 0;
+    if (!isPlaced(kind) && !isPlaced(before) && !isPending) {
       claim[slot] = kind;
       return;
     }
-    claim[slot] = (before & -REFUSAL) | PENDING | kind;
-    if ((before & PENDING) === 0) this.claimants.push(slot);
+    claim[slot] = (isPlaced(kind) ? before & -REFUSAL : 0) | PENDING | kind;
+    if (!isPending) this.claimants.push(slot);
   }
 
   markDirty(slot: number, change: number): void {

@@ -2,7 +2,7 @@
 import { Point } from '../../base/geometry.ts';
 import type { Template } from '../../content/compiled.ts';
 import { Leg } from '../../motion/leg.ts';
-import { Claim, claimKind, Footprint, MIN_GAP } from './claims.ts';
+import { Claim, claimKind, isUnseen, Footprint, MIN_GAP } from './claims.ts';
 import type { Creatures } from './creatures.ts';
 import { isAtPeace } from './states.ts';
 
@@ -67,7 +67,7 @@ export class Place extends Footprint {
     let count = 0;
     for (let i = 0; i < candidates && count < most; i++) {
       const slot = found[i];
-      if (slot === this.slot || claimKind(hot.claim[slot]) !== this.kind) continue;
+      if (slot === this.slot || claimKind(hot.claim[slot]) !== this.kind || isUnseen(hot.claim[slot])) continue;
       motion.legOf(slot, leg).positionAfter(leg.ticks, end);
       const gap = Math.max(MIN_GAP, this.radius + this.templates[hot.template[slot]].radius) * this.slack;
       const dx = end.x - this.x;
