@@ -30,6 +30,8 @@ export interface Subscriber {
   buffer: ArrayBuffer;
   from: number;
   to: number;
+  /** Whose feed the host took after this one. Most hosts keep their order, which spares looking up the key. */
+  next: Subscriber | null;
 }
 
 /** What the main thread keeps of views and feeds from tick to tick. */
@@ -56,6 +58,7 @@ export class ViewState {
   /** How many rows the order of subscribers holds. */
   orderedRows = 0;
   readonly subscribers = new Map<string, Subscriber>();
+  lastRead: Subscriber | null = null;
   /** The midpoints, as `Filed`, of the creatures that have been removed in this tick. */
   readonly departures = new Map<number, Int32Array>();
   /** The last tick's events, and once they have been encoded their entries. */

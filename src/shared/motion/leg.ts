@@ -1,4 +1,4 @@
-import type { Located, Point } from '../base/geometry.ts';
+import type { Point } from '../base/geometry.ts';
 
 /** After its first tick a leg is at most this long, and a walker's rises or falls at most `MAX_LEG_RISE`. */
 export const MAX_LEG_LENGTH = 12;
@@ -41,7 +41,7 @@ export class Leg {
     return this.startTick + this.ticks;
   }
 
-  stand(at: Located, tick: number): void {
+  stand(at: Point, tick: number): void {
     this.fromX = this.toX = at.x;
     this.fromY = this.midY = this.endY = at.y;
     this.fromZ = this.toZ = at.z;

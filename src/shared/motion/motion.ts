@@ -67,7 +67,11 @@ export class Motion {
 
   /** Makes it stand at a place. */
   place(slot: number, at: Located, yaw = this.yawAt(slot)): void {
-    scratch.stand(at, this.tick);
+    // Every other shape of `at` would make a leg box its numbers for all who stand.
+    point.x = at.x;
+    point.y = at.y;
+    point.z = at.z;
+    scratch.stand(point, this.tick);
     scratch.yaw = yaw;
     this.startLeg(slot, scratch);
   }

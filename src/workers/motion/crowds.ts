@@ -1,9 +1,9 @@
 /** Keeping out of one another: each leg ends at a place, or at a place and a time, that no other creature has claimed. */
 import { distanceSquared, Point } from '../../shared/base/geometry.ts';
-import { Purpose } from '../../shared/base/random.ts';
+import { mix, Purpose } from '../../shared/base/random.ts';
 import { Leg, MAX_LEG_LENGTH, MAX_LEG_TICKS } from '../../shared/motion/leg.ts';
 import { Claim } from '../../shared/tables/creatures/claims.ts';
-import { hasRoute, RouteEnd } from '../../shared/tables/creatures/codes.ts';
+import { hasRoute, RouteEnd, targetRow } from '../../shared/tables/creatures/codes.ts';
 import { nextSpeedChange } from '../../shared/tables/creatures/control.ts';
 import { spacingOf } from '../../shared/tables/creatures/places.ts';
 import { isFighting, isStill } from '../../shared/tables/creatures/states.ts';
@@ -17,6 +17,8 @@ export const LONGEST_FILE = 32;
 
 /** In blocks. */
 const SHORT_WALK = 2;
+/** Goals in one square of this side count as one place. */
+const PHASE_SQUARE = 128;
 
 const otherLeg = new Leg();
 const wanted = new Point();
@@ -25,13 +27,22 @@ const passing = new Float64Array(LONGEST_FILE * 2);
 
 /**
  * The most ticks that a leg at `stride.pace` may take. On a long line, legs end on the same ticks for all who go at
- * that pace, so that two which run together claim the same place at the same time.
+ * that pace to one target or place, so that two which run together claim the same place at the same time.
  */
-export function longestLeg({ walkClaim, tick }: ThinkContext): number {
-  if (walkClaim === Claim.none || stride.distance <= MAX_LEG_LENGTH) return MAX_LEG_TICKS;
+export function longestLeg(ctx: ThinkContext): number {
+  if (ctx.walkClaim === Claim.none || stride.distance <= MAX_LEG_LENGTH) return MAX_LEG_TICKS;
   const period = 1 << (31 - Math.clz32(Math.max(1, Math.min(MAX_LEG_TICKS, MAX_LEG_LENGTH / stride.pace) / 1.5)));
-  const left = period - ((tick - 1) % period);
+  const left = period - ((ctx.tick + phaseOf(ctx)) & (period - 1));
   return left * 2 > period ? left : left + period;
+}
+
+/** Differs from target to target and from place to place, or every long walk in the world would think on one tick. */
+function phaseOf({ me, state }: ThinkContext): number {
+  if (me.target > 0) return me.target & 255;
+  const { life, phase } = state.players.table;
+  const row = targetRow(me.target);
+  if (me.target < 0 && life[row] === me.targetLife) return mix(phase[row]) & 255;
+  return mix(mix(Math.floor(me.goalX / PHASE_SQUARE)) ^ Math.floor(me.goalZ / PHASE_SQUARE)) & 255;
 }
 
 /** Call when it has started a leg of a route. Returns false, and cancels that, if it stands as near the end as it can. */

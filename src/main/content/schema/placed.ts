@@ -3,7 +3,9 @@ import { LIMITS } from '../../../shared/base/limits.ts';
 import { checkRectangle, coordinate, distance, durationMs, name, position } from './fields.ts';
 import { overridesSchema } from './templates.ts';
 
-const corner = z.tuple([coordinate, coordinate]);
+/** Zod's arrays have room for seventeen numbers, and a world may keep a hundred thousand points. */
+const trim = <Tuple extends number[]>(numbers: Tuple): Tuple => numbers.slice() as Tuple;
+const corner = z.tuple([coordinate, coordinate]).overwrite(trim);
 const waypoint = z.union([
   position,
   z.strictObject({
@@ -21,7 +23,7 @@ export const spawnPointSchema = z
     /** The name of its creatures' template. */
     template: name,
     /** Its centre: `[x, y, z]` in blocks, at the feet. Give this, or `min` and `max`. */
-    at: position.optional(),
+    at: position.overwrite(trim).optional(),
     /** The low corner of its rectangle, `[x, z]` in blocks. Give this and `max`, or `at`. */
     min: corner.optional(),
     /** The high corner of its rectangle, `[x, z]` in blocks. Give this and `min`, or `at`. */

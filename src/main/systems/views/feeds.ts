@@ -1,4 +1,5 @@
 /** The main thread's part in `world.feed`. Its cost follows players and events. */
+import type { Subscriber, ViewState } from '../../state/view-state.ts';
 import { prefetched } from '../../../shared/base/prefetch.ts';
 import type { Located } from '../../../shared/base/geometry.ts';
 import { LEG_WORDS } from '../../../shared/motion/leg-list.ts';
@@ -24,7 +25,7 @@ const out = new ByteWriter();
 export function readFeed(sim: Sim, key: string, isFull: boolean, isTicking: boolean): Uint8Array | undefined {
   const { state, viewState, roster } = sim;
   if (!state.views) throw new Error('feed() needs the viewRadius option');
-  const known = viewState.subscribers.get(key);
+  const known = findSubscriber(viewState, key);
   if (known?.tick === viewState.tick && known.isInStep && !isFull) {
     known.readTick = known.tick;
     return new Uint8Array(known.buffer, known.from, known.to - known.from);
@@ -44,6 +45,7 @@ export function readFeed(sim: Sim, key: string, isFull: boolean, isTicking: bool
   if (hasAnchor) known.readTick = tick;
   else {
     const buffer = message.buffer.slice(0) as ArrayBuffer;
+    if (known) unsubscribe(viewState, known);
     viewState.subscribers.set(key, {
       player,
       readTick: tick,
@@ -52,10 +54,27 @@ export function readFeed(sim: Sim, key: string, isFull: boolean, isTicking: bool
       buffer,
       from: 0,
       to: message.length,
+      next: null,
     });
     if (isPublished) subscribe(sim, player.row, anchor);
   }
   return message;
+}
+
+function findSubscriber(viewState: ViewState, key: string): Subscriber | null {
+  const { lastRead, subscribers } = viewState;
+  const expected = lastRead?.next;
+  if (expected?.isInStep && expected.player.key === key) return (viewState.lastRead = expected);
+  const found = subscribers.get(key) ?? null;
+  if (lastRead) lastRead.next = found;
+  return (viewState.lastRead = found);
+}
+
+/** Another subscriber's `next` may still name it. */
+function unsubscribe({ subscribers }: ViewState, subscriber: Subscriber): void {
+  subscribers.delete(subscriber.player.key);
+  subscriber.isInStep = false;
+  subscriber.next = null;
 }
 
 const anchorAt = ({ x, y, z }: Located): number[] => [Math.round(x), Math.round(y) + Y_BIAS, Math.round(z)];
@@ -96,7 +115,7 @@ export function prepareFeeds(sim: Sim): boolean {
     const { row } = player;
     // The last tick's message may yet be read, until this tick ends.
     if (roster.byRow[row] !== player || subscriber.readTick < tick - 2) {
-      viewState.subscribers.delete(player.key);
+      unsubscribe(viewState, subscriber);
       continue;
     }
     isRead[row] = 1;

@@ -74,7 +74,8 @@ export class JobOutputs {
 
   put(job: number, task: number, { words, end }: ByteWriter): void {
     const stream = this.streams[task];
-    const from = stream.header[END];
+    // V8 copies shared memory byte by byte, unless both ends start on a multiple of eight.
+    const from = (stream.header[END] + 1) & ~1;
     const length = (end + 3) >> 2;
     this.memory.reserve(stream, from + length);
     stream.words.set(words.subarray(0, length), from);
