@@ -1,7 +1,8 @@
 /** The three uses of the search: creatures' routes, `findPath`, and the ways of pretend players. */
+import { dodge } from './dodge.ts';
 import { distance, type Located, Point, type Position } from '../../base/geometry.ts';
 import { LIMITS } from '../../base/limits.ts';
-import { SEARCH_TIERS } from '../budget.ts';
+import { SEARCH_TIERS, SHORT_SEARCH_NODES } from '../budget.ts';
 import { NO_FLOOR } from '../terrain/layout.ts';
 import { floorNear, heightOver } from '../terrain/standing.ts';
 import type { Terrain } from '../terrain/terrain.ts';
@@ -53,6 +54,9 @@ export class PathFinder {
   }
 
   findRoute(route: Route, at: Located, body: Body, maxNodes: number): number {
+    route.expanded = 0;
+    route.isPartial = false;
+    if (maxNodes <= SHORT_SEARCH_NODES && dodge(this.terrain, route, at, body)) return Outcome.found;
     // A search names a place by the floor under it, even for one that swims or flies.
     const span = this.terrain.spanAt(this.terrain.columnUnder(at), at);
     const from = origin;
@@ -63,8 +67,6 @@ export class PathFinder {
     const reachability = this.reachabilityOf(body);
     const { tiles } = reachability;
     const method = methodFor(maxNodes);
-    route.expanded = 0;
-    route.isPartial = false;
     // Most short searches succeed, and need no components. The order changes no answer, and a refusal counts no nodes.
     const asksFirst = method.jumps || route.isLastTry || reachability.hasRefused(route);
     if (asksFirst && reachability.isCutOff(route, from)) return Outcome.noWay;

@@ -88,7 +88,10 @@ export function stepsFrom(terrain: Terrain, x: number, y: number, z: number, bod
   const floats = own >= 0 && floatsIn(terrain, own, body);
   let open = 0;
   steps.count = 0;
-  for (let way = 0; way < 8; way++) columns[way] = terrain.columnAt(x + WAY_X[way], z + WAY_Z[way]);
+  const isInside = ((x + 1) & 31) > 1 && ((z + 1) & 31) > 1;
+  for (let way = 0; way < 8; way++)
+    columns[way] = isInside ? from + WAY_X[way] + (WAY_Z[way] << 5) : terrain.columnAt(x + WAY_X[way], z + WAY_Z[way]);
+  if (body.isPlain && stepsOnLevel(terrain, from, y)) return steps;
   for (let way = 0; way < 8; way += 2) {
     const before = steps.count;
     if (!floats) addStep(way, step(terrain, from, y, columns[way], body));
@@ -111,6 +114,21 @@ export function stepsFrom(terrain: Terrain, x: number, y: number, z: number, bod
     steps.climb[i] = 2 * top - y - steps.floor[i];
   }
   return steps;
+}
+
+/** The usual case, in which each neighbour is solid or as high as `from`. Returns false, and adds none, in any other. */
+function stepsOnLevel({ surface: { ground } }: Terrain, from: number, y: number): boolean {
+  let open = 0;
+  let solid = 0;
+  for (let way = 0; way < 8; way++) {
+    open |= +(ground[columns[way]] === y) << way;
+    solid |= +(ground[columns[way]] === NO_FLOOR) << way;
+  }
+  if (ground[from] !== y || (open | solid) !== 255) return false;
+  open &= 0x55 | ((open << 1) & ((open >> 1) | (open << 7)));
+  for (let way = 0; way < 8; way += 2) if ((open >> way) & 1) addStep(way, y);
+  for (let way = 1; way < 8; way += 2) if ((open >> way) & 1) addStep(way, y);
+  return true;
 }
 
 function addStep(way: number, floor: number): void {
