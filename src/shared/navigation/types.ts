@@ -145,7 +145,7 @@ export class Route {
   readonly y = cornersY;
   hasHeights = false;
   length = 0;
-  /** Whether the goal itself can be walked to from the end, which is otherwise within reach of it. */
+  /** Whether the goal itself can be walked to straight from the end. If not, the end is within reach of it. */
   endsOnGoal = false;
   /** Whether it ends part of the way there, at a place from which the next search has less to do. */
   isPartial = false;

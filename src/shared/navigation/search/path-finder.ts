@@ -56,7 +56,8 @@ export class PathFinder {
   findRoute(route: Route, at: Located, body: Body, maxNodes: number): number {
     route.expanded = 0;
     route.isPartial = false;
-    if (maxNodes <= SHORT_SEARCH_NODES && dodge(this.terrain, route, at, body)) return Outcome.found;
+    const isFirstTry = maxNodes <= SHORT_SEARCH_NODES && !route.isLastTry;
+    if (isFirstTry && dodge(this.terrain, route, at, body)) return Outcome.found;
     // A search names a place by the floor under it, even for one that swims or flies.
     const span = this.terrain.spanAt(this.terrain.columnUnder(at), at);
     const from = origin;

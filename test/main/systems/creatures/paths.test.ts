@@ -25,6 +25,15 @@ test('it chases through a maze of forty turns, and walks all the way back', asyn
   expect(Math.max(...strides([...out, ...back]))).toBeCloseTo(0.25, 9);
 });
 
+test('it goes round a lone post with one turn, and expands no node', async () => {
+  const { world, trail, seen } = await den({}, { terrain: flatWith(wall([5, 0], [6, 1])) }, { ada: at(10) });
+  world.send(hit('ada'));
+  const places = await trail(45);
+  expect(seen('attack')).toHaveLength(1);
+  expect(places.filter(([x, , z]) => Math.floor(x) === 5 && Math.floor(z) === 0)).toEqual([]);
+  expect(world.stats().paths).toMatchObject({ searches: 1, nodes: 0 });
+});
+
 /** A maze with one way between any two places, and walls one block thick. */
 function maze(size: number, corridor: number) {
   const random = seedrandom('maze');

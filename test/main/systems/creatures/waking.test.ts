@@ -50,6 +50,21 @@ describe('a chaser catches a slower player, and keeps striking', () => {
   );
 });
 
+test('creatures on long walks in different places do not all think on one tick', async () => {
+  const spawnPoints = Array.from({ length: 100 }, (_, i) => {
+    const [x, z] = [(i % 10) * 130, Math.floor(i / 10) * 130];
+    return { name: `road-${i}`, template: 'Guard', at: at(x, z), waypoints: [at(x + 100, z), at(x, z)] };
+  });
+  const terrain = { min: [0, 0], max: [1312, 1312], floor: 64 } as typeof FLAT;
+  const { run } = await stage({ terrain, spawnPoints, templates: { Guard: { script: 'patrol' } } });
+  await run(100);
+  const thinks = vi.spyOn(UndoLog.prototype, 'savePrivate');
+  const totals = [0];
+  await run(256, () => totals.push(thinks.mock.calls.length));
+  expect(totals.at(-1)).toBeGreaterThanOrEqual(300);
+  expect(Math.max(...totals.slice(1).map((total, i) => total - totals[i]))).toBeLessThan(15);
+});
+
 describe('between decisions, a fighter sleeps', () => {
   test.each<[string, Template, Position, number]>([
     ['a plain fighter', {}, at(1), 1],

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { createMirror } from '../../../../src/client.ts';
 import { distance, stage } from '../../../support/world.ts';
-import { at, den, hit, kill, stun } from '../creatures/support.ts';
+import { at, den, hit, kill, move, stun } from '../creatures/support.ts';
 
 /** Ada's client follows a wolf's den. */
 async function watched(...[wolf, options, players]: Parameters<typeof den>) {
@@ -27,6 +27,34 @@ test('a feed is empty when there is nothing to say, and a walk is told once', as
   });
   expect(moved).toBeGreaterThan(80);
   expect(told).toBeLessThan(10);
+});
+
+test('a chaser is sent no more legs for a player who jumps as she runs', async () => {
+  async function messagesFor(jump: number) {
+    const { world, step } = await watched({ maxChaseDistance: 500, attackIntervalMs: 60_000 });
+    await step(hit('ada'));
+    let told = 0;
+    for (let tick = 1; tick <= 400; tick++) {
+      await step(move('ada', at(1 + tick * 0.2, 0, 64 + jump * Math.sin(((tick % 12) * Math.PI) / 12))));
+      if (world.feed('ada')!.length > 0) told++;
+    }
+    expect(distance(world.creature(1)!.at, at(81))).toBeLessThan(2);
+    return told;
+  }
+  expect(await messagesFor(1.1)).toBeLessThanOrEqual((await messagesFor(0)) + 2);
+});
+
+test('each player gets its own feed, in whatever order they are taken, and none after leaving', async () => {
+  const { world, step } = await den({ health: 1000 }, { viewRadius: 8 }, { ada: at(1), bob: at(90), cy: at(-90) });
+  const mirrors = { ada: createMirror(), bob: createMirror(), cy: createMirror() };
+  for (const order of ['ada bob cy', 'ada bob cy', 'ada bob cy', 'ada cy bob', 'cy ada bob', 'bob ada cy']) {
+    await step(hit('ada'));
+    for (const key of order.split(' ') as (keyof typeof mirrors)[]) mirrors[key].apply(world.feed(key)!);
+    const healths = Object.values(mirrors).map(({ creatures }) => creatures.get(1)?.health);
+    expect(healths).toEqual([world.creature(1)!.health, undefined, undefined]);
+  }
+  await step({ type: 'leave', player: 'cy' });
+  expect(['bob', 'ada', 'cy'].map((key) => world.feed(key) !== undefined)).toEqual([true, true, false]);
 });
 
 test('a feed needs viewRadius and a player, and checks its options', async () => {
