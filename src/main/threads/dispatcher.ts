@@ -1,4 +1,5 @@
 /** Gets one world's jobs run on workers, its own or a shared pool's, whatever happens to a worker meanwhile. */
+import { usableCores } from './cores.ts';
 import { messageOf } from '../../shared/base/text.ts';
 import { type TaskBuffers, TaskStatus } from '../../shared/jobs/jobs.ts';
 import type { WorkerResult, WorkerSetup } from '../../shared/jobs/protocol.ts';
@@ -16,6 +17,8 @@ const NO_STATUS = new Int32Array(16);
 
 /** Where worlds outnumber workers, a world is split between workers only in shares of this many rows. */
 const ROWS_PER_TASK = 1000;
+/** How many workers can run beside the main thread. With one core, one starts all the same. */
+const SPARE_CORES = Math.max(1, usableCores() - 1);
 let worlds = 0;
 let openWorlds = 0;
 
@@ -78,8 +81,8 @@ export class JobDispatcher {
     }
   }
 
-  /** Runs every job on the board, unless users' code makes that impossible. */
-  async run(setup: WorkerSetup, rows: number): Promise<Outcome> {
+  /** Runs every job on the board, unless users' code makes that impossible. A core is left free until `mainWork` ends. */
+  async run(setup: WorkerSetup, rows: number, mainWork?: Promise<unknown>): Promise<Outcome> {
     const { state } = this.source;
     const attempts = new Map<number, number>();
     const results: WorkerResult[] = [];
@@ -87,7 +90,7 @@ export class JobDispatcher {
     for (let left = state.jobs.unfinished(), emptyRounds = 0; left > 0 && failures.length === 0;) {
       const taskBuffers = this.buffersFor(rows);
       state.jobs.offer(taskBuffers.length);
-      const outcomes = await this.runRound(setup, taskBuffers, true);
+      const outcomes = await this.runRound(setup, taskBuffers, true, mainWork);
       state.refresh();
       const before = left;
       left = state.jobs.unfinished();
@@ -144,8 +147,15 @@ export class JobDispatcher {
     setup: WorkerSetup,
     taskBuffers: readonly TaskBuffers[],
     takesJobs: boolean,
+    mainWork?: Promise<unknown>,
   ): Promise<PromiseSettledResult<WorkerResult>[]> {
-    const round = Promise.allSettled(taskBuffers.map((buffers) => this.runTask(setup, buffers, takesJobs)));
+    const round = Promise.allSettled(
+      taskBuffers.map((buffers) => {
+        const start = (): Promise<WorkerResult> => this.runTask(setup, buffers, takesJobs);
+        // A worker on the main thread's core would push it aside, and the other cores would then wait for it.
+        return mainWork && buffers.index >= SPARE_CORES ? mainWork.then(start, start) : start();
+      }),
+    );
     this.round = round;
     const outcomes = await round;
     if (outcomes.some(({ status }) => status === 'rejected')) this.checkOpen();

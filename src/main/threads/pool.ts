@@ -11,6 +11,13 @@ const INLINE_BELOW_MS = 2.5;
 /** Smaller worlds stay inline whatever the clock says, which early on is mostly the compiler warming up. */
 const MIN_ROWS_FOR_WORKERS = 2000;
 
+interface RunOptions {
+  /** Must keep the code that failed from running. Every job that called users' code is then run again. */
+  stopUserCode?: (failure: UserCodeFailure) => void;
+  /** What the main thread does beside these jobs. */
+  mainWork?: Promise<unknown>;
+}
+
 export class Pool {
   readonly dispatcher: JobDispatcher;
   jobsInline = 0;
@@ -51,16 +58,11 @@ export class Pool {
   }
 
   /**
-   * Runs every job on the board. `rows` is a measure of how much there is. `stopUserCode` must keep the code that failed
-   * from running; every job that called users' code is then run again, so it does not matter which had finished.
-   * Inline, it has finished when it returns, and gives no promise.
+   * Runs every job on the board. `rows` is a measure of how much there is. Inline, it has finished when it returns, and
+   * gives no promise.
    */
-  run(
-    rows: number,
-    phase: 'think' | 'publish' = 'think',
-    stopUserCode?: (failure: UserCodeFailure) => void,
-  ): Promise<void> | undefined {
-    if (this.mode === 'workers') return this.runOnWorkers(rows, stopUserCode).then((ms) => this.count(phase, ms, rows));
+  run(rows: number, phase: 'think' | 'publish', options: RunOptions = {}): Promise<void> | undefined {
+    if (this.mode === 'workers') return this.runOnWorkers(rows, options).then((ms) => this.count(phase, ms, rows));
     this.dispatcher.taskBuffers[0].clear();
     // A host that only ever awaits ticks would otherwise never hear that the workers are up.
     const isStarting = this.mode === 'starting';
@@ -89,12 +91,12 @@ export class Pool {
     return performance.now() - start;
   }
 
-  private async runOnWorkers(rows: number, stopUserCode?: (failure: UserCodeFailure) => void): Promise<number> {
+  private async runOnWorkers(rows: number, { stopUserCode, mainWork }: RunOptions): Promise<number> {
     const { source, dispatcher } = this;
     this.checkOpen();
     for (const buffers of dispatcher.taskBuffers) buffers.clear();
     for (;;) {
-      const { results, failures } = await dispatcher.run(source.setup(), rows);
+      const { results, failures } = await dispatcher.run(source.setup(), rows, mainWork);
       const busyMs = results.reduce((sum, result) => sum + checked(result).busyMs, 0);
       if (failures.length === 0) return busyMs;
       // These jobs call no user's code, so it was a new worker's import that failed.

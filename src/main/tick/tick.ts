@@ -78,7 +78,7 @@ function think(sim: Sim, pool: Pool): Promise<void> | undefined {
   const rows = creatures.slotById.size + sources.placed + sim.terrain.chunks.size;
   announceThinkers(sim);
   stoppedScripts.beginTick();
-  return pool.run(rows, 'think', (failure) => stoppedScripts.stop(sim.loaded.code, failure));
+  return pool.run(rows, 'think', { stopUserCode: (failure) => stoppedScripts.stop(sim.loaded.code, failure) });
 }
 
 /** Workers cannot call whatever watches the creatures, so it is told beforehand of those that jobs may change. */

@@ -43,20 +43,16 @@ export async function publishViews(
   if (hasFeeds) state.views!.feeds.changes.clear(changeJobs + 1);
   if (hasViews) jobs.post(JobKind.shown, regions.pageCount, pagesPerJob);
   // The main thread encodes the events while the workers encode the creatures.
-  const [eventEntries] = await Promise.all([
-    hasFeeds ? afterDispatch(pool).then(() => postMainChanges(sim, feedEvents, changeJobs)) : null,
-    jobs.count > 0 ? pool.run(creatures.slotById.size, 'publish') : null,
-  ]);
+  const eventEntries = await runBeside(sim, pool, () =>
+    hasFeeds ? postMainChanges(sim, feedEvents, changeJobs) : null,
+  );
 
   const playersPerJob = jobSize(roster.rowCount, pool.threads, MAX_JOB_PLAYERS);
   jobs.clear();
   if (hasFeeds) jobs.post(JobKind.feeds, roster.rowCount, playersPerJob);
   if (hasFeeds) state.views!.feeds.messages.clear(jobs.count);
   if (hasViews) jobs.post(JobKind.views, roster.rowCount, playersPerJob);
-  await Promise.all([
-    afterDispatch(pool).then(() => meanwhile(sim)),
-    jobs.count > 0 ? pool.run(creatures.slotById.size, 'publish') : null,
-  ]);
+  await runBeside(sim, pool, meanwhile);
 
   if (hasFeeds) collectMessages(sim);
   if (hasViews) noteActivities(sim, events);
@@ -69,7 +65,14 @@ export async function publishViews(
   viewState.eventEntries = eventEntries;
 }
 
-const afterDispatch = ({ threads }: Pool): Promise<void> => (threads > 0 ? setImmediate() : Promise.resolve());
+/** Runs the jobs on the board, and `work` on this thread once they have been handed out. */
+async function runBeside<Result>(sim: Sim, pool: Pool, work: (sim: Sim) => Result): Promise<Result> {
+  const { jobs, creatures } = sim.state;
+  const mainWork = (pool.threads > 0 ? setImmediate() : Promise.resolve()).then(() => work(sim));
+  const round = jobs.count > 0 ? pool.run(creatures.slotById.size, 'publish', { mainWork }) : null;
+  const [result] = await Promise.all([mainWork, round]);
+  return result;
+}
 
 function markRegaining(sim: Sim): void {
   const { creatures } = sim.state;
