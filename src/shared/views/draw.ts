@@ -7,7 +7,7 @@ import type { PublishScene, ReadableWorld } from '../jobs/shared-state.ts';
 import { Leg } from '../motion/leg.ts';
 import { Change, targetRow } from '../tables/creatures/codes.ts';
 import { healthOf } from '../tables/creatures/health.ts';
-import { fineCellOf } from '../tables/creatures/nearby.ts';
+import { cellOf } from '../motion/motion.ts';
 import { PAGE_BITS, PAGE_SLOTS } from '../tables/creatures/pages.ts';
 import type { Creature } from '../tables/creatures/record.ts';
 import { isAttackable, State } from '../tables/creatures/states.ts';
@@ -40,7 +40,7 @@ const before = new Point();
 export function drawPages(scene: PublishScene, from: number, to: number): void {
   const { creatures } = scene.state;
   const views = scene.state.views!;
-  const { f64, slots, pages } = views.shown;
+  const { f64, slots, pages, strips } = views.shown;
   const { isStale } = slots;
   const { changes } = creatures.hot;
   const creature = creatures.at(0);
@@ -62,6 +62,7 @@ export function drawPages(scene: PublishScene, from: number, to: number): void {
       isStale[slot] = drawMotion(scene, views, slot) ? MOVING : 0;
     }
     drawWalkers(scene, views, walking);
+    if (count > 0) strips.fill(page, count, slots.cell);
     pages.drawn[page] = count;
   }
 }
@@ -88,7 +89,7 @@ function drawWalkers(scene: ReadableWorld, views: Views, count: number): void {
     f64[at + X] = now.x + 0;
     f64[at + Z] = now.z + 0;
     f32[slot * WORDS + Y] = now.y;
-    slots.cell[slot] = fineCellOf(Math.floor(now.x) | 0, Math.floor(now.z) | 0);
+    slots.cell[slot] = cellOf(Math.floor(now.x) | 0, Math.floor(now.z) | 0);
   }
 }
 
@@ -139,7 +140,7 @@ function drawMotion({ state, content, moment }: ReadableWorld, { shown }: Views,
   const at = slot * WIDE;
   motion.legOf(slot, leg).positionAt(motion.tick, now);
   leg.positionAt(motion.tick - 1, before);
-  shown.slots.cell[slot] = fineCellOf(Math.floor(now.x) | 0, Math.floor(now.z) | 0);
+  shown.slots.cell[slot] = cellOf(Math.floor(now.x) | 0, Math.floor(now.z) | 0);
   // Adding zero gets rid of -0, which would compare equal and so linger.
   const velocityX = (now.x - before.x) * content.tickRate + 0;
   const velocityZ = (now.z - before.z) * content.tickRate + 0;

@@ -1,7 +1,7 @@
 import { prefetched } from '../base/prefetch.ts';
 import { Point } from '../base/geometry.ts';
 import type { SharedState } from '../jobs/shared-state.ts';
-import type { Nearby } from '../tables/creatures/nearby.ts';
+import { StripRange } from '../tables/views/strips.ts';
 import { PAGE_BITS, PAGE_SLOTS } from '../tables/creatures/pages.ts';
 import { State } from '../tables/creatures/states.ts';
 import { CHANGED_TICK, HALVES, ID, STATE, WIDE, WORDS, X, Y, Z } from '../tables/views/shown.ts';
@@ -20,6 +20,9 @@ export class ViewQuery {
   leftCount = 0;
   /** A bit for each slot that `review` has kept, until `search` ends. */
   private kept = new Int32Array(0);
+  private candidates = new Int32Array(0);
+  private readonly alongX = new StripRange();
+  private readonly alongZ = new StripRange();
   private readonly state: SharedState;
   private readonly views: Views;
 
@@ -74,19 +77,31 @@ export class ViewQuery {
     return end;
   }
 
-  /** Finds all that are within the radius, but for those that `review` kept, which are in `members`. */
-  search(nearby: Nearby, members: Float64Array, from: number, to: number): void {
-    const { kept } = this;
-    const end = nearby.aroundNow(this.eye, this.views.enterRadius, this.views.shown.cellWords);
-    const { found } = nearby;
+  /** Finds all that are within the radius, but for those that `review` kept. */
+  search(): void {
+    const { pages } = this.state;
+    const { shown, enterRadius, reach } = this.views;
+    const { strips } = shown;
+    const { drawn } = shown.pages;
+    const { kept, eye, alongX, alongZ } = this;
+    const x = Math.floor(eye.x) | 0;
+    const z = Math.floor(eye.z) | 0;
+    alongX.set(Math.floor(eye.x - enterRadius) | 0, Math.floor(eye.x + enterRadius) | 0);
+    alongZ.set(Math.floor(eye.z - enterRadius) | 0, Math.floor(eye.z + enterRadius) | 0);
+    // As far as `reach`, so that it passes every page with a slot that was kept.
+    const pageCount = pages.collect(x - reach, z - reach, x + reach, z + reach);
+    if (this.candidates.length < pageCount * PAGE_SLOTS) this.candidates = new Int32Array(pageCount * PAGE_SLOTS * 2);
+    const { candidates } = this;
     let count = 0;
-    for (let i = 0; i < end; i++) {
-      const slot = found[i];
-      found[count] = slot;
-      count += ~(kept[slot >> 5] >> slot) & 1;
+    for (let i = 0; i < pageCount; i++) {
+      const page = pages.found[i];
+      for (let word = page << (PAGE_BITS - 5), left = drawn[page]; left > 0; word++, left -= 32) {
+        let bits = strips.inBox(word, alongX, alongZ) & ~kept[word] & (left < 32 ? ~(-1 << left) : -1);
+        kept[word] = 0;
+        for (; bits !== 0; bits &= bits - 1) candidates[count++] = (word << 5) | (31 - Math.clz32(bits & -bits));
+      }
     }
-    for (let i = from + 1; i < to; i += 2) kept[members[i] >> 5] = 0;
-    this.admit(found, count);
+    this.admit(count);
     if (this.enteredCount > 1) this.entered.subarray(0, this.enteredCount).sort();
   }
 
@@ -101,20 +116,18 @@ export class ViewQuery {
   }
 
   /** In a loop of its own, so that the cache misses overlap. */
-  private admit(candidates: Int32Array, count: number): void {
+  private admit(count: number): void {
     if (this.entered.length < count) this.entered = new Float64Array(count * 2);
     const { shown, enterRadius } = this.views;
     const { f64, f32, i16 } = shown;
     const { x, y, z } = this.eye;
     for (let i = 0; i < count; i++) {
-      const slot = candidates[i];
+      const slot = this.candidates[i];
       const dx = f64[slot * WIDE + X] - x;
       const dy = f32[slot * WORDS + Y] - y;
       const dz = f64[slot * WIDE + Z] - z;
       if (dx * dx + dy * dy + dz * dz > enterRadius * enterRadius || i16[slot * HALVES + STATE] === State.parked)
         continue;
-      // What was last shown in a page that no player is near means nothing.
-      if ((slot & (PAGE_SLOTS - 1)) >= shown.pages.drawn[slot >> PAGE_BITS]) continue;
       this.entered[this.enteredCount++] = f64[slot * WIDE + ID];
     }
   }

@@ -53,12 +53,12 @@ export function reportViews(scene: PublishScene, from: number, to: number): void
 
     query.begin(row);
     if (index.isNew[row] === 1) {
-      query.search(scene.nearby, members.values, index.membersFrom[row], membersEnd);
+      query.search();
       query.forget(old, oldFrom, oldTo);
     } else {
       memory.reserve(members, membersEnd + oldTo - oldFrom);
       membersEnd = query.review(old, oldFrom, oldTo, members.values, membersEnd, scene.moment.tick | 0);
-      query.search(scene.nearby, members.values, index.membersFrom[row], membersEnd);
+      query.search();
     }
 
     const { changedCount, enteredCount, leftCount } = query;

@@ -106,10 +106,9 @@ test.each(Array.from({ length: isLong ? 260 : 20 }, (_, seed) => seed))(
         const mustKnow = !hasWay && fence.radius === Infinity && placed === body;
         expect(hasWay && short.outcome === Outcome.noWay).toBe(false);
         expect(short).toMatchObject(mustKnow ? { outcome: Outcome.noWay, expanded: 0 } : {});
-        if (short.outcome === Outcome.found && body.isPlain && !route.hasHeights) {
-          const last = route.endsOnGoal ? [[route.goal.x, route.goal.z, Infinity]] : [];
-          expect(isGoal(follow(navigation, from, [...short.corners, ...last], body))).toBe(true);
-        }
+        const isWalked = short.outcome === Outcome.found && body.isPlain && !route.hasHeights;
+        const last = route.endsOnGoal ? [[route.goal.x, route.goal.z, Infinity]] : [];
+        expect(isWalked && isGoal(follow(navigation, from, [...short.corners, ...last], body))).toBe(isWalked);
 
         const long = search(navigation, route, from, body, 32_768);
         expect(long.outcome).toBe(hasWay ? Outcome.found : Outcome.noWay);

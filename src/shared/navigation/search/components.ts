@@ -1,4 +1,5 @@
 /** A chunk's places to stand, sorted into components: within one, a body gets from anywhere to anywhere. */
+import { doubled } from '../../base/doubled.ts';
 import { CHUNK_COLUMNS, CHUNK_SIZE } from '../chunks.ts';
 import { LAYERED, NO_FLOOR, WAY_X, WAY_Z } from '../terrain/layout.ts';
 import { passesThrough } from '../terrain/standing.ts';
@@ -6,7 +7,6 @@ import type { Terrain } from '../terrain/terrain.ts';
 import { hasStep, step } from '../terrain/walk.ts';
 import type { Body } from '../types.ts';
 import { type ChunkBox, type Fence, holdsColumn } from './fence.ts';
-import { doubled } from './nodes.ts';
 
 /** Components that are known to be joined both ways, by ways that stay in `box`. Joined islands point to one of them. */
 export interface Island {

@@ -1,8 +1,4 @@
-export function doubled<T extends Int32Array | Float32Array | Float64Array | Uint8Array>(array: T): T {
-  const larger = new (array.constructor as new (length: number) => T)(array.length * 2);
-  larger.set(array);
-  return larger;
-}
+import { doubled } from '../../base/doubled.ts';
 
 /** The places that one search has met. Emptying it costs nothing, and nearby places sit near each other in memory. */
 export class Nodes {

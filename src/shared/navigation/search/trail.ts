@@ -1,7 +1,8 @@
+import { doubled } from '../../base/doubled.ts';
 import { WAY_X, WAY_Z } from '../terrain/layout.ts';
 import type { Position } from '../../base/geometry.ts';
 import { onlyFloor } from './jump-grid.ts';
-import { doubled, type Nodes } from './nodes.ts';
+import type { Nodes } from './nodes.ts';
 import type { Tiles } from './tiles.ts';
 import { lastWay } from './ways.ts';
 

@@ -2,6 +2,7 @@
  * Creatures keep apart by claiming the place where their leg ends. Claims are filed by place, so that asking whether
  * one is free costs the same in a crowd as on a plain. Only the main thread changes them.
  */
+import { doubled } from '../../base/doubled.ts';
 import { Point } from '../../base/geometry.ts';
 import type { Memory, Table } from '../../base/memory.ts';
 
@@ -138,18 +139,12 @@ export class ClaimGrid {
         for (; slot >= 0; slot = (words[slot * 2] >> 2) - 1) {
           const key = words[slot * 2 + 1];
           if (((key - minX) & 0xffff) > side || (((key >> 16) - minZ) & 0xffff) > side) continue;
-          if (count === this.found.length) this.grow();
+          if (count === this.found.length) this.found = doubled(this.found);
           this.found[count++] = slot;
         }
       }
     }
     return count;
-  }
-
-  private grow(): void {
-    const larger = new Int32Array(this.found.length * 2);
-    larger.set(this.found);
-    this.found = larger;
   }
 
   private widen(grid: number): void {

@@ -1,3 +1,4 @@
+import { doubled } from '../../base/doubled.ts';
 import { distanceSquared, type Located, Point } from '../../base/geometry.ts';
 import { LEG_REACH } from '../../motion/leg.ts';
 import { CELL_BITS, cellOf, LAST_CELL } from '../../motion/motion.ts';
@@ -13,10 +14,6 @@ const point = new Point();
 const columnOf = (value: number): number => Math.floor(Math.max(-FAR, Math.min(FAR, value))) | 0;
 
 const cellSpan = (min: number, max: number): number => Math.min(LAST_CELL, (max >> CELL_BITS) - (min >> CELL_BITS));
-
-/** Fine cells are this many bits narrower. */
-const FINER = 1;
-export const fineCellOf = (columnX: number, columnZ: number): number => cellOf(columnX << FINER, columnZ << FINER);
 
 /**
  * Finds creatures by place. It keeps no index that a leg would have to update: it reads two bytes for each creature of
@@ -41,32 +38,16 @@ export class Nearby {
     const { pages } = this;
     if ((tags !== 0 && (pages.tagsInUse & tags) === 0) || maxX < minX || maxZ < minZ) return 0;
     const pageCount = pages.collect(minX - 1, minZ - 1, maxX + 1, maxZ + 1);
-    const size = cellSpan(minX - margin, maxX + margin) | (cellSpan(minZ - margin, maxZ + margin) << 8);
-    return this.scan(pageCount, this.creatures.cellWords, cellOf(minX - margin, minZ - margin), size, tags);
-  }
-
-  /** The same for a circle, by a column that holds the `fineCellOf` of where each creature is now. */
-  aroundNow({ x, z }: Located, radius: number, fineCells: Int32Array): number {
-    const minX = columnOf(x - radius);
-    const minZ = columnOf(z - radius);
-    const maxX = columnOf(x + radius);
-    const maxZ = columnOf(z + radius);
-    const pageCount = this.pages.collect(minX - 1, minZ - 1, maxX + 1, maxZ + 1);
-    const size = cellSpan(minX << FINER, maxX << FINER) | (cellSpan(minZ << FINER, maxZ << FINER) << 8);
-    return this.scan(pageCount, fineCells, fineCellOf(minX, minZ), size, 0);
-  }
-
-  /** Looks through `pages.found` for the cells from `firstCell` on. `span` holds how many more, along each axis. */
-  private scan(pageCount: number, cellWords: Int32Array, firstCell: number, span: number, tags: number): number {
-    const { pages } = this;
+    const span = cellSpan(minX - margin, maxX + margin) | (cellSpan(minZ - margin, maxZ + margin) << 8);
+    const { cellWords } = this.creatures;
     const slotTags = this.creatures.hot.tags;
-    const first = Math.imul(firstCell, 0x1_0001);
+    const first = Math.imul(cellOf(minX - margin, minZ - margin), 0x1_0001);
     const size = Math.imul(span, 0x1_0001) | 0x8080_8080;
     let count = 0;
     for (let i = 0; i < pageCount; i++) {
       const page = pages.found[i];
       if (tags !== 0 && (pages.table.tags[page] & tags) === 0) continue;
-      if (count + PAGE_SLOTS > this.found.length) this.grow();
+      if (count + PAGE_SLOTS > this.found.length) this.found = doubled(this.found);
       const { found } = this;
       for (let base = page << PAGE_BITS, end = base + pages.table.count[page]; base < end; base += 32) {
         let matches = 0;
@@ -112,11 +93,5 @@ export class Nearby {
       if (isPresent(state[found[i]]) && this.isWithin(found[i], at, radius)) found[count++] = found[i];
     }
     return count;
-  }
-
-  private grow(): void {
-    const larger = new Int32Array(this.found.length * 2);
-    larger.set(this.found);
-    this.found = larger;
   }
 }

@@ -1,5 +1,6 @@
 import type { Memory, Table } from '../../base/memory.ts';
 import { PAGE_SLOTS } from '../creatures/pages.ts';
+import { Strips } from './strips.ts';
 
 /** What is shown of a creature fills one cache line. Each of its fields is an index in units of its own size. */
 export const WIDE = 8;
@@ -33,8 +34,7 @@ export class ShownCreatures {
   f32: Float32Array = new Float32Array(0);
   i32: Int32Array = new Int32Array(0);
   i16: Int16Array = new Int16Array(0);
-  /** The `cell` column, two slots to a word. */
-  cellWords: Int32Array = new Int32Array(0);
+  readonly strips: Strips;
   readonly slots: Table<{ isStale: Uint8ArrayConstructor; cell: Uint16ArrayConstructor }>;
   /** Kept only to notice a change. A player is its `life`, negated. */
   readonly fights: Table<{ target: Float64ArrayConstructor; castEndsTick: Float64ArrayConstructor }>;
@@ -53,6 +53,7 @@ export class ShownCreatures {
       maxPages * PAGE_SLOTS,
     );
     this.pages = memory.table('shown.pages', { drawn: Int32Array }, maxPages);
+    this.strips = new Strips(memory, maxPages);
   }
 
   reserve(pages: number): void {
@@ -60,13 +61,11 @@ export class ShownCreatures {
     this.memory.reserve(this.slots, pages * PAGE_SLOTS);
     this.memory.reserve(this.fights, pages * PAGE_SLOTS);
     this.memory.reserve(this.pages, pages);
+    this.strips.reserve(pages);
     this.refresh();
   }
 
   refresh(): void {
-    const { cell } = this.slots;
-    if (this.cellWords.length * 2 !== cell.length)
-      this.cellWords = new Int32Array(cell.buffer, cell.byteOffset, cell.length / 2);
     if (this.f64 === this.table.values) return;
     this.f64 = this.table.values;
     const { buffer, byteOffset, length } = this.f64;
