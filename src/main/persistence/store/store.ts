@@ -159,10 +159,14 @@ export class Store implements TickObserver {
   }
 
   private async flushInTime(): Promise<void> {
+    // Closing drops slow connections, and the error of that must not hide the cause of an outage.
+    const before = this.scheduler.error;
     const timer = setTimeout(() => {
       const count = this.zoneWriter?.take(true).players.size ?? this.players.unwritten.size;
       const lost = `The progress of ${counted(count, 'player')}, and any new respawn timers,`;
-      const reason = this.scheduler.error?.message ?? `The store ${this.client.settings.address.label} does not answer`;
+      const latest = this.scheduler.error;
+      const causes = new Set(latest ? [before, latest].flatMap((error) => error?.message ?? []) : []);
+      const reason = [...causes].join('. Then: ') || `The store ${this.client.settings.address.label} does not answer`;
       this.forgetExit();
       this.scheduler.stop(new Error(`${lost} could not be written. ${reason}`));
     }, this.client.settings.closeTimeoutMs);

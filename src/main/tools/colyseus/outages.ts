@@ -4,6 +4,7 @@
  */
 import { setTimeout as sleep } from 'node:timers/promises';
 import { LocalPresence, matchMaker } from '@colyseus/core';
+import { comesWithin } from '../../database/patience.ts';
 import type { WorldLogger } from '../../logging/logger.ts';
 
 type Call = (...args: unknown[]) => unknown;
@@ -49,7 +50,7 @@ export class OutageGuard {
     // The driver would remember a failure of these for good, so they do not start during an outage.
     this.wrap(driver, ['query', 'findOne', 'cleanup'], (call) => this.probe().then(call));
 
-    this.isDown = await Promise.race([this.probe().then(() => false), sleep(START_MS, true, { ref: false })]);
+    this.isDown = !(await comesWithin(START_MS, this.probe()));
     if (this.isDown) {
       throw new Error(
         `Redis has not answered in ${START_MS / 1000} s. Check that it runs, and the server's address for it.`,

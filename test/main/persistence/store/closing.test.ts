@@ -133,3 +133,13 @@ test("a loop's onTick hears of the tick that close runs", async () => {
   }).done;
   expect(types).toEqual(['experience']);
 });
+
+test('a close that gives up names the cause of the outage, even if its own tries failed in another way', async () => {
+  const url = join(tempFolder(), 'realm.db');
+  const { world, step, untilTold } = await open({ url, closeTimeoutMs: 400 });
+  await breakPlayers(url);
+  await step({ ...JOIN, level: 2 });
+  await untilTold();
+  [...world.internals.observers][0].client.call = () => Promise.reject(new Error('its connection was lost'));
+  await expect(world.close()).rejects.toThrow(/could not be written.*player_progress/);
+});
