@@ -1,10 +1,12 @@
 import { once } from 'node:events';
-import { type AddressInfo, connect, createServer, type Socket } from 'node:net';
+import { connect, createServer, type Socket } from 'node:net';
 import { onTestFinished } from 'vitest';
+import { freePort } from './servers.ts';
 
 /** A TCP proxy to a server of this test, on loopback. `url` is the server's, with the proxy's port. */
 export async function proxyTo(target: string) {
   const sockets = new Map<Socket, Socket>();
+  const port = await freePort();
   let isSilent = false;
   const server = createServer((near) => {
     const far = connect(Number(new URL(target).port), '127.0.0.1');
@@ -17,9 +19,8 @@ export async function proxyTo(target: string) {
       from.on('close', () => isSilent || (sockets.delete(from), to.destroySoon()));
       if (isSilent) from.pause();
     }
-  }).listen(0, '127.0.0.1');
+  }).listen(port, '127.0.0.1');
   await once(server, 'listening');
-  const { port } = server.address() as AddressInfo;
 
   /** Resets every connection, and refuses new ones. */
   function cut() {

@@ -1,8 +1,9 @@
 /** What the private PostgreSQL and Redis servers have in common. */
 import { type ChildProcess, spawn, type SpawnOptions } from 'node:child_process';
+import { randomInt } from 'node:crypto';
 import { once } from 'node:events';
 import { existsSync } from 'node:fs';
-import { type AddressInfo, createServer } from 'node:net';
+import { createServer } from 'node:net';
 import { delimiter, join } from 'node:path';
 
 export interface PrivateServer {
@@ -20,10 +21,22 @@ export function folderOf(program: string, others: string[] = []) {
   return folders.find((folder) => folder && existsSync(join(folder, program)));
 }
 
-export async function freePort() {
-  const server = createServer().listen(0, '127.0.0.1');
-  await once(server, 'listening');
-  const { port } = server.address() as AddressInfo;
+/** Below the ports that the system hands out, in a block for each of Vitest's workers. */
+const PORTS = { first: 12_000, blocks: 20, perBlock: 1000 };
+/** So that two runs on one machine are unlikely to meet. */
+let turn = randomInt(PORTS.perBlock);
+
+/** A port that stays free until its server listens, and while that server restarts. */
+export async function freePort(): Promise<number> {
+  const block = Number(process.env.VITEST_POOL_ID ?? 0) % PORTS.blocks;
+  const port = PORTS.first + block * PORTS.perBlock + (turn++ % PORTS.perBlock);
+  const server = createServer().listen(port, '127.0.0.1');
+  try {
+    await once(server, 'listening');
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code === 'EADDRINUSE') return freePort();
+    throw error;
+  }
   await new Promise((resolve) => server.close(resolve));
   return port;
 }

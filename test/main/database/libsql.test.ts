@@ -6,14 +6,17 @@ import Sqlite from 'libsql';
 import { expect, test } from 'vitest';
 import { DIST, grant, open, query, storedPlayers, tempFolder } from '../persistence/store/support.ts';
 
+const IMPATIENT = { closeTimeoutMs: 200 };
+
 /** Runs `code` with a `world` that owes a write, and `other`, another program's connection to its database. */
-async function runHost(code) {
-  const url = JSON.stringify(join(tempFolder(), 'realm.db'));
+async function runHost(code, settings = {}) {
+  const store = { url: join(tempFolder(), 'realm.db'), writeEveryMs: 1e9, ...settings };
   const host = `
     import Sqlite from 'libsql';
     import { createWorld } from ${JSON.stringify(DIST)};
-    const world = await createWorld({ store: { url: ${url}, closeTimeoutMs: 200 } });
-    const other = new Sqlite(${url});
+    const world = await createWorld({ store: ${JSON.stringify(store)} });
+    const other = new Sqlite(${JSON.stringify(store.url)});
+    other.exec('pragma busy_timeout = 30000');
     world.send({ type: 'join', player: 'ada', at: [0, 64, 0], level: 8 });
     await world.tick();
     ${code}`;
@@ -25,7 +28,7 @@ test('once another program lets go of its lock, the next write works', async () 
   const { world, step, enter, untilTold } = await open(url);
   await enter('ada');
   const other = new Sqlite(url);
-  other.exec('begin immediate');
+  other.exec('pragma busy_timeout = 30000; begin immediate');
   await step(grant('ada', 42));
   const flushed = world.flush();
   expect((await untilTold()).message).toContain('database is locked');
@@ -41,12 +44,15 @@ test('once another program lets go of its lock, the next write works', async () 
 
 test('a close that gives up on a locked database leaves the process running', async () => {
   const code = `other.exec('begin immediate'); await world.close().catch((error) => console.log(error.message));`;
-  expect(await runHost(code)).toEqual({ stdout: expect.stringContaining('could not be written'), stderr: '' });
+  expect(await runHost(code, IMPATIENT)).toEqual({
+    stdout: expect.stringContaining('could not be written'),
+    stderr: '',
+  });
 });
 
 test('process.exit in the middle of a write keeps its status', async () => {
   const code = `other.exec('begin immediate'); world.flush(); setTimeout(() => process.exit(7), 300);`;
-  await expect(runHost(code)).rejects.toMatchObject({ code: 7, stderr: '' });
+  await expect(runHost(code, IMPATIENT)).rejects.toMatchObject({ code: 7, stderr: '' });
 });
 
 test('text that is not UTF-8 is read as far as it can be', async () => {

@@ -104,7 +104,8 @@ test('a write that had to wait for a lock is logged, by its own world', async ()
   other.exec('pragma busy_timeout = 30000; begin immediate');
   // Giving the name back is patient, where a running world's write would soon count as an outage.
   const closed = world.close();
-  await sleep(1000);
+  // In steps, so that a pause of this process does not use the time up before the write has met the lock.
+  for (let i = 0; i < 50; i++) await sleep(20);
   other.exec('commit');
   other.close();
   await closed;
@@ -124,7 +125,7 @@ test('a world that loses its name during an outage says that nothing more is wri
   await query(url, `update worlds set run = 'another'`);
   await expect(world.flush()).rejects.toThrow('another process');
   await expect
-    .poll(() => of('storeDown').map(({ msg }) => msg))
+    .poll(() => of('storeDown').map(({ msg }) => msg), PATIENT)
     .toEqual([expect.stringMatching(/kept and retried/), expect.stringMatching(/close this world/)]);
   expect(await untilTold()).toMatchObject({ action: expect.stringMatching(/close this world/) });
 });

@@ -53,9 +53,9 @@ test('a job that hangs every time outside any script stops the world', async () 
 test('the time that a worker takes to start does not count against jobTimeoutMs', async () => {
   const slow = `
     import { isMainThread } from 'node:worker_threads';
-    if (!isMainThread) await new Promise((resolve) => setTimeout(resolve, 500));
+    if (!isMainThread) await new Promise((resolve) => setTimeout(resolve, 1500));
     export const slow = { onSpawn() {} };`;
-  const { world } = await open({ threads: 1, scripts: [moduleOf(slow)], limits: { jobTimeoutMs: 50 } });
+  const { world } = await open({ threads: 1, scripts: [moduleOf(slow)], limits: { jobTimeoutMs: 1000 } });
   expect(world.stats().workersReplaced).toBe(0);
 });
 

@@ -19,7 +19,18 @@ await world.flush();
 await world.tick();
 
 const state = () => ({ experience: players.map((key) => world.player(key).experience), alive: world.stats().alive });
-const say = (line) => writeSync(1, `${JSON.stringify(line)}\n`);
+
+/** Nothing more happens until the line is out, even when the reader has fallen behind and the pipe is full. */
+function say(line) {
+  for (;;) {
+    try {
+      return writeSync(1, `${JSON.stringify(line)}\n`);
+    } catch (error) {
+      if (error.code !== 'EAGAIN') throw error;
+    }
+  }
+}
+
 say({ found: { ...state(), ticks: world.stats().ticks } });
 if (world.stats().alive > 0) world.send({ type: 'kill', creature: { source: 'lair' } });
 

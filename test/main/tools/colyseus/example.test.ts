@@ -206,6 +206,7 @@ describe.each(BROWSERS)('the zones example, in %s', (browser) => {
         window.resume = () => ((window.requestAnimationFrame = request), frame(heldAt));
       };
     });
+    await soon(() => page.evaluate('typeof resume')).toBe('function');
     const [bo, cy] = await Promise.all(
       ['Bo', 'Cy'].map((name) => enter([`ws://${server.address}`], 'meadow', '', { name, secret: SECRET })),
     );

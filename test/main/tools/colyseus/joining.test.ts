@@ -24,9 +24,11 @@ test('a client can neither make a second room for a zone, nor enter one that is 
 test('a player who reserves seats and never connects keeps nobody out', async () => {
   const { join, rooms } = await openZones({}, FOR_TWO);
   await join('ada');
+  const { seatReservationTimeout } = rooms.east;
   rooms.east.seatReservationTimeout = 2;
   const headers = { authorization: 'Bearer hog', 'content-type': 'application/json' };
   for (let i = 0; i < 10; i++) expect((await fetch(JOIN_URL, { method: 'POST', headers, body: '{}' })).ok).toBe(true);
+  rooms.east.seatReservationTimeout = seatReservationTimeout;
   expect((await join('bo')).self.key).toBe('bo');
 });
 

@@ -20,7 +20,7 @@ const server = new Server({
 const spawnPoints = ['lair', 'post'].map((name, x) => ({ name, template: 'Boss', at: [x, 64, 3] }));
 spawnPoints.push({ name: 'flock', template: 'Sheep', at: [8, 64, 8], count: 4, radius: 4 });
 const templates = { Boss: { whenHit: 'ignore', roamRadius: 0, experience: 150 }, Sheep: { roamRadius: 0 }, Dog: {} };
-const world = { terrain: { min: [-16, -16], max: [16, 16] }, templates, spawnPoints };
+const world = { terrain: { min: [-16, -16], max: [16, 16] }, templates, spawnPoints, regenPerSecond: 0 };
 const zone = { world, entrance: [0, 64, 0] };
 const log = ({ event }) => process.send({ logged: event });
 const on = (handle) => ({ schema: z.unknown(), handle });

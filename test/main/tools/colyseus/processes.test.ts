@@ -1,5 +1,6 @@
 import { RedisDriver } from '@colyseus/redis-driver';
 import { describe, expect, test } from 'vitest';
+import { soon } from '../../../support/browsers.ts';
 import { freshDatabase } from '../../../support/postgres.ts';
 import { privateRedis } from '../../../support/redis.ts';
 import { grant, kill, storedPlayers } from '../../persistence/store/support.ts';
@@ -71,7 +72,7 @@ describe.skipIf(!canRun)('two processes, Redis and PostgreSQL', () => {
     ada.room.send('go', 'west');
     east.child.kill('SIGCONT');
     await ada.closed;
-    expect(east.said).toContainEqual(expect.stringContaining('Another room has taken the zone over'));
+    await soon(() => east.said).toContainEqual(expect.stringContaining('Another room has taken the zone over'));
     expect((await storedPlayers(store)).get('ada')).toEqual([4, 30]);
     expect(await movesOf(store)).toBe('0');
     expect(again.farewell).toBeNull();

@@ -4,7 +4,7 @@ import { enter, progressOf, until } from './client.ts';
 import { AT, openZones, url } from './support.ts';
 
 const LAIR = {
-  templates: { Boss: { whenHit: 'ignore', roamRadius: 0 } },
+  templates: { Boss: { whenHit: 'ignore', roamRadius: 0, regenPerSecond: 0 } },
   spawnPoints: [{ name: 'lair', template: 'Boss', at: [3, 64, 3] }],
 };
 

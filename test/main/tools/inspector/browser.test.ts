@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { Session } from '../../../../src/main/tools/inspector/session.ts';
 import { BROWSERS, soon } from '../../../support/browsers.ts';
+import { freePort } from '../../../support/servers.ts';
 import { stage } from '../../../support/world.ts';
 import { useInspectorPage } from './browser.ts';
 import { GLADE, herd, inspected, served, YARD } from './support.ts';
@@ -25,20 +26,20 @@ describe.each(BROWSERS)('in %s', (name) => {
     } = await visit(`${url}#0.5,0.5,4`);
     await soon(() => colour('map')).toEqual(IDLE);
     await soon(() => colour('map', -120, 120)).toSatisfy(isBlue);
-    expect(await colour('map', 60, 60)).toSatisfy(isGreen);
+    await soon(() => colour('map', 60, 60)).toSatisfy(isGreen);
 
     await page.mouse.move(left, top);
     await page.mouse.down();
     await page.mouse.move(left + 120, top - 120, { steps: 3 });
     await page.mouse.up();
     await soon(view).toEqual([-29.5, 30.5, 4]);
-    expect(await colour('map')).toSatisfy(isBlue);
+    await soon(() => colour('map')).toSatisfy(isBlue);
     expect(await page.isVisible('#help')).toBe(true);
 
     // The pointer is still on the ox, and zooming keeps it there.
     await page.mouse.wheel(0, -400);
     await soon(() => view()[2]).toBeGreaterThan(10);
-    expect(await colour('map', 120, -120)).toEqual(IDLE);
+    await soon(() => colour('map', 120, -120)).toEqual(IDLE);
     await page.mouse.move(left + 121, top - 120);
     await soon(() => text('#tip')).toBe('Ox #1\nidle\n\nstall\nspawn point: 1 Ox\nradius 0');
 
@@ -103,7 +104,7 @@ describe.each(BROWSERS)('in %s', (name) => {
     );
 
     await soon(() => colour('population', 0, 20)).toSatisfy(isGreen);
-    expect(await text('#population-key')).toBe('idle 1');
+    await soon(() => text('#population-key')).toBe('idle 1');
     expect(await text('#phases-key')).toMatch(/intake [\d.]+\s+think [\d.]+\s+commit [\d.]+\s+publish [\d.]+/);
     await page.getByTitle('Ox #1 spawned').click();
     await soon(() => text('#details')).toContain('Ox #1');
@@ -131,7 +132,7 @@ describe.each(BROWSERS)('in %s', (name) => {
     await run();
     const { page, centre, colour, text, find, troubles } = await visit(`${url}#17,14,12`);
     await soon(() => colour('map', 0, 36)).toSatisfy(isBlue);
-    expect(await colour('map', 84, 36)).toSatisfy(isGreen);
+    await soon(() => colour('map', 84, 36)).toSatisfy(isGreen);
     await page.mouse.move(centre[0], centre[1] + 36);
     await soon(() => text('#cursor')).toContain('floor 4 · Deck · Snow');
     await find('2');
@@ -171,7 +172,7 @@ describe.each(BROWSERS)('in %s', (name) => {
     await soon(() => text('#details h3')).toBe(player);
     await page.mouse.click(left - 100, top);
     await soon(() => text('#rules')).toContain(rule);
-    expect([await text('#details'), await text('#cursor')]).toEqual(
+    await soon(async () => [await text('#details'), await text('#cursor')]).toEqual(
       Array(2).fill(expect.stringContaining(environment)),
     );
     expect(await page.title()).toContain(seed);
@@ -180,11 +181,12 @@ describe.each(BROWSERS)('in %s', (name) => {
   });
 
   test('the page says when the world has gone, and takes up the next one on that port', async () => {
-    const { url, world } = await inspected({ seed: 'first' });
+    const port = await freePort();
+    const { url, world } = await inspected({ seed: 'first' }, { port });
     const { page, text } = await visit(url);
     await world.close();
     await soon(() => text('#notice')).toContain('not answering');
-    await inspected({ seed: 'second' }, { port: Number(new URL(url).port) });
+    await inspected({ seed: 'second' }, { port });
     await soon(() => page.title().catch(() => '')).toContain('second');
     await page.waitForSelector('#notice', { state: 'hidden' });
     expect(await text('#tick')).toBe('0');

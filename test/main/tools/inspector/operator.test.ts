@@ -64,7 +64,7 @@ describe.each(BROWSERS)('in %s', (name) => {
 
     const thaw = proxy.freeze();
     await soon(() => text('#rate')).toBe('stopped');
-    expect(await text('#notice')).toContain('not answering');
+    await soon(() => text('#notice')).toContain('not answering');
     thaw();
     await soon(() => text('#rate')).toMatch(/^\d/);
     await loop.stop();
@@ -142,14 +142,18 @@ describe.each(BROWSERS)('in %s', (name) => {
 
   test('the charts leave a gap where no page was watching', async () => {
     const { url, run, frame } = await inspected(GLADE);
-    await frame();
-    await run(100);
     const now = performance.now();
-    const clock = vi.spyOn(performance, 'now').mockReturnValue(now + 300_000);
-    await run(200);
-    clock.mockRestore();
+    /** With the clock stopped, no sample seems dear, so none is left out. */
+    async function runAt(time: number, ticks: number) {
+      const clock = vi.spyOn(performance, 'now').mockReturnValue(time);
+      await run(ticks);
+      clock.mockRestore();
+    }
     await frame();
-    await run(100);
+    await runAt(now, 100);
+    await runAt(now + 300_000, 200);
+    await frame();
+    await runAt(now, 100);
     const { page, colour, text } = await visit(url);
     const { width } = (await page.locator('#population').boundingBox())!;
     await soon(async () => (await colour('population', 45 - width / 2, 10))[3]).toBeGreaterThan(0);
