@@ -1,5 +1,6 @@
 /** From the `mesh` option to a baked mesh: one that is at hand already, or else a new bake. */
-import type { BakedMesh, IndexedMesh } from '../../shared/navigation/baked-mesh.ts';
+import { isDeepStrictEqual } from 'node:util';
+import type { BakedMesh, BodySize, IndexedMesh } from '../../shared/navigation/baked-mesh.ts';
 import { indexMesh } from '../../shared/navigation/mesh/share.ts';
 import type { Examined, LoadedContent } from '../content/load/load.ts';
 import { loggerOf } from '../content/load/logger.ts';
@@ -13,7 +14,7 @@ import { checkLinks, hangDoors } from './links.ts';
 import { readModel } from './model.ts';
 import { assignParts } from './parts.ts';
 import { doubtFloor, doubtSize } from './scale.ts';
-import { sizesOf } from './sizes.ts';
+import { isStillEnough, type SavedGround, sizesAfter, sizesOf } from './sizes.ts';
 import { digestOf, readBakedFile, writeBakedFile } from './stored.ts';
 
 /** Raise it when the same level should be baked again, into something better. */
@@ -44,7 +45,7 @@ export const useBaked = (baked: BakedMesh): Promise<IndexedMesh> => once(baked.d
 /** `saved` is a snapshot's, which is used if it was baked from the same level. Throws a `ContentError`. */
 export async function loadMesh(
   { options, meshPlace }: LoadedContent,
-  saved: BakedMesh | null = null,
+  saved: SavedGround | null = null,
 ): Promise<{ mesh: IndexedMesh; warnings: Problem[] }> {
   const given = meshOptionsOf(options.terrain!.mesh!);
   const warnings: Problem[] = [];
@@ -76,7 +77,7 @@ function placeOf({ path, line }: MeshError, { file }: MeshOptions, option: Field
 async function findOrBake(
   options: Options,
   given: MeshOptions,
-  saved: BakedMesh | null,
+  saved: SavedGround | null,
   warn: (doubt: MeshError) => void,
 ): Promise<IndexedMesh> {
   const kept = given.baked === undefined ? null : await readBakedFile(given.baked);
@@ -90,16 +91,26 @@ async function findOrBake(
   const oddSize = given.scale ? null : doubtSize(model.corners);
   const { parts, owner } = assignParts(model, options.terrain!, given.parts, warn);
   const { links, triangles } = hangDoors(given.links, { corners: model.corners, owner });
-  const settings = { parts, links, sizes: sizesOf(options, given), cellSize: given.cellSize, maxSlope: given.maxSlope };
-  const sourceDigest = digestOf([BAKE_VERSION, settings], [triangles]);
-  const atHand = [saved, kept].find((baked) => baked?.sourceDigest === sourceDigest);
+  const { cellSize, maxSlope } = given;
+  const digestFor = (sizes: BodySize[]): string =>
+    digestOf([BAKE_VERSION, { parts, links, sizes, cellSize, maxSlope }], [triangles]);
+  const ownSizes = sizesOf(options, given);
+  let sizes = ownSizes;
+  if (saved) {
+    sizes = saved.baked.layers.map(({ size }) => size);
+    const isKept = isStillEnough(saved, options, given) && digestFor(sizes) === saved.baked.sourceDigest;
+    if (!isKept) sizes = sizesAfter(saved, options, given);
+  }
+  const sourceDigest = digestFor(sizes);
+  const atHand = [saved?.baked, kept].find((baked) => baked?.sourceDigest === sourceDigest);
   const mesh = await (atHand
     ? useBaked(atHand)
-    : once(sourceDigest, () => bake({ ...settings, triangles }, sourceDigest, given)));
+    : once(sourceDigest, () => bake({ parts, links, sizes, cellSize, maxSlope, triangles }, sourceDigest, given)));
   const doubt = doubtFloor(model.corners, mesh.baked.layers[0].columns) ?? oddSize;
   if (doubt) warn(doubt);
   checkLinks(mesh.baked);
-  if (given.baked !== undefined && kept?.sourceDigest !== sourceDigest)
+  // The file is for what the options alone give.
+  if (given.baked !== undefined && isDeepStrictEqual(sizes, ownSizes) && kept?.sourceDigest !== sourceDigest)
     await writeBakedFile(given.baked, mesh.baked, loggerOf(options).warnOfFile);
   return mesh;
 }

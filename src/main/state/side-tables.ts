@@ -163,6 +163,8 @@ export class SideTables {
   readonly pays = new Pays();
   /** The key of the template that it had before its script first changed that in this fight. */
   readonly firstTemplates = new SideTable<string>();
+  /** Those that a reset has just given another body. It is empty between ticks. */
+  readonly reshaped = new SideTable<true>();
   readonly effects = new SideTable<readonly RunningEffect[]>();
   readonly areas = new Areas();
   readonly pushes = new Pushes();

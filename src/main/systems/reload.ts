@@ -6,6 +6,7 @@ import { layerFor } from '../../shared/navigation/baked-mesh.ts';
 import { State } from '../../shared/tables/creatures/states.ts';
 import { compileContent, terrainNamesOf } from '../content/compile/compile.ts';
 import type { LoadedContent } from '../content/load/load.ts';
+import { overridesOf } from '../content/compile/variants.ts';
 import { pickReloadable } from '../content/load/reloadable.ts';
 import { wholeFile, within } from '../content/problems/location.ts';
 import { problemAt } from '../content/problems/problem-list.ts';
@@ -24,16 +25,20 @@ function overLimit(field: string, message: string): ContentError {
 }
 
 /** A mesh is baked for the bodies that were known when the world opened. */
-function checkBodies({ state }: Sim, { options }: LoadedContent): void {
+function checkBodies({ state, content }: Sim, { options }: LoadedContent): void {
   const layers = state.shape.mesh?.baked.layers;
-  const unfit = Object.keys(options.templates).filter(
-    (name) => layers && layerFor(layers, options.templates[name]) < 0,
-  );
-  if (unfit.length === 0) return;
-  const message = 'is larger than any body that the mesh was baked for, or steps less high';
+  if (!layers) return;
+  const unfit = new Set(Object.keys(options.templates).filter((name) => layerFor(layers, options.templates[name]) < 0));
+  for (const variant of content.templates) {
+    const base = options.templates[variant.name];
+    if (!base || variant.overrides === undefined || layerFor(layers, variant.body) < 0) continue;
+    if (layerFor(layers, { ...base, ...overridesOf(variant) } as typeof base) < 0) unfit.add(variant.name);
+  }
+  if (unfit.size === 0) return;
+  const message = 'is, alone or under a `with`, larger than any body that the mesh was baked for, or steps less high';
   const fix = 'Open the world again with it among the templates, or with its size in terrain.mesh.bodies.';
   throw new ContentError(
-    unfit.map((name) => problemAt(within(wholeFile(null), 'templates', name), 'mesh-body', message, fix)),
+    [...unfit].map((name) => problemAt(within(wholeFile(null), 'templates', name), 'mesh-body', message, fix)),
   );
 }
 

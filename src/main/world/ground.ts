@@ -24,6 +24,6 @@ export async function openGround(loaded: LoadedContent, snapshot?: OpenSnapshot)
     throw new ContentError([snapshot.problem('bad-snapshot', message, 'Leave out either terrain or restore.')]);
   }
   if (!terrain?.mesh) return { mesh: saved ? shareMesh(await useBaked(saved)) : undefined, warnings: [] };
-  const { mesh, warnings } = await loadMesh(loaded, saved);
+  const { mesh, warnings } = await loadMesh(loaded, saved && { baked: saved, templates: snapshot!.head.templates });
   return { mesh: shareMesh(mesh), isChanged: mesh.baked.digest !== saved?.digest, warnings };
 }

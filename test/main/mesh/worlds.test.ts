@@ -88,6 +88,52 @@ describe('a world on a mesh', () => {
     expect(await copy.findPath([4, 0.5, 4], [16, 0, 4])).toBeNull();
   });
 
+  test('goes on exactly after a reload has changed its bodies, and a restore', async () => {
+    const { world, run } = await played();
+    const templates = { Rat: { width: 0.5, height: 0.7 }, Bat: { moves: ['fly'], height: 1.1 } };
+    await world.reload({ templates });
+    const copy = await stage({ ...content, templates, terrain, restore: await world.save() });
+    expect(await copy.run(200)).toEqual(await run(200));
+    expect(copy.world.hash()).toBe(world.hash());
+  });
+
+  test.each([
+    ['the same level', terrain],
+    ['another level', { mesh: new Solids().floor(21).mesh }],
+  ])('keeps the large creatures of a lost template and of a `with`, on %s', async (_, next) => {
+    const { world, step } = await stage({ terrain, templates: { Rat: {}, Ogre: { width: 3 } } });
+    await step(
+      { type: 'spawn', template: 'Ogre', at: [5, 0, 5] },
+      { type: 'spawn', template: 'Rat', at: [5, 0, 15], with: { width: 2 } },
+    );
+    const copy = await stage({ terrain: next, templates: { Rat: { height: 3 } }, restore: await world.save() });
+    await copy.run(2);
+    expect(copy.world.creatures().map(({ state }) => state)).toEqual(['idle', 'idle']);
+  });
+
+  test('refuses a reload that leaves no room for a `with`', async () => {
+    const { world } = await stage({
+      terrain,
+      templates: { Rat: {}, Stork: { height: 3 } },
+      spawnPoints: [{ name: 'nest', template: 'Rat', at: [5, 0, 10], with: { width: 3 } }],
+    });
+    await expect(world.reload({ templates: { Rat: { height: 3 } } })).rejects.toThrow(/templates\.Rat.*`with`/);
+  });
+
+  test('brings a pet to the edge of the lava that its owner stands in', async () => {
+    const parts = [{ min: [30, -1, 0], max: [40, 1, 40], block: 'Lava' }];
+    const { world, step, until } = await stage({
+      terrain: { mesh: { ...new Solids().floor(30, 40).box([30, -1, 0], [40, 0, 40]).mesh, parts } },
+      templates: { Dog: { maxChaseDistance: 16 } },
+    });
+    await step(
+      { type: 'join', player: 'ada', at: [2, 0, 20] },
+      { type: 'spawn', template: 'Dog', at: [2, 0, 20], owner: 'ada' },
+    );
+    world.send({ type: 'move', player: 'ada', at: [35, 0, 20] });
+    expect((await until('changed')).at[0]).toBeCloseTo(30, 0);
+  });
+
   test('is not restored on blocks', async () => {
     const restore = await (await played()).world.save();
     await expect(createWorld({ threads: 0, terrain: { rows: ['..'] }, restore })).rejects.toThrow(

@@ -93,6 +93,36 @@ test('teleport, become and despawn; what it became in a fight ends with the rese
   expect(await step(tell('despawn'))).toMatchObject([{ data: 4 }, { type: 'removed', reason: 'script' }]);
 });
 
+const air = { templates: { Wing: { script: 'mine', moves: ['fly'], maxChaseDistance: 100 } } };
+const takesWing = `onHit(c) { c.become('Wing') }`;
+
+test.each([
+  ['a reset', hide],
+  ['being tamed', { type: 'setCreature', creature: 1, owner: 'ada', stance: 'stay' }],
+])('one that took wing in a fight comes down with %s', async (_, end) => {
+  const { world, step, run, seen } = await scripted(takesWing, {}, air);
+  await step({ ...ada, at: [4, 76, 0] }, hit());
+  await run(100);
+  expect(world.creature(1).at[1]).toBeGreaterThan(70);
+  await step(end);
+  expect(world.creature(1).at[1]).toBe(64);
+  expect(seen('changed').at(-1).at[1]).toBe(64);
+  await run(60);
+  expect(world.creature(1).state).toBe('idle');
+});
+
+test('a fish that took wing, and resets far from any water, is put home', async () => {
+  const patches = [{ min: [-4, -4], max: [4, 4], floor: 60, fluid: { tag: 'Water', depth: 4 } }];
+  const terrain = { min: [-32, -32], max: [96, 32], patches };
+  const { world, step, run } = await scripted(takesWing, { moves: ['swim'] }, { ...air, terrain });
+  await step({ ...ada, at: [80, 64, 0] }, hit());
+  await run(400);
+  expect(world.creature(1).at[0]).toBeGreaterThan(70);
+  await step(hide);
+  await run(20);
+  expect(world.creature(1)).toMatchObject({ state: 'idle', at: world.creature(1).home });
+});
+
 test('apply puts an effect on itself or on another', async () => {
   const { step } = await scripted(
     `onMessage(c) { c.apply('haste'); c.apply('haste', 'ada'); c.apply('haste', 'nobody') }`,

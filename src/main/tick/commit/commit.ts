@@ -2,6 +2,7 @@
 import { IntentKind } from '../../../shared/jobs/intents.ts';
 import { Tag } from '../../../shared/tables/creatures/tags.ts';
 import type { Sim } from '../../state/sim.ts';
+import { placeReshaped } from '../../systems/creatures/fight-end.ts';
 import { grantSearches, refillRoute, requestSearch, storeRoute } from '../../systems/creatures/routes.ts';
 import { alertAttackers, wakeHealers } from '../../systems/creatures/states.ts';
 import { removeDismissed } from '../../systems/creatures/summons.ts';
@@ -70,6 +71,7 @@ export function commit(sim: Sim, intents: Intents): void {
   respawnPlayers(sim);
 
   removeDismissed(sim);
+  placeReshaped(sim);
 
   // Last, so that only those who still want a search are given one.
   intents.forCreatures('routes', (creature, intent) => handle(ROUTES, sim, creature, intent));

@@ -7,6 +7,7 @@ import { tendAllPets } from '../../systems/combat/pets.ts';
 import { runPulses } from '../../systems/combat/pulses.ts';
 import { deliverHits } from '../../systems/creatures/pending-hits.ts';
 import { advancePushes } from '../../systems/creatures/pushes.ts';
+import { placeReshaped } from '../../systems/creatures/fight-end.ts';
 import { removeDismissed } from '../../systems/creatures/summons.ts';
 import { releaseAttackers } from '../../systems/creatures/targets.ts';
 import { updateCourses } from '../../systems/players/courses.ts';
@@ -80,6 +81,7 @@ export function intake(sim: Sim, batch: InputBatch): void {
   updateCourses(sim);
   tendAllPets(sim);
   removeDismissed(sim);
+  placeReshaped(sim);
   sim.regions.tidyTags();
   releaseAttackers(sim);
   advancePushes(sim);

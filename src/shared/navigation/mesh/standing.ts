@@ -99,7 +99,9 @@ export function stand(layer: Layer, at: Point, body: Body): boolean {
 
 export function nearestStandingPlace(layer: Layer, { x, y, z }: Located, body: Body): Located | null {
   const at = Object.assign(new Point(), { x, y, z });
-  if ((body.flies ? hover(layer, at, body) : layer.linkHolding(at) >= 0) || settle(layer, at) >= 0) return at;
+  if (body.flies ? hover(layer, at, body) : layer.linkHolding(at) >= 0) return at;
+  const below = settle(layer, at);
+  if (below >= 0 && (body.flies || !layer.isAvoided(below, body))) return at;
   const filter: PolygonFilter = {
     admits: (polygon) => !layer.isShut(polygon) && !layer.isAvoided(polygon, body),
     accepts: () => true,
