@@ -1,9 +1,9 @@
 /** Keeping out of one another: each leg ends at a place, or at a place and a time, that no other creature has claimed. */
 import { distanceSquared, Point } from '../../shared/base/geometry.ts';
-import { mix, Purpose } from '../../shared/base/random.ts';
+import { Purpose } from '../../shared/base/random.ts';
 import { Leg, MAX_LEG_LENGTH, MAX_LEG_TICKS } from '../../shared/motion/leg.ts';
 import { Claim } from '../../shared/tables/creatures/claims.ts';
-import { hasRoute, RouteEnd, targetRow } from '../../shared/tables/creatures/codes.ts';
+import { hasRoute, RouteEnd } from '../../shared/tables/creatures/codes.ts';
 import { nextSpeedChange } from '../../shared/tables/creatures/control.ts';
 import { spacingOf } from '../../shared/tables/creatures/places.ts';
 import { isFighting, isStill } from '../../shared/tables/creatures/states.ts';
@@ -17,8 +17,10 @@ export const LONGEST_FILE = 32;
 
 /** In blocks. */
 const SHORT_WALK = 2;
-/** Goals in one square of this side count as one place. */
-const PHASE_SQUARE = 128;
+/** Legs end a tick apart for goals this far apart along x. */
+const PHASE_BLOCKS = 16;
+/** Keeps the goals of a grid from sharing a phase along its diagonals. */
+const PHASE_SLANT = 0.618;
 
 const otherLeg = new Leg();
 const wanted = new Point();
@@ -27,7 +29,7 @@ const passing = new Float64Array(LONGEST_FILE * 2);
 
 /**
  * The most ticks that a leg at `stride.pace` may take. On a long line, legs end on the same ticks for all who go at
- * that pace to one target or place, so that two which run together claim the same place at the same time.
+ * that pace to one place, so that two which run together claim the same place at the same time.
  */
 export function longestLeg(ctx: ThinkContext): number {
   if (ctx.walkClaim === Claim.none || stride.distance <= MAX_LEG_LENGTH) return MAX_LEG_TICKS;
@@ -36,14 +38,11 @@ export function longestLeg(ctx: ThinkContext): number {
   return left * 2 > period ? left : left + period;
 }
 
-/** Differs from target to target and from place to place, or every long walk in the world would think on one tick. */
-function phaseOf({ me, state }: ThinkContext): number {
-  if (me.target > 0) return me.target & 255;
-  const { life, phase } = state.players.table;
-  const row = targetRow(me.target);
-  if (me.target < 0 && life[row] === me.targetLife) return mix(phase[row]) & 255;
-  return mix(mix(Math.floor(me.goalX / PHASE_SQUARE)) ^ Math.floor(me.goalZ / PHASE_SQUARE)) & 255;
-}
+/**
+ * Differs from place to place, or every long walk in the world would think on one tick. It has no jumps, since the
+ * goals of a herd, or of those who chase a party, lie close together but are not the same.
+ */
+const phaseOf = ({ me }: ThinkContext): number => Math.floor((me.goalX + me.goalZ * PHASE_SLANT) / PHASE_BLOCKS) | 0;
 
 /** Call when it has started a leg of a route. Returns false, and cancels that, if it stands as near the end as it can. */
 export function claimLegEnd(ctx: ThinkContext): boolean {

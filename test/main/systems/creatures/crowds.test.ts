@@ -285,3 +285,16 @@ test('crowds have one hash at any thread count and region size, and after a rest
     { seed: 1, numRuns: 3 },
   );
 });
+
+test.each([0, 60])('a herd whose homes lie round x = z = %d seldom overlaps on the long way there', async (home) => {
+  const spawnPoints = [{ name: 'den', template: 'Wolf', at: [home, 64, home] as Position, count: 30, radius: 2 }];
+  const { world, step, run } = await pack(30, at(home + 3, home - 100), {}, { spawnPoints });
+  await run(500);
+  await step({ type: 'leave', player: 'ada' });
+  let overlaps = 0;
+  await run(600, () => {
+    const places = placesIn(world);
+    overlaps += places.filter((a, i) => places.slice(0, i).some((b) => distance(a, b) < 0.3)).length;
+  });
+  expect(overlaps).toBeLessThan(400);
+});
