@@ -2,6 +2,7 @@
 import { distanceSquared } from '../../shared/base/geometry.ts';
 import { LIMITS } from '../../shared/base/limits.ts';
 import { IntentKind } from '../../shared/jobs/intents.ts';
+import { NO_FLOOR } from '../../shared/navigation/navigation.ts';
 import { Claim } from '../../shared/tables/creatures/claims.ts';
 import { hasRoute, Search, Travel } from '../../shared/tables/creatures/codes.ts';
 import { speedFactorOf } from '../../shared/tables/creatures/control.ts';
@@ -14,7 +15,7 @@ import { abandonTravel, halt } from '../motion/legs.ts';
 import { Plan, plan } from '../motion/plan.ts';
 import { giveUp } from './give-up.ts';
 import { closingRange, longestAttack } from './keep-distance.ts';
-import { pursue } from './pursue.ts';
+import { NEAR_FLOOR, pursue } from './pursue.ts';
 import { isTakingPlace, joinCrowd } from './spread.ts';
 
 /** It looks for a new path when its target has moved this far. */
@@ -35,7 +36,14 @@ export function chase(ctx: ThinkContext): number {
 
 function closeIn(ctx: ThinkContext): number {
   const { me, here, other, tick } = ctx;
-  if (pursue(ctx, false) || isTakingPlace(ctx)) {
+  if (me.travel === Travel.pursuing && isTargetOffFloor(ctx)) {
+    // One that stopped at each jump would be out of reach at each landing. After a second it is no jump.
+    const patience = ctx.content.pollTicks - waitTicks(me, tick);
+    if (patience > 0 && pursue(ctx, false, true)) {
+      noteStuck(me, tick, false);
+      return Math.min(me.dueTick, tick + patience);
+    }
+  } else if (pursue(ctx, false) || isTakingPlace(ctx)) {
     noteRoute(ctx);
     return me.dueTick;
   }
@@ -56,6 +64,12 @@ function closeIn(ctx: ThinkContext): number {
   const left = ticksUntilGivingUp(me, tick, ctx.content.tickRate);
   if (left <= 0) giveUp(ctx, 'unreachable');
   return Math.min(me.dueTick, driftTick, tick + left);
+}
+
+function isTargetOffFloor(ctx: ThinkContext): boolean {
+  const { here, other, template, route } = ctx;
+  if (other.y - here.y <= NEAR_FLOOR || !template.body.isWalker) return false;
+  return aimAtTarget(ctx) || (route.goal.floor !== NO_FLOOR && other.y - route.goal.floor > NEAR_FLOOR);
 }
 
 /** A route is no way to strike if the leash would end it first. It runs on all the same, and so resets. */

@@ -15,9 +15,11 @@ const IN_PLACE = 0.1;
 const FLANK_LEAD = 1;
 /** A line that a wall cuts short is worth taking if it is this long. */
 const WORTH_RUNNING = 1;
+/** A player who is no further than this from a floor counts as on it. */
+export const NEAR_FLOOR = 1;
 
 /** Returns false if that will not do: the target stands or is too fast, or no straight line leads to it. */
-export function pursue(ctx: ThinkContext, isInReach: boolean): boolean {
+export function pursue(ctx: ThinkContext, isInReach: boolean, isJumping = false): boolean {
   const { me, here, other, line, template, navigation, tick } = ctx;
   const { velocity } = other;
   const speed = Math.sqrt(velocity.x * velocity.x + velocity.z * velocity.z);
@@ -28,7 +30,7 @@ export function pursue(ctx: ThinkContext, isInReach: boolean): boolean {
   // One that the player is running towards waits for it.
   const ahead = ((here.x - other.x) * velocity.x + (here.z - other.z) * velocity.z) / speed;
   if (isInReach && ahead > (isInPack && me.travel === Travel.pursuing ? FLANK_LEAD : 0)) return false;
-  if (!isInReach && !hasLineToTarget(ctx)) return false;
+  if (!isInReach && !hasLineToTarget(ctx, isJumping)) return false;
 
   const { behind, aside } = placeInPack(ctx);
   const dx = other.x + (velocity.z * aside - velocity.x * behind) / speed - here.x;
@@ -69,9 +71,9 @@ function keepsCourse({ me, here, other, leg, template, navigation }: ThinkContex
   return rise <= STRAY_UP || (rise <= MAX_LEG_RISE && template.body.isWalker && !navigation.isDeep(here));
 }
 
-function hasLineToTarget(ctx: ThinkContext): boolean {
+function hasLineToTarget(ctx: ThinkContext, isJumping: boolean): boolean {
   const { line, other } = ctx;
   lineFromHere(ctx);
   line.aimAt(other);
-  return ctx.navigation.trace(line, ctx.template.roamBody) && Math.abs(line.y - other.y) <= 1;
+  return ctx.navigation.trace(line, ctx.template.roamBody) && (isJumping || Math.abs(line.y - other.y) <= NEAR_FLOOR);
 }

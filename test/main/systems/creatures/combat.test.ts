@@ -56,6 +56,27 @@ describe('attacks', () => {
     expect(creature().at[0]).toBeCloseTo(0.5 + 100 * 0.25);
   });
 
+  test.each([
+    [2, 0.1],
+    [2.5, 0.22],
+    [4, 0.1],
+  ])('a player who jumps %d blocks high as she runs at %d is struck when she lands', async (height, pace) => {
+    const { step, seen } = await den({ maxChaseDistance: 500, attackDamage: 0 });
+    await step(hit('ada'));
+    for (let i = 1; i <= 400; i++) {
+      const share = (i % 20) / 20;
+      await step(move('ada', at(1.5 + i * pace, 0, 64 + height * 4 * share * (1 - share))));
+    }
+    expect(seen('attack').length).toBeGreaterThanOrEqual(6);
+  });
+
+  test('it gives up on a runner who takes off and stays just out of reach', async () => {
+    const { step, seen } = await den({ maxChaseDistance: 500 });
+    await step(hit('ada'));
+    for (let i = 1; i <= 200; i++) await step(move('ada', at(1 + i * 0.1, 0, i < 30 ? 64 : 65.6 + (i % 2) * 0.6)));
+    expect(seen('returning')).toMatchObject([{ reason: 'unreachable' }]);
+  });
+
   test('a jump does not shed its target, but a second in the air does', async () => {
     const { step, run, creature } = await den({}, {}, { ada: at(1), bo: at(-1) });
     await step(hit('ada', 20), hit('bo', 1));
