@@ -108,7 +108,8 @@ test('while workers publish, and die at it, the host reads whole views and a who
     let hasKilled = false;
     for (await setImmediate(); state.isRunning; await setImmediate()) {
       if (sim.tick === tick) continue;
-      if (tick % 10 === 5 && !hasKilled) {
+      // In ticks 5, 15 and 25, or as soon after as this thread gets a turn during a publish.
+      if (tick >= 5 + 10 * kills && !hasKilled) {
         hasKilled = true;
         kills++;
         void [...workers][0].terminate();
