@@ -3,8 +3,8 @@ import { matchMaker } from '@colyseus/core';
 import type { DatabaseClient } from '../../database/client.ts';
 import { roomIdsOf, unlistRoom } from './directory.ts';
 
-/** Time for a zone that is alive to write twice. */
-const TAKEOVER_MS = 3000;
+/** Time for a zone that is alive to write twice, even if it or the store pauses for three seconds. */
+const TAKEOVER_MS = 5000;
 
 /** Thrown to a second room for a zone, which a client may ask for at any time. */
 export class ZoneTakenError extends Error {

@@ -19,7 +19,7 @@ import { ZoneSaver } from './zone-saver.ts';
 /** How long a client may take to acknowledge its join. Colyseus queues all that it is sent meanwhile. */
 const HANDSHAKE_SECONDS = 10;
 /** With Redis down too, a write that has waited this long means that another process may be taking the zone. */
-const CUT_OFF_MS = 2000;
+const CUT_OFF_MS = 4000;
 
 export interface ZoneContext extends ZoneDefinition {
   room: ZoneRoom;

@@ -46,5 +46,7 @@ await defineZones(server, {
 });
 // Colyseus only prints this, and would never listen.
 server.transport.server.on('error', () => process.exit(1));
+// Or it may close an idle connection just as a client uses it again.
+server.transport.server.keepAliveTimeout = 0;
 await server.listen(port, '127.0.0.1');
 process.on('disconnect', () => process.exit()).send('listening');

@@ -15,6 +15,8 @@ export const server = new Server({
   gracefullyShutdown: false,
   logger: { debug: silent, info: silent, warn: silent, error: silent },
 });
+// Or it may close an idle connection just as a client uses it again.
+server.transport.server.keepAliveTimeout = 0;
 const port = await freePort();
 export const url = `ws://127.0.0.1:${port}`;
 let listening;
