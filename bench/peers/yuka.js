@@ -210,7 +210,7 @@ class Game {
   }
 }
 
-export async function measure({ creatures, brief, warmUp = brief ? 20 : 500 }) {
+export async function measure({ creatures, brief }) {
   const width = Math.ceil(Math.sqrt(creatures * 32) / 32) * 32;
   const game = new Game(creatures, width);
   const bots = createWalkers(game, { count: Math.ceil(creatures / 100), width, hitTicks: 200, damage: 100 });
@@ -221,7 +221,7 @@ export async function measure({ creatures, brief, warmUp = brief ? 20 : 500 }) {
     game.update();
     for (const { type } of game.events) counts[type] = (counts[type] ?? 0) + 1;
   };
-  for (let i = 0; i < warmUp; i++) {
+  for (let i = 0; i < (brief ? 20 : 500); i++) {
     bots.think(game.events);
     tick();
   }

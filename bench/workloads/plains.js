@@ -44,9 +44,9 @@ export async function openPlains({ creatures, threads, options, templateOf = (i)
   return { world, bots };
 }
 
-export async function measure({ creatures, threads, variant, brief, warmUp = brief ? 20 : 500 }) {
+export async function measure({ creatures, threads, variant, brief }) {
   const { world, bots } = await openPlains({ creatures, threads, options: VARIANTS[variant] });
-  return measureTicks(world, { bots, warmUp, ticks: brief ? 20 : 600 });
+  return measureTicks(world, { bots, warmUp: brief ? 20 : 500, ticks: brief ? 20 : 600 });
 }
 
 /** A few thousand spawn points a tick, as a host that streams its map would place them. */
