@@ -15,7 +15,7 @@ import { abandonTravel, halt } from '../motion/legs.ts';
 import { Plan, plan } from '../motion/plan.ts';
 import { giveUp } from './give-up.ts';
 import { closingRange, longestAttack } from './keep-distance.ts';
-import { NEAR_FLOOR, pursue } from './pursue.ts';
+import { pursue } from './pursue.ts';
 import { isTakingPlace, joinCrowd } from './spread.ts';
 
 /** It looks for a new path when its target has moved this far. */
@@ -36,7 +36,7 @@ export function chase(ctx: ThinkContext): number {
 
 function closeIn(ctx: ThinkContext): number {
   const { me, here, other, tick } = ctx;
-  if (me.travel === Travel.pursuing && isTargetOffFloor(ctx)) {
+  if (me.travel === Travel.pursuing && isTargetTooHigh(ctx)) {
     // One that stopped at each jump would be out of reach at each landing. After a second it is no jump.
     const patience = ctx.content.pollTicks - waitTicks(me, tick);
     if (patience > 0 && pursue(ctx, false, true)) {
@@ -66,10 +66,10 @@ function closeIn(ctx: ThinkContext): number {
   return Math.min(me.dueTick, driftTick, tick + left);
 }
 
-function isTargetOffFloor(ctx: ThinkContext): boolean {
+function isTargetTooHigh(ctx: ThinkContext): boolean {
   const { here, other, template, route } = ctx;
-  if (other.y - here.y <= NEAR_FLOOR || !template.body.isWalker) return false;
-  return aimAtTarget(ctx) || (route.goal.floor !== NO_FLOOR && other.y - route.goal.floor > NEAR_FLOOR);
+  if (other.y - here.y <= template.reach || !template.body.isWalker) return false;
+  return aimAtTarget(ctx) || (route.goal.floor !== NO_FLOOR && other.y - route.goal.floor > template.reach);
 }
 
 /** A route is no way to strike if the leash would end it first. It runs on all the same, and so resets. */

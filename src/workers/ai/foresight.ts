@@ -4,9 +4,11 @@
  */
 import { Point } from '../../shared/base/geometry.ts';
 import { leashOf } from '../../shared/tables/creatures/leash.ts';
+import { STRAY_UP } from '../../shared/tables/players.ts';
 import type { ThinkContext } from '../context/think-context.ts';
 
 const HAIR = 1e-6;
+const STEEP = 0.7;
 
 const velocity = new Point();
 
@@ -16,7 +18,10 @@ export function ticksUntilWithin(ctx: ThinkContext, range: number): number {
   const isMoving = leg.endTick >= ctx.tick;
   const lowest = isMoving ? Math.min(here.y, leg.midY, leg.endY) : here.y;
   const highest = isMoving ? Math.max(here.y, leg.midY, leg.endY) : here.y;
-  return ticksUntilCrossing(ctx, range + other.radius, Math.max(0, other.y - highest, lowest - other.y), true);
+  const rise = Math.max(0, other.y - highest, lowest - other.y);
+  // A player may bob by this much and wake nobody. That matters only where the height takes up much of the range.
+  const least = rise > range * STEEP ? Math.max(0, rise - 2 * STRAY_UP) : rise;
+  return ticksUntilCrossing(ctx, range + other.radius, least, true);
 }
 
 /** Until it may be out of that range, for a creature that stands. */

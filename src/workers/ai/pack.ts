@@ -6,6 +6,8 @@ import type { PackRoom, ThinkContext } from '../context/think-context.ts';
 
 /** It keeps this far inside its reach. */
 const CLOSE_IN = 0.75;
+/** Or this far inside what is left of its reach along the ground, under a player who is in the air. */
+const CLOSE_UNDER = 0.3;
 /** Ground that is open for this many places to each side counts as open all the way. */
 const WIDEST_LOOK = 8;
 const WALL_GAP = 0.1;
@@ -20,10 +22,12 @@ const floor = new Point();
 const shellStart = (shell: number): number => (shell - 1) * (2 * shell + 1);
 const shellOf = (rank: number): number => Math.floor((1 + Math.sqrt(9 + 8 * rank)) / 4);
 
-/** The answer holds until the next call. */
-export function placeInPack(ctx: ThinkContext): Readonly<typeof offset> {
+/** `below` is where it would be level with the player. The answer holds until the next call. */
+export function placeInPack(ctx: ThinkContext, below: { readonly y: number }): Readonly<typeof offset> {
   const { other, template } = ctx;
-  const alone = Math.max(0, template.reach - CLOSE_IN);
+  const rise = other.y - below.y;
+  const levelReach = Math.sqrt(Math.max(0, template.reach * template.reach - rise * rise));
+  const alone = Math.max(0, Math.min(template.reach - CLOSE_IN, levelReach - CLOSE_UNDER));
   offset.behind = alone;
   offset.aside = 0;
   if (other.attackerCount < 2) return offset;

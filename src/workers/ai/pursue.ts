@@ -1,4 +1,5 @@
 /** Runs to where a moving player will be, and then keeps pace, so that one leg lasts as long as the player's course. */
+import { Point } from '../../shared/base/geometry.ts';
 import { STRAY_UP } from '../../shared/tables/players.ts';
 import { MAX_LEG_LENGTH, MAX_LEG_RISE, MAX_LEG_TICKS } from '../../shared/motion/leg.ts';
 import { Claim } from '../../shared/tables/creatures/claims.ts';
@@ -16,7 +17,9 @@ const FLANK_LEAD = 1;
 /** A line that a wall cuts short is worth taking if it is this long. */
 const WORTH_RUNNING = 1;
 /** A player who is no further than this from a floor counts as on it. */
-export const NEAR_FLOOR = 1;
+const NEAR_FLOOR = 1;
+
+const below = new Point();
 
 /** Returns false if that will not do: the target stands or is too fast, or no straight line leads to it. */
 export function pursue(ctx: ThinkContext, isInReach: boolean, isJumping = false): boolean {
@@ -32,7 +35,7 @@ export function pursue(ctx: ThinkContext, isInReach: boolean, isJumping = false)
   if (isInReach && ahead > (isInPack && me.travel === Travel.pursuing ? FLANK_LEAD : 0)) return false;
   if (!isInReach && !hasLineToTarget(ctx, isJumping)) return false;
 
-  const { behind, aside } = placeInPack(ctx);
+  const { behind, aside } = placeInPack(ctx, isInReach ? here : below);
   const dx = other.x + (velocity.z * aside - velocity.x * behind) / speed - here.x;
   const dz = other.z - (velocity.x * aside + velocity.z * behind) / speed - here.z;
   const keepsPace = isInPack ? dx * dx + dz * dz < IN_PLACE * IN_PLACE : isInReach;
@@ -71,9 +74,17 @@ function keepsCourse({ me, here, other, leg, template, navigation }: ThinkContex
   return rise <= STRAY_UP || (rise <= MAX_LEG_RISE && template.body.isWalker && !navigation.isDeep(here));
 }
 
+/** Whether a straight line leads to a place from which it could strike, or to the floor under a jump. That is `below`. */
 function hasLineToTarget(ctx: ThinkContext, isJumping: boolean): boolean {
-  const { line, other } = ctx;
+  const { line, other, template } = ctx;
   lineFromHere(ctx);
   line.aimAt(other);
-  return ctx.navigation.trace(line, ctx.template.roamBody) && (isJumping || Math.abs(line.y - other.y) <= NEAR_FLOOR);
+  if (!ctx.navigation.trace(line, template.roamBody)) return false;
+  below.x = other.x;
+  below.y = line.y;
+  below.z = other.z;
+  const rise = other.y - line.y;
+  if (isJumping || Math.abs(rise) <= Math.min(NEAR_FLOOR, template.reach)) return true;
+  // The player may be hovering, or on the storey above.
+  return rise > 0 && rise <= template.reach && ctx.seesOtherFrom(below);
 }

@@ -70,6 +70,23 @@ describe('attacks', () => {
     expect(seen('attack').length).toBeGreaterThanOrEqual(6);
   });
 
+  test.each([
+    { low: 1.3, high: 1.3, pace: 0.23 },
+    { low: 1.49, high: 1.49, pace: 0.15 },
+    { low: 0.9, high: 1.5, pace: 0.24 },
+    { low: 1.3, high: 1.6, pace: 0.05 },
+    { low: 1.2, high: 2.7, pace: 0.15 },
+    { low: 0.97, high: 0.97, pace: 0.15, attackRange: 1 },
+    { low: 2.8, high: 3.1, pace: 0.23, attackRange: 3 },
+  ])('a flier at the edge of its reach is struck: %o', async ({ low, high, pace, attackRange = 1.5 }) => {
+    const { step, seen } = await den({ maxChaseDistance: 500, attackDamage: 0, attackRange });
+    await step(hit('ada'));
+    for (let i = 1; i <= 600; i++)
+      await step(move('ada', at(3 + i * pace, 0, 64 + low + (high - low) * Math.sin(((i % 14) * Math.PI) / 14))));
+    expect(seen('attack').filter(({ tick }) => tick > 350).length).toBeGreaterThanOrEqual(4);
+    expect(seen('returning')).toEqual([]);
+  });
+
   test('it gives up on a runner who takes off and stays just out of reach', async () => {
     const { step, seen } = await den({ maxChaseDistance: 500 });
     await step(hit('ada'));
