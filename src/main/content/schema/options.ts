@@ -46,7 +46,7 @@ export const optionsSchema = z.strictObject({
   threads: z.union([z.literal('auto'), z.int().min(0).max(LIMITS.threads)]).default('auto'),
   /** Chunks along a region's side. It affects speed only. Default 4. */
   regionSize: z.int().min(1).default(4),
-  /** The folder of a pack of rule files, or a list of them. Default none. */
+  /** A pack of rule files, as a folder, a zip or a jar, or a list of packs. Default none. */
   assets: z.union([z.string().min(1), z.array(z.string().min(1))]).default([]),
   /** Spawn rules given inline, each as its file would hold it. Default none. */
   rules: z
@@ -174,7 +174,7 @@ export const optionsSchema = z.strictObject({
   store: z.union([z.string().min(1), storeSchema]).optional(),
   /** A snapshot to go on from, as a path or as bytes. By default the world is new. */
   restore: z.union([z.string().min(1), z.instanceof(Uint8Array<ArrayBufferLike>)]).optional(),
-  /** How far each player sees, in blocks. By default there are no views. */
+  /** How far each player sees, in blocks. By default there are no feeds or views. */
   viewRadius: distance.optional(),
   /** Workers to share with other worlds, from `createPool`. By default the world has its own. */
   pool: z.instanceof(WorkerPool).optional(),
