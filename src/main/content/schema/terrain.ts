@@ -157,8 +157,8 @@ export const chunkSchema = z
       return z.NEVER;
     };
     if (columns.length !== CHUNK_COLUMNS) return complain(['columns'], `must hold ${CHUNK_COLUMNS} palette indexes`);
-    // A copy, so that the host may reuse its array while the input waits.
-    const copy = new Uint16Array(CHUNK_COLUMNS);
+    // A copy, so that the host may reuse its array while the input waits. Thousands may wait, so it is kept small.
+    const copy = palette.length <= 256 ? new Uint8Array(CHUNK_COLUMNS) : new Uint16Array(CHUNK_COLUMNS);
     for (let i = 0; i < CHUNK_COLUMNS; i++) {
       const index = columns[i];
       if (!Number.isInteger(index) || index < 0 || index >= palette.length) {

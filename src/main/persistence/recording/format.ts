@@ -117,7 +117,7 @@ function exactJson(value: unknown): string {
   if (Object.is(value, -0)) return '-0';
   if (value === Infinity || value === -Infinity) return value > 0 ? '1e999' : '-1e999';
   if (typeof value !== 'object' || value === null) return JSON.stringify(value) ?? 'null';
-  if (value instanceof Uint16Array) return `[${value.join(',')}]`;
+  if (value instanceof Uint8Array || value instanceof Uint16Array) return `[${value.join(',')}]`;
   if (Array.isArray(value)) return `[${Array.from(value, exactJson).join(',')}]`;
   const fields = Object.entries(value).filter(([, field]) => field !== undefined);
   return `{${fields.map(([key, field]) => `${JSON.stringify(key)}:${exactJson(field)}`).join(',')}}`;

@@ -120,3 +120,13 @@ test('taking the last spawn point out of its list removes it', async () => {
   expect((await stage({ templates, restore })).world.creatures()).toHaveLength(1);
   expect((await stage({ templates, spawnPoints: [], restore })).world.creatures()).toEqual([]);
 });
+
+test.each([256, 257])('a chunk of %d kinds of column that waits in a snapshot loads whole', async (kinds) => {
+  const palette = Array.from({ length: kinds }, (_, floor) => ({ floor }));
+  const columns = Uint16Array.from({ length: 1024 }, (_, i) => kinds - 1 - (i % kinds));
+  const { world } = await stage({ terrain: FIELD });
+  world.send({ type: 'loadChunk', chunk: { at: [0, 0], palette, columns } });
+  const again = await stage({ terrain: FIELD, restore: await world.save() });
+  await again.step();
+  expect([0, 1].map((x) => columnAt(again.world, x, 0))).toEqual([`open Soil ${kinds - 1}`, `open Soil ${kinds - 2}`]);
+});
