@@ -21,6 +21,9 @@ export interface Activity {
 /** A player whose feed the host is reading. */
 export interface Subscriber {
   readonly player: Player;
+  /** The player's, copied since reading them there would be a cache miss for each player on each tick. */
+  readonly key: string;
+  readonly row: number;
   /** The last tick whose message the host has taken. */
   readTick: number;
   /** Whether its client holds all up to then, so that changes will do. */

@@ -48,6 +48,8 @@ export function readFeed(sim: Sim, key: string, isFull: boolean, isTicking: bool
     if (known) unsubscribe(viewState, known);
     viewState.subscribers.set(key, {
       player,
+      key,
+      row: player.row,
       readTick: tick,
       isInStep: isPublished,
       tick,
@@ -64,7 +66,7 @@ export function readFeed(sim: Sim, key: string, isFull: boolean, isTicking: bool
 function findSubscriber(viewState: ViewState, key: string): Subscriber | null {
   const { lastRead, subscribers } = viewState;
   const expected = lastRead?.next;
-  if (expected?.isInStep && expected.player.key === key) return (viewState.lastRead = expected);
+  if (expected?.isInStep && expected.key === key) return (viewState.lastRead = expected);
   const found = subscribers.get(key) ?? null;
   if (lastRead) lastRead.next = found;
   return (viewState.lastRead = found);
@@ -72,7 +74,7 @@ function findSubscriber(viewState: ViewState, key: string): Subscriber | null {
 
 /** Another subscriber's `next` may still name it. */
 function unsubscribe({ subscribers }: ViewState, subscriber: Subscriber): void {
-  subscribers.delete(subscriber.player.key);
+  subscribers.delete(subscriber.key);
   subscriber.isInStep = false;
   subscriber.next = null;
 }
@@ -111,8 +113,7 @@ export function prepareFeeds(sim: Sim): boolean {
   const at = roster.table;
   isRead.fill(0);
   for (const subscriber of viewState.subscribers.values()) {
-    const { player, isInStep } = subscriber;
-    const { row } = player;
+    const { player, row, isInStep } = subscriber;
     // The last tick's message may yet be read, until this tick ends.
     if (roster.byRow[row] !== player || subscriber.readTick < tick - 2) {
       unsubscribe(viewState, subscriber);
@@ -218,7 +219,7 @@ export function collectMessages({ state, viewState, tick: next }: Sim): void {
     from[job] === to[job] ? NOTHING : messages.streams[task[job]].words.slice(from[job], to[job]).buffer,
   );
   for (const subscriber of viewState.subscribers.values()) {
-    const { row } = subscriber.player;
+    const { row } = subscriber;
     const isFresh = subscribers.previousTick[row] < 0;
     // One whose last message was not read, or who was given a full one just now, must start afresh.
     if (subscribers.isRead[row] !== 1 || (!isFresh && (!subscriber.isInStep || subscriber.readTick !== tick - 1))) {
