@@ -3,8 +3,16 @@ import type { SharedState } from '../../shared/jobs/shared-state.ts';
 import { Leg } from '../../shared/motion/leg.ts';
 import { Claim } from '../../shared/tables/creatures/claims.ts';
 import type { Creatures } from '../../shared/tables/creatures/creatures.ts';
+import { fileChanged } from '../../shared/tables/creatures/due.ts';
 import { Nearby } from '../../shared/tables/creatures/nearby.ts';
-import { EVERYWHERE, MAX_REGIONS, PAGE_BITS, PAGE_SLOTS, STRAY_MARGIN } from '../../shared/tables/creatures/pages.ts';
+import {
+  EVERYWHERE,
+  MAX_REGIONS,
+  PAGE_BITS,
+  PAGE_SLOTS,
+  STRAY_MARGIN,
+  WHEEL_WORDS,
+} from '../../shared/tables/creatures/pages.ts';
 import { type Creature, RECORD_WORDS } from '../../shared/tables/creatures/record.ts';
 import { isPresent } from '../../shared/tables/creatures/states.ts';
 import { RowAllocator } from './row-allocator.ts';
@@ -74,9 +82,8 @@ export class Regions {
 
   /** Makes sure that the next think looks at this slot. */
   wakePage(slot: number): void {
-    const { table, soon } = this.state.pages;
-    table.quiet[slot >> PAGE_BITS] = 0;
-    soon.bits[slot >> 5] |= 1 << slot;
+    this.state.pages.table.quiet[slot >> PAGE_BITS] = 0;
+    fileChanged(this.state.pages, slot);
   }
 
   setTags(slot: number, tags: number): void {
@@ -147,7 +154,7 @@ export class Regions {
     const { pages } = this.state;
     const page = this.pageRows.take();
     this.creatures.reserve(this.pageCount << PAGE_BITS);
-    this.state.memory.reserve(pages.soon, (this.pageCount << PAGE_BITS) / 32);
+    this.state.memory.reserve(pages.wheels, this.pageCount * WHEEL_WORDS);
     this.state.views?.reserve(this.pageCount);
     const { table } = pages;
     const isBounded = key !== EVERYWHERE;

@@ -1,7 +1,7 @@
 /** The per-creature loop. A few pages are swept in short passes, each of which does one thing to all that need it. */
 import { prefetched } from '../../shared/base/prefetch.ts';
 import { LEG_WORDS } from '../../shared/motion/leg-list.ts';
-import { listDue } from '../../shared/tables/creatures/due.ts';
+import { fileThinker, listDue } from '../../shared/tables/creatures/due.ts';
 import { PAGE_BITS, PAGE_SLOTS } from '../../shared/tables/creatures/pages.ts';
 import { RECORD_WORDS } from '../../shared/tables/creatures/record.ts';
 import { isStill, State } from '../../shared/tables/creatures/states.ts';
@@ -51,6 +51,7 @@ function sweep(ctx: ThinkContext, pages: number): void {
   prefetch(ctx, wokenCount, lookingCount);
   for (let i = 0; i < lookingCount; i++) perceive(ctx, looking[i]);
   for (let i = 0; i < wokenCount; i++) think(ctx, woken[i]);
+  for (let i = 0; i < wokenCount; i++) fileThinker(ctx.creatures, ctx.state.pages, woken[i], ctx.tick);
   for (let i = 0; i < pages; i++) {
     const page = batch[i];
     const first = page << PAGE_BITS;

@@ -99,8 +99,12 @@ export function abandonTravel(sim: Sim, creature: Creature): void {
 
 /** Makes it think at the next chance, or as soon as its stun ends. */
 export function wake(sim: Sim, creature: Creature): void {
-  sim.state.creatures.hot.wakeTick[creature.slot] = stunEnd(creature);
-  sim.regions.wakePage(creature.slot);
+  wakeAt(sim, creature, stunEnd(creature));
+}
+
+export function wakeAt(sim: Sim, { slot }: Creature, tick: number): void {
+  sim.state.creatures.hot.wakeTick[slot] = tick;
+  sim.regions.wakePage(slot);
 }
 
 /** Stops it where it is. It keeps its route, and does not think again until it is woken. */

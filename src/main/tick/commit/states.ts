@@ -18,7 +18,7 @@ import {
 import { updatePerception } from '../../systems/creatures/birth.ts';
 import { linkPlayer } from '../../systems/creatures/owners.ts';
 import { park } from '../../systems/creatures/parking.ts';
-import { isFree, putToSleep, relocate, settle, stateOf, templateOf } from '../../systems/creatures/states.ts';
+import { isFree, putToSleep, relocate, settle, stateOf, templateOf, wakeAt } from '../../systems/creatures/states.ts';
 import { handle, type Handlers, type Intents } from './intents.ts';
 
 const CHANGES: Handlers<'states'> = {
@@ -53,7 +53,7 @@ const isGivingUp = ({ kind, value }: Intent): boolean =>
 function waitsForTurn(sim: Sim, creature: Creature): boolean {
   const { pollTicks } = sim.content;
   const wait = (creature.id + pollTicks - (sim.tick % pollTicks)) % pollTicks;
-  if (wait > 0) sim.state.creatures.hot.wakeTick[creature.slot] = sim.tick + wait;
+  if (wait > 0) wakeAt(sim, creature, sim.tick + wait);
   return wait > 0;
 }
 

@@ -1,17 +1,44 @@
+/**
+ * Finds who must think. Each page has a timing wheel: rows with a bit for each slot, one row for each of the next ticks.
+ * A bit is only a hint. One that is set for nothing is harmless, so nothing here needs undoing when a job is run again.
+ */
 import type { Creatures } from './creatures.ts';
-import { PAGE_BITS, type Pages } from './pages.ts';
+import { PAGE_BITS, type Pages, WHEEL_ROW_WORDS, WHEEL_TICKS, WHEEL_WORDS, WheelRow } from './pages.ts';
 
-/** A page is looked through once in this many ticks, for those that will think before the next time. */
-const SOON_TICKS = 16;
+const wordOf = (slot: number, row: number): number =>
+  (slot >> PAGE_BITS) * WHEEL_WORDS + row * WHEEL_ROW_WORDS + ((slot >> 5) & (WHEEL_ROW_WORDS - 1));
 
-function markSoon({ hot }: Creatures, { soon, table }: Pages, page: number, tick: number): void {
+const rowOf = (tick: number): number => WheelRow.firstTick + (tick & (WHEEL_TICKS - 1));
+
+/** For the main thread, once it has changed when a creature thinks or whom it chases. */
+export function fileChanged({ wheels }: Pages, slot: number): void {
+  wheels.bits[wordOf(slot, WheelRow.changed)] |= 1 << slot;
+}
+
+/** For a job, once a creature has thought on this tick. */
+export function fileThinker({ hot }: Creatures, { wheels }: Pages, slot: number, tick: number): void {
+  const wait = Math.max(1, Math.ceil(hot.wakeTick[slot] - tick));
+  if (wait < WHEEL_TICKS) wheels.bits[wordOf(slot, rowOf(tick + wait))] |= 1 << slot;
+}
+
+function refill({ hot }: Creatures, { wheels, table }: Pages, page: number, tick: number): void {
   const { wakeTick, chases } = hot;
-  const horizon = tick + SOON_TICKS;
+  const { bits } = wheels;
+  const firstRow = tick & (WHEEL_TICKS - 1);
+  for (let word = page * WHEEL_WORDS; word < (page + 1) * WHEEL_WORDS; word++) bits[word] = 0;
   for (let first = page << PAGE_BITS, end = first + table.count[page]; first < end; first += 32) {
-    let bits = 0;
-    for (let slot = first; slot < first + 32; slot++)
-      bits |= (+(wakeTick[slot] < horizon) | +(chases[slot] !== 0)) << slot;
-    soon.bits[first >> 5] = bits;
+    let soon = 0;
+    let chasing = 0;
+    for (let slot = first; slot < first + 32; slot++) {
+      soon |= +(wakeTick[slot] <= tick + WHEEL_TICKS - 1) << slot;
+      chasing |= +(chases[slot] !== 0) << slot;
+    }
+    bits[wordOf(first, WheelRow.chasing)] = chasing;
+    while (soon !== 0) {
+      const bit = 31 - Math.clz32(soon);
+      soon ^= 1 << bit;
+      bits[wordOf(first, rowOf(firstRow + (Math.max(0, Math.ceil(wakeTick[first + bit] - tick)) | 0)))] |= 1 << bit;
+    }
   }
 }
 
@@ -28,19 +55,27 @@ export function listDue(
   into: Int32Array,
   listed: number,
 ): number {
-  if ((tick + page) % SOON_TICKS === 0) markSoon(creatures, pages, page, tick);
+  if ((tick + page) % WHEEL_TICKS === 0) refill(creatures, pages, page, tick);
   const { wakeTick, chases } = creatures.hot;
-  const { soon, table } = pages;
+  const { bits } = pages.wheels;
+  const row = rowOf(tick);
   let count = listed;
-  for (let first = page << PAGE_BITS, end = first + table.count[page]; first < end; first += 32) {
-    let bits = end - first < 32 ? soon.bits[first >> 5] & ~(-1 << (end - first)) : soon.bits[first >> 5];
-    while (bits !== 0) {
-      const bit = 31 - Math.clz32(bits);
-      const slot = first + bit;
-      bits ^= 1 << bit;
-      // Adding the comparison avoids a branch that cannot be predicted.
-      into[count] = slot;
-      count += +(wakeTick[slot] <= tick) | hasTurned[chases[slot]];
+  for (let first = page << PAGE_BITS, end = first + pages.table.count[page]; first < end; first += 32) {
+    const inUse = end - first < 32 ? ~(-1 << (end - first)) : -1;
+    let hinted = (bits[wordOf(first, row)] | bits[wordOf(first, WheelRow.changed)]) & inUse;
+    let chasing = bits[wordOf(first, WheelRow.chasing)] & inUse & ~hinted;
+    // Adding the comparison avoids a branch that cannot be predicted.
+    while (hinted !== 0) {
+      const bit = 31 - Math.clz32(hinted);
+      hinted ^= 1 << bit;
+      into[count] = first + bit;
+      count += +(wakeTick[first + bit] <= tick) | hasTurned[chases[first + bit]];
+    }
+    while (chasing !== 0) {
+      const bit = 31 - Math.clz32(chasing);
+      chasing ^= 1 << bit;
+      into[count] = first + bit;
+      count += hasTurned[chases[first + bit]];
     }
   }
   return count;

@@ -12,6 +12,13 @@ export const STRAY_MARGIN = 16;
 export const MAX_REGIONS = 50_000;
 export const EVERYWHERE = 1;
 
+/** A page's timing wheel is filled afresh once in this many ticks, and has a row for each. A power of two. */
+export const WHEEL_TICKS = 16;
+/** Before those come the creatures that the main thread has changed since, and those that fight a player. */
+export const WheelRow = { changed: 0, chasing: 1, firstTick: 2 } as const;
+export const WHEEL_ROW_WORDS = PAGE_SLOTS / 32;
+export const WHEEL_WORDS = (WheelRow.firstTick + WHEEL_TICKS) * WHEEL_ROW_WORDS;
+
 const REACH = STRAY_MARGIN + LEG_REACH;
 const TAGS_IN_USE = 0;
 
@@ -43,15 +50,15 @@ export class Pages {
   readonly table: Table<typeof PAGE_TABLE>;
   /** Each region's newest page, which is the only one that is not full. */
   readonly firstByRegion: NumberMap;
-  /** A bit for each slot that may think before its page is next looked through. One that is set for nothing is harmless. */
-  readonly soon: Table<{ bits: Int32ArrayConstructor }>;
+  /** See `due.ts`. */
+  readonly wheels: Table<{ bits: Int32ArrayConstructor }>;
   /** The pages that the last `collect` gave. */
   found = new Int32Array(64);
   private readonly regionSize: number;
 
   constructor(memory: Memory, maxCreatures: number, regionSize: number) {
     this.table = memory.table('pages', PAGE_TABLE, maxPages(maxCreatures));
-    this.soon = memory.table('pages.soon', { bits: Int32Array }, (maxPages(maxCreatures) * PAGE_SLOTS) / 32);
+    this.wheels = memory.table('pages.wheels', { bits: Int32Array }, maxPages(maxCreatures) * WHEEL_WORDS);
     this.firstByRegion = new NumberMap(memory, 'regions', MAX_REGIONS + 1);
     this.regionSize = Math.min(regionSize, CHUNK_OFFSET * 2);
   }
