@@ -4,6 +4,7 @@ import { type Endpoint, wrap } from 'comlink';
 import { printable } from '../../shared/base/text.ts';
 import type { StoreSettings } from '../content/load/store-address.ts';
 import type { WorldLogger } from '../logging/logger.ts';
+import { comesWithin } from './patience.ts';
 import { type DatabaseThread, databaseThread } from './thread.ts';
 import type { Calls } from './worker/entry.ts';
 
@@ -42,10 +43,12 @@ export class DatabaseClient {
     let fail!: (error: Error) => void;
     thread.hold();
     try {
-      return await new Promise<Result>((resolve, reject) => {
+      const result = await new Promise<Result>((resolve, reject) => {
         this.inHand.add((fail = reject));
         action(calls).then(resolve, reject);
       });
+      thread.answers++;
+      return result;
     } catch (error) {
       throw new Error(
         printable(`The store ${this.settings.address.label} cannot be used: ${(error as Error).message}`),
@@ -53,6 +56,17 @@ export class DatabaseClient {
     } finally {
       this.inHand.delete(fail);
       thread.release();
+    }
+  }
+
+  /**
+   * Waits for a call until the thread has answered nobody for `ms`, or for `closeTimeoutMs` at most. When many worlds
+   * close together, a call may be far back in the queue.
+   */
+  async waitInQueue(ms: number, call: Promise<unknown>): Promise<void> {
+    for (let waited = 0; waited < this.settings.closeTimeoutMs; waited += ms) {
+      const before = this.channel?.thread.answers;
+      if ((await comesWithin(ms, call)) || this.channel?.thread.answers === before) return;
     }
   }
 

@@ -24,6 +24,8 @@ export function databaseThread(): DatabaseThread {
 
 export class DatabaseThread {
   readonly worker: Worker;
+  /** How many calls have succeeded, for all worlds together. */
+  answers = 0;
   private readonly control: ThreadControl;
   private readonly ports = new Map<MessagePort, ThreadUser>();
   private readonly exited: Promise<void>;

@@ -95,6 +95,26 @@ test.skipIf(!hasPostgres)("another program's lock on a row is logged", async () 
   await other.end();
 });
 
+test('a closing world waits its turn to give its name back, while other worlds are being served', async () => {
+  const [url, { logger, lines }] = [join(tempFolder(), 'realm.db'), pinoLog()];
+  const { world } = await open(url, { logger });
+  const busy = await open(join(tempFolder(), 'busy.db'));
+  await busy.enter('ada');
+  await world.flush();
+  const other = new Sqlite(url);
+  other.exec('pragma busy_timeout = 30000; begin immediate');
+  const closed = world.close();
+  for (let i = 0; i < 30; i++) {
+    await busy.step(grant('ada', 1));
+    await Promise.all([busy.world.flush(), sleep(100)]);
+  }
+  other.exec('commit');
+  await closed;
+  expect(other.prepare('select world from worlds').all()).toEqual([]);
+  other.close();
+  expect(lines.filter(({ event }) => event === 'storeRelease')).toEqual([]);
+});
+
 test('a write that had to wait for a lock is logged, by its own world', async () => {
   const [url, { logger, lines }] = [join(tempFolder(), 'realm.db'), pinoLog()];
   await open({ url, world: 'south' }, { logger });

@@ -1,6 +1,5 @@
 /** Numbers a world's writes, and knows at any moment which of them the database may lack. */
 import type { DatabaseClient } from '../../database/client.ts';
-import { comesWithin } from '../../database/patience.ts';
 import type { Changes, Version, ZoneChanges } from '../../database/protocol.ts';
 import type { ZoneWriter } from '../../database/zone-writer.ts';
 import type { WorldInternals } from '../../tick/internals.ts';
@@ -116,7 +115,7 @@ export class Writer {
         const message = `The world's name was not given back, so the next to open it may wait: ${err.message}`;
         this.internals.sim.logger.warn('storeRelease', message, { err });
       });
-    await comesWithin(RELEASE_MS, released);
+    await this.client.waitInQueue(RELEASE_MS, released);
   }
 
   private seal(): Changes {
