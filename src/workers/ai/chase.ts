@@ -7,7 +7,13 @@ import { Claim } from '../../shared/tables/creatures/claims.ts';
 import { hasRoute, Search, Travel } from '../../shared/tables/creatures/codes.ts';
 import { speedFactorOf } from '../../shared/tables/creatures/control.ts';
 import { leashOf } from '../../shared/tables/creatures/leash.ts';
-import { noteStuck, noteWay, ticksUntilGivingUp, waitTicks } from '../../shared/tables/creatures/stuck.ts';
+import {
+  hasBeenDodged,
+  noteStuck,
+  noteWay,
+  ticksUntilGivingUp,
+  waitTicks,
+} from '../../shared/tables/creatures/stuck.ts';
 import type { ThinkContext } from '../context/think-context.ts';
 import { LONGEST_FILE } from '../motion/crowds.ts';
 import { advance } from '../motion/follow.ts';
@@ -116,12 +122,17 @@ function replan(ctx: ThinkContext): void {
 
 /** A caster or an archer that cannot get to its target makes for a place from which it can shoot. */
 function planAttack(ctx: ThinkContext): number {
-  const { me, template, other, route } = ctx;
+  const { me, template, other, route, tick } = ctx;
   const { search } = me;
   const outcome = plan(ctx);
   if (outcome !== Plan.noWay || template.keepDistance === 0) return outcome;
   const reach = closingRange(ctx) + other.radius;
   if (reach <= route.goal.reach) return outcome;
+  if (hasBeenDodged(me)) {
+    // With no way on foot, dodged casts add up, or a player could step back from a ledge at the end of each.
+    noteStuck(me, tick, true);
+    if (ticksUntilGivingUp(me, tick, ctx.content.tickRate) <= 0) return outcome;
+  }
   // Its turn for a long search serves for this goal too.
   me.search = search;
   route.goal.reach = reach;

@@ -1,10 +1,12 @@
 /** Attacks its target when it can, and otherwise chases it. */
 import { IntentKind } from '../../shared/jobs/intents.ts';
 import { hasRoute, Travel } from '../../shared/tables/creatures/codes.ts';
-import { clearStuck, noteWay } from '../../shared/tables/creatures/stuck.ts';
+import { speedFactorOf } from '../../shared/tables/creatures/control.ts';
+import { clearStuck, noteStuck, noteWay, stuckTicks, ticksUntilGivingUp } from '../../shared/tables/creatures/stuck.ts';
 import type { ThinkContext } from '../context/think-context.ts';
 import { chase } from './chase.ts';
-import { ticksUntilBeyond, ticksUntilWithin } from './foresight.ts';
+import { STEEP, ticksUntilBeyond, ticksUntilWithin } from './foresight.ts';
+import { giveUp } from './give-up.ts';
 import { holdingRange, keepDistance } from './keep-distance.ts';
 import { pursue } from './pursue.ts';
 import { castFirstReady, nextSpellTick } from './spells.ts';
@@ -22,6 +24,7 @@ export function combat(ctx: ThinkContext): number {
   }
   const moveTick =
     template.keepDistance > 0 ? holdRange(ctx, strikes) : isInReach ? stayInReach(ctx, strikes) : chase(ctx);
+  if (!isInReach && isStalled(ctx)) return waitInVain(ctx);
   let blowTick = strikes ? tick + template.attackTicks : me.nextAttackTick;
   // One that runs at a standing target stops as soon as it is in reach, whether or not a blow is due.
   if (!isInReach)
@@ -29,6 +32,29 @@ export function combat(ctx: ThinkContext): number {
   // Forecasts take the target's height as fixed.
   if (ctx.other.isClimbing) return tick + 1;
   return Math.min(moveTick, blowTick, template.ownSpells > 0 ? nextSpellTick(ctx) : Infinity);
+}
+
+/**
+ * Whether it has got to its target with a blow due, and only height or sight is in the way. A route that seemed to lead
+ * to a blow may never give one. Those behind the first attacker may just be waiting for room.
+ */
+function isStalled(ctx: ThinkContext): boolean {
+  const { me, here, other, template, tick } = ctx;
+  if (tick < me.nextAttackTick || me.attackRank > 0 || !hasRoute(me.travel) || speedFactorOf(me, tick) === 0)
+    return false;
+  const reach = template.reach + other.radius;
+  const dx = other.x - here.x;
+  const dz = other.z - here.z;
+  if (dx * dx + dz * dz > reach * reach) return false;
+  return Math.abs(other.y - here.y) > reach * STEEP || ctx.isWithin(template.reach);
+}
+
+function waitInVain(ctx: ThinkContext): number {
+  const { me, tick, content } = ctx;
+  noteStuck(me, tick, true);
+  if (ticksUntilGivingUp(me, tick, content.tickRate) <= 0) giveUp(ctx, 'unreachable');
+  else if (stuckTicks(me, tick, content.pollTicks) > content.pollTicks) ctx.request(IntentKind.cannotReach);
+  return tick + 1;
 }
 
 function holdRange(ctx: ThinkContext, strikes: boolean): number {

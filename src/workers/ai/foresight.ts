@@ -8,7 +8,8 @@ import { STRAY_UP } from '../../shared/tables/players.ts';
 import type { ThinkContext } from '../context/think-context.ts';
 
 const HAIR = 1e-6;
-const STEEP = 0.7;
+/** A rise of more than this share of a range leaves little of that range along the ground. */
+export const STEEP = 0.7;
 
 const velocity = new Point();
 
@@ -19,7 +20,7 @@ export function ticksUntilWithin(ctx: ThinkContext, range: number): number {
   const lowest = isMoving ? Math.min(here.y, leg.midY, leg.endY) : here.y;
   const highest = isMoving ? Math.max(here.y, leg.midY, leg.endY) : here.y;
   const rise = Math.max(0, other.y - highest, lowest - other.y);
-  // A player may bob by this much and wake nobody. That matters only where the height takes up much of the range.
+  // A player may bob by this much and wake nobody.
   const least = rise > range * STEEP ? Math.max(0, rise - 2 * STRAY_UP) : rise;
   return ticksUntilCrossing(ctx, range + other.radius, least, true);
 }

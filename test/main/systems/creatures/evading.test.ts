@@ -1,8 +1,8 @@
 import { describe, expect, test } from 'vitest';
-import type { Input } from '../../../../src/index.ts';
+import type { Input, Position } from '../../../../src/index.ts';
 import { distance, only, stage } from '../../../support/world.ts';
 import { watchMirrors } from '../views/mirrors.ts';
-import { at, den, flatWith, hit, join, move, stun, ticksOf, typesOf } from './support.ts';
+import { at, den, flatWith, hit, join, move, type Patch, stun, type Template, ticksOf, typesOf } from './support.ts';
 
 const terrain = flatWith({ min: [6, 0], max: [7, 1], floor: 68 });
 const onPillar = at(6, 0, 68);
@@ -17,6 +17,48 @@ describe('with no way to its attacker', () => {
     expect(ticksOf(seen('damaged')).at(-1)).toBe(22);
     expect(seen('refused').map(({ reason }) => reason)).toEqual(Array(80).fill('unreachable'));
     expect(seen('returning')).toMatchObject([{ tick: 102, reason: 'unreachable' }]);
+  });
+
+  const flier: Template = { ...tough, moves: ['fly'], height: 1 };
+  const area = { min: [5, -1], max: [8, 2] } satisfies Patch;
+  const lava: Patch = { ...area, floor: 63, fluid: { tag: 'Lava', depth: 1 } };
+  const circle = (i: number, y: number): Position => at(6 + 0.3 * Math.sin(i * 0.6), 0.3 * Math.cos(i * 0.6), y);
+
+  test.each<[string, Patch, number]>([
+    ['in lava, at the very end of its reach', lava, 63],
+    ['with her eyes in a low ceiling', { ...area, ceiling: 65.125 }, 64],
+  ])('a flier that gets to her and cannot strike gives up: she moves about %s', async (_, patch, y) => {
+    const { step, seen } = await den(flier, { terrain: flatWith(patch) }, { ada: circle(0, y) });
+    for (let i = 1; i < 200; i++) await step(move('ada', circle(i, y)), hit('ada'));
+    expect(seen('attack')).toEqual([]);
+    expect(seen('returning')).toMatchObject([{ reason: 'unreachable' }]);
+  });
+
+  test('or it turns on another attacker', async () => {
+    const { step, seen } = await den(flier, { terrain: flatWith(lava) }, { ada: circle(0, 63), bo: at(-5) });
+    await step(hit('ada', 100), hit('bo'));
+    for (let i = 1; i < 200; i++) await step(move('ada', circle(i, 63)));
+    expect(seen('attack')[0]).toMatchObject({ target: 'bo' });
+    expect(seen('returning')).toEqual([]);
+  });
+
+  test('a caster gives up on one who crosses a roof at the end of each cast', async () => {
+    const edges = [at(5.6, 0, 70), at(11.4, 0, 70)];
+    const { step, seen } = await den(
+      { ...tough, spellIds: ['bolt'], keepDistance: 8 },
+      {
+        terrain: flatWith({ min: [6, -3], max: [12, 4], floor: 70 }),
+        spells: { bolt: { damage: 5, range: 12, castMs: 1000 } },
+      },
+      { ada: edges[0] },
+    );
+    for (let tick = 2; tick < 600 && seen('returning').length === 0; tick++) {
+      const dodged = seen('castStarted').filter(({ endsTick }) => endsTick <= tick).length;
+      await step(move('ada', edges[dodged % 2]), hit('ada'));
+    }
+    expect(seen('attack')).toEqual([]);
+    expect(seen('castCancelled').length).toBeGreaterThan(3);
+    expect(seen('returning')).toMatchObject([{ reason: 'unreachable' }]);
   });
 
   test.each([
