@@ -136,9 +136,12 @@ export const chunkAt = z.tuple([chunkEdge, chunkEdge]);
 
 // Checked by hand below: zod would spend longer on the 1,024 numbers than the world does loading them.
 const paletteIndexes = z
-  .custom<ArrayLike<number>>((value) => Array.isArray(value) || value instanceof Uint16Array, {
-    message: `must be a list of ${CHUNK_COLUMNS} palette indexes`,
-  })
+  .custom<ArrayLike<number>>(
+    (value) => Array.isArray(value) || value instanceof Uint8Array || value instanceof Uint16Array,
+    {
+      message: `must be a list of ${CHUNK_COLUMNS} palette indexes`,
+    },
+  )
   .meta({ type: 'array', items: { type: 'integer' } });
 
 export const chunkSchema = z
